@@ -1,0 +1,1 @@
+"""The `loader` command. Its modules are not a public interface."""

@@ -1,0 +1,1 @@
+CALL db.awaitIndex('LinkwalkPages_' + $index, 86400)

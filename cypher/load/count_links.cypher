@@ -1,0 +1,2 @@
+MATCH (:LinkwalkPages)-[link:LINKS_TO]->()
+RETURN count(link)

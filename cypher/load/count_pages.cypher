@@ -1,0 +1,2 @@
+MATCH (page:LinkwalkPages)
+RETURN count(page)

@@ -1,0 +1,1 @@
+CREATE INDEX LinkwalkPages_key FOR (page:LinkwalkPages) ON (page.key)

@@ -1,0 +1,1 @@
+CREATE INDEX LinkwalkPages_name FOR (page:LinkwalkPages) ON (page.name)

@@ -1,0 +1,2 @@
+MATCH (generation:LinkwalkGeneration {id: $generation})
+DELETE generation

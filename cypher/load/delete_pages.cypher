@@ -1,0 +1,2 @@
+MATCH (page:LinkwalkPages)
+CALL (page) { DETACH DELETE page } IN TRANSACTIONS OF 20000 ROWS

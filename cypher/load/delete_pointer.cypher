@@ -1,0 +1,2 @@
+MATCH (pointer:LinkwalkKnowledgeBase {name: $kb})
+DELETE pointer

@@ -1,0 +1,1 @@
+DROP INDEX LinkwalkPages_name IF EXISTS

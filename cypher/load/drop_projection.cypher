@@ -1,0 +1,2 @@
+CALL gds.graph.drop('LinkwalkPages', false) YIELD graphName
+RETURN graphName

@@ -1,0 +1,2 @@
+MATCH (pointer:LinkwalkKnowledgeBase {name: $kb})
+REMOVE pointer.previous

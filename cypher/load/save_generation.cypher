@@ -1,0 +1,2 @@
+MERGE (generation:LinkwalkGeneration {id: $properties.id})
+SET generation += $properties

@@ -1,0 +1,2 @@
+MATCH (pointer:LinkwalkKnowledgeBase)
+RETURN pointer.name AS name ORDER BY name

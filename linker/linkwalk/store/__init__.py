@@ -1,0 +1,1 @@
+"""Everything that reads Neo4j. Driver records stop here."""

@@ -1,0 +1,126 @@
+"""Connects to Neo4j and turns the driver's failures into linkwalk's."""
+
+import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import neo4j
+from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
+
+from linkwalk.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
+from linkwalk.store.queries import cypher
+
+CONNECT_SECONDS = 2.0
+
+
+@dataclass(frozen=True)
+class Neo4jSettings:
+    uri: str
+    username: str = "neo4j"
+    password: str = field(default="", repr=False)
+    database: str = "neo4j"
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        """The server named by NEO4J_URI, or else the private one, which is started if need be."""
+        if uri := os.environ.get("NEO4J_URI"):
+            given = {name: os.environ.get(f"NEO4J_{name.upper()}") for name in ("username", "password", "database")}
+            return cls(uri, **{name: value for name, value in given.items() if value})
+        from linkwalk.database.private import PrivateServer
+
+        access = PrivateServer().start()
+        return cls(access.uri, password=access.password)
+
+
+@dataclass(frozen=True)
+class Transaction:
+    _driver_transaction: neo4j.Transaction
+
+    def rows(self, query: str, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
+        return self._driver_transaction.run(cypher(query, generation), parameters).values()
+
+
+class Database:
+    """A pool of connections. Queries are named by their file under cypher/."""
+
+    def __init__(self, settings: Neo4jSettings | None = None) -> None:
+        self.settings = settings or Neo4jSettings.from_environment()
+        try:
+            self._driver = neo4j.GraphDatabase.driver(
+                self.settings.uri,
+                auth=(self.settings.username, self.settings.password),
+                connection_timeout=CONNECT_SECONDS,
+                liveness_check_timeout=5,
+                max_connection_pool_size=-1,  # the server bounds calls, and a call may need several
+                notifications_min_severity="OFF",
+                telemetry_disabled=True,
+            )
+        except (ConfigurationError, ValueError) as error:
+            raise SetupError("NEO4J_URI is not an address such as bolt://localhost:7687") from error
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._driver.close()
+
+    def rows(self, query: str, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
+        """Run a query in a transaction of its own."""
+        with self._session(neo4j.WRITE_ACCESS) as session:
+            return session.run(cypher(query, generation), parameters).values()
+
+    def stream(self, query: str, generation: str | None = None, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Read a result too large to hold."""
+        with self._session(neo4j.READ_ACCESS, fetch_size=10_000) as session:
+            yield from session.run(cypher(query, generation), parameters)
+
+    @contextmanager
+    def transaction(
+        self, *, write: bool = False, tag: Mapping[str, str] | None = None, timeout: float | None = None
+    ) -> Iterator[Transaction]:
+        """One transaction, which `SHOW TRANSACTIONS` lists with its tag. Neo4j refuses writes unless asked."""
+        with (
+            self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session,
+            session.begin_transaction(dict(tag or {}), timeout) as transaction,
+        ):
+            yield Transaction(transaction)
+
+    @contextmanager
+    def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
+        session = self._driver.session(
+            database=self.settings.database, default_access_mode=access, fetch_size=fetch_size
+        )
+        try:
+            yield session
+            session.close()
+        except (DriverError, Neo4jError) as error:
+            raise self._explain(error) from error
+        finally:
+            with suppress(DriverError, Neo4jError):
+                session.close()
+
+    def _explain(self, error: DriverError | Neo4jError) -> LinkwalkError:
+        code = getattr(error, "code", None) or ""
+        message = (getattr(error, "message", None) or str(error)).partition("\n")[0]
+        if isinstance(error, AuthError) or ".Security.Authentication" in code:
+            return SetupError("Neo4j refused the user name or password; check NEO4J_USERNAME and NEO4J_PASSWORD")
+        if code.endswith("ProcedureNotFound") or "Unknown function 'gds." in message:
+            return SetupError("this Neo4j lacks the Graph Data Science plugin; install GDS 2.13 and restart it")
+        if code.endswith("DatabaseNotFound"):
+            return SetupError(f"Neo4j has no database {self.settings.database!r}; check NEO4J_DATABASE")
+        if "No space left" in message or code.endswith(("TransactionLogError", "TransactionCommitFailed")):
+            return SetupError(f"Neo4j cannot write ({message}); if its disk is full, free space and restart it")
+        if "OutOfMemory" in code:
+            return SetupError(f"Neo4j is out of memory ({message}); raise server.memory.heap.max_size")
+        if "TransactionTimedOut" in code:
+            return DeadlineExceeded("the deadline passed while Neo4j was answering")
+        if isinstance(error, DriverError | TransientError) or ".Transaction." in code or "shut" in message:
+            return Unavailable(
+                f"Neo4j does not answer at {self.settings.uri}; check NEO4J_URI, or run `linkwalk db start`"
+            )
+        return SetupError(f"Neo4j failed with {code}: {message}")

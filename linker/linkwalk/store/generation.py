@@ -1,0 +1,71 @@
+"""A generation is one whole import. A knowledge base is a name that points at one."""
+
+import hashlib
+import re
+from dataclasses import dataclass, field, fields
+from typing import Any, Self
+
+from linkwalk.errors import InvalidInput, NotFound, SetupError
+from linkwalk.names import NORMALISATION, page_identity
+from linkwalk.store.connection import Transaction
+
+FORMAT = 1
+DEFAULT_KB = "default"
+
+
+@dataclass(frozen=True)
+class Generation:
+    """What a knowledge base holds. `revision` counts the updates made since the import."""
+
+    kb: str
+    id: str
+    revision: int = 0
+    format: int = FORMAT
+    normalisation: int = NORMALISATION
+    created: str = ""
+    entities: int = 0
+    redirects: int = 0
+    disambiguations: int = 0
+    links: int = 0
+    anchors: int = 0
+    abstracts: int = 0
+    types: tuple[str, ...] = ()
+    subclasses: tuple[str, ...] = field(default=(), repr=False)  # the source's own, as "Child Parent"
+    embedder: str = ""
+    dimensions: int = 0
+    max_pagerank: float = 1.0
+    mean_embedding: bytes = field(default=b"", repr=False)
+
+    @classmethod
+    def from_properties(cls, properties: dict[str, Any]) -> Self:
+        known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
+        return cls(**known | {name: tuple(properties.get(name, ())) for name in ("types", "subclasses")})
+
+    def check_readable(self) -> None:
+        if self.format > FORMAT or self.normalisation > NORMALISATION:
+            raise SetupError(
+                f"knowledge base {self.kb!r} has format {self.format}.{self.normalisation}, newer than "
+                f"the {FORMAT}.{NORMALISATION} that this linkwalk reads; upgrade linkwalk"
+            )
+
+
+def check_kb_name(kb: str) -> None:
+    if not re.fullmatch(r"\w[\w.-]{0,63}", kb):
+        raise InvalidInput(f"kb: {kb[:80]!r} is not 1 to 64 letters, digits, dots, dashes and underscores")
+
+
+def live_generation(transaction: Transaction, kb: str) -> Generation:
+    check_kb_name(kb)
+    rows = transaction.rows("read/live_generation", kb=kb)
+    if not rows:
+        others = ", ".join(name for (name,) in transaction.rows("read/knowledge_bases"))
+        cure = f", or pick one of: {others}" if others else ", or try `linkwalk demo`"
+        raise NotFound(f"there is no knowledge base {kb!r}; run `loader import SOURCE --kb {kb}`{cure}")
+    generation = Generation.from_properties(rows[0][0])
+    generation.check_readable()
+    return generation
+
+
+def page_key(uri: str) -> int:
+    """The indexed `key` of a page: 64 bits of its identity, far smaller to index than a URI."""
+    return int.from_bytes(hashlib.blake2b(page_identity(uri).encode(), digest_size=8).digest(), signed=True)

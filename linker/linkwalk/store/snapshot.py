@@ -1,0 +1,1 @@
+REQUEST_TAG = "linkwalk_request"

@@ -1,0 +1,1 @@
+"""Ways to give each entity a vector."""

@@ -1,0 +1,87 @@
+"""What an embedder is given and what it returns."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from linkwalk.arrays import Floats, Ints, ShortInts
+from linkwalk.compiled import kernel
+
+
+@dataclass(frozen=True)
+class WalkSettings:
+    """The paper's settings (section 5.1), but for the number of epochs, which is measured in docs/speed.md."""
+
+    dimensions: int = 160
+    walks: int = 12
+    walk_length: int = 8
+    window: int = 5
+    negatives: int = 5
+    epochs: int = 2
+    seed: int = 0
+    threads: int = os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Adjacency:
+    """The pages that have links, as an undirected graph in CSR form. Vertex `v` is page `pages[v]`."""
+
+    pages: ShortInts
+    starts: Ints
+    neighbours: ShortInts
+
+    @classmethod
+    def of(cls, sources: ShortInts, targets: ShortInts) -> "Adjacency":
+        size = int(max(sources.max(initial=-1), targets.max(initial=-1))) + 1
+        return cls(*_compress(sources, targets, size))
+
+
+@kernel
+def _compress(sources: ShortInts, targets: ShortInts, size: int) -> tuple[ShortInts, Ints, ShortInts]:
+    degrees = np.zeros(size, np.int64)
+    for link in range(len(sources)):
+        degrees[sources[link]] += 1
+        degrees[targets[link]] += 1
+    pages = np.flatnonzero(degrees).astype(np.int32)
+    vertex_of = np.cumsum(degrees > 0) - 1
+    starts = np.zeros(len(pages) + 1, np.int64)
+    starts[1:] = np.cumsum(degrees[pages])
+    filled = starts.copy()
+    neighbours = np.empty(2 * len(sources), np.int32)
+    for link in range(len(sources)):
+        one, other = vertex_of[sources[link]], vertex_of[targets[link]]
+        neighbours[filled[one]], neighbours[filled[other]] = other, one
+        filled[one] += 1
+        filled[other] += 1
+    return pages, starts, neighbours
+
+
+class Embedder(Protocol):
+    def __call__(self, graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
+        """A row for each vertex. `advance` takes shares of the whole work, and raises to cancel it."""
+
+
+@dataclass(frozen=True)
+class Embedding:
+    """Row `i` belongs to page `pages[i]`, and pages ascend. Other pages have no vector."""
+
+    pages: ShortInts
+    vectors: Floats
+
+    def packed(self, pages: ShortInts) -> list[bytes | None]:
+        rows = np.searchsorted(self.pages, pages)
+        return [
+            self.vectors[row].astype("<f4").tobytes() if row < len(self.pages) and self.pages[row] == page else None
+            for row, page in zip(rows.tolist(), pages.tolist(), strict=True)
+        ]
+
+    def mean_direction(self) -> Floats:
+        """The mean unit vector. Taking it away makes unrelated entities' cosines about zero."""
+        total = np.zeros(self.vectors.shape[1])
+        for start in range(0, len(self.vectors), 100_000):
+            rows = self.vectors[start : start + 100_000]
+            total += (rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-12)).sum(axis=0)
+        return (total / max(len(self.vectors), 1)).astype("<f4")

@@ -1,0 +1,181 @@
+"""A full import: read, build, write, rank, embed, check, switch."""
+
+import os
+import secrets
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from linkwalk.errors import InvalidInput, SetupError
+from linkwalk.store.connection import Database
+from linkwalk.store.generation import DEFAULT_KB, Generation
+from linkwalk.terminal import notices, progress_bars
+from linkwalk_loader import estimate
+from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
+from linkwalk_loader.embedding.given import collect, read_vectors
+from linkwalk_loader.embedding.training import FASTRP, find_embedder, train
+from linkwalk_loader.generations import Generations, locked
+from linkwalk_loader.graph import KINDS, Edges, Graph
+from linkwalk_loader.ontology import Ontology
+from linkwalk_loader.reading.sources import source_files
+from linkwalk_loader.report import Report
+from linkwalk_loader.workspace import Workspace
+from linkwalk_loader.writer import Writer
+
+
+@dataclass(frozen=True)
+class ImportSettings:
+    kb: str = DEFAULT_KB
+    language: str = "en"
+    embedder: str = "deepwalk"
+    vectors: Path | None = None
+    walks: WalkSettings = field(default_factory=WalkSettings)
+    force: bool = False
+
+    @property
+    def uses_fastrp(self) -> bool:
+        return self.embedder == FASTRP and not self.vectors
+
+
+def import_sources(database: Database, sources: Sequence[Path], settings: ImportSettings) -> tuple[Generation, Report]:
+    if settings.embedder != FASTRP:
+        find_embedder(settings.embedder)
+    database.rows("load/gds_version")
+    with locked(database, settings.kb) as generations:
+        generations.remove_unused()
+        with progress_bars() as bars:
+            workspace = Workspace(generations, bars)
+            files = source_files(sources, workspace.report)
+            if not settings.force:
+                estimate.check([estimate.staging_need(files, workspace.folder)])
+            with workspace.read(files) as graph:
+                with workspace.stage("Numbering pages"):
+                    graph.build_pages(settings.language)
+                _check_worth_writing(graph, generations, workspace, settings)
+                generation = write_generation(graph, generations, workspace, settings)
+        generations.switch(generation)
+        workspace.clear()
+        generations.remove_unused()
+    return generation, workspace.report
+
+
+def _check_worth_writing(graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings) -> None:
+    entities = graph.count_pages("entities")
+    if not entities:
+        raise InvalidInput("the source describes no entity; nothing was changed")
+    if settings.force:
+        return
+    for live in generations.find("live"):
+        if 2 * entities < live.entities:
+            raise InvalidInput(
+                f"this import would shrink {live.kb!r} from {live.entities:,} to {entities:,} entities; "
+                "pass --force if that is meant, --update to add to it, or --kb for another knowledge base"
+            )
+    size = estimate.Size(
+        pages=graph.count("pages"),
+        entities=entities,
+        links=graph.count("facts WHERE role = 'link'"),
+        anchors=graph.count("facts WHERE role = 'anchor'") // 4,
+        abstracts=graph.count("abstracts"),
+        dimensions=settings.walks.dimensions,
+    )
+    needs = estimate.import_needs(
+        size,
+        fastrp=settings.uses_fastrp,
+        heap=generations.database.rows("load/heap")[0][0],
+        folder=workspace.folder,
+        private=not os.environ.get("NEO4J_URI"),
+    )
+    estimate.check(needs)
+    notices.print(f"Estimated needs: {', '.join(map(str, needs))}")
+
+
+def write_generation(graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings) -> Generation:
+    """Links are joined and embedded in the background while Neo4j takes the pages."""
+    now = datetime.now(UTC)
+    generation = Generation(settings.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat())
+    generations.save(generation)  # first, so that whatever follows can be found and removed
+    writer = Writer(generations.database, generation.id, graph.count("pages"))
+    ontology = Ontology(graph.subclasses())
+    with ThreadPoolExecutor(1) as background:
+        try:
+            joined = background.submit(_join_links, graph, workspace)
+            embedded = background.submit(_embed, graph, joined, workspace, settings)
+            with workspace.stage("Writing pages", len(writer.ids)) as advance:
+                for kind in KINDS:
+                    writer.create_nodes(kind, graph.pages(kind, ontology), writer.ids, advance)
+            links = joined.result()
+            anchors = _write_edges(graph, links, writer, workspace)
+            entities = graph.entities()
+            with writer.projection():
+                with workspace.stage("PageRank"):
+                    ranks = writer.pagerank()
+                embedding = embedded.result() or _fastrp(links, writer, workspace, settings.walks)
+        except BaseException:
+            workspace.cancelled.set()
+            raise
+    with workspace.stage("Writing ranks and embeddings", len(entities)) as advance:
+        writer.set_scores(entities, ranks, embedding, advance)
+    with workspace.stage("Indexing"):
+        writer.await_indexes()
+    if writer.counts() != (len(writer.ids) + anchors, len(links)):
+        raise SetupError(f"generation {generation.id} is not whole in Neo4j, so it was not made live; import again")
+    generation = replace(
+        generation,
+        entities=len(entities),
+        redirects=graph.count_pages("redirects"),
+        disambiguations=graph.count_pages("disambiguations"),
+        links=len(links),
+        anchors=anchors,
+        abstracts=graph.count("abstracts JOIN pages USING (page) WHERE kind = 'entities'"),
+        types=tuple(graph.types(ontology)),
+        subclasses=tuple(" ".join(pair) for pair in graph.subclasses()),
+        embedder="file" if settings.vectors else settings.embedder,
+        dimensions=embedding.vectors.shape[1],
+        max_pagerank=float(ranks.max()),
+        mean_embedding=embedding.mean_direction().tobytes(),
+    )
+    generations.save(generation)
+    return generation
+
+
+def _join_links(graph: Graph, workspace: Workspace) -> Edges:
+    with workspace.stage("Joining links"):
+        graph.build_links()
+        return graph.links()
+
+
+def _embed(graph: Graph, joined: Future[Edges], workspace: Workspace, settings: ImportSettings) -> Embedding | None:
+    if settings.uses_fastrp:
+        return None
+    links = joined.result()
+    with workspace.stage("Embedding") as advance:
+        if settings.vectors:
+            return read_vectors(settings.vectors, graph.entity_uris())
+        adjacency = Adjacency.of(links.sources, links.targets)
+        return train(settings.embedder, adjacency, settings.walks, workspace.folder, advance)
+
+
+def _fastrp(links: Edges, writer: Writer, workspace: Workspace, settings: WalkSettings) -> Embedding:
+    with workspace.stage("Embedding"):
+        linked = np.union1d(links.sources, links.targets)
+        return collect(writer.fastrp(settings.dimensions, settings.seed), linked, settings.dimensions)
+
+
+def _write_edges(graph: Graph, links: Edges, writer: Writer, workspace: Workspace) -> int:
+    """Write the anchors and all relationships, and count the anchors."""
+    anchored, redirects, listed = graph.anchor_links(), graph.pointers("redirect"), graph.pointers("disambiguation")
+    anchor_ids = np.empty(anchored.sources.max(initial=-1) + 1, np.int64)
+    total = len(anchor_ids) + len(anchored) + len(redirects) + len(listed) + len(links)
+    with workspace.stage("Writing links", total) as advance:
+        writer.create_nodes("anchors", graph.anchors(), anchor_ids, advance)
+        writer.start_indexes()
+        writer.create_edges("links_to", links, writer.ids, advance)
+        writer.create_edges("redirects_to", redirects, writer.ids, advance)
+        writer.create_edges("disambiguates", listed, writer.ids, advance)
+        writer.create_edges("anchor_of", anchored, anchor_ids, advance)
+    return len(anchor_ids)

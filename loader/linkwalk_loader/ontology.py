@@ -1,0 +1,72 @@
+"""Ancestors of types, which dumps often leave out."""
+
+from collections.abc import Iterable
+
+# The part of the DBpedia ontology under the three kinds that users filter by, with schema.org's spellings.
+_CHILDREN = {
+    "Person": "Human Artist Athlete Politician OfficeHolder Cleric Coach SportsManager Royalty Noble Monarch "
+    "Scientist Writer MilitaryPerson Philosopher Architect Astronaut BeautyQueen BusinessPerson Chef Criminal "
+    "Economist Engineer Journalist Judge Lawyer Model PlayboyPlaymate Presenter Religious Ambassador Historian "
+    "HorseTrainer OrganisationMember",
+    "Artist": "Actor Comedian ComicsCreator FashionDesigner MusicalArtist Painter Photographer Sculptor",
+    "Actor": "AdultActor VoiceActor",
+    "MusicalArtist": "ClassicalMusicArtist Guitarist Instrumentalist Singer",
+    "Athlete": "AustralianRulesFootballPlayer BadmintonPlayer BaseballPlayer BasketballPlayer Bodybuilder Boxer "
+    "AmateurBoxer Canoeist ChessPlayer Cricketer Cyclist DartsPlayer GaelicGamesPlayer GolfPlayer Gymnast "
+    "GridironFootballPlayer HandballPlayer HorseRider Jockey LacrossePlayer MartialArtist MotorsportRacer "
+    "NetballPlayer PokerPlayer Rower RugbyPlayer SnookerPlayer SnookerChamp SoccerPlayer SquashPlayer Swimmer "
+    "TableTennisPlayer TennisPlayer VolleyballPlayer BeachVolleyballPlayer WinterSportPlayer Wrestler SumoWrestler",
+    "GridironFootballPlayer": "AmericanFootballPlayer CanadianFootballPlayer",
+    "MotorsportRacer": "RacingDriver FormulaOneRacer NascarDriver MotorcycleRider SpeedwayRider",
+    "WinterSportPlayer": "Curler FigureSkater IceHockeyPlayer Skater Skier",
+    "Politician": "Chancellor Congressman Governor Mayor MemberOfParliament President PrimeMinister Senator",
+    "Cleric": "Cardinal ChristianBishop Pope Priest Saint",
+    "Coach": "CollegeCoach VolleyballCoach",
+    "SportsManager": "SoccerManager",
+    "Royalty": "BritishRoyalty Baronet",
+    "Scientist": "Entomologist Medician Professor",
+    "Writer": "Poet ScreenWriter",
+    "Presenter": "RadioHost TelevisionHost",
+    "Organisation": "Organization Broadcaster Company EducationalInstitution GovernmentAgency Group Legislature "
+    "MilitaryUnit Non-ProfitOrganisation NGO PoliticalParty SportsClub SportsLeague SportsTeam TradeUnion",
+    "Broadcaster": "BroadcastNetwork RadioStation TelevisionStation",
+    "Company": "Corporation Airline Bank Brewery BusCompany LawFirm PublicTransitSystem Publisher RecordLabel Winery",
+    "EducationalInstitution": "College CollegeOrUniversity Library School University",
+    "Group": "Band ComedyGroup MusicGroup",
+    "SportsClub": "HockeyClub RugbyClub SoccerClub",
+    "SportsLeague": "AmericanFootballLeague BaseballLeague BasketballLeague CricketLeague IceHockeyLeague "
+    "RugbyLeague SoccerLeague VolleyballLeague",
+    "SportsTeam": "AmericanFootballTeam AustralianFootballTeam BaseballTeam BasketballTeam CanadianFootballTeam "
+    "CricketTeam CyclingTeam FormulaOneTeam HandballTeam HockeyTeam",
+    "Place": "Location ArchitecturalStructure HistoricPlace NaturalPlace Park PopulatedPlace ProtectedArea "
+    "SiteOfSpecialScientificInterest SkiArea WineRegion WorldHeritageSite CelestialBody Garden",
+    "PopulatedPlace": "Continent Country Island Region Settlement State Territory",
+    "Region": "AdministrativeRegion AdministrativeArea Diocese",
+    "Settlement": "City CityDistrict Town Village",
+    "NaturalPlace": "BodyOfWater Cave Crater Glacier Mountain MountainPass MountainRange Valley Volcano",
+    "BodyOfWater": "Bay Canal Lake Ocean River Sea Stream",
+    "CelestialBody": "Asteroid Galaxy Planet Star",
+    "ArchitecturalStructure": "Building Infrastructure MilitaryStructure Monument SportFacility Tower Lighthouse Venue",
+    "Building": "Castle HistoricBuilding Hospital Hotel Museum Prison ReligiousBuilding Restaurant ShoppingMall "
+    "Skyscraper",
+    "Infrastructure": "Airport Bridge Dam PowerStation RailwayLine RailwayStation Road Station Tunnel",
+    "SportFacility": "CricketGround GolfCourse Racecourse RaceTrack",
+    "Venue": "Stadium Theatre",
+}
+_KNOWN = [(child, parent) for parent, children in _CHILDREN.items() for child in children.split()]
+
+
+class Ontology:
+    def __init__(self, subclasses: Iterable[tuple[str, str]] = ()) -> None:
+        self._parents: dict[str, set[str]] = {}
+        for child, parent in [*_KNOWN, *subclasses]:
+            self._parents.setdefault(child.casefold(), set()).add(parent)
+
+    def with_ancestors(self, types: Iterable[str]) -> list[str]:
+        found: dict[str, str] = {}
+        waiting = list(types)
+        for name in waiting:
+            if name.casefold() not in found:
+                found[name.casefold()] = name
+                waiting += sorted(self._parents.get(name.casefold(), ()))
+        return sorted(found.values())

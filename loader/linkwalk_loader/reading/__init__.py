@@ -1,0 +1,1 @@
+"""Source files in, staged facts out."""

@@ -1,0 +1,25 @@
+"""What an import passed over, for its closing summary."""
+
+import threading
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+SHOWN_BROKEN_LINES = 20
+
+
+@dataclass
+class Report:
+    skipped: Counter[str] = field(default_factory=Counter)
+    broken: list[str] = field(default_factory=list)
+    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    def skip(self, reason: str, count: int = 1) -> None:
+        if count:
+            with self._lock:
+                self.skipped[reason] += count
+
+    def broken_line(self, path: Path, line: int, cause: str) -> None:
+        self.skip("broken lines")
+        if len(self.broken) < SHOWN_BROKEN_LINES:
+            self.broken.append(f"{path}:{line}: {cause}")

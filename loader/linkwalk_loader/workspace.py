@@ -1,0 +1,60 @@
+"""An import's scratch files and progress bars."""
+
+import hashlib
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from pathlib import Path
+
+from rich.progress import Progress
+
+from linkwalk.home import home
+from linkwalk.terminal import notices
+from linkwalk_loader.generations import Generations
+from linkwalk_loader.graph import Graph
+from linkwalk_loader.reading.staging import stage
+from linkwalk_loader.report import Report
+
+
+class Workspace:
+    def __init__(self, generations: Generations, bars: Progress) -> None:
+        settings = generations.database.settings
+        owner = hashlib.blake2b(f"{settings.uri} {settings.database} {generations.kb}".encode(), digest_size=8)
+        self.folder = home() / "work" / owner.hexdigest()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.report = Report()
+        self.cancelled = threading.Event()
+        self._bars = bars
+
+    @contextmanager
+    def stage(self, name: str, total: float = 1) -> Iterator[Callable[[float], None]]:
+        """A bar, and the function that moves it. That function also stops work once the import has failed."""
+        task = self._bars.add_task(name, total=total or 1)
+        if not notices.is_terminal:
+            notices.print(f"{name}...")
+
+        def advance(amount: float) -> None:
+            if self.cancelled.is_set():
+                raise CancelledError
+            self._bars.advance(task, amount)
+
+        yield advance
+        self._bars.update(task, completed=total or 1)
+
+    @contextmanager
+    def read(self, files: Sequence[Path]) -> Iterator[Graph]:
+        scratch = self.folder / "facts"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            with self.stage("Reading") as advance:
+                stage(files, scratch, self.report, advance)
+            with Graph(scratch, self.report) as graph:
+                yield graph
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+    def clear(self) -> None:
+        shutil.rmtree(self.folder)

@@ -1,0 +1,1 @@
+"""The subcommands of `linkwalk`: each parses, calls the library and prints."""
