@@ -1,0 +1,46 @@
+"""Table 2 of the paper: trains one of its configurations on one alias set, and prints its MAP at 20.
+
+    python -m benchmarks.matching_ablations companies CW-2N-ordered
+
+CW-2N-ordered also prints CW-2N-full-target, which is the same model with no window.
+"""
+
+import argparse
+import json
+from dataclasses import replace
+
+from benchmarks.matching import accuracy
+from benchmarks.matching_data import SETS, TOP, names_of, rows_of
+from linkwalk.matching import Matcher
+from linkwalk.matching.training import TrainingOptions, train
+
+PAPER = TrainingOptions(paper=True)
+CONFIGURATIONS = {
+    "CW-1N-ordered": replace(PAPER, negatives=1),
+    "CW-2N-ordered": PAPER,
+    "CW-5N-ordered": replace(PAPER, negatives=5),
+    "CW-2N-random": replace(PAPER, sampling="random"),
+    "CW-2N-no-score": replace(PAPER, weigh_by_score=False),
+    "CW-2N-cosine": replace(PAPER, comparison="cosine"),
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("set", choices=SETS)
+    parser.add_argument("configuration", choices=CONFIGURATIONS)
+    parser.add_argument("--split", default="test", choices=["dev", "test"])
+    arguments = parser.parse_args()
+    names, rows = names_of(arguments.set), rows_of(arguments.set, arguments.split)[:2000]
+    examples, dev = rows_of(arguments.set, "train"), rows_of(arguments.set, "dev")
+    model = train(names, examples, dev, CONFIGURATIONS[arguments.configuration])
+    models = {arguments.configuration: model}
+    if arguments.configuration == "CW-2N-ordered":
+        models["CW-2N-full-target"] = replace(model, window=0)
+    for system, model in models.items():
+        answers = Matcher(names, model).match([alias for alias, _ in rows], top=TOP, min_score=0)
+        print(json.dumps({"set": arguments.set, "system": system, **accuracy(answers, rows)}), flush=True)
+
+
+if __name__ == "__main__":
+    main()

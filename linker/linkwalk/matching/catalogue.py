@@ -1,0 +1,84 @@
+"""The formal names of a list, and which of them each indexed spelling belongs to."""
+
+import json
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from linkwalk.arrays import Flags, Ints
+from linkwalk.errors import InvalidInput
+from linkwalk.tables import FormalName
+
+MAX_NAME_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    """Spellings are numbered with the formal names first, then the aliases."""
+
+    ids: list[str]
+    names: list[str]
+    aliases: list[str]
+    owners: Ints  # for each spelling, the place of its formal name
+    members: dict[str, Ints]  # for each type, case-folded, the places of its formal names
+
+    @classmethod
+    def of(cls, formal_names: Iterable[FormalName]) -> Self:
+        """A repeated id is one entity: its first name is the formal one, and later ones are aliases."""
+        places: dict[str, int] = {}
+        names: list[str] = []
+        aliases: list[str] = []
+        alias_owners = array("q")
+        members: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
+        for formal in formal_names:
+            place = places.setdefault(formal.id, len(names))
+            if place == len(names):
+                names.append(formal.name)
+            for spelling in (formal.name, *formal.aliases):
+                if len(spelling) > MAX_NAME_LENGTH:
+                    raise InvalidInput(
+                        f"id {formal.id!r}: a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
+                    )
+                if spelling != names[place]:
+                    aliases.append(spelling)
+                    alias_owners.append(place)
+            for name_type in formal.types:
+                members[name_type.casefold()].append(place)
+        owners = np.concatenate([np.arange(len(names)), np.array(alias_owners, np.int64)])
+        return cls(
+            list(places), names, aliases, owners, {key: np.array(value) for key, value in members.items()}
+        )
+
+    def spellings(self) -> Iterator[str]:
+        yield from self.names
+        yield from self.aliases
+
+    def allowed(self, name_type: str | None) -> Flags:
+        """For each spelling, whether its formal name has the type."""
+        if name_type is None:
+            return np.ones(len(self.owners), np.bool_)
+        chosen = np.zeros(len(self.names), np.bool_)
+        chosen[self.members.get(name_type.casefold(), [])] = True
+        return chosen[self.owners]
+
+    def write(self, path: Path) -> None:
+        stored = {
+            "ids": self.ids,
+            "names": self.names,
+            "aliases": self.aliases,
+            "alias_owners": self.owners[len(self.names) :].tolist(),
+            "members": {key: value.tolist() for key, value in self.members.items()},
+        }
+        path.write_text(json.dumps(stored), encoding="utf-8")
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        stored = json.loads(path.read_text(encoding="utf-8"))
+        owners = np.concatenate([np.arange(len(stored["ids"])), np.array(stored["alias_owners"], np.int64)])
+        members = {key: np.array(value, np.int64) for key, value in stored["members"].items()}
+        return cls(stored["ids"], stored["names"], stored["aliases"], owners, members)

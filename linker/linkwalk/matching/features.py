@@ -1,0 +1,212 @@
+"""Describes a pair of a query and a name in numbers, for the ranker.
+
+Saved rankers depend on the order and meaning of these numbers: changing either means a new MODEL_FORMAT.
+"""
+
+import numpy as np
+
+from linkwalk.arrays import Floats, Ints, ShortInts
+from linkwalk.compiled import kernel
+from linkwalk.matching.alignment import EXACT, JOINED, KINDS, UNPAIRED, Side, acronym_cover, align
+from linkwalk.matching.spellings import (
+    AFTER_COMMA,
+    FUNCTION_WORD,
+    IN_BRACKETS,
+    KEY,
+    LEGAL_FORM,
+    LENGTH,
+    MAX_ACRONYM,
+    MAX_WORDS,
+    NUMBER,
+    START,
+    TRAITS,
+    Spellings,
+)
+from linkwalk.matching.subsequences import PATTERN_LENGTH, PATTERN_SLOTS, Patterns, common_length, prepare
+from linkwalk.matching.texts import Characters, common_prefix, text_at
+
+# The features of one side. The first KINDS are the shares of its weight that are paired in each way.
+(
+    _WORDS, _CHARACTERS, _LIKENESS, _PAIRED_WEIGHT, _RAREST_PAIRED, _FIRST_PAIRED, _LAST_PAIRED,
+    _SHORTENED, _LEFT_WORDS, _LEFT_WEIGHT, _RAREST_LEFT, _LEFT_LEADING, _LEFT_INSIDE, _LEFT_TRAILING,
+    _LEFT_FUNCTION_WORDS, _LEFT_LEGAL_FORMS, _LEFT_NUMBERS, _LEFT_LETTERS, _LEFT_IN_BRACKETS,
+    _LEFT_AFTER_COMMA, _HEAD_PAIRED, _SIDE,
+) = range(KINDS, KINDS + 22)  # fmt: skip
+# The features of the pair, after those of both sides.
+(
+    _COSINE, _QUERY_IN_COMMON, _NAME_IN_COMMON, _COMMON_PREFIX, _SWAPS, _NEIGHBOURS, _SAME_FIRST, _SAME_LAST,
+    _RIVAL_WEIGHT, _RIVAL_NUMBERS, _RIVAL_LETTERS, _RIVAL_LIKENESS, _INITIALS_IN_COMMON, _QUERY_ACRONYM,
+) = range(2 * _SIDE, 2 * _SIDE + 14)  # fmt: skip
+_ACRONYM_FEATURES = 8
+_NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
+FEATURES = _NAME_ACRONYM + 2
+
+# A difference is a word that only one side has, or one such word from each side. Training weighs them.
+_DIFFERENT_WORDS = 3
+WORD_DIFFERENCES = 2 * _DIFFERENT_WORDS
+DIFFERENCES = WORD_DIFFERENCES + 4
+
+_TEXT_PATTERN, _ACRONYM_PATTERN, _INITIALS_PATTERN = range(MAX_WORDS, MAX_WORDS + 3)
+
+
+@kernel
+def describe(
+    queries: Spellings,
+    query_weights: Floats,
+    query_rows: Ints,
+    names: Spellings,
+    name_weights: Floats,
+    rows: Ints,
+    cosines: Floats,
+) -> tuple[Floats, ShortInts]:
+    """The features and differences of each pair. Pairs of one query come together."""
+    features = np.zeros((len(rows), FEATURES), np.float32)
+    differences = np.zeros((len(rows), DIFFERENCES), np.int32)
+    patterns = np.zeros((MAX_WORDS + 3, PATTERN_SLOTS), np.uint64)
+    pairings, likeness = np.zeros((4, MAX_WORDS), np.int64), np.zeros((2, MAX_WORDS), np.float32)
+    covers = np.zeros(MAX_ACRONYM * 2 + 1, np.float32)
+    pair = 0
+    while pair < len(rows):
+        query_row = query_rows[pair]
+        query = _side(queries, query_weights, query_row, pairings[0], pairings[1], likeness[0])
+        acronym, initials = text_at(queries.acronyms, query_row), text_at(queries.initials, query_row)
+        for word in range(len(query.words)):
+            prepare(patterns, word, query.text, query.words[word, START], query.words[word, LENGTH])
+        prepare(patterns, _TEXT_PATTERN, query.text, 0, len(query.text))
+        prepare(patterns, _ACRONYM_PATTERN, acronym, 0, len(acronym))
+        prepare(patterns, _INITIALS_PATTERN, initials, 0, len(initials))
+        while pair < len(rows) and query_rows[pair] == query_row:
+            name = _side(names, name_weights, rows[pair], pairings[2], pairings[3], likeness[1])
+            name_initials, name_acronym = (
+                text_at(names.initials, rows[pair]),
+                text_at(names.acronyms, rows[pair]),
+            )
+            out = features[pair]
+            out[_COSINE] = cosines[pair]
+            if len(query.words) and len(name.words):
+                align(query, name, patterns)
+                _describe_side(query, name, out[:_SIDE])
+                _describe_side(name, query, out[_SIDE:])
+                _describe_pair(query, name, patterns, out)
+                _list_differences(query, name, differences[pair])
+            if len(initials) and len(name_initials):
+                common = common_length(patterns, _INITIALS_PATTERN, name_initials, 0, len(name_initials))
+                out[_INITIALS_IN_COMMON] = 2 * common / (len(initials) + len(name_initials))
+            if len(acronym) and len(name_initials):
+                _describe_acronym(acronym, name, name_initials, patterns, covers, out[_QUERY_ACRONYM:])
+            if len(name_acronym) and len(initials):
+                common = common_length(patterns, _INITIALS_PATTERN, name_acronym, 0, len(name_acronym))
+                out[_NAME_ACRONYM] = 2 * common / (len(initials) + len(name_acronym))
+                out[_NAME_ACRONYM + 1] = acronym_cover(name_acronym, query, covers)
+            pair += 1
+    return features, differences
+
+
+@kernel
+def _side(names: Spellings, weights: Floats, row: int, kinds: Ints, partners: Ints, likeness: Floats) -> Side:
+    first, end = names.word_offsets[row], names.word_offsets[row + 1]
+    return Side(
+        text_at(names.spaced, row), names.words[first:end], weights[first:end], kinds, partners, likeness
+    )
+
+
+@kernel
+def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
+    total = head = 0.0
+    last_of_head, paired, waiting = 0, 0, 0
+    for word in range(len(side.words)):
+        traits, length, kind = side.words[word, TRAITS], side.words[word, LENGTH], side.kinds[word]
+        weight = side.weights[word] * (0.2 if traits & (FUNCTION_WORD | LEGAL_FORM) or length == 1 else 1.0)
+        total += weight
+        out[kind] += weight
+        if not traits & (IN_BRACKETS | AFTER_COMMA | LEGAL_FORM):
+            head += weight
+            last_of_head = word
+            out[_HEAD_PAIRED] += weight * side.likeness[word] if kind != UNPAIRED else 0.0
+        if kind != UNPAIRED:
+            out[_LIKENESS] += weight * side.likeness[word]
+            out[_RAREST_PAIRED] = max(out[_RAREST_PAIRED], weight * side.likeness[word])
+            out[_SHORTENED] += 0.5 * (kind > JOINED and length < opposite.words[side.partners[word], LENGTH])
+            out[_LEFT_INSIDE if paired else _LEFT_LEADING] += 0.5 * waiting
+            paired, waiting = paired + 1, 0
+        elif traits & FUNCTION_WORD:
+            out[_LEFT_FUNCTION_WORDS] += 0.5
+        elif traits & LEGAL_FORM:
+            out[_LEFT_LEGAL_FORMS] += 1
+        elif length == 1 and not traits & NUMBER:
+            out[_LEFT_LETTERS] += 1
+        elif traits & IN_BRACKETS:
+            out[_LEFT_IN_BRACKETS] += weight
+        else:
+            out[_LEFT_NUMBERS] += traits & NUMBER != 0
+            out[_LEFT_AFTER_COMMA] += weight if traits & AFTER_COMMA else 0.0
+            out[_LEFT_WORDS] += 1
+            out[_LEFT_WEIGHT] += weight
+            out[_RAREST_LEFT] = max(out[_RAREST_LEFT], weight)
+            waiting += 1
+    out[_LEFT_TRAILING] = 0.5 * waiting
+    out[_PAIRED_WEIGHT] = np.sqrt(out[_LIKENESS])
+    out[_LIKENESS] /= total
+    for kind in range(KINDS):
+        out[kind] /= total
+    out[_HEAD_PAIRED] /= max(head, 1e-6)
+    out[_LEFT_WORDS], out[_LEFT_WEIGHT] = np.sqrt(out[_LEFT_WORDS]), np.sqrt(out[_LEFT_WEIGHT])
+    out[_WORDS], out[_CHARACTERS] = 1 / len(side.words), np.sqrt(min(len(side.text), 100) / 50)
+    out[_FIRST_PAIRED] = side.likeness[0] if side.kinds[0] != UNPAIRED else 0.0
+    out[_LAST_PAIRED] = side.likeness[last_of_head] if side.kinds[last_of_head] != UNPAIRED else 0.0
+
+
+@kernel
+def _describe_pair(query: Side, name: Side, patterns: Patterns, out: Floats) -> None:
+    common = common_length(patterns, _TEXT_PATTERN, name.text, 0, len(name.text))
+    out[_QUERY_IN_COMMON] = common / min(len(query.text), PATTERN_LENGTH)
+    out[_NAME_IN_COMMON] = common / min(len(name.text), PATTERN_LENGTH)
+    out[_COMMON_PREFIX] = common_prefix(query.text, name.text) / min(len(query.text), len(name.text))
+    previous, last = -1, len(query.words) - 1
+    for word in range(len(query.words)):
+        if query.kinds[word] != UNPAIRED:
+            partner = query.partners[word]
+            out[_SWAPS] += partner < previous
+            out[_NEIGHBOURS] += (previous >= 0 and partner == previous + 1) / len(query.words)
+            previous = partner
+            continue
+        for other in range(len(name.words)):
+            if name.kinds[other] == UNPAIRED and query.words[word, LENGTH] > 2:
+                length = name.words[other, LENGTH]
+                common = common_length(patterns, word, name.text, name.words[other, START], length)
+                likeness = 2 * common / (length + query.words[word, LENGTH])
+                out[_RIVAL_LIKENESS] = max(out[_RIVAL_LIKENESS], likeness)
+    out[_SAME_FIRST] = query.text[0] == name.text[0]
+    out[_SAME_LAST] = query.kinds[last] != UNPAIRED and query.partners[last] == len(name.words) - 1
+    # Words left over on both sides contradict each other; on one side they may only say more.
+    out[_RIVAL_WEIGHT] = min(out[_RAREST_LEFT], out[_SIDE + _RAREST_LEFT])
+    out[_RIVAL_NUMBERS] = min(out[_LEFT_NUMBERS], out[_SIDE + _LEFT_NUMBERS])
+    out[_RIVAL_LETTERS] = min(out[_LEFT_LETTERS], out[_SIDE + _LEFT_LETTERS])
+
+
+@kernel
+def _describe_acronym(
+    acronym: Characters, name: Side, initials: Characters, patterns: Patterns, covers: Floats, out: Floats
+) -> None:
+    common = common_length(patterns, _ACRONYM_PATTERN, initials, 0, len(initials))
+    out[0], out[1] = common / len(acronym), common / len(initials)
+    out[2], out[3] = common == len(acronym), common == len(acronym) == len(initials)
+    out[4] = common_prefix(acronym, initials) / len(acronym)
+    out[5] = common_length(patterns, _ACRONYM_PATTERN, name.text, 0, len(name.text)) / len(acronym)
+    out[6], out[7] = acronym_cover(acronym, name, covers), common / 4
+
+
+@kernel
+def _list_differences(query: Side, name: Side, out: ShortInts) -> None:
+    for slot, side in enumerate((query, name)):
+        count = 0
+        for word in range(len(side.words)):
+            if side.kinds[word] != EXACT and side.kinds[word] != JOINED:
+                key = side.words[word, KEY] | 1
+                out[slot * _DIFFERENT_WORDS + min(count, _DIFFERENT_WORDS - 1)] = -key if slot else key
+                count += 1
+    for one in range(2):
+        for other in range(2):
+            left, right = np.int64(out[one]), -np.int64(out[_DIFFERENT_WORDS + other])
+            if left and right:  # even, unlike a word's key, and the same in both directions
+                out[WORD_DIFFERENCES + 2 * one + other] = (left * right >> 20) & 0x7FFFFFFE

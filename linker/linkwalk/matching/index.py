@@ -1,0 +1,118 @@
+"""Indexes the spellings of a list, and picks for each query the window of those worth scoring."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.arrays import Flags, Floats, Ints, ShortInts
+from linkwalk.compiled import kernel
+from linkwalk.matching.features import describe
+from linkwalk.matching.spellings import KEY, Spellings, spell
+from linkwalk.matching.texts import fingerprints
+from linkwalk.matching.tfidf import ALL_POSTINGS, TfidfIndex, build_tfidf, closest, cosines
+
+WINDOW = 40
+_ACRONYM_WINDOW = 40
+_NAMESAKES = 8
+_POSTINGS_READ = 6000
+
+
+class Pairs(NamedTuple):
+    """Query `query_rows[i]` and spelling `rows[i]`, in the order of the queries and then of the list."""
+
+    query_rows: Ints
+    rows: Ints
+
+
+class NameIndex(NamedTuple):
+    spellings: Spellings
+    grams: TfidfIndex
+    initials: TfidfIndex
+    fingerprints: Ints  # sorted
+    fingerprint_rows: Ints
+    word_keys: ShortInts  # sorted, and closed by one that no word exceeds
+    word_counts: Ints
+    word_weights: Floats  # one for each of `spellings.words`
+
+    @property
+    def size(self) -> int:
+        return len(self.fingerprints)
+
+    def paper_window(self, queries: Spellings, allowed: Flags, width: int) -> Pairs:
+        """The paper's window: the `width` highest tf-idf cosines, exactly."""
+        return _pairs(closest(self.grams, queries.normalised, allowed, width, ALL_POSTINGS))
+
+    def wide_window(self, queries: Spellings, allowed: Flags, width: int = WINDOW) -> Pairs:
+        """Names that share rare grams with the query, equal it, spell it out, or are its acronym."""
+        budget = max(_POSTINGS_READ, self.size // 16)
+        return _pairs(
+            closest(self.grams, queries.normalised, allowed, width, budget),
+            self._namesakes(fingerprints(queries.normalised), allowed, width),
+            closest(self.initials, queries.acronyms, allowed, _ACRONYM_WINDOW, budget),
+            self._namesakes(fingerprints(queries.initials), allowed, _NAMESAKES),
+        )
+
+    def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
+        return cosines(self.grams, self.spellings.normalised, queries.normalised, *pairs)
+
+    def describe(self, queries: Spellings, pairs: Pairs) -> tuple[Floats, ShortInts]:
+        weights = _rarity(self.counts_of(queries.words[:, KEY]), self.size)
+        return describe(
+            queries, weights, pairs.query_rows,
+            self.spellings, self.word_weights, pairs.rows, self.cosines(queries, pairs),
+        )  # fmt: skip
+
+    def counts_of(self, keys: ShortInts) -> Ints:
+        """How often the list has each of these words."""
+        places = np.searchsorted(self.word_keys, keys)
+        return np.where(self.word_keys[places] == keys, self.word_counts[places], 0)
+
+    def _namesakes(self, wanted: Ints, allowed: Flags, width: int) -> Ints:
+        starts, ends = (np.searchsorted(self.fingerprints, wanted, side) for side in ("left", "right"))
+        return _first_allowed(self.fingerprint_rows, starts, ends, allowed, width)
+
+
+def build_index(names: Iterable[str]) -> NameIndex:
+    spellings = spell(names)
+    prints = fingerprints(spellings.normalised)
+    order = np.argsort(prints, kind="stable")
+    keys, places, counts = np.unique(spellings.words[:, KEY], return_inverse=True, return_counts=True)
+    weights = _rarity(counts, len(prints))[places]
+    return NameIndex(
+        spellings,
+        build_tfidf(spellings.normalised),
+        build_tfidf(spellings.initials),
+        prints[order],
+        order,
+        np.append(keys, np.int32(0x7FFFFFFF)),
+        np.append(counts, 0),
+        weights,
+    )
+
+
+def _rarity(counts: Ints, size: int) -> Floats:
+    """An idf from near 0 to 1, whatever the list's size. In a short list no word has proved itself common."""
+    size = max(size, 1000)
+    return np.maximum(np.log(size / np.maximum(counts, 1)) / np.log(size), 0.05).astype(np.float32)
+
+
+def _pairs(*windows: Ints) -> Pairs:
+    rows = np.sort(np.hstack(windows), axis=1)
+    kept = rows >= 0
+    kept[:, 1:] &= rows[:, 1:] != rows[:, :-1]
+    return Pairs(np.ascontiguousarray(np.nonzero(kept)[0]), rows[kept])
+
+
+@kernel
+def _first_allowed(rows: Ints, starts: Ints, ends: Ints, allowed: Flags, width: int) -> Ints:
+    found = np.full((len(starts), width), -1, np.int64)
+    for query in range(len(starts)):
+        count = 0
+        for row in rows[starts[query] : ends[query]]:
+            if count == width:
+                break
+            if allowed[row]:
+                found[query, count] = row
+                count += 1
+    return found

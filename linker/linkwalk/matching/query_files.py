@@ -1,0 +1,113 @@
+"""Matches a table of queries batch by batch, and writes each row again beside its matches."""
+
+import csv
+import json
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass
+from itertools import islice
+from pathlib import Path
+from typing import TextIO
+
+from rich.cells import cell_len
+
+from linkwalk.errors import InvalidInput
+from linkwalk.matching.catalogue import MAX_NAME_LENGTH
+from linkwalk.matching.matcher import Match
+from linkwalk.tables import Table, open_table
+from linkwalk.terminal import printable
+
+QUERY_COLUMN = ("alias", "name", "query")
+_BATCH = 1000
+_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
+_NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?\s*")
+
+
+@dataclass(frozen=True)
+class Answer:
+    cells: list[str]
+    matches: list[Match]
+
+
+@dataclass(frozen=True)
+class Queries:
+    table: Table
+    column: int
+
+    def answers(self, match: Callable[[Sequence[str]], list[list[Match]]]) -> Iterator[Answer]:
+        while rows := list(islice(self.table.rows, _BATCH)):
+            for line, cells in rows:
+                if len(cells[self.column]) > MAX_NAME_LENGTH:
+                    raise InvalidInput(
+                        f"{self.table.path}, line {line}: the query is longer than {MAX_NAME_LENGTH:,} "
+                        "characters; shorten it"
+                    )
+            found = match([cells[self.column] for _, cells in rows])
+            yield from (Answer(cells, matches) for (_, cells), matches in zip(rows, found, strict=True))
+
+
+@contextmanager
+def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
+    titles = (column,) if column else QUERY_COLUMN
+    with open_table(path, [titles]) as table:
+        position = table.position(titles)
+        assert position is not None  # the header was found by this column
+        yield Queries(table, position)
+
+
+def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
+    titles, escaped = _distinct(queries.table.header), out.isatty()
+    for answer in answers:
+        columns = dict(zip(titles, answer.cells, strict=True))
+        query = columns.pop(titles[queries.column]).strip()
+        line = {"query": query, "matches": [asdict(match) for match in answer.matches]}
+        out.write(json.dumps({**line, "columns": columns} if columns else line, ensure_ascii=escaped) + "\n")
+
+
+def write_csv(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
+    rows = _rows(queries, answers)
+    if out.isatty():
+        rows = ([printable(cell) for cell in row] for row in rows)
+    csv.writer(out, lineterminator="\n").writerows([_as_text(cell) for cell in row] for row in rows)
+
+
+def write_table(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
+    """Aligned columns that cut nothing off. They widen from one batch to the next, if they must."""
+    rows = ([printable(cell).strip() for cell in row] for row in _rows(queries, answers, "(no match)"))
+    widths: dict[int, int] = {}
+    while batch := list(islice(rows, _BATCH)):
+        for place, column in enumerate(zip(*batch, strict=True)):
+            widths[place] = max(widths.get(place, 0), *map(cell_len, column))
+        for row in batch:
+            padded = (cell + " " * (widths[place] - cell_len(cell)) for place, cell in enumerate(row))
+            out.write("  ".join(padded).rstrip() + "\n")
+
+
+WRITERS = {"table": write_table, "csv": write_csv, "jsonl": write_jsonl}
+
+
+def _rows(queries: Queries, answers: Iterable[Answer], no_match: str = "") -> Iterator[list[str]]:
+    header = queries.table.header
+    yield header + _distinct([*header, "match_id", "match_name", "match_score"])[len(header) :]
+    for answer in answers:
+        if not answer.matches:
+            yield [*answer.cells, "", no_match, ""]
+        for match in answer.matches:
+            yield [*answer.cells, match.id, match.name, f"{match.score:.4f}"]
+
+
+def _distinct(titles: Iterable[str]) -> list[str]:
+    taken: dict[str, None] = {}
+    for title in map(str.strip, titles):
+        fresh, number = title, 1
+        while fresh in taken:
+            number += 1
+            fresh = f"{title}_{number}"
+        taken[fresh] = None
+    return list(taken)
+
+
+def _as_text(cell: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from running the cell. Signed numbers need none."""
+    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

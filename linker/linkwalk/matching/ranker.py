@@ -1,0 +1,76 @@
+"""A small network that turns a pair's features into the log odds of "this name" against "no name"."""
+
+from functools import cache
+from importlib.resources import as_file, files
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.arrays import Floats, ShortInts
+from linkwalk.compiled import kernel
+from linkwalk.matching.storage import read_arrays
+
+
+class Ranker(NamedTuple):
+    """Two hidden layers, each (inputs, outputs) with its bias as a last row, and weights for differences."""
+
+    first: Floats
+    second: Floats
+    last: Floats
+    difference_keys: ShortInts  # sorted
+    difference_weights: Floats
+
+
+def read_ranker(path: Path) -> Ranker:
+    return read_arrays(path, Ranker)
+
+
+@cache
+def default_ranker() -> Ranker:
+    """The ranker that ships with linkwalk, written by benchmarks/matching_default_ranker.py."""
+    with as_file(files("linkwalk.matching") / "default_ranker.npz") as path:
+        return read_ranker(path)
+
+
+@kernel
+def log_odds(ranker: Ranker, features: Floats, differences: ShortInts) -> Floats:
+    """Pair by pair, not by a matrix library, whose rounding would depend on the rest of the batch."""
+    first, second, last, keys, weights = ranker
+    found = np.empty(len(features), np.float32)
+    lower, upper = np.empty(first.shape[1], np.float32), np.empty(second.shape[1], np.float32)
+    for pair in range(len(features)):
+        _layer(features[pair], first, lower)
+        _layer(lower, second, upper)
+        total = last[len(upper), 0]
+        for unit in range(len(upper)):
+            total += upper[unit] * last[unit, 0]
+        for key in differences[pair]:
+            if key and len(keys):
+                place = _place(keys, key)
+                total += weights[place] * (keys[place] == key)
+        found[pair] = total
+    return found
+
+
+@kernel
+def _layer(inputs: Floats, weights: Floats, outputs: Floats) -> None:
+    for unit in range(len(outputs)):
+        outputs[unit] = weights[len(inputs), unit]
+    for source in range(len(inputs)):
+        value = inputs[source]
+        if value:
+            for unit in range(len(outputs)):
+                outputs[unit] += value * weights[source, unit]
+    for unit in range(len(outputs)):
+        outputs[unit] = max(outputs[unit], np.float32(0))
+
+
+@kernel
+def _place(keys: ShortInts, key: int) -> int:
+    low, size = 0, len(keys)
+    while size > 1:
+        half = size // 2
+        low += half * (keys[low + half] <= key)
+        size -= half
+    return low

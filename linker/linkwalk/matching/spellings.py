@@ -1,0 +1,108 @@
+"""Takes names apart into what the matcher compares: normal form, words, initials and acronym.
+
+Letter case plays no part, since lists and queries so often come in capitals.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.arrays import Ints, ShortInts
+from linkwalk.compiled import kernel
+from linkwalk.matching.texts import SPACE, Texts, fingerprint, fingerprints, pack
+from linkwalk.matching.word_lists import FUNCTION_WORDS, LEGAL_FORMS
+from linkwalk.names import normalise, words
+
+MAX_WORDS = 24
+MAX_ACRONYM = 12
+
+# The columns of `Spellings.words`, and the bits of its TRAITS.
+START, LENGTH, KEY, TRAITS = range(4)
+FUNCTION_WORD, LEGAL_FORM, NUMBER, IN_BRACKETS, AFTER_COMMA = (1 << bit for bit in range(5))
+
+_BRACKETS = re.compile(r"(?<=.)\([^)]*\)?")
+_ELISION = re.compile(r"\b(?:d|l|dell|all)['’]", re.IGNORECASE)
+_NO_INITIAL = FUNCTION_WORDS | LEGAL_FORMS
+
+
+class Spellings(NamedTuple):
+    """The words of name `i` are `words[word_offsets[i] : word_offsets[i + 1]]`, and point into `spaced`."""
+
+    normalised: Texts
+    spaced: Texts  # unlike the normal form, it keeps initials apart
+    initials: Texts
+    acronyms: Texts  # the name itself, where it is short enough to be one
+    words: ShortInts
+    word_offsets: Ints
+
+
+def spell(names: Iterable[str]) -> Spellings:
+    normalised, spaced, initials, acronyms = [], [], [], []
+    marks: list[int] = []
+    for name in names:
+        parts = words(name)
+        text, normal = " ".join(parts), normalise(name)
+        spaced.append(text)
+        normalised.append(text if normal == text else normal)
+        initials.append(_initials(name, parts))
+        could_be_acronym = 2 <= len(normal) <= MAX_ACRONYM - 2 * normal.count(" ")
+        acronyms.append(normal.replace(" ", "") if could_be_acronym else "")
+        marks += _marks(name)
+    packed = pack(spaced)
+    table, offsets = _split(packed, np.array(marks, np.int64))
+    for trait, keys in _LISTED:
+        nearest = keys[np.searchsorted(keys[:-1], table[:, KEY])]
+        table[nearest == table[:, KEY], TRAITS] |= trait
+    return Spellings(pack(normalised), packed, pack(initials), pack(acronyms), table, offsets)
+
+
+def _initials(name: str, parts: list[str]) -> str:
+    if "(" in name or "'" in name or "’" in name:
+        parts = words(_ELISION.sub(" ", _BRACKETS.sub(" ", name)))
+    letters = [part[0] for part in parts if part not in _NO_INITIAL]
+    if len(letters) < 2:
+        letters = [part[0] for part in parts]
+    return "".join(letters[:MAX_WORDS]) if len(letters) > 1 else ""
+
+
+def _marks(name: str) -> tuple[int, int, int]:
+    """How many words come before the first opening bracket, its closing one, and the first comma."""
+    brackets = _BRACKETS.search(name) if "(" in name else None
+    opening, closing = (len(words(name[:end])) for end in brackets.span()) if brackets else (0, 0)
+    return opening, closing, len(words(name.partition(",")[0])) if "," in name else MAX_WORDS
+
+
+@kernel
+def _split(texts: Texts, marks: Ints) -> tuple[ShortInts, Ints]:
+    characters, text_offsets = texts
+    offsets = np.zeros(len(text_offsets), np.int64)
+    most = len(offsets)
+    for character in characters:
+        most += character == SPACE
+    table = np.empty((most, 4), np.int32)
+    count = 0
+    for row in range(len(offsets) - 1):
+        start, last = text_offsets[row], text_offsets[row + 1]
+        while start < last and count - offsets[row] < MAX_WORDS:
+            end, traits, place = start, 0, count - offsets[row]
+            while end < last and characters[end] != SPACE:
+                traits |= NUMBER * (48 <= characters[end] <= 57)
+                end += 1
+            traits |= IN_BRACKETS * (marks[3 * row] <= place < marks[3 * row + 1])
+            traits |= AFTER_COMMA * (place >= marks[3 * row + 2])
+            table[count, START], table[count, LENGTH] = start - text_offsets[row], end - start
+            table[count, KEY] = fingerprint(characters, start, end) & 0x7FFFFFFF
+            table[count, TRAITS] = traits
+            count += 1
+            start = end + 1
+        offsets[row + 1] = count
+    return table[:count], offsets
+
+
+def _keys(listed: Iterable[str]) -> Ints:
+    return np.sort(fingerprints(pack(list(listed))) & 0x7FFFFFFF)
+
+
+_LISTED = (FUNCTION_WORD, _keys(FUNCTION_WORDS)), (LEGAL_FORM, _keys(LEGAL_FORMS))

@@ -1,0 +1,34 @@
+"""The longest common subsequence, bit-parallel, against the first 64 characters of a prepared pattern."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from linkwalk.compiled import kernel
+from linkwalk.matching.texts import Characters
+
+Patterns = NDArray[np.uint64]
+PATTERN_SLOTS = 256
+PATTERN_LENGTH = 64
+
+
+@kernel
+def prepare(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> None:
+    """Make `patterns[row]` say where in a stretch of text each character stands."""
+    patterns[row, :] = 0
+    for place in range(min(length, PATTERN_LENGTH)):
+        character = text[start + place]
+        patterns[row, (character ^ character >> 8) & (PATTERN_SLOTS - 1)] |= np.uint64(1) << np.uint64(place)
+
+
+@kernel
+def common_length(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> int:
+    unused = ~np.uint64(0)
+    for place in range(start, start + min(length, PATTERN_LENGTH)):
+        character = text[place]
+        matches = unused & patterns[row, (character ^ character >> 8) & (PATTERN_SLOTS - 1)]
+        unused = (unused + matches) | (unused - matches)
+    used, count = ~unused, 0
+    while used:
+        used &= used - np.uint64(1)
+        count += 1
+    return count

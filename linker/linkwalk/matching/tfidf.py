@@ -1,0 +1,173 @@
+"""tf-idf over character 2-, 3- and 4-grams (section 3 of the paper), as an inverted index.
+
+Grams are hashed into buckets, so there is no vocabulary to hold. A text is posted once for each time that
+it holds a gram, so postings need no weights: four bytes each.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.arrays import Flags, Floats, Ints, ShortInts
+from linkwalk.compiled import kernel
+from linkwalk.matching.texts import SPACE, Characters, Texts, text_at
+
+_BUCKET_BITS = 22
+_MAX_CHARACTERS = 255
+_MAX_GRAMS = 3 * (_MAX_CHARACTERS + 1)
+_QUERY_SLOTS = 4096
+ALL_POSTINGS = 2**62
+
+
+class TfidfIndex(NamedTuple):
+    """The texts that hold gram `g` are `postings[starts[g] : starts[g + 1]]`."""
+
+    starts: Ints
+    postings: ShortInts
+    idf: Floats
+    norms: Floats
+
+
+def build_tfidf(texts: Texts) -> TfidfIndex:
+    buckets = 1 << min(max((16 * len(texts.characters)).bit_length(), 16), _BUCKET_BITS)
+    occurrences, holders = _count(texts, buckets)
+    size = len(texts.offsets) - 1
+    idf = (np.log((1 + size) / (1 + holders)) + 1).astype(np.float32)
+    starts = np.concatenate([[0], np.cumsum(occurrences)])
+    index = TfidfIndex(starts, np.empty(starts[-1], np.int32), idf, np.ones(size, np.float32))
+    _post(texts, index)
+    return index
+
+
+@kernel
+def _grams(text: Characters, buckets: int, grams: Ints) -> int:
+    """Write the buckets of the grams of the text, with a space at each end, and return how many."""
+    length = min(len(text), _MAX_CHARACTERS)
+    count = 0
+    recent = np.uint64(SPACE)
+    for position in range(length + 1 if length else 0):
+        recent = recent << np.uint64(16) | np.uint64(text[position] if position < length else SPACE)
+        for size in range(2, min(position + 2, 4) + 1):
+            mixed = (recent & (~np.uint64(0) >> np.uint64(64 - 16 * size))) * np.uint64(0x9E3779B97F4A7C15)
+            mixed = (mixed ^ mixed >> np.uint64(29)) * np.uint64(0xBF58476D1CE4E5B9)
+            grams[count] = np.int64(mixed >> np.uint64(32)) & (buckets - 1)
+            count += 1
+    return count
+
+
+@kernel
+def _count(texts: Texts, buckets: int) -> tuple[ShortInts, ShortInts]:
+    occurrences, holders = np.zeros(buckets, np.int32), np.zeros(buckets, np.int32)
+    last_holder = np.zeros(buckets, np.int32)
+    grams = np.empty(_MAX_GRAMS, np.int64)
+    for row in range(len(texts.offsets) - 1):
+        for gram in grams[: _grams(text_at(texts, row), buckets, grams)]:
+            occurrences[gram] += 1
+            holders[gram] += last_holder[gram] != row + 1
+            last_holder[gram] = row + 1
+    return occurrences, holders
+
+
+@kernel
+def _post(texts: Texts, index: TfidfIndex) -> None:
+    starts, postings, idf, norms = index
+    filled = starts.copy()
+    grams = np.empty(_MAX_GRAMS, np.int64)
+    for row in range(len(norms)):
+        squares = 0.0
+        for gram in grams[: _grams(text_at(texts, row), len(idf), grams)]:
+            repeats = 0
+            while filled[gram] - repeats > starts[gram] and postings[filled[gram] - repeats - 1] == row:
+                repeats += 1
+            squares += (2 * repeats + 1) * idf[gram] ** 2  # from repeats² to (repeats + 1)²
+            postings[filled[gram]] = row
+            filled[gram] += 1
+        if squares:
+            norms[row] = np.sqrt(squares)
+
+
+@kernel
+def _sort_rarest_first(grams: Ints, idf: Floats) -> None:
+    for end in range(1, len(grams)):
+        gram, slot = grams[end], end
+        while slot and (idf[grams[slot - 1]], grams[slot - 1]) < (idf[gram], gram):
+            grams[slot] = grams[slot - 1]
+            slot -= 1
+        grams[slot] = gram
+
+
+@kernel
+def closest(index: TfidfIndex, queries: Texts, allowed: Flags, width: int, budget: int) -> Ints:
+    """For each query, the `width` allowed texts of highest cosine, best first, padded with -1.
+
+    The rarest grams are read first, and reading stops after `budget` postings: common grams cost the most
+    and say the least. With ALL_POSTINGS the answer is exact.
+    """
+    starts, postings, idf, norms = index
+    found = np.full((len(queries.offsets) - 1, width), -1, np.int64)
+    dots, touched = np.zeros(len(norms), np.float32), np.empty(len(norms) + 1, np.int32)
+    grams, scores = np.empty(_MAX_GRAMS, np.int64), np.zeros(width, np.float32)
+    for query in range(len(found)):
+        own = grams[: _grams(text_at(queries, query), len(idf), grams)]
+        _sort_rarest_first(own, idf)
+        seen = spent = 0
+        for gram in own:
+            weight = idf[gram] * idf[gram]
+            for row in postings[starts[gram] : starts[gram + 1]]:
+                touched[seen] = row
+                seen += (dots[row] == 0) & allowed[row]
+                spent += allowed[row]
+                dots[row] += weight * allowed[row]
+            if spent >= budget:
+                break
+        best = found[query]
+        scores[:] = 0
+        for row in touched[:seen]:
+            score = dots[row] / norms[row]
+            dots[row] = 0
+            if score >= scores[width - 1]:
+                _insert(best, scores, row, score)
+    return found
+
+
+@kernel
+def _insert(rows: Ints, scores: Floats, row: int, score: float) -> None:
+    """Keep the best scores in order. Ties fall in list order."""
+    slot = len(rows)
+    while slot and (score > scores[slot - 1] or (score == scores[slot - 1] and row < rows[slot - 1])):
+        if slot < len(rows):
+            rows[slot], scores[slot] = rows[slot - 1], scores[slot - 1]
+        slot -= 1
+    if slot < len(rows):
+        rows[slot], scores[slot] = row, score
+
+
+@kernel
+def cosines(index: TfidfIndex, texts: Texts, queries: Texts, query_rows: Ints, rows: Ints) -> Floats:
+    """The exact cosine of each pair. `texts` are the indexed ones; pairs of one query come together."""
+    idf, norms = index.idf, index.norms
+    found = np.zeros(len(rows), np.float32)
+    grams = np.empty(_MAX_GRAMS, np.int64)
+    keys, weights = np.empty(_QUERY_SLOTS, np.int32), np.empty(_QUERY_SLOTS, np.float32)
+    squares = 0.0
+    for pair in range(len(rows)):
+        if pair == 0 or query_rows[pair] != query_rows[pair - 1]:
+            keys[:] = -1
+            weights[:] = 0
+            squares = 0.0
+            for gram in grams[: _grams(text_at(queries, query_rows[pair]), len(idf), grams)]:
+                slot = gram & (_QUERY_SLOTS - 1)
+                while keys[slot] != gram and keys[slot] >= 0:
+                    slot = (slot + 1) & (_QUERY_SLOTS - 1)
+                squares += 2 * weights[slot] + idf[gram] ** 2
+                keys[slot] = gram
+                weights[slot] += idf[gram] ** 2
+        dot = 0.0
+        for gram in grams[: _grams(text_at(texts, rows[pair]), len(idf), grams)]:
+            slot = gram & (_QUERY_SLOTS - 1)
+            while (keys[slot] != gram) & (keys[slot] >= 0):
+                slot = (slot + 1) & (_QUERY_SLOTS - 1)
+            dot += weights[slot]
+        if dot:
+            found[pair] = min(dot / (norms[rows[pair]] * np.sqrt(squares)), 1.0)
+    return found

@@ -1,0 +1,98 @@
+"""Fits the BiLSTM as the paper does: a true name against false ones, under the weighted hinge loss."""
+
+import numpy as np
+import torch
+
+from linkwalk.arrays import Ints
+from linkwalk.matching.encoder import Encoder, symbols
+from linkwalk.matching.index import NameIndex, Pairs
+from linkwalk.matching.texts import Texts
+from linkwalk.matching.training.bilstm import BiLstm, hinge_loss, likeness, to_onnx
+from linkwalk.matching.training.epochs import Schedule
+from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
+from linkwalk.matching.training.options import PAPER_WINDOW, TrainingOptions
+
+MARGIN = 0.2
+_LEARNING_RATE = 0.003
+_BATCH = 256
+_DEV_QUERIES = 2000
+
+
+def fit_encoder(
+    index: NameIndex, train: Examples, dev: Examples, options: TrainingOptions, schedule: Schedule
+) -> Encoder:
+    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+    network = BiLstm(options.units).to(device)
+    names, everything = index.spellings.normalised, np.ones(index.size, np.bool_)
+    false_names = FalseNames(index, train, options.sampling == "hard", schedule.random)
+
+    def loss_of(batch: Ints) -> torch.Tensor:
+        aliases = train.answers.query_rows[batch]
+        rows = np.column_stack([train.answers.rows[batch], false_names.draw(aliases, options.negatives)])
+        pairs = Pairs(np.repeat(aliases, rows.shape[1]), rows.ravel())
+        scores = index.cosines(train.spellings, pairs) if options.weigh_by_score else np.ones(rows.size)
+        inputs = _groups(symbols(train.spellings.normalised, aliases), symbols(names, pairs.rows))
+        vectors = network(*(torch.from_numpy(array).to(device) for array in inputs))
+        weights = torch.tensor(scores.reshape(rows.shape), dtype=torch.float32, device=device)
+        return hinge_loss(likeness(options.comparison, vectors[:, :1], vectors[:, 1:]), weights, MARGIN)
+
+    window = index.paper_window(dev.spellings, everything, PAPER_WINDOW)
+    asked = np.sort(schedule.random.permutation(len(dev))[:_DEV_QUERIES])
+    window = Pairs(*(column[np.isin(window.query_rows, asked)] for column in window))
+    right = dev.are_right(window)
+
+    def dev_figure() -> float:
+        aliases = _encode(network, dev.spellings.normalised, window.query_rows)
+        scores = likeness(options.comparison, aliases, _encode(network, names, window.rows)).cpu().numpy()
+        return mean_reciprocal_rank(np.searchsorted(asked, window.query_rows), right, scores, len(asked))
+
+    optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
+    label = f"Encoder ({device.type})"
+    schedule.run(label, network, optimiser, len(train.answers.rows), _BATCH, loss_of, dev_figure)
+    return Encoder(to_onnx(network))
+
+
+class FalseNames:
+    """Draws wrong answers: hard ones from an alias's tf-idf window, or any from the list."""
+
+    def __init__(self, index: NameIndex, examples: Examples, hard: bool, random: np.random.Generator) -> None:
+        self._size, self._examples, self._random = index.size, examples, random
+        self._hard = np.full((len(examples), PAPER_WINDOW), -1)
+        if hard:
+            window = index.paper_window(examples.spellings, np.ones(index.size, np.bool_), PAPER_WINDOW)
+            aliases, rows = (column[~examples.are_right(window)] for column in window)
+            self._hard[aliases, np.arange(len(rows)) - np.searchsorted(aliases, aliases)] = rows
+
+    def draw(self, aliases: Ints, count: int) -> Ints:
+        windows = self._hard[aliases]
+        shuffled = np.argsort(self._random.random(windows.shape) + (windows < 0), axis=1)
+        rows = np.take_along_axis(windows, shuffled[:, :count], axis=1).ravel()
+        for _ in range(100):  # bounded, since every name in a tiny list may be a right answer
+            missing = np.flatnonzero(rows < 0)
+            if not len(missing):
+                break
+            drawn = self._random.integers(self._size, size=len(missing))
+            is_right = self._examples.are_right(Pairs(aliases[missing // count], drawn))
+            rows[missing] = np.where(is_right, -1, drawn)
+        return np.maximum(rows, 0).reshape(-1, count)
+
+
+def _groups(aliases: tuple[Ints, Ints], names: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
+    """Symbols and lengths with a group for each alias: itself, then its names."""
+    count, width = len(aliases[0]), max(aliases[0].shape[1], names[0].shape[1])
+    padded = [np.pad(codes, ((0, 0), (0, width - codes.shape[1]))) for codes, _ in (aliases, names)]
+    codes = np.concatenate([part.reshape(count, -1, width) for part in padded], axis=1)
+    return codes, np.column_stack([aliases[1], names[1].reshape(count, -1)])
+
+
+def _encode(network: BiLstm, texts: Texts, rows: Ints) -> torch.Tensor:
+    device = network.embedding.weight.device
+    distinct, places = np.unique(rows, return_inverse=True)
+    by_length = np.argsort(np.diff(texts.offsets)[distinct], kind="stable")
+    vectors = torch.empty(len(distinct), 2 * network.forwards.hidden_size, device=device)
+    for start in range(0, len(distinct), 1024):
+        batch = by_length[start : start + 1024]
+        vectors[batch] = network(
+            *(torch.from_numpy(part).to(device) for part in symbols(texts, distinct[batch]))
+        )
+    return vectors[places]

@@ -1,0 +1,69 @@
+"""Aliases with their right answers, and how well a scoring of their windows ranks those answers."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from linkwalk.arrays import Flags, Floats, Ints
+from linkwalk.errors import InvalidInput
+from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
+from linkwalk.matching.index import Pairs
+from linkwalk.matching.spellings import Spellings, spell
+from linkwalk.tables import open_table
+
+_COLUMNS = [("alias", "name", "query"), ("id",)]
+RANKS_COUNTED = 20
+
+
+def read_examples(path: Path) -> Iterator[tuple[str, str]]:
+    """The (alias, id) rows of a table."""
+    with open_table(path, _COLUMNS) as table:
+        for line, (alias, identifier) in table.select(_COLUMNS):
+            if len(alias) > MAX_NAME_LENGTH:
+                raise InvalidInput(f"{path}, line {line}: longer than {MAX_NAME_LENGTH:,} characters")
+            yield alias, identifier
+
+
+@dataclass(frozen=True)
+class Examples:
+    """Distinct aliases. One may have several answers, each the row of a formal name."""
+
+    spellings: Spellings
+    answers: Pairs
+    owners: Ints
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[str, str]], catalogue: Catalogue, label: str) -> Self:
+        places = {identifier: place for place, identifier in enumerate(catalogue.ids)}
+        aliases: dict[str, int] = {}
+        answers = set()
+        for alias, identifier in rows:
+            if identifier not in places:
+                raise InvalidInput(
+                    f"{label} alias {alias!r} has the id {identifier!r}, which is not among the names; "
+                    "add it there or remove the row"
+                )
+            answers.add((aliases.setdefault(alias, len(aliases)), places[identifier]))
+        if not answers:
+            raise InvalidInput(f"there are no {label} examples; give rows of alias and id")
+        return cls(spell(aliases), Pairs(*np.array(sorted(answers)).T.copy()), catalogue.owners)
+
+    def __len__(self) -> int:
+        return len(self.spellings.word_offsets) - 1
+
+    def are_right(self, pairs: Pairs) -> Flags:
+        size = len(self.owners)
+        known = self.answers.query_rows * size + self.answers.rows
+        return np.isin(pairs.query_rows * size + self.owners[pairs.rows], known)
+
+
+def mean_reciprocal_rank(query_rows: Ints, right: Flags, scores: Floats, queries: int) -> float:
+    """In percent, cut at 20. With one answer for each query, this is the paper's MAP."""
+    order = np.lexsort((-scores, query_rows))
+    ranks = np.arange(len(order)) - np.searchsorted(query_rows, query_rows) + 1
+    best = np.zeros(queries)
+    np.maximum.at(best, query_rows, right[order] * (ranks <= RANKS_COUNTED) / ranks)
+    return float(100 * best.mean())
