@@ -1,4 +1,4 @@
 // Open transactions that carry a tag: running requests, or loaders that hold a lock.
 SHOW TRANSACTIONS YIELD transactionId, metaData, database
-WHERE metaData[$tag] = $kb AND database = $database
+WHERE metaData[$tag] = $value AND database = $database
 RETURN transactionId

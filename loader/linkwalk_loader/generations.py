@@ -9,11 +9,10 @@ from dataclasses import asdict, dataclass
 from linkwalk.errors import NotFound, SetupError
 from linkwalk.store.connection import Database, Transaction
 from linkwalk.store.generation import Generation, check_kb_name, live_generation
-from linkwalk.store.snapshot import REQUEST_TAG
+from linkwalk.store.snapshot import REQUEST
 from linkwalk.terminal import notices
 from linkwalk_loader.writer import INDEXES
 
-LOADER_TAG = "linkwalk_loader"
 LOCK_ATTEMPTS = 8
 DRAIN_SECONDS = 600
 
@@ -72,8 +71,8 @@ class Generations:
 
     def _drain(self) -> bool:
         """Wait for the requests now running. Later ones read the pointer, so they need no unused generation."""
-        running, deadline = _tagged(self.database, REQUEST_TAG, self.kb), time.monotonic() + DRAIN_SECONDS
-        while running := running & _tagged(self.database, REQUEST_TAG, self.kb):
+        running, deadline = _tagged(self.database, REQUEST), time.monotonic() + DRAIN_SECONDS
+        while running := running & _tagged(self.database, REQUEST):
             if time.monotonic() > deadline:
                 notices.print("A request still reads an old generation; the next import will remove it")
                 return False
@@ -88,10 +87,11 @@ def locked(database: Database, kb: str) -> Iterator[Generations]:
     Two loaders that arrive together see each other, step back, and try again after a random pause.
     """
     check_kb_name(kb)
+    tag = {"linkwalk_loader": kb}
     for _ in range(LOCK_ATTEMPTS):
-        with database.transaction(tag={LOADER_TAG: kb}, timeout=0) as lock:
+        with database.transaction(tag=tag, timeout=0) as lock:
             lock.rows("read/ping")
-            if len(_tagged(database, LOADER_TAG, kb)) == 1:
+            if len(_tagged(database, tag)) == 1:
                 generations = Generations(database, kb, lock)
                 for generation, _ in list_generations(database):
                     if generation.kb == kb:
@@ -102,6 +102,7 @@ def locked(database: Database, kb: str) -> Iterator[Generations]:
     raise SetupError(f"another loader is working on knowledge base {kb!r}; wait for it to finish")
 
 
-def _tagged(database: Database, tag: str, kb: str) -> set[str]:
-    rows = database.rows("load/transactions", tag=tag, kb=kb, database=database.settings.database.lower())
+def _tagged(database: Database, tag: dict[str, str]) -> set[str]:
+    ((name, value),) = tag.items()
+    rows = database.rows("load/transactions", tag=name, value=value, database=database.settings.database.lower())
     return {transaction for (transaction,) in rows}

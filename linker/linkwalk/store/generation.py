@@ -54,10 +54,13 @@ def check_kb_name(kb: str) -> None:
         raise InvalidInput(f"kb: {kb[:80]!r} is not 1 to 64 letters, digits, dots, dashes and underscores")
 
 
-def live_generation(transaction: Transaction, kb: str) -> Generation:
-    check_kb_name(kb)
+def live_generation(transaction: Transaction, kb: str | None) -> Generation:
+    """With no name: the knowledge base `default`, or the only one there is."""
+    if kb is not None:
+        check_kb_name(kb)
     rows = transaction.rows("read/live_generation", kb=kb)
     if not rows:
+        kb = kb or DEFAULT_KB
         others = ", ".join(name for (name,) in transaction.rows("read/knowledge_bases"))
         cure = f", or pick one of: {others}" if others else ", or try `linkwalk demo`"
         raise NotFound(f"there is no knowledge base {kb!r}; run `loader import SOURCE --kb {kb}`{cure}")

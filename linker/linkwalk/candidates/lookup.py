@@ -1,0 +1,62 @@
+"""Finds the pages whose names are like a mention's."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from linkwalk import english
+from linkwalk.candidates import lucene
+from linkwalk.store.snapshot import Snapshot
+
+NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
+
+
+@dataclass
+class Hits:
+    """The names of pages by id. `forms` holds those found under another form of the mention, and which."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    forms: dict[int, str] = field(default_factory=dict)
+    anchors: Sequence[tuple[int, int, int]] = ()
+
+
+def look_up(snapshot: Snapshot, names: Sequence[str], method: str, limit: int) -> list[Hits]:
+    """`grams` is the paper's query. `cascade` asks for less, and `exact` stops at a name that is known."""
+    if method == "grams":
+        return [Hits(dict(hits)) for hits in snapshot.search([lucene.any_gram(name) for name in names], limit)]
+    found = _exact(snapshot, names, max(limit, NAMESAKES))
+    asked: list[tuple[Hits, str]] = []
+    for name, hits, anchors in zip(names, found, snapshot.anchored(names, limit), strict=True):
+        hits.anchors = anchors
+        if name not in hits.names.values():
+            asked += [(hits, lucene.any_word(_telling_words(name))), (hits, lucene.either_half(name))]
+        elif method == "cascade":
+            asked.append((hits, lucene.every_word(_telling_words(name))))
+    for (hits, _), more in zip(asked, snapshot.search([query for _, query in asked], limit), strict=True):
+        hits.names.update(more)
+    return found
+
+
+def _exact(snapshot: Snapshot, names: Sequence[str], limit: int) -> list[Hits]:
+    found = [Hits() for _ in names]
+    asked = [(hits, *form) for name, hits in zip(names, found, strict=True) for form in _forms(name).items()]
+    for (hits, spelling, form), pages in zip(asked, snapshot.named([row[1] for row in asked], limit), strict=True):
+        hits.names.update(dict.fromkeys(pages, spelling))
+        if form:
+            hits.forms.update(dict.fromkeys(pages, form))
+    return found
+
+
+def _forms(name: str) -> dict[str, str]:
+    bare = english.bare(name)
+    return {
+        **dict.fromkeys(english.homelands(bare), "homeland"),
+        **dict.fromkeys(english.singulars(bare), "singular"),
+        bare: "bare",
+        name: "",
+    }
+
+
+def _telling_words(name: str) -> list[str]:
+    """Function words have the longest lists in the index, and say the least."""
+    words = english.bare(name).split()
+    return [word for word in words if word not in english.FUNCTION_WORDS] or words

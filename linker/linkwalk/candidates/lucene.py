@@ -1,0 +1,40 @@
+"""Builds full-text queries from normalised names. Every term is escaped, so a name is never syntax."""
+
+import re
+from collections.abc import Iterable
+
+from linkwalk.grams import grams
+
+MAX_CHARACTERS = 480  # Lucene refuses a query of over 1,024 terms
+MAX_WORD = 60  # the index splits longer tokens
+_SYNTAX = re.compile(r"([^\w])", re.ASCII)
+
+
+def _terms(field: str, terms: Iterable[str], prefix: str = "") -> str:
+    """Normalised names have no capitals, so no term is one of the operators AND, OR and NOT."""
+    escaped = (term if term.isalnum() else _SYNTAX.sub(r"\\\1", term) for term in dict.fromkeys(terms))
+    return " ".join(f"{prefix}{field}:{term}" for term in escaped)
+
+
+def any_gram(name: str) -> str:
+    """The paper's query: any 2-gram or 3-gram."""
+    name = name[:MAX_CHARACTERS]
+    return _terms("grams", grams(name, 2) + grams(name, 3))
+
+
+def any_word(words: list[str]) -> str:
+    return _terms("name", (word[:MAX_WORD] for word in words[:MAX_CHARACTERS]))
+
+
+def every_word(words: list[str]) -> str:
+    return _terms("name", (word[:MAX_WORD] for word in words[:MAX_CHARACTERS]), "+")
+
+
+def either_half(name: str) -> str:
+    """One wrong letter leaves half of a name whole, and Lucene skips quickly through required terms."""
+    trigrams = grams(name[:MAX_CHARACTERS], 3)
+    if len(trigrams) < 4:
+        return any_gram(name)
+    middle = len(trigrams) // 2
+    left, right = _terms("grams", trigrams[: middle - 1], "+"), _terms("grams", trigrams[middle + 1 :], "+")
+    return f"+(({left}) ({right})) {_terms('grams', trigrams)}"

@@ -1,0 +1,99 @@
+"""Documents and answers as JSON Lines."""
+
+import json
+from collections.abc import Iterator
+from dataclasses import asdict, dataclass, field
+from typing import IO, Any
+
+from pydantic import BaseModel, StrictInt, ValidationError, model_validator
+
+from linkwalk import limits
+from linkwalk.documents import Document, Mention
+from linkwalk.results import Failure, LinkedDocument
+
+
+class _Mention(BaseModel):
+    text: str | None = None
+    start: int | None = None
+    end: int | None = None
+    type: str | None = None
+    entity: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_string(cls, value: object) -> object:
+        return {"text": value} if isinstance(value, str) else value
+
+
+class _Document(BaseModel):
+    id: str | StrictInt | None = None
+    text: str | None = None
+    mentions: list[_Mention] | None = None
+
+
+@dataclass(frozen=True)
+class Record:
+    """A line of input, with the fields that are written back beside the answers."""
+
+    line: int
+    document: Document | Failure
+    fields: dict[str, Any] = field(default_factory=dict)
+
+
+def read_records(stream: IO[bytes]) -> Iterator[Record]:
+    number = 0
+    while line := stream.readline(limits.MESSAGE_BYTES):
+        number += 1
+        if len(line) == limits.MESSAGE_BYTES and not line.endswith(b"\n"):
+            while (rest := stream.readline(limits.MESSAGE_BYTES)) and not rest.endswith(b"\n"):
+                pass
+            yield Record(number, Failure("", f"the line is over {limits.MESSAGE_BYTES // 2**20} MB"))
+        elif line.strip():
+            yield _record(number, line)
+
+
+def _record(number: int, line: bytes) -> Record:
+    try:
+        fields = json.loads(line.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        return Record(number, Failure("", "not UTF-8; save the file as UTF-8"))
+    except (ValueError, RecursionError) as error:
+        return Record(number, Failure("", f"not JSON ({getattr(error, 'msg', error)}); put one document on each line"))
+    if not isinstance(fields, dict):
+        return Record(number, Failure("", 'not a JSON object such as {"text": "..."}; put one on each line'))
+    return Record(number, document_of(fields), fields)
+
+
+def document_of(fields: dict[str, Any]) -> Document | Failure:
+    name = "" if fields.get("id") is None else str(fields["id"])
+    try:
+        given = _Document.model_validate(fields)
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
+        return Failure(name, f"{where[1:]}: {first['msg'].replace(' or instance of _Mention', ' or string')}")
+    if given.text is None and given.mentions is None:
+        return Failure(name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}')
+    if given.mentions is None:
+        return Document(given.text or "", None, name)
+    mentions = [Mention(one.text or "", one.start, one.end, one.type, one.entity) for one in given.mentions]
+    return Document(given.text or "", mentions, name)
+
+
+def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:
+    """The input's fields, with the answers written into its mentions."""
+    if isinstance(result, Failure):
+        return fields | {"mentions": [], "error": result.error}
+    mentions = []
+    for given, link in zip(fields.get("mentions") or [""] * len(result.mentions), result.mentions, strict=True):
+        found = asdict(link)
+        optional = ("start", "end", "alternatives", "explanation")
+        kept = {name: value for name, value in given.items() if name not in found} if isinstance(given, dict) else {}
+        mentions.append(kept | {k: value for k, value in found.items() if k not in optional or value not in (None, ())})
+    return {name: value for name, value in fields.items() if name != "error"} | {"mentions": mentions}
+
+
+def dump(fields: dict[str, Any]) -> str:
+    """Lone surrogates and the line separators that some readers split at are the only text escaped."""
+    line = json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")

@@ -1,0 +1,87 @@
+"""Reads documents, or gold, from a file in any of the formats."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from io import BufferedReader
+from pathlib import Path
+
+from linkwalk import limits
+from linkwalk.documents import Document, checked_mentions
+from linkwalk.errors import InvalidInput
+from linkwalk.formats.jsonl import Record, read_records
+from linkwalk.formats.nif import read_nif
+from linkwalk.results import Failure
+
+_FORMAT_OF = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".ttl": "nif", ".nif": "nif", ".nt": "nif"}
+_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{|.*\n\s*\{"', re.S)
+_TURTLE = re.compile(rb"(\xef\xbb\xbf)?(\s|#.*\n)*(@prefix |PREFIX \w*:|<\w+:\S+>\s)")
+NIF_BYTES = 256 * 2**20  # a NIF file is held whole, since its triples come in any order
+
+
+@dataclass(frozen=True)
+class Gold:
+    """The right URIs of each mention: none for a name with no entity."""
+
+    document: Document
+    uris: list[list[str]]
+
+
+def format_of(stream: BufferedReader, name: str) -> str:
+    """By the file's ending, or else by how it begins."""
+    head = stream.peek(4096)[:4096]
+    return _FORMAT_OF.get(Path(name).suffix.lower()) or (
+        "nif" if _TURTLE.match(head) else "jsonl" if _JSON.match(head) or not head else "text"
+    )
+
+
+def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
+    if form == "jsonl":
+        yield from read_records(stream)
+    elif form == "nif":
+        for document, _ in read_nif(_whole(stream, NIF_BYTES)):
+            yield Record(0, replace(document, mentions=document.mentions or None), {"id": document.id, "text": document.text})
+    else:
+        try:
+            text = _whole(stream, 4 * limits.TEXT_CHARACTERS).decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InvalidInput(f"the text is not UTF-8 at byte {error.start}; save it as UTF-8") from error
+        yield Record(0, Document(text), {"text": text})
+
+
+def read_gold(path: Path) -> list[Gold]:
+    try:
+        with path.open("rb") as stream:
+            if format_of(stream, path.name) == "nif":
+                golds = [_checked(Gold(*pair), pair[0].id) for pair in read_nif(_whole(stream, NIF_BYTES))]
+            else:
+                golds = [_gold(record) for record in read_records(stream)]
+    except InvalidInput as error:
+        raise InvalidInput(f"{path}: {error}") from error
+    if not any(any(gold.uris) for gold in golds):
+        raise InvalidInput(f'{path}: no mention has a "uri", so this is not gold')
+    return golds
+
+
+def _gold(record: Record) -> Gold:
+    where = f"line {record.line}"
+    if isinstance(record.document, Failure):
+        raise InvalidInput(f"{where}: {record.document.error}")
+    given = record.fields.get("mentions")
+    if given is None or not all(isinstance(one, dict) and isinstance(one.get("uri", 0), str | None) for one in given):
+        raise InvalidInput(f'{where}: gold needs "mentions", each with a "uri" that is a string or null')
+    return _checked(Gold(record.document, [[one["uri"]] if one["uri"] else [] for one in given]), where)
+
+
+def _checked(gold: Gold, where: str) -> Gold:
+    try:
+        return Gold(replace(gold.document, mentions=checked_mentions(gold.document)), gold.uris)
+    except InvalidInput as error:
+        raise InvalidInput(f"{where}: {error}") from error
+
+
+def _whole(stream: BufferedReader, limit: int) -> bytes:
+    content = stream.read(limit + 1)
+    if len(content) > limit:
+        raise InvalidInput(f"the input is over {limit // 10**6} MB; split it, or use JSON Lines")
+    return content

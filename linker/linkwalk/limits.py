@@ -1,0 +1,15 @@
+"""Every limit on a request. docs/operations.md lists them for users."""
+
+TEXT_CHARACTERS = 1_000_000
+MENTIONS = 10_000
+MENTION_CHARACTERS = 500  # keeps a name's 2- and 3-grams under Lucene's 1,024 terms
+ID_CHARACTERS = 2_000
+CANDIDATES = 1_000
+STEPS = 10_000
+CHILDREN = 1_000
+RESTARTS = 64
+ALTERNATIVES = 100
+MATCH_QUERIES = 1_000
+MATCHES = 100
+MESSAGE_BYTES = 16 * 2**20
+CONCURRENT_CALLS = 64

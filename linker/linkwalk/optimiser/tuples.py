@@ -1,0 +1,143 @@
+"""A tuple of candidates, with running totals from which its global score follows cheaply.
+
+With S the sum of the chosen embeddings and U the sum of their unit vectors, equation 4 is U·S / |S| and the
+sum of pairwise cosines is (|U|² - n) / 2. Trying a candidate thus costs O(d), not O(N·d).
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.arrays import Doubles, Floats, Ints
+from linkwalk.compiled import kernel
+from linkwalk.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, REACH, Problem
+
+EMPTY = -1
+TINY = 1e-12
+
+
+class Tuple(NamedTuple):
+    """`sums` holds S and U. `cosines[i, REACH + j - i]` is between mentions `i` and `j`, for `nearest`."""
+
+    choice: Ints
+    sums: Doubles
+    cosines: Floats
+
+
+@kernel
+def tuple_of(problem: Problem, choice: Ints) -> Tuple:
+    size = len(choice)
+    width = 2 * REACH + 1 if problem.global_score == NEAREST else 0
+    state = Tuple(np.full(size, EMPTY), np.zeros((2, problem.units.shape[1])), np.zeros((size, width), np.float32))
+    for mention in range(size):
+        place(problem, state, mention, choice[mention])
+    return state
+
+
+@kernel
+def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
+    """Choose a candidate, or none with EMPTY."""
+    old = state.choice[mention]
+    if old == candidate:
+        return
+    state.choice[mention] = candidate
+    if problem.global_score != NEAREST:
+        _add(problem, state.sums, old, -1.0)
+        _add(problem, state.sums, candidate, 1.0)
+        return
+    for other in range(max(mention - REACH, 0), min(mention + REACH + 1, len(state.choice))):
+        cosine = 0.0 if other == mention else _cosine(problem, candidate, state.choice[other])
+        state.cosines[mention, REACH + other - mention] = cosine
+        state.cosines[other, REACH + mention - other] = cosine
+
+
+@kernel
+def score(problem: Problem, state: Tuple) -> float:
+    """Equation 1."""
+    total, unit_total = state.sums[0], state.sums[1]
+    if problem.global_score == NEAREST:
+        coherence, best = 0.0, np.empty(NEIGHBOURS, np.float32)
+        for mention in range(len(state.choice)):
+            _largest(state.cosines[mention], best)
+            coherence += best.sum() / NEIGHBOURS
+    elif problem.global_score == MEAN:
+        square = (total * total).sum()
+        coherence = (unit_total * total).sum() / np.sqrt(square) if square > TINY else 0.0
+    else:
+        embedded = (problem.norms[problem.rows[state.choice]] > 0).sum()
+        coherence = ((unit_total * unit_total).sum() - embedded) / 2
+    return float(problem.local[state.choice].sum() + problem.global_weight * coherence)
+
+
+@kernel
+def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
+    """For an EMPTY mention, write at each of its candidates what choosing it would add to the global score."""
+    first, last = problem.starts[mention], problem.starts[mention + 1]
+    if problem.global_score == NEAREST:
+        _nearest_gains(problem, state, mention, out)
+        return
+    total, unit_total = state.sums[0].astype(np.float32), state.sums[1].astype(np.float32)
+    square, product = (state.sums[0] ** 2).sum(), (state.sums[0] * state.sums[1]).sum()
+    before = product / np.sqrt(square) if square > TINY else 0.0
+    for candidate in range(first, last):
+        unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]
+        with_total, with_units = np.float32(0), np.float32(0)
+        for column in range(len(unit)):
+            with_total += unit[column] * total[column]
+            with_units += unit[column] * unit_total[column]
+        if problem.global_score == MEAN:
+            grown = square + 2.0 * norm * with_total + 1.0 * norm * norm
+            after = (product + 1.0 * norm * with_units + with_total + norm) / np.sqrt(grown) if grown > TINY else 0.0
+            out[candidate] = after - before
+        else:
+            out[candidate] = with_units
+
+
+@kernel
+def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
+    """A candidate gains its own best cosines, and whatever it adds to the best of each neighbour."""
+    low, high = max(mention - REACH, 0), min(mention + REACH + 1, len(state.choice))
+    best, to_beat = np.empty(NEIGHBOURS, np.float32), np.empty(high - low, np.float32)
+    for other in range(low, high):
+        _largest(state.cosines[other], best)
+        to_beat[other - low] = best[-1]
+    cosines = np.empty(high - low, np.float32)
+    for candidate in range(problem.starts[mention], problem.starts[mention + 1]):
+        gain = 0.0
+        for other in range(low, high):
+            cosines[other - low] = _cosine(problem, candidate, state.choice[other])
+            gain += max(cosines[other - low] - to_beat[other - low], 0.0)
+        _largest(cosines, best)
+        out[candidate] = (gain + best.sum()) / NEIGHBOURS
+
+
+@kernel
+def _largest(values: Floats, best: Floats) -> None:
+    """Fill `best` with the largest values, in falling order. Those under 0 count as 0."""
+    best[:] = 0
+    for value in values:
+        slot = len(best) - 1
+        if value > best[slot]:
+            while slot and value > best[slot - 1]:
+                best[slot] = best[slot - 1]
+                slot -= 1
+            best[slot] = value
+
+
+@kernel
+def _cosine(problem: Problem, one: int, other: int) -> float:
+    total = np.float32(0)
+    if one != EMPTY and other != EMPTY:
+        units, row, other_row = problem.units, problem.rows[one], problem.rows[other]
+        for column in range(units.shape[1]):
+            total += units[row, column] * units[other_row, column]
+    return float(total)
+
+
+@kernel
+def _add(problem: Problem, sums: Doubles, candidate: int, sign: float) -> None:
+    if candidate != EMPTY:
+        unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]
+        for column in range(len(unit)):
+            sums[0, column] += sign * norm * unit[column]
+            sums[1, column] += sign * unit[column]

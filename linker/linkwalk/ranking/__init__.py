@@ -1,0 +1,1 @@
+"""Scores candidates, and poses the problem that the optimiser solves."""

@@ -1,0 +1,42 @@
+"""Finds the longer names that a short one may stand for: a surname, a first word or an acronym."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from linkwalk import english
+from linkwalk.candidates.slots import Slot
+
+ANTECEDENTS = 3  # the nearest ones
+
+
+def antecedents(slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
+    """For each slot, other slots and how it shortens them. Those are always longer, or fixed by the caller."""
+    longer: dict[str, list[tuple[int, str]]] = defaultdict(list)
+    for number, slot in enumerate(slots):
+        for short, how in _short_forms(slot).items():
+            longer[short].append((number, how))
+    found = []
+    for number, slot in enumerate(slots):
+        shortened = longer.get(slot.name) or longer.get(slot.name.removesuffix("s")) or []
+        fitting = [
+            (other, how)
+            for other, how in shortened
+            if (slots[other].fixed or len(slots[other].name) > len(slot.name))
+            and (how != "acronym" or slot.mention.text[:2].isupper())
+            and not (slot.fixed or slot.mention.text.islower())
+        ]
+        found.append(sorted(fitting, key=lambda pair: abs(pair[0] - number))[:ANTECEDENTS])
+    return found
+
+
+def _short_forms(slot: Slot) -> dict[str, str]:
+    bare = english.bare(slot.name)
+    parts = bare.split()
+    forms = {bare: "same"} if bare != slot.name or slot.fixed else {}
+    if len(parts) > 1 and not slot.mention.text.islower():
+        forms |= {english.initials(name): "acronym" for name in (bare, slot.name)}
+        for size in range(1, min(len(parts), 4)):
+            forms[" ".join(parts[:size])] = "first_words"
+            if english.FUNCTION_WORDS.isdisjoint(parts):  # "America" is not short for "Bank of America"
+                forms[" ".join(parts[-size:])] = "last_words"
+    return forms

@@ -1,0 +1,18 @@
+"""A knowledge base as a list of formal names, for the matcher."""
+
+from collections.abc import Iterator
+
+from linkwalk.store.connection import Database
+from linkwalk.store.generation import Generation, live_generation
+from linkwalk.store.snapshot import REQUEST
+from linkwalk.tables import FormalName
+
+
+def formal_names(database: Database, generation: Generation) -> Iterator[FormalName]:
+    for uri, label, aliases, types in database.stream("read/formal_names", generation.id):
+        yield FormalName(uri, label, tuple(sorted(aliases)), tuple(types or ()))
+
+
+def read_formal_names(kb: str) -> Iterator[FormalName]:
+    with Database() as database, database.transaction(tag=REQUEST) as transaction:
+        yield from formal_names(database, live_generation(transaction, kb))
