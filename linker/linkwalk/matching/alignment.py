@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.arrays import Floats, Ints, ShortInts
-from linkwalk.compiled import kernel
+from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.spellings import FUNCTION_WORD, KEY, LENGTH, NUMBER, START, TRAITS
 from linkwalk.matching.subsequences import Patterns, common_length
 from linkwalk.matching.texts import Characters
@@ -29,9 +29,12 @@ class Side(NamedTuple):
     likeness: Floats
 
 
-@kernel
-def align(query: Side, name: Side, patterns: Patterns) -> None:
-    """Row `i` of `patterns` is prepared with word `i` of the query."""
+@borrowing
+def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
+    """Row `i` of `patterns` is prepared with word `i` of the query.
+
+    `shared[i, j]` is left with the longest common subsequence of words `i` and `j`, if both stay unpaired.
+    """
     query.kinds[: len(query.words)] = UNPAIRED
     name.kinds[: len(name.words)] = UNPAIRED
     for one in range(len(query.words)):
@@ -41,23 +44,36 @@ def align(query: Side, name: Side, patterns: Patterns) -> None:
                 break
     _pair_runs(query, name, JOINED)
     _pair_runs(name, query, JOINED)
-    _pair_alike(query, name, patterns, _CLOSE)
+    _count_shared(query, name, patterns, shared)
+    _pair_alike(query, name, shared, _CLOSE)
     _pair_runs(query, name, ACRONYM)
     _pair_runs(name, query, ACRONYM)
-    _pair_alike(query, name, patterns, _LOOSE)
+    _pair_alike(query, name, shared, _LOOSE)
 
 
-@kernel
+@borrowing
+def _count_shared(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
+    for other in range(len(name.words)):
+        if name.kinds[other] == UNPAIRED:
+            start, length = name.words[other, START], name.words[other, LENGTH]
+            for one in range(len(query.words)):
+                if query.kinds[one] == UNPAIRED:
+                    shared[one, other] = common_length(patterns, one, name.text, start, length)
+
+
+@borrowing
 def _pair(left: Side, one: int, right: Side, other: int, kind: int, likeness: float) -> None:
     left.kinds[one], left.partners[one], left.likeness[one] = kind, other, likeness
     right.kinds[other], right.partners[other], right.likeness[other] = kind, one, likeness
 
 
-@kernel
+@borrowing
 def _pair_runs(whole: Side, parts: Side, kind: int) -> None:
     """Pair a word with a run of words that spell it out, in full (JOINED) or by their initials (ACRONYM)."""
     for one in range(len(whole.words)):
         start, length = whole.words[one, START], whole.words[one, LENGTH]
+        if kind == ACRONYM and length > len(parts.words):
+            continue
         for first in range(len(parts.words) - 1):
             if whole.kinds[one] != UNPAIRED:
                 break
@@ -84,8 +100,8 @@ def _pair_runs(whole: Side, parts: Side, kind: int) -> None:
                         _pair(whole, one, parts, other, kind, 1.0)
 
 
-@kernel
-def _pair_alike(query: Side, name: Side, patterns: Patterns, least: float) -> None:
+@borrowing
+def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
     for one in range(len(query.words)):
         if query.kinds[one] != UNPAIRED:
             continue
@@ -95,10 +111,11 @@ def _pair_alike(query: Side, name: Side, patterns: Patterns, least: float) -> No
             if name.kinds[other] != UNPAIRED:
                 continue
             other_start, other_length = name.words[other, START], name.words[other, LENGTH]
-            shorter, prefix = min(length, other_length), 0
+            shorter, prefix, common = min(length, other_length), 0, shared[one, other]
+            if (query.text[start] != name.text[other_start]) & (3 * common < length + other_length):
+                continue
             while prefix < shorter and query.text[start + prefix] == name.text[other_start + prefix]:
                 prefix += 1
-            common = common_length(patterns, one, name.text, other_start, other_length)
             likeness = 2 * common / (length + other_length)
             traits = query.words[one, TRAITS] | name.words[other, TRAITS]
             if traits & NUMBER and prefix < shorter:
@@ -117,7 +134,7 @@ def _pair_alike(query: Side, name: Side, patterns: Patterns, least: float) -> No
             _pair(query, one, name, best, best_kind, best_likeness)
 
 
-@kernel
+@borrowing
 def acronym_cover(acronym: Characters, name: Side, best: Floats) -> float:
     """The share of an acronym that the starts of the name's words spell, in order, as `Benelux` is spelt."""
     best[: len(acronym) + 1] = 0

@@ -3,11 +3,14 @@
 Saved rankers depend on the order and meaning of these numbers: changing either means a new MODEL_FORMAT.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from linkwalk.arrays import Floats, Ints, ShortInts
 from linkwalk.compiled import kernel
 from linkwalk.matching.alignment import EXACT, JOINED, KINDS, UNPAIRED, Side, acronym_cover, align
+from linkwalk.matching.borrowing import borrowing, inlined
 from linkwalk.matching.spellings import (
     AFTER_COMMA,
     FUNCTION_WORD,
@@ -49,6 +52,14 @@ DIFFERENCES = WORD_DIFFERENCES + 4
 _TEXT_PATTERN, _ACRONYM_PATTERN, _INITIALS_PATTERN = range(MAX_WORDS, MAX_WORDS + 3)
 
 
+class _Scratch(NamedTuple):
+    patterns: Patterns
+    pairings: Ints
+    likeness: Floats
+    shared: Ints
+    covers: Floats
+
+
 @kernel
 def describe(
     queries: Spellings,
@@ -64,45 +75,60 @@ def describe(
     differences = np.zeros((len(rows), DIFFERENCES), np.int32)
     patterns = np.zeros((MAX_WORDS + 3, PATTERN_SLOTS), np.uint64)
     pairings, likeness = np.zeros((4, MAX_WORDS), np.int64), np.zeros((2, MAX_WORDS), np.float32)
+    shared = np.zeros((MAX_WORDS, MAX_WORDS), np.int64)
     covers = np.zeros(MAX_ACRONYM * 2 + 1, np.float32)
-    pair = 0
-    while pair < len(rows):
-        query_row = query_rows[pair]
-        query = _side(queries, query_weights, query_row, pairings[0], pairings[1], likeness[0])
-        acronym, initials = text_at(queries.acronyms, query_row), text_at(queries.initials, query_row)
-        for word in range(len(query.words)):
-            prepare(patterns, word, query.text, query.words[word, START], query.words[word, LENGTH])
-        prepare(patterns, _TEXT_PATTERN, query.text, 0, len(query.text))
-        prepare(patterns, _ACRONYM_PATTERN, acronym, 0, len(acronym))
-        prepare(patterns, _INITIALS_PATTERN, initials, 0, len(initials))
-        while pair < len(rows) and query_rows[pair] == query_row:
-            name = _side(names, name_weights, rows[pair], pairings[2], pairings[3], likeness[1])
-            name_initials, name_acronym = (
-                text_at(names.initials, rows[pair]),
-                text_at(names.acronyms, rows[pair]),
-            )
-            out = features[pair]
-            out[_COSINE] = cosines[pair]
-            if len(query.words) and len(name.words):
-                align(query, name, patterns)
-                _describe_side(query, name, out[:_SIDE])
-                _describe_side(name, query, out[_SIDE:])
-                _describe_pair(query, name, patterns, out)
-                _list_differences(query, name, differences[pair])
-            if len(initials) and len(name_initials):
-                common = common_length(patterns, _INITIALS_PATTERN, name_initials, 0, len(name_initials))
-                out[_INITIALS_IN_COMMON] = 2 * common / (len(initials) + len(name_initials))
-            if len(acronym) and len(name_initials):
-                _describe_acronym(acronym, name, name_initials, patterns, covers, out[_QUERY_ACRONYM:])
-            if len(name_acronym) and len(initials):
-                common = common_length(patterns, _INITIALS_PATTERN, name_acronym, 0, len(name_acronym))
-                out[_NAME_ACRONYM] = 2 * common / (len(initials) + len(name_acronym))
-                out[_NAME_ACRONYM + 1] = acronym_cover(name_acronym, query, covers)
-            pair += 1
+    _describe_all(
+        queries, query_weights, query_rows, names, name_weights, rows,
+        _Scratch(patterns, pairings, likeness, shared, covers), features, differences,
+    )  # fmt: skip
+    for pair in range(len(rows)):
+        features[pair, _COSINE] = cosines[pair]
     return features, differences
 
 
-@kernel
+@borrowing
+def _describe_all(
+    queries: Spellings,
+    query_weights: Floats,
+    query_rows: Ints,
+    names: Spellings,
+    name_weights: Floats,
+    rows: Ints,
+    scratch: _Scratch,
+    features: Floats,
+    differences: ShortInts,
+) -> None:
+    patterns, pairings, likeness, shared, covers = scratch
+    for pair in range(len(rows)):
+        query_row, row, out = query_rows[pair], rows[pair], features[pair]
+        query = _side(queries, query_weights, query_row, pairings[0], pairings[1], likeness[0])
+        name = _side(names, name_weights, row, pairings[2], pairings[3], likeness[1])
+        acronym, initials = text_at(queries.acronyms, query_row), text_at(queries.initials, query_row)
+        name_acronym, name_initials = text_at(names.acronyms, row), text_at(names.initials, row)
+        if pair == 0 or query_row != query_rows[pair - 1]:
+            for word in range(len(query.words)):
+                prepare(patterns, word, query.text, query.words[word, START], query.words[word, LENGTH])
+            prepare(patterns, _TEXT_PATTERN, query.text, 0, len(query.text))
+            prepare(patterns, _ACRONYM_PATTERN, acronym, 0, len(acronym))
+            prepare(patterns, _INITIALS_PATTERN, initials, 0, len(initials))
+        if len(query.words) and len(name.words):
+            align(query, name, patterns, shared)
+            _describe_side(query, name, out[:_SIDE])
+            _describe_side(name, query, out[_SIDE:])
+            _describe_pair(query, name, patterns, shared, out)
+            _list_differences(query, name, differences[pair])
+        if len(initials) and len(name_initials):
+            common = common_length(patterns, _INITIALS_PATTERN, name_initials, 0, len(name_initials))
+            out[_INITIALS_IN_COMMON] = 2 * common / (len(initials) + len(name_initials))
+        if len(acronym) and len(name_initials):
+            _describe_acronym(acronym, name, name_initials, patterns, covers, out[_QUERY_ACRONYM:])
+        if len(name_acronym) and len(initials):
+            common = common_length(patterns, _INITIALS_PATTERN, name_acronym, 0, len(name_acronym))
+            out[_NAME_ACRONYM] = 2 * common / (len(initials) + len(name_acronym))
+            out[_NAME_ACRONYM + 1] = acronym_cover(name_acronym, query, covers)
+
+
+@inlined
 def _side(names: Spellings, weights: Floats, row: int, kinds: Ints, partners: Ints, likeness: Floats) -> Side:
     first, end = names.word_offsets[row], names.word_offsets[row + 1]
     return Side(
@@ -110,7 +136,7 @@ def _side(names: Spellings, weights: Floats, row: int, kinds: Ints, partners: In
     )
 
 
-@kernel
+@borrowing
 def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
     total = head = 0.0
     last_of_head, paired, waiting = 0, 0, 0
@@ -156,8 +182,8 @@ def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
     out[_LAST_PAIRED] = side.likeness[last_of_head] if side.kinds[last_of_head] != UNPAIRED else 0.0
 
 
-@kernel
-def _describe_pair(query: Side, name: Side, patterns: Patterns, out: Floats) -> None:
+@borrowing
+def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, out: Floats) -> None:
     common = common_length(patterns, _TEXT_PATTERN, name.text, 0, len(name.text))
     out[_QUERY_IN_COMMON] = common / min(len(query.text), PATTERN_LENGTH)
     out[_NAME_IN_COMMON] = common / min(len(name.text), PATTERN_LENGTH)
@@ -172,9 +198,7 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, out: Floats) -> 
             continue
         for other in range(len(name.words)):
             if name.kinds[other] == UNPAIRED and query.words[word, LENGTH] > 2:
-                length = name.words[other, LENGTH]
-                common = common_length(patterns, word, name.text, name.words[other, START], length)
-                likeness = 2 * common / (length + query.words[word, LENGTH])
+                likeness = 2 * shared[word, other] / (name.words[other, LENGTH] + query.words[word, LENGTH])
                 out[_RIVAL_LIKENESS] = max(out[_RIVAL_LIKENESS], likeness)
     out[_SAME_FIRST] = query.text[0] == name.text[0]
     out[_SAME_LAST] = query.kinds[last] != UNPAIRED and query.partners[last] == len(name.words) - 1
@@ -184,7 +208,7 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, out: Floats) -> 
     out[_RIVAL_LETTERS] = min(out[_LEFT_LETTERS], out[_SIDE + _LEFT_LETTERS])
 
 
-@kernel
+@borrowing
 def _describe_acronym(
     acronym: Characters, name: Side, initials: Characters, patterns: Patterns, covers: Floats, out: Floats
 ) -> None:
@@ -196,7 +220,7 @@ def _describe_acronym(
     out[6], out[7] = acronym_cover(acronym, name, covers), common / 4
 
 
-@kernel
+@borrowing
 def _list_differences(query: Side, name: Side, out: ShortInts) -> None:
     for slot, side in enumerate((query, name)):
         count = 0

@@ -12,10 +12,10 @@ from linkwalk.matching.spellings import KEY, Spellings, spell
 from linkwalk.matching.texts import fingerprints
 from linkwalk.matching.tfidf import ALL_POSTINGS, TfidfIndex, build_tfidf, closest, cosines
 
-WINDOW = 40
-_ACRONYM_WINDOW = 40
+WINDOW = 30
+_ACRONYM_WINDOW = 20
 _NAMESAKES = 8
-_POSTINGS_READ = 6000
+_POSTINGS_READ = 16_000
 
 
 class Pairs(NamedTuple):

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from typing import Self
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Flags, Ints
+from linkwalk.arrays import Doubles, Flags
 from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
 from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
 from linkwalk.matching.model import BEST_INEXACT_SCORE, MatcherModel
+from linkwalk.matching.ordering import best_pairs
 from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
@@ -32,7 +34,8 @@ INDEX_LAYOUT = Layout(
     "make one with `linkwalk match --save-index`",
 )
 
-_PAIRS_AT_ONCE = 16_000
+_PAIRS_AT_ONCE = 8_000
+_DECIMALS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,27 +121,19 @@ class Matcher:
         self, queries: Sequence[str], pairs: Pairs, scores: Doubles, top: int, min_score: float
     ) -> list[list[Match]]:
         ids, names = self._catalogue.ids, self._catalogue.names
-        shown = scores.round(4)
-        kept = np.flatnonzero(shown >= min_score)
-        query_rows, owners, merit = (
-            pairs.query_rows[kept],
-            self._catalogue.owners[pairs.rows[kept]],
-            scores[kept],
-        )
-        for pair in np.flatnonzero(merit == 1).tolist():  # among equals, the very spelling comes first
+        query_rows, owners = pairs.query_rows, self._catalogue.owners[pairs.rows]
+        merit = scores.copy()
+        for pair in np.flatnonzero(scores == 1).tolist():  # among equals, the very spelling comes first
             merit[pair] += names[owners[pair]] == queries[query_rows[pair]].strip()
-        order = np.lexsort((-merit, query_rows))
-        bounds: Ints = np.searchsorted(query_rows, np.arange(len(queries) + 1))
-        ranked_owners, ranked_scores = owners[order].tolist(), shown[kept][order].tolist()
-        answers = []
-        for start, end in zip(bounds[:-1].tolist(), bounds[1:].tolist(), strict=True):
-            best: dict[int, float] = {}
-            for pair in range(start, end):
-                best.setdefault(ranked_owners[pair], ranked_scores[pair])
-                if len(best) == top:
-                    break
-            answers.append([Match(ids[owner], names[owner], score) for owner, score in best.items()])
-        return answers
+        best = best_pairs(query_rows, owners, merit, top)
+        shown = scores.round(_DECIMALS)
+        best = best[shown[best] >= min_score]
+        matches = [
+            Match(ids[owner], names[owner], score)
+            for owner, score in zip(owners[best].tolist(), shown[best].tolist(), strict=True)
+        ]
+        bounds = np.searchsorted(query_rows[best], np.arange(len(queries) + 1)).tolist()
+        return [matches[start:end] for start, end in pairwise(bounds)]
 
     def save(self, folder: Path) -> None:
         """Save the index, with the names' vectors if there is a model. The model itself stays apart."""

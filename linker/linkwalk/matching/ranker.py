@@ -9,6 +9,7 @@ import numpy as np
 
 from linkwalk.arrays import Floats, ShortInts
 from linkwalk.compiled import kernel
+from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.storage import read_arrays
 
 
@@ -53,7 +54,7 @@ def log_odds(ranker: Ranker, features: Floats, differences: ShortInts) -> Floats
     return found
 
 
-@kernel
+@borrowing
 def _layer(inputs: Floats, weights: Floats, outputs: Floats) -> None:
     for unit in range(len(outputs)):
         outputs[unit] = weights[len(inputs), unit]
@@ -66,7 +67,7 @@ def _layer(inputs: Floats, weights: Floats, outputs: Floats) -> None:
         outputs[unit] = max(outputs[unit], np.float32(0))
 
 
-@kernel
+@borrowing
 def _place(keys: ShortInts, key: int) -> int:
     low, size = 0, len(keys)
     while size > 1:

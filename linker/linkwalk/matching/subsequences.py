@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.compiled import kernel
+from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.texts import Characters
 
 Patterns = NDArray[np.uint64]
@@ -11,7 +11,7 @@ PATTERN_SLOTS = 256
 PATTERN_LENGTH = 64
 
 
-@kernel
+@borrowing
 def prepare(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> None:
     """Make `patterns[row]` say where in a stretch of text each character stands."""
     patterns[row, :] = 0
@@ -20,12 +20,13 @@ def prepare(patterns: Patterns, row: int, text: Characters, start: int, length: 
         patterns[row, (character ^ character >> 8) & (PATTERN_SLOTS - 1)] |= np.uint64(1) << np.uint64(place)
 
 
-@kernel
+@borrowing
 def common_length(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> int:
     unused = ~np.uint64(0)
+    pattern = patterns[row]
     for place in range(start, start + min(length, PATTERN_LENGTH)):
-        character = text[place]
-        matches = unused & patterns[row, (character ^ character >> 8) & (PATTERN_SLOTS - 1)]
+        character = text[np.uint64(place)]
+        matches = unused & pattern[(character ^ character >> 8) & (PATTERN_SLOTS - 1)]
         unused = (unused + matches) | (unused - matches)
     used, count = ~unused, 0
     while used:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from linkwalk.arrays import Ints
 from linkwalk.compiled import kernel
+from linkwalk.matching.borrowing import borrowing, inlined
 
 Characters = NDArray[np.uint16]
 SPACE = 32
@@ -27,12 +28,12 @@ def pack(texts: Sequence[str]) -> Texts:
     return Texts(np.frombuffer("".join(texts).encode("utf-16-le"), "<u2").copy(), offsets)
 
 
-@kernel
+@inlined
 def text_at(texts: Texts, row: int) -> Characters:
     return texts.characters[texts.offsets[row] : texts.offsets[row + 1]]
 
 
-@kernel
+@borrowing
 def fingerprint(characters: Characters, start: int, end: int) -> np.int64:
     """A 64-bit FNV-1a hash that skips spaces, so that `Zu Tao` and `Zutao` share one."""
     state = np.uint64(0xCBF29CE484222325)
@@ -59,7 +60,7 @@ def are_equal(left: Texts, left_rows: Ints, right: Texts, right_rows: Ints) -> N
     return equal
 
 
-@kernel
+@borrowing
 def common_prefix(one: Characters, other: Characters) -> int:
     length = 0
     while length < min(len(one), len(other)) and one[length] == other[length]:

@@ -7,14 +7,17 @@ it holds a gram, so postings need no weights: four bytes each.
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from linkwalk.arrays import Flags, Floats, Ints, ShortInts
 from linkwalk.compiled import kernel
+from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.texts import SPACE, Characters, Texts, text_at
 
 _BUCKET_BITS = 22
 _MAX_CHARACTERS = 255
 _MAX_GRAMS = 3 * (_MAX_CHARACTERS + 1)
+_PLACE_BITS = _MAX_GRAMS.bit_length()
 _QUERY_SLOTS = 4096
 ALL_POSTINGS = 2**62
 
@@ -23,7 +26,7 @@ class TfidfIndex(NamedTuple):
     """The texts that hold gram `g` are `postings[starts[g] : starts[g + 1]]`."""
 
     starts: Ints
-    postings: ShortInts
+    postings: NDArray[np.uint32]  # unsigned, which spares each look-up a test for a negative index
     idf: Floats
     norms: Floats
 
@@ -34,12 +37,12 @@ def build_tfidf(texts: Texts) -> TfidfIndex:
     size = len(texts.offsets) - 1
     idf = (np.log((1 + size) / (1 + holders)) + 1).astype(np.float32)
     starts = np.concatenate([[0], np.cumsum(occurrences)])
-    index = TfidfIndex(starts, np.empty(starts[-1], np.int32), idf, np.ones(size, np.float32))
+    index = TfidfIndex(starts, np.empty(starts[-1], np.uint32), idf, np.ones(size, np.float32))
     _post(texts, index)
     return index
 
 
-@kernel
+@borrowing
 def _grams(text: Characters, buckets: int, grams: Ints) -> int:
     """Write the buckets of the grams of the text, with a space at each end, and return how many."""
     length = min(len(text), _MAX_CHARACTERS)
@@ -86,14 +89,16 @@ def _post(texts: Texts, index: TfidfIndex) -> None:
             norms[row] = np.sqrt(squares)
 
 
-@kernel
-def _sort_rarest_first(grams: Ints, idf: Floats) -> None:
-    for end in range(1, len(grams)):
-        gram, slot = grams[end], end
-        while slot and (idf[grams[slot - 1]], grams[slot - 1]) < (idf[gram], gram):
-            grams[slot] = grams[slot - 1]
-            slot -= 1
-        grams[slot] = gram
+@borrowing
+def _sort_rarest_first(grams: Ints, starts: Ints, keys: Ints) -> None:
+    """By counting the rarer grams, which needs no branches and so beats sorting a few dozen."""
+    for place, gram in enumerate(grams):
+        keys[place] = ((starts[gram + 1] - starts[gram]) << _BUCKET_BITS | gram) << _PLACE_BITS | place
+    for key in keys[: len(grams)]:
+        rarer = 0
+        for other in range(len(grams)):
+            rarer += keys[other] < key
+        grams[rarer] = key >> _PLACE_BITS & ((1 << _BUCKET_BITS) - 1)
 
 
 @kernel
@@ -105,19 +110,21 @@ def closest(index: TfidfIndex, queries: Texts, allowed: Flags, width: int, budge
     """
     starts, postings, idf, norms = index
     found = np.full((len(queries.offsets) - 1, width), -1, np.int64)
-    dots, touched = np.zeros(len(norms), np.float32), np.empty(len(norms) + 1, np.int32)
-    grams, scores = np.empty(_MAX_GRAMS, np.int64), np.zeros(width, np.float32)
+    dots, touched = np.zeros(len(norms), np.float32), np.empty(len(norms) + 1, np.uint32)
+    grams, keys = np.empty(_MAX_GRAMS, np.int64), np.empty(_MAX_GRAMS, np.int64)
+    scores = np.zeros(width, np.float32)
     for query in range(len(found)):
         own = grams[: _grams(text_at(queries, query), len(idf), grams)]
-        _sort_rarest_first(own, idf)
+        _sort_rarest_first(own, starts, keys)
         seen = spent = 0
         for gram in own:
             weight = idf[gram] * idf[gram]
             for row in postings[starts[gram] : starts[gram + 1]]:
-                touched[seen] = row
-                seen += (dots[row] == 0) & allowed[row]
-                spent += allowed[row]
-                dots[row] += weight * allowed[row]
+                if allowed[row]:
+                    before = dots[row]
+                    touched[np.uint64(seen)], dots[row] = row, before + weight
+                    seen += before == 0
+                    spent += 1
             if spent >= budget:
                 break
         best = found[query]
@@ -130,7 +137,7 @@ def closest(index: TfidfIndex, queries: Texts, allowed: Flags, width: int, budge
     return found
 
 
-@kernel
+@borrowing
 def _insert(rows: Ints, scores: Floats, row: int, score: float) -> None:
     """Keep the best scores in order. Ties fall in list order."""
     slot = len(rows)
