@@ -10,7 +10,7 @@ import json
 from dataclasses import replace
 
 from benchmarks.matching import accuracy
-from benchmarks.matching_data import SETS, TOP, names_of, rows_of
+from benchmarks.matching_data import QUERIES, SETS, TOP, names_of, rows_of
 from linkwalk.matching import Matcher
 from linkwalk.matching.training import TrainingOptions, train
 
@@ -31,7 +31,7 @@ def main() -> None:
     parser.add_argument("configuration", choices=CONFIGURATIONS)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
     arguments = parser.parse_args()
-    names, rows = names_of(arguments.set), rows_of(arguments.set, arguments.split)[:2000]
+    names, rows = names_of(arguments.set), rows_of(arguments.set, arguments.split)[:QUERIES]
     examples, dev = rows_of(arguments.set, "train"), rows_of(arguments.set, "dev")
     model = train(names, examples, dev, CONFIGURATIONS[arguments.configuration])
     models = {arguments.configuration: model}

@@ -10,6 +10,7 @@ from linkwalk.tables import open_table, read_names
 
 SETS = ("companies", "orgs", "people", "wiki")
 TOP = 20
+QUERIES = 2000  # figures are of a split's first rows
 
 
 def data_folder() -> Path:

@@ -1,0 +1,105 @@
+"""Makes aliases from names by model-written rules: typos, abbreviations, initials, legal forms."""
+
+import random
+import re
+import string
+from collections.abc import Callable, Sequence
+
+from linkwalk.matching import FormalName
+
+Rows = list[tuple[str, str]]
+Rule = Callable[[list[str], Sequence[str]], list[str]]  # words, and other names to borrow words from
+
+LEGAL_FORMS = ["Inc", "Inc.", "LLC", "L.L.C.", "Corp", "Corporation", "Co", "Company", "Ltd", "GmbH", "S.A."]
+chance = random.Random(0)
+
+
+def misspell(words: list[str], _: Sequence[str]) -> list[str]:
+    place = chance.choices(range(len(words)), [len(word) ** 2 for word in words])[0]
+    word, letter = words[place], chance.choice(string.ascii_lowercase)
+    at = chance.randrange(len(word))
+    head, here, tail = word[:at], word[at], word[at + 1 :]
+    typos = head + tail, head + letter + tail, head + here + letter + tail, head + tail[:1] + here + tail[1:]
+    return [*words[:place], chance.choice(typos) or word, *words[place + 1 :]]
+
+
+def abbreviate(words: list[str], _: Sequence[str]) -> list[str]:
+    def shorten(word: str) -> str:
+        consonants = word[0] + re.sub("[aeiou]", "", word[1:-1])
+        return chance.choice([word[: chance.randint(3, 5)], consonants[: chance.randint(2, 3)] + word[-1]])
+
+    return [
+        shorten(word) if len(word) > 7 and len(words) > 1 and chance.random() < 0.5 else word
+        for word in words
+    ]
+
+
+def join_two(words: list[str], _: Sequence[str]) -> list[str]:
+    at = chance.randrange(len(words))
+    return [*words[:at], "".join(words[at : at + 2]), *words[at + 2 :]]
+
+
+def invert(words: list[str], _: Sequence[str]) -> list[str]:
+    at = chance.choice([1, len(words) - 1])
+    return [*words[at:-1], words[-1] + ",", *words[:at]] if len(words) > 1 else words
+
+
+def add_legal_form(words: list[str], _: Sequence[str]) -> list[str]:
+    return [*words, chance.choice(LEGAL_FORMS)]
+
+
+def add_last_word(words: list[str], others: Sequence[str]) -> list[str]:
+    return [*words, chance.choice(others).split()[-1]]
+
+
+def add_middle_name(words: list[str], others: Sequence[str]) -> list[str]:
+    return [words[0], chance.choice(chance.choice(others).split()), *words[1:]]
+
+
+def add_initial(words: list[str], others: Sequence[str]) -> list[str]:
+    at = chance.choice([0, 1, 1, 1, 1])
+    return [*words[:at], chance.choice(others)[0] + ".", *words[at:]]
+
+
+def to_initials(words: list[str], _: Sequence[str]) -> list[str]:
+    given = [
+        word[0] + "." if chance.random() < (0.8 if at else 0.3) else word
+        for at, word in enumerate(words[:-1])
+    ]
+    return [*given, words[-1]]
+
+
+def shorten_first(words: list[str], _: Sequence[str]) -> list[str]:
+    return [words[0][: chance.randint(3, 5)], *words[1:]]
+
+
+def split_first(words: list[str], _: Sequence[str]) -> list[str]:
+    half = len(words[0]) // 2
+    return [f"{words[0][:half]}-{words[0][half:]}", *words[1:]] if half > 1 else words
+
+
+ORGANISATION_RULES: dict[Rule, int] = {
+    misspell: 3, abbreviate: 3, join_two: 1, invert: 1, add_legal_form: 6, add_last_word: 3,
+}  # fmt: skip
+PERSON_RULES: dict[Rule, int] = {
+    misspell: 2, invert: 2, add_last_word: 3, add_middle_name: 3, add_initial: 4, to_initials: 3,
+    shorten_first: 2, split_first: 1,
+}  # fmt: skip
+
+
+def variants(originals: Sequence[str], rules: dict[Rule, int], count: int) -> tuple[list[FormalName], Rows]:
+    """A list and `count` aliases for it. Both sides are varied, since either may be the fuller one."""
+
+    def vary(name: str, changes: int) -> str:
+        words = name.split()
+        for rule in chance.choices(list(rules), list(rules.values()), k=changes):
+            words = rule(words, originals)
+        return " ".join(words)
+
+    names, rows = [], []
+    for number, original in enumerate(originals):
+        shared = vary(original, chance.choice([0, 0, 1]))
+        name_changes, alias_changes = chance.choice([(0, 1), (0, 1), (1, 0), (1, 0), (1, 1), (0, 2)])
+        names.append(FormalName(str(number), vary(shared, name_changes)))
+        rows.append((vary(shared, alias_changes), str(number)))
+    return names, chance.sample(rows, min(count, len(rows)))
