@@ -21,9 +21,10 @@ MAX_NAME_LENGTH = 1000
 class Catalogue:
     """Spellings are numbered with the formal names first, then the aliases."""
 
-    ids: list[str]
-    names: list[str]
-    aliases: list[str]
+    # Tuples of strings, unlike lists, are not walked again by each garbage collection.
+    ids: tuple[str, ...]
+    names: tuple[str, ...]
+    aliases: tuple[str, ...]
     owners: Ints  # for each spelling, the place of its formal name
     members: dict[str, Ints]  # for each type, case-folded, the places of its formal names
 
@@ -50,9 +51,8 @@ class Catalogue:
             for name_type in formal.types:
                 members[name_type.casefold()].append(place)
         owners = np.concatenate([np.arange(len(names)), np.array(alias_owners, np.int64)])
-        return cls(
-            list(places), names, aliases, owners, {key: np.array(value) for key, value in members.items()}
-        )
+        by_type = {key: np.array(value) for key, value in members.items()}
+        return cls(tuple(places), tuple(names), tuple(aliases), owners, by_type)
 
     def spellings(self) -> Iterator[str]:
         yield from self.names
@@ -81,4 +81,4 @@ class Catalogue:
         stored = json.loads(path.read_text(encoding="utf-8"))
         owners = np.concatenate([np.arange(len(stored["ids"])), np.array(stored["alias_owners"], np.int64)])
         members = {key: np.array(value, np.int64) for key, value in stored["members"].items()}
-        return cls(stored["ids"], stored["names"], stored["aliases"], owners, members)
+        return cls(tuple(stored["ids"]), tuple(stored["names"]), tuple(stored["aliases"]), owners, members)

@@ -10,10 +10,11 @@ from linkwalk.arrays import Floats
 from linkwalk.matching.encoder import SYMBOLS, Comparison
 
 DROPOUT = 0.5
+_NAMES_AT_ONCE = 128
 
 
 class BiLstm(nn.Module):
-    """Characters, a BiLSTM, then the sum of max-pooling and of attention over its states, at unit length."""
+    """Characters, a BiLSTM, then the sum of max-pooling and of attention over its states."""
 
     def __init__(self, units: int) -> None:
         super().__init__()
@@ -25,9 +26,15 @@ class BiLstm(nn.Module):
         self.context = nn.Linear(units // 2, 1, bias=False)
 
     def forward(self, symbols: Tensor, lengths: Tensor) -> Tensor:
-        """In training, the input is (groups, names, characters), and a group shares its dropout mask."""
-        groups = symbols.shape[:-1]
-        symbols, lengths = symbols.flatten(end_dim=-2), lengths.reshape(-1, 1)
+        """A vector for each row of symbols. Names of like length go together, to spare padding."""
+        order = lengths.argsort(stable=True)
+        chunks = order.split(_NAMES_AT_ONCE * (32 if self.embedding.weight.is_cuda else 1))
+        vectors = [self._pooled(symbols[chunk, : lengths[chunk[-1]]], lengths[chunk]) for chunk in chunks]
+        return torch.cat(vectors)[order.argsort().to(vectors[0].device)]
+
+    def _pooled(self, symbols: Tensor, lengths: Tensor) -> Tensor:
+        device = self.embedding.weight.device
+        symbols, lengths = symbols.to(device), lengths.to(device)[:, None]
         places = torch.arange(symbols.shape[1], device=symbols.device)
         padding = (places >= lengths)[..., None]
         mirrored = torch.where(places < lengths, lengths - 1 - places, places)
@@ -36,14 +43,18 @@ class BiLstm(nn.Module):
         states = torch.cat([ahead, behind.gather(1, mirrored[..., None].expand_as(behind))], dim=2)
         pooled = states.masked_fill(padding, -1).amax(dim=1)
         focus = self.context(torch.tanh(self.attention(states))).masked_fill(padding, -torch.inf)
-        vectors = (pooled + (focus.softmax(dim=1) * states).sum(dim=1)).reshape(*groups, -1)
-        if self.training:  # masks of their own would push equal names apart by more than any misspelling
-            vectors = vectors * nn.functional.dropout(torch.ones_like(vectors[:, :1]), DROPOUT)
-        return nn.functional.normalize(vectors, dim=-1)
+        vectors: Tensor = pooled + (focus.softmax(dim=1) * states).sum(dim=1)
+        return vectors
+
+
+def drop_out(groups: Tensor) -> Tensor:
+    """One mask for each group of vectors: masks of their own would part equal names more than any typo."""
+    return groups * nn.functional.dropout(torch.ones_like(groups[:, :1]), DROPOUT)
 
 
 def likeness(comparison: Comparison, left: Tensor, right: Tensor) -> Tensor:
-    """F: GESD (equation 2), or the cosine moved to run from 0 to 1."""
+    """F: GESD (equation 2), or the cosine moved to run from 0 to 1. Vectors are taken at unit length."""
+    left, right = nn.functional.normalize(left, dim=-1), nn.functional.normalize(right, dim=-1)
     dot = (left * right).sum(dim=-1)
     if comparison == "cosine":
         return (1 + dot) / 2

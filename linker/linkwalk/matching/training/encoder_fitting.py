@@ -7,7 +7,7 @@ from linkwalk.arrays import Ints
 from linkwalk.matching.encoder import Encoder, symbols
 from linkwalk.matching.index import NameIndex, Pairs
 from linkwalk.matching.texts import Texts
-from linkwalk.matching.training.bilstm import BiLstm, hinge_loss, likeness, to_onnx
+from linkwalk.matching.training.bilstm import BiLstm, drop_out, hinge_loss, likeness, to_onnx
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
 from linkwalk.matching.training.options import PAPER_WINDOW, TrainingOptions
@@ -31,8 +31,9 @@ def fit_encoder(
         rows = np.column_stack([train.answers.rows[batch], false_names.draw(aliases, options.negatives)])
         pairs = Pairs(np.repeat(aliases, rows.shape[1]), rows.ravel())
         scores = index.cosines(train.spellings, pairs) if options.weigh_by_score else np.ones(rows.size)
-        inputs = _groups(symbols(train.spellings.normalised, aliases), symbols(names, pairs.rows))
-        vectors = network(*(torch.from_numpy(array).to(device) for array in inputs))
+        asked = _encode(network, train.spellings.normalised, aliases)
+        offered = _encode(network, names, pairs.rows).view(*rows.shape, -1)
+        vectors = drop_out(torch.cat([asked[:, None], offered], dim=1))
         weights = torch.tensor(scores.reshape(rows.shape), dtype=torch.float32, device=device)
         return hinge_loss(likeness(options.comparison, vectors[:, :1], vectors[:, 1:]), weights, MARGIN)
 
@@ -77,22 +78,7 @@ class FalseNames:
         return np.maximum(rows, 0).reshape(-1, count)
 
 
-def _groups(aliases: tuple[Ints, Ints], names: tuple[Ints, Ints]) -> tuple[Ints, Ints]:
-    """Symbols and lengths with a group for each alias: itself, then its names."""
-    count, width = len(aliases[0]), max(aliases[0].shape[1], names[0].shape[1])
-    padded = [np.pad(codes, ((0, 0), (0, width - codes.shape[1]))) for codes, _ in (aliases, names)]
-    codes = np.concatenate([part.reshape(count, -1, width) for part in padded], axis=1)
-    return codes, np.column_stack([aliases[1], names[1].reshape(count, -1)])
-
-
 def _encode(network: BiLstm, texts: Texts, rows: Ints) -> torch.Tensor:
-    device = network.embedding.weight.device
     distinct, places = np.unique(rows, return_inverse=True)
-    by_length = np.argsort(np.diff(texts.offsets)[distinct], kind="stable")
-    vectors = torch.empty(len(distinct), 2 * network.forwards.hidden_size, device=device)
-    for start in range(0, len(distinct), 1024):
-        batch = by_length[start : start + 1024]
-        vectors[batch] = network(
-            *(torch.from_numpy(part).to(device) for part in symbols(texts, distinct[batch]))
-        )
-    return vectors[places]
+    vectors: torch.Tensor = network(*map(torch.from_numpy, symbols(texts, distinct)))
+    return vectors.index_select(0, torch.from_numpy(places).to(vectors.device))
