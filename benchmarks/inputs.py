@@ -16,4 +16,4 @@ def data_folder():
 def gold_sets(split):
     from linkwalk.formats.reading import read_gold
 
-    return {path.stem: read_gold(path) for path in sorted((data_folder() / "gold" / split).glob("*.jsonl"))}
+    return {path.stem: read_gold(path, lambda why: None) for path in sorted((data_folder() / "gold" / split).glob("*.jsonl"))}

@@ -28,20 +28,20 @@ from linkwalk.results import (
     Failure,
     Link,
     LinkedDocument,
+    Match,
     Support,
 )
 
 if TYPE_CHECKING:
-    from linkwalk.clock import Deadline
     from linkwalk.linker import Linker
     from linkwalk.rpc.client import Client
     from linkwalk.store.connection import Neo4jSettings
 
-_LAZY = {"Client": "rpc.client", "Deadline": "clock", "Linker": "linker", "Neo4jSettings": "store.connection"}
+_LAZY = {"Client": "rpc.client", "Linker": "linker", "Neo4jSettings": "store.connection"}
 
 __all__ = [
-    "Alternative", "Candidate", "Client", "Deadline", "DeadlineExceeded", "Description", "Document", "Entity",
-    "Explanation", "Failure", "InvalidInput", "Link", "LinkedDocument", "Linker", "LinkwalkError", "Mention",
+    "Alternative", "Candidate", "Client", "DeadlineExceeded", "Description", "Document", "Entity",
+    "Explanation", "Failure", "InvalidInput", "Link", "LinkedDocument", "Linker", "LinkwalkError", "Match", "Mention",
     "Neo4jSettings", "NotFound", "Options", "Overloaded", "SetupError", "Support", "Unauthenticated", "Unavailable",
 ]  # fmt: skip
 

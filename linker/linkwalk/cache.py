@@ -6,6 +6,7 @@ from typing import Any, Protocol, TypeVar
 
 from cachetools import LRUCache
 
+DEFAULT_MEGABYTES = 256
 ENTRY_BYTES = 500  # a key, and its places in the cache's dictionaries
 
 

@@ -53,13 +53,11 @@ def checked_mentions(document: Document) -> list[Mention] | None:
         raise InvalidInput(
             f"mentions: there are {len(document.mentions):,}, and the limit is {limits.MENTIONS:,}; split the document"
         )
-    return [
-        _checked(Mention(mention) if isinstance(mention, str) else mention, document.text, f"mentions[{number}]")
-        for number, mention in enumerate(document.mentions)
-    ]
+    return [checked_mention(mention, document.text, number) for number, mention in enumerate(document.mentions)]
 
 
-def _checked(mention: Mention, text: str, field: str) -> Mention:
+def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
+    mention, field = Mention(given) if isinstance(given, str) else given, f"mentions[{number}]"
     start, end = mention.start, mention.end
     if start is not None and end is not None:
         if not 0 <= start < end:
@@ -81,3 +79,14 @@ def _checked(mention: Mention, text: str, field: str) -> Mention:
     check_text(f"{field}.type", mention.type or "", limits.ID_CHARACTERS)
     check_text(f"{field}.entity", mention.entity or "", limits.ID_CHARACTERS)
     return mention
+
+
+def check_queries(queries: Sequence[str], top: int, min_score: float | None) -> None:
+    if isinstance(queries, str) or len(queries) > limits.MATCH_QUERIES:
+        raise InvalidInput(f"queries: must be a list of at most {limits.MATCH_QUERIES:,} names")
+    for number, query in enumerate(queries):
+        check_text(f"queries[{number}]", query, limits.MENTION_CHARACTERS)
+    if not 1 <= top <= limits.MATCHES:
+        raise InvalidInput(f"top: {top} is not from 1 to {limits.MATCHES}")
+    if min_score is not None and not 0 <= min_score <= 1:
+        raise InvalidInput(f"min_score: {min_score} is not from 0 to 1")

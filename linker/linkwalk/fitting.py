@@ -8,11 +8,10 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from linkwalk.arrays import Doubles
-from linkwalk.clock import Clock
 from linkwalk.documents import checked_mentions
 from linkwalk.errors import InvalidInput
 from linkwalk.formats.reading import Gold
-from linkwalk.linker import Linker
+from linkwalk.engine import Engine
 from linkwalk.options import Options, settings_of
 from linkwalk.ranking.answers import Outcome
 from linkwalk.ranking.confidence import evidence
@@ -40,31 +39,30 @@ class Example:
 
 
 def fit(
-    linkers: Sequence[Linker],
+    engines: Sequence[Engine],
     golds: Sequence[Gold],
     start: Model,
     without: Collection[str] = (),
     advance: Callable[[], object] = lambda: None,
 ) -> Model:
-    """Weights are pulled towards `start`. Several linkers fit one model to several knowledge bases."""
-    model = Model({k: value for k, value in linkers[0]._model.weights.items() if k not in without}, {})
+    """Weights are pulled towards `start`. Several engines fit one model to several knowledge bases."""
+    model = Model({k: value for k, value in engines[0].model.weights.items() if k not in without}, {})
     for _ in range(ROUNDS):
-        found = [one for linker in linkers for one in examples(linker, golds, model, WIDE_SHORTLIST, advance)]
+        found = [one for engine in engines for one in examples(engine, golds, model, WIDE_SHORTLIST, advance)]
         model = Model(_fit_ranking(found, start.weights, without), {})
-    found = [one for linker in linkers for one in examples(linker, golds, model, 0, advance)]
+    found = [one for engine in engines for one in examples(engine, golds, model, 0, advance)]
     return Model(model.weights, _fit_calibration(found, start.calibration))
 
 
 def examples(
-    linker: Linker, golds: Sequence[Gold], model: Model, width: int = 0, advance: Callable[[], object] = lambda: None
+    engine: Engine, golds: Sequence[Gold], model: Model, width: int = 0, advance: Callable[[], object] = lambda: None
 ) -> Iterator[Example]:
     settings = replace(settings_of(Options()), alternatives=width)
     for gold in golds:
-        clock, mentions = Clock(), checked_mentions(gold.document) or []
-        with linker._snapshot(None, clock.deadline) as snapshot:
-            outcome = linker._solve(snapshot, gold.document.text, mentions, settings, model, clock)
+        with engine.session() as session:
+            outcome = session.solve(gold.document.text, checked_mentions(gold.document) or [], settings, model)
             uris = [uri for its in gold.uris for uri in its]
-            entity_of = {uri: one.entity for uri, one in zip(uris, snapshot.entities_at(uris), strict=True) if one}
+            entity_of = {uri: one.entity for uri, one in zip(uris, session.snapshot.entities_at(uris), strict=True) if one}
         for number, (slot, entrants) in enumerate(zip(outcome.contest.slots, outcome.contest.entrants, strict=True)):
             wanted = {entity_of.get(uri) for uri in gold.uris[slot.places[0]]}
             right = next((place for place, one in enumerate(entrants) if one.found.entity in wanted), None)

@@ -6,16 +6,14 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from linkwalk import limits
 from linkwalk.candidates.slots import type_named
 from linkwalk.clock import Deadline
-from linkwalk.documents import check_text
-from linkwalk.errors import InvalidInput
+from linkwalk.results import Match
 from linkwalk.store.formal_names import formal_names
 from linkwalk.store.snapshot import REQUEST, Snapshot
 
 if TYPE_CHECKING:
-    from linkwalk.matching import Match, Matcher, MatcherModel
+    from linkwalk.matching import Matcher, MatcherModel
 
 BATCH = 100  # the deadline is looked at between batches
 
@@ -39,10 +37,9 @@ class Matchers:
         min_score: float | None,
         type_name: str | None,
         deadline: Deadline,
-    ) -> "list[list[Match]]":
+    ) -> list[list[Match]]:
         from linkwalk.matching import DEFAULT_MIN_SCORE
 
-        _check(queries, top, min_score)
         threshold = DEFAULT_MIN_SCORE if min_score is None else min_score
         wanted = type_named(type_name, snapshot.generation, "type") if type_name else None
         building = self._matcher(snapshot)
@@ -70,14 +67,3 @@ class Matchers:
                 building = self._builder.submit(build)
                 self._built[snapshot.generation.kb] = snapshot.scope, building
             return building
-
-
-def _check(queries: Sequence[str], top: int, min_score: float | None) -> None:
-    if isinstance(queries, str) or len(queries) > limits.MATCH_QUERIES:
-        raise InvalidInput(f"queries: must be a list of at most {limits.MATCH_QUERIES:,} names")
-    for number, query in enumerate(queries):
-        check_text(f"queries[{number}]", query, limits.MENTION_CHARACTERS)
-    if not 1 <= top <= limits.MATCHES:
-        raise InvalidInput(f"top: {top} is not from 1 to {limits.MATCHES}")
-    if min_score is not None and not 0 <= min_score <= 1:
-        raise InvalidInput(f"min_score: {min_score} is not from 0 to 1")

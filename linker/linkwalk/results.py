@@ -81,6 +81,13 @@ class Candidate:
     types: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, slots=True)
+class Match:
+    id: str
+    name: str
+    score: float
+
+
 @dataclass(frozen=True)
 class Entity:
     uri: str

@@ -1,13 +1,13 @@
 """Reads documents, or gold, from a file in any of the formats."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from io import BufferedReader
 from pathlib import Path
 
 from linkwalk import limits
-from linkwalk.documents import Document, checked_mentions
+from linkwalk.documents import Document, checked_mention
 from linkwalk.errors import InvalidInput
 from linkwalk.formats.jsonl import Record, read_records
 from linkwalk.formats.nif import read_nif
@@ -49,35 +49,45 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
         yield Record(0, Document(text), {"text": text})
 
 
-def read_gold(path: Path) -> list[Gold]:
-    try:
-        with path.open("rb") as stream:
+def read_gold(path: Path, skip: Callable[[str], object]) -> list[Gold]:
+    """A bad document or mention is left out, and `skip` is told where it is and why."""
+    golds = []
+    with path.open("rb") as stream:
+        try:
             if format_of(stream, path.name) == "nif":
-                golds = [_checked(Gold(*pair), pair[0].id) for pair in read_nif(_whole(stream, NIF_BYTES))]
+                found = [(pair[0].id, Gold(*pair)) for pair in read_nif(_whole(stream, NIF_BYTES))]
             else:
-                golds = [_gold(record) for record in read_records(stream)]
-    except InvalidInput as error:
-        raise InvalidInput(f"{path}: {error}") from error
+                found = [(f"line {record.line}", _gold(record)) for record in read_records(stream)]
+        except InvalidInput as error:
+            raise InvalidInput(f"{path}: {error}") from error
+    for where, gold in found:
+        if isinstance(gold, str):
+            skip(f"{path}: {where}: {gold}")
+        else:
+            golds.append(_usable(gold, f"{path}: {where}", skip))
     if not any(any(gold.uris) for gold in golds):
-        raise InvalidInput(f'{path}: no mention has a "uri", so this is not gold')
+        raise InvalidInput(f'{path}: no usable mention has a "uri", so this is not gold')
     return golds
 
 
-def _gold(record: Record) -> Gold:
-    where = f"line {record.line}"
+def _gold(record: Record) -> Gold | str:
     if isinstance(record.document, Failure):
-        raise InvalidInput(f"{where}: {record.document.error}")
+        return record.document.error
     given = record.fields.get("mentions")
     if given is None or not all(isinstance(one, dict) and isinstance(one.get("uri", 0), str | None) for one in given):
-        raise InvalidInput(f'{where}: gold needs "mentions", each with a "uri" that is a string or null')
-    return _checked(Gold(record.document, [[one["uri"]] if one["uri"] else [] for one in given]), where)
+        return 'gold needs "mentions", each with a "uri" that is a string or null'
+    return Gold(record.document, [[one["uri"]] if one["uri"] else [] for one in given])
 
 
-def _checked(gold: Gold, where: str) -> Gold:
-    try:
-        return Gold(replace(gold.document, mentions=checked_mentions(gold.document)), gold.uris)
-    except InvalidInput as error:
-        raise InvalidInput(f"{where}: {error}") from error
+def _usable(gold: Gold, where: str, skip: Callable[[str], object]) -> Gold:
+    mentions, uris = [], []
+    for number, (mention, its) in enumerate(zip(gold.document.mentions or (), gold.uris, strict=True)):
+        try:
+            mentions.append(checked_mention(mention, gold.document.text, number))
+            uris.append(its)
+        except InvalidInput as error:
+            skip(f"{where}: {error}")
+    return Gold(replace(gold.document, mentions=mentions), uris)
 
 
 def _whole(stream: BufferedReader, limit: int) -> bytes:

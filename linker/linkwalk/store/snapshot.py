@@ -72,6 +72,10 @@ class Snapshot:
         """For each normalised name, the pages that have it."""
         return self._read("named", "names", names, limit=limit)
 
+    def starting_with(self, prefix: str, limit: int) -> list[int]:
+        pages: list[int] = self._read("starting_with", "prefixes", [prefix], limit=limit)[0]
+        return pages
+
     def search(self, queries: Sequence[str], limit: int) -> list[list[tuple[int, str]]]:
         """For each Lucene query, its best pages with their names."""
 

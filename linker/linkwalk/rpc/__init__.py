@@ -1,0 +1,1 @@
+"""The gRPC client, and what it shares with the server."""

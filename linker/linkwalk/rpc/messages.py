@@ -1,0 +1,79 @@
+"""Converts between the library's types and protobuf's. Their fields have the same names."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from typing import Any
+
+from google.protobuf.message import Message
+
+from linkwalk.documents import Document, Mention, checked_mentions
+from linkwalk.options import Options
+from linkwalk.results import Alternative, Explanation, Link, LinkedDocument, Support
+from linkwalk.v1 import linkwalk_pb2 as pb
+
+
+def plain(message: Message) -> dict[str, Any]:
+    """A message's fields as dictionaries, tuples and values. An optional field that is not set is None."""
+    return {
+        field.name: None
+        if field.has_presence and not message.HasField(field.name)
+        else _plain_value(getattr(message, field.name))
+        for field in message.DESCRIPTOR.fields
+    }
+
+
+def _plain_value(value: Any) -> Any:
+    if isinstance(value, str | int | float):
+        return value
+    if isinstance(value, Message):
+        return plain(value)
+    if isinstance(value, Mapping):  # maps arrive in no order; ours are parts of a whole, largest first
+        return dict(sorted(value.items(), key=lambda part: -abs(part[1])))
+    return tuple(map(_plain_value, value))
+
+
+def document_message(document: Document) -> pb.Document:
+    """Checks the document first, since protobuf cannot carry every bad one."""
+    mentions = checked_mentions(document)
+    return pb.Document(
+        id=document.id,
+        text=document.text,
+        mentions=[pb.Mention(**vars(mention)) for mention in mentions or ()],
+        mentions_given=mentions is not None,
+    )
+
+
+def document_from(message: pb.Document) -> Document:
+    mentions = [Mention(**plain(mention)) for mention in message.mentions]
+    return Document(message.text, mentions if mentions or message.mentions_given else None, message.id)
+
+
+def options_message(options: Options | None) -> pb.Options:
+    return pb.Options(**vars(options or Options()))
+
+
+def options_from(message: pb.Options) -> Options:
+    return Options(**plain(message) | {"preset": message.preset or Options.preset})
+
+
+def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:
+    mentions = [
+        pb.Link(**asdict(link) if link.alternatives or link.explanation else vars(link))
+        for link in linked.mentions
+    ]
+    return pb.LinkedDocument(
+        id=linked.id, mentions=mentions, kb=linked.kb, generation=linked.generation, timings=linked.timings
+    )
+
+
+def linked_from(message: pb.LinkedDocument, text: str) -> LinkedDocument:
+    """The text is not sent back, so the caller supplies it."""
+    fields = plain(message)
+    return LinkedDocument(**fields | {"text": text, "mentions": tuple(map(_link, fields["mentions"]))})
+
+
+def _link(fields: dict[str, Any]) -> Link:
+    if why := fields["explanation"]:
+        why = Explanation(**why | {"supported_by": tuple(Support(**one) for one in why["supported_by"])})
+    alternatives = tuple(Alternative(**one) for one in fields["alternatives"])
+    return Link(**fields | {"alternatives": alternatives, "explanation": why})

@@ -1,0 +1,113 @@
+"""One request, on one generation: find candidates, score them, optimise, answer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from typing import TYPE_CHECKING
+
+from linkwalk import limits
+from linkwalk.candidates.finder import Found
+from linkwalk.candidates.slots import fill_slots
+from linkwalk.clock import Clock
+from linkwalk.detection import detect
+from linkwalk.documents import Document, Mention, check_queries, check_text, checked_mentions
+from linkwalk.names import normalise
+from linkwalk.optimiser.search import optimise
+from linkwalk.options import Options, Settings, settings_of
+from linkwalk.ranking.answers import Outcome, answer
+from linkwalk.ranking.context import Context
+from linkwalk.ranking.learned import learned_contest
+from linkwalk.ranking.model import Model
+from linkwalk.ranking.paper import paper_contest
+from linkwalk.results import Candidate, Description, Entity, LinkedDocument, Match
+from linkwalk.store.snapshot import Reached, Snapshot
+
+if TYPE_CHECKING:
+    from linkwalk.engine import Engine
+
+COMPLETED_PAGES = 2000
+
+
+@dataclass(frozen=True)
+class Session:
+    engine: "Engine"
+    snapshot: Snapshot
+    clock: Clock
+
+    def link(self, document: Document, options: Options) -> LinkedDocument:
+        settings, model, generation = settings_of(options), self.engine.model, self.snapshot.generation
+        mentions = checked_mentions(document)
+        if mentions is None:
+            with self.clock.stage("detection"):
+                mentions = self._detect(document)
+        outcome = self.solve(document.text, mentions, settings, model)
+        with self.clock.stage("answering"):
+            links = answer(self.snapshot, mentions, outcome, settings, model.calibration)
+        timings = self.clock.timings()
+        return LinkedDocument(document.id, document.text, links, generation.kb, generation.id, timings)
+
+    def solve(self, text: str, mentions: Sequence[Mention], settings: Settings, model: Model) -> Outcome:
+        snapshot, clock = self.snapshot, self.clock
+        slots = fill_slots(snapshot, mentions, settings, self.engine.similarity(settings), clock)
+        if settings.shortlist:
+            with clock.stage("scoring"):
+                context = Context(text, mentions)
+            contest = learned_contest(snapshot, slots, context, settings, model.weights, clock)
+        else:
+            contest = paper_contest(snapshot, slots, settings, clock)
+        with clock.stage("optimisation"):
+            pool = snapshot.store.pool if snapshot.store.threads > 1 and settings.restarts > 1 else None
+            return Outcome(contest, optimise(contest.problem, settings, pool, clock.cancelled))
+
+    def found(self, names: Sequence[Mention | str], options: Options) -> list[Sequence[Found]]:
+        """The candidate finder's result for each name."""
+        settings, mentions = settings_of(options), checked_mentions(Document(mentions=names)) or []
+        slots = fill_slots(self.snapshot, mentions, settings, self.engine.similarity(settings), self.clock)
+        found = {place: slot.found for slot in slots for place in slot.places}
+        return [found[place] for place in range(len(names))]
+
+    def candidates(self, name: Mention | str, options: Options) -> list[Candidate]:
+        (found,) = self.found([name], options)
+        details = self.snapshot.details(one.entity for one in found)
+        paths = self.snapshot.paths([(one.page, one.entity) for one in found])
+        return [
+            Candidate(about.uri, one.label, one.similarity, one.pagerank, path, tuple(about.types or ()))
+            for one, path in zip(found, paths, strict=True)
+            if (about := details.get(one.entity))
+        ]
+
+    def match(
+        self, queries: Sequence[str], top: int, min_score: float | None = None, type_name: str | None = None
+    ) -> list[list[Match]]:
+        check_queries(queries, top, min_score)
+        return self.engine.matchers.match(self.snapshot, queries, top, min_score, type_name, self.clock.deadline)
+
+    def entities(self, uris: Sequence[str]) -> list[Entity | None]:
+        for uri in uris:
+            check_text("uri", uri, limits.ID_CHARACTERS)
+        return self._described(self.snapshot.entities_at(uris))
+
+    def starting_with(self, prefix: str, limit: int) -> list[Entity]:
+        """Entities with a name that begins with the prefix, the best known first."""
+        pages = self.snapshot.starting_with(normalise(prefix), COMPLETED_PAGES)
+        reached = {one.entity: one for one in self.snapshot.propagate(pages)}
+        best = sorted(reached.values(), key=lambda one: (-one.pagerank, one.label))[:limit]
+        return [entity for entity in self._described(best) if entity]
+
+    def describe(self) -> Description:
+        known = vars(self.snapshot.generation) | {"generation": self.snapshot.generation.id}
+        return Description(**{field.name: known[field.name] for field in fields(Description)})
+
+    def _detect(self, document: Document) -> list[Mention]:
+        detector = self.engine.detector
+        spans = detector(document.text) if detector else detect(self.snapshot, document.text)
+        found = [Mention(start=start, end=end) for start, end in spans]
+        return checked_mentions(replace(document, mentions=found)) or []
+
+    def _described(self, reached: Sequence[Reached | None]) -> list[Entity | None]:
+        details = self.snapshot.details(one.entity for one in reached if one)
+        return [
+            Entity(about.uri, one.label, tuple(about.types or ()), about.abstract or "")
+            if one and (about := details.get(one.entity))
+            else None
+            for one in reached
+        ]

@@ -1,0 +1,1 @@
+"""The gRPC contract, generated from proto/ by proto/generate."""

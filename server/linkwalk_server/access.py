@@ -1,0 +1,78 @@
+"""Who can reach the server: its address, TLS and tokens."""
+
+import errno
+import ipaddress
+import os
+import socket
+import ssl
+from dataclasses import dataclass
+from pathlib import Path
+
+import grpc
+
+from linkwalk.errors import InvalidInput, SetupError
+
+
+@dataclass(frozen=True)
+class Tls:
+    """With `client_ca`, callers need a certificate that it signed."""
+
+    cert: Path
+    key: Path
+    client_ca: Path | None = None
+
+    def context(self) -> ssl.SSLContext:
+        try:
+            context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=self.client_ca)
+            context.load_cert_chain(self.cert, self.key, password="")
+        except ssl.SSLError as error:
+            raise SetupError(
+                f"cannot use the TLS files ({error.reason or 'not PEM'}); give PEM certificates, "
+                "and the server certificate's own key with no password"
+            ) from error
+        context.verify_mode = ssl.CERT_REQUIRED if self.client_ca else ssl.CERT_NONE
+        return context
+
+    def credentials(self) -> grpc.ServerCredentials:
+        self.context()  # gRPC would report a bad file as a port that it cannot bind
+        roots = self.client_ca.read_bytes() if self.client_ca else None
+        return grpc.ssl_server_credentials([(self.key.read_bytes(), self.cert.read_bytes())], roots, bool(roots))
+
+
+def tls_of(cert: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:
+    if cert and key:
+        return Tls(cert, key, client_ca)
+    if cert or key or client_ca:
+        raise InvalidInput("TLS needs both --tls-cert and --tls-key")
+    return None
+
+
+def read_tokens(path: Path | None) -> list[str]:
+    """From the file and LINKWALK_TOKENS. There is no flag, since anyone can read a process's arguments."""
+    listed = path.read_text(encoding="utf-8-sig", errors="replace").split() if path else []
+    if path and not listed:
+        raise InvalidInput(f"{path} holds no token; put one on each line")
+    tokens = [*listed, *os.environ.get("LINKWALK_TOKENS", "").replace(",", " ").split()]
+    if not all(token.isascii() and token.isprintable() for token in tokens):
+        raise InvalidInput("tokens must be printable ASCII, in a file saved as UTF-8")
+    return tokens
+
+
+def listen(host: str, port: int, flag: str) -> socket.socket:
+    try:
+        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise SetupError(f"port {port} is in use; stop what holds it, or choose another {flag}") from error
+        raise SetupError(f"cannot listen on {host} port {port} ({error}); check --host and {flag}") from error
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def address(host: str, port: int) -> str:
+    return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -1,0 +1,1 @@
+"""The HTTP gateway: JSON, NIF, reconciliation, the page and the probes."""

@@ -1,0 +1,106 @@
+"""Runs an HTTP request as a call of the service: the same tokens, limits and cancellation as gRPC."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+import anyio
+from grpc import StatusCode
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import JSONResponse, Response
+
+from linkwalk import limits
+from linkwalk.clock import Deadline
+from linkwalk.errors import DeadlineExceeded, InvalidInput, LinkwalkError
+from linkwalk.rpc.status import code_of
+from linkwalk_server.service import Service
+
+_STATUS = {
+    StatusCode.INVALID_ARGUMENT: 400,
+    StatusCode.UNAUTHENTICATED: 401,
+    StatusCode.NOT_FOUND: 404,
+    StatusCode.RESOURCE_EXHAUSTED: 429,
+    StatusCode.UNAVAILABLE: 503,
+    StatusCode.DEADLINE_EXCEEDED: 504,
+}
+
+
+class TooLarge(InvalidInput):
+    """Answered with status 413."""
+
+
+@dataclass(frozen=True)
+class Call:
+    service: Service
+    request: Request
+    body: bytes
+    deadline: Deadline
+
+    @property
+    def kb(self) -> str:
+        return self.request.query_params.get("kb", "")
+
+
+Handler = Callable[[Call], Response]
+
+
+def endpoint(
+    service: Service, method: str, handler: Handler, *, token_in_url: bool = False
+) -> Callable[[Request], Awaitable[Response]]:
+    """`token_in_url` is for GERBIL and OpenRefine, where a URL is all that a user can set."""
+    threads = anyio.CapacityLimiter(service.max_calls)
+
+    async def respond(request: Request) -> Response:
+        authorization = request.headers.get("authorization", "")
+        if token_in_url and not authorization:
+            authorization = f"Bearer {request.query_params.get('token', '')}"
+        try:
+            with service.call(method, authorization):
+                return await _until_disconnect(handler, Call(service, request, await _body(request), Deadline()), threads)
+        except Exception as error:
+            return refusal(error)
+
+    return respond
+
+
+def refusal(error: Exception) -> Response:
+    code = code_of(error)
+    message = str(error) if isinstance(error, LinkwalkError) else "a fault in linkwalk; the server's log has it"
+    status = 413 if isinstance(error, TooLarge) else _STATUS.get(code, 500)
+    headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
+    return JSONResponse({"code": code.name, "error": message.encode(errors="replace").decode()}, status, headers)
+
+
+async def _body(request: Request) -> bytes:
+    body = bytearray()
+    declared = request.headers.get("content-length", "0")
+    try:
+        if int(declared) <= limits.MESSAGE_BYTES:
+            with anyio.fail_after(limits.UPLOAD_SECONDS):
+                async for chunk in request.stream():
+                    body += chunk
+                    if len(body) > limits.MESSAGE_BYTES:
+                        break
+                else:
+                    return bytes(body)
+    except (ClientDisconnect, TimeoutError) as error:
+        raise DeadlineExceeded(f"the request did not arrive whole within {limits.UPLOAD_SECONDS} s") from error
+    raise TooLarge(f"the request is over {limits.MESSAGE_BYTES // 2**20} MB; split it")
+
+
+async def _until_disconnect(handler: Handler, call: Call, threads: anyio.CapacityLimiter) -> Response:
+    async def watch() -> None:
+        await call.request.receive()
+        call.deadline.cancel()
+
+    outcome: Any = None
+    async with anyio.create_task_group() as tasks:
+        tasks.start_soon(watch)
+        try:
+            outcome = await anyio.to_thread.run_sync(handler, call, limiter=threads)
+        except Exception as error:  # the task group would wrap it
+            outcome = error
+        tasks.cancel_scope.cancel()
+    if isinstance(outcome, Response):
+        return outcome
+    raise outcome

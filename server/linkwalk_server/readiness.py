@@ -1,0 +1,81 @@
+"""Watches Neo4j, and keeps the health service, the metrics and the log up to date with it."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor, wait
+
+from grpc_health.v1 import health, health_pb2
+
+from linkwalk.errors import LinkwalkError, SetupError
+from linkwalk.store.generation import Generation, live_generation
+from linkwalk_server.logs import log
+from linkwalk_server.service import Service
+from linkwalk_server.warming import warm_queries
+
+INTERVAL_SECONDS = 1.0
+PATIENCE_SECONDS = 10.0  # a Neo4j that is silent for longer counts as down
+READINESS = ("", "linkwalk.v1.LinkerService")
+LIVENESS = "liveness"
+
+
+class Readiness:
+    """`problem` says why the server cannot link, and is None while it can."""
+
+    def __init__(self, service: Service) -> None:
+        self.health = health.HealthServicer()
+        self.health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
+        self.problem: str | None = "starting"
+        self._service = service
+        self._stopped = threading.Event()
+        self._prober = ThreadPoolExecutor(1)
+
+    def start(self) -> None:
+        """Raises what waiting will not cure, such as a wrong password."""
+        try:
+            self._probe()
+            self._report(None)
+        except SetupError:
+            raise
+        except LinkwalkError as error:
+            self._report(str(error))
+        threading.Thread(target=self._watch, daemon=True).start()
+
+    def stop(self) -> None:
+        self._stopped.set()
+        self.problem = "stopping"
+        self.health.enter_graceful_shutdown()
+
+    def _watch(self) -> None:
+        while not self._stopped.wait(INTERVAL_SECONDS):
+            probe = self._prober.submit(self._probe)
+            if not wait([probe], PATIENCE_SECONDS).done:
+                self._report("Neo4j is silent")
+            error = probe.exception()
+            self._report(str(error) if error else None)
+
+    def _probe(self) -> None:
+        engine = self._service.engine
+        with engine.store.database.transaction() as transaction:
+            names = [engine.kb] if engine.kb else [name for (name,) in transaction.rows("read/knowledge_bases")]
+            live = [live_generation(transaction, name) for name in names or [None]]
+        known = {generation.id for generation in self._service.metrics.generations}
+        self._service.metrics.generations = live
+        for generation in live:
+            if generation.id not in known or self.problem:
+                self._greet(generation)
+
+    def _greet(self, generation: Generation) -> None:
+        log.info("generation", kb=generation.kb, generation=generation.id, entities=generation.entities)
+        warm_queries(self._service.engine, generation.kb)
+
+    def _report(self, problem: str | None) -> None:
+        if problem == self.problem or self._stopped.is_set():
+            return
+        self.problem = problem
+        self._service.metrics.ready.set(problem is None)
+        status = health_pb2.HealthCheckResponse
+        for name in READINESS:
+            self.health.set(name, status.NOT_SERVING if problem else status.SERVING)
+        if problem:
+            log.warning("not ready", cause=problem)
+        else:
+            log.info("ready")

@@ -1,0 +1,36 @@
+"""Lets a few documents work at once, and the others wait in the order that they came."""
+
+import threading
+from collections import deque
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from linkwalk.clock import Deadline
+
+LOOK_SECONDS = 0.1  # how often a waiting call looks at its deadline
+
+
+class Turns:
+    """A semaphore would let newcomers jump the queue, which stretches the slowest calls."""
+
+    def __init__(self, size: int) -> None:
+        self.size = size
+        self._queue: deque[threading.Event] = deque()
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def take(self, deadline: Deadline) -> Iterator[None]:
+        turn = threading.Event()
+        with self._lock:
+            self._queue.append(turn)
+            if len(self._queue) <= self.size:
+                turn.set()
+        try:
+            while not turn.wait(LOOK_SECONDS):
+                deadline.remaining()
+            yield
+        finally:
+            with self._lock:
+                self._queue.remove(turn)
+                if len(self._queue) >= self.size:
+                    self._queue[self.size - 1].set()
