@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linkwalk.matching import FormalName, Match
-from linkwalk.tables import open_table, read_names
+from linkwalk.tables import read_examples, read_names
 
 SETS = ("companies", "orgs", "people", "wiki")
 TOP = 20
@@ -26,9 +26,7 @@ def names_of(name: str) -> list[FormalName]:
 
 
 def rows_of(name: str, split: str) -> list[tuple[str, str]]:
-    columns = [("alias",), ("id",)]
-    with open_table(data_folder() / "aliases" / name / f"{split}.tsv", columns) as table:
-        return [(alias, identifier) for _, (alias, identifier) in table.select(columns)]
+    return list(read_examples(data_folder() / "aliases" / name / f"{split}.tsv"))
 
 
 def reciprocal_ranks(answers: Sequence[Sequence[Match]], rows: Sequence[tuple[str, str]]) -> list[float]:

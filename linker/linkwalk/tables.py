@@ -28,6 +28,7 @@ _MAX_LINES_IN_TSV_CELL = 50
 Column = tuple[str, ...]
 Row = tuple[int, list[str]]
 
+QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
 _SOURCE, _TARGET = ("source", "from"), ("target", "to")
@@ -80,7 +81,7 @@ def open_table(path: Path, columns: Sequence[Column]) -> Iterator[Table]:
     with closing(_rows_from_header(path, columns)) as rows:
         first = next(rows, None)
         if first is None:
-            wanted = " and ".join(" or ".join(map(repr, column)) for column in columns)
+            wanted = " and ".join(map(_described, columns))
             raise InvalidInput(
                 f"{path}: no header row with {wanted} in the first {HEADER_WITHIN_LINES} lines; "
                 "add one, or rename the columns"
@@ -103,6 +104,13 @@ def read_edges(path: Path) -> Iterator[tuple[str, str]]:
             yield source, target
 
 
+def read_examples(path: Path) -> Iterator[tuple[str, str]]:
+    """Rows of (alias, id), to train a matcher on."""
+    with open_table(path, [QUERY, _ID]) as table:
+        for _, (alias, identifier) in table.select([QUERY, _ID]):
+            yield alias, identifier
+
+
 def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:
     """Rows of (id, alias, target). A cell with several aliases gives one row for each."""
     with open_table(path, [_ID]) as table:
@@ -114,6 +122,11 @@ def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:
 def is_edge_list(path: Path) -> bool:
     """Whether the header is an edge list's. A list of names may well have `from` and `to` columns too."""
     return _has_header(path, [_SOURCE, _TARGET]) and not _has_header(path, [_ID, _NAME])
+
+
+def _described(column: Column) -> str:
+    preferred, *others = map(repr, column)
+    return f"{preferred} (or {', '.join(others)})" if others else preferred
 
 
 def _has_header(path: Path, columns: Sequence[Column]) -> bool:
@@ -153,6 +166,8 @@ def _rows_from_header(path: Path, columns: Sequence[Column]) -> Generator[Row]:
     read = _workbook_rows if path.suffix.lower() in _WORKBOOK_SUFFIXES else _text_rows
     try:
         yield from read(path, columns)
+    except UnicodeDecodeError as error:
+        raise InvalidInput(f"{path}: not UTF-8 text; save the file as CSV UTF-8") from error
     except OSError as error:
         raise InvalidInput(f"{path}: cannot be read ({error.strerror or error})") from error
 
@@ -170,11 +185,12 @@ def _text_rows(path: Path, columns: Sequence[Column]) -> Iterator[Row]:
 
 
 def _lines(path: Path) -> Generator[str]:
-    # Undecodable bytes are kept as surrogates only so that the error can name their line.
-    with path.open(encoding="utf-8-sig", errors="surrogateescape") as file:
+    with path.open(encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), start=1):
-            if "\0" in line or (not line.isascii() and re.search("[\udc80-\udcff]", line)):
-                raise InvalidInput(f"{path}, line {number}: not UTF-8 text; save the file as CSV UTF-8")
+            if "\0" in line:
+                raise InvalidInput(
+                    f"{path}, line {number}: holds a NUL character; remove it, or save the file as CSV UTF-8"
+                )
             if len(line) > MAX_LINE_LENGTH:
                 raise InvalidInput(f"{path}, line {number}: longer than {MAX_LINE_LENGTH:,} characters")
             yield line

@@ -15,10 +15,9 @@ from rich.cells import cell_len
 from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
 from linkwalk.matching.matcher import Match
-from linkwalk.tables import Table, open_table
+from linkwalk.tables import QUERY, Table, open_table
 from linkwalk.terminal import printable
 
-QUERY_COLUMN = ("alias", "name", "query")
 _BATCH = 1000
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
 _NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?\s*")
@@ -49,7 +48,7 @@ class Queries:
 
 @contextmanager
 def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
-    titles = (column,) if column else QUERY_COLUMN
+    titles = (column,) if column else QUERY
     with open_table(path, [titles]) as table:
         position = table.position(titles)
         assert position is not None  # the header was found by this column

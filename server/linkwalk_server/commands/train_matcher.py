@@ -39,7 +39,7 @@ def train_matcher(
     """Train a matcher on examples of aliases, for `match --model`."""
     from linkwalk.matching import training
     from linkwalk.matching.model import MODEL_LAYOUT
-    from linkwalk.tables import read_names
+    from linkwalk.tables import read_examples, read_names
     from linkwalk.terminal import notices, printable, progress_bars
 
     options = training.TrainingOptions(
@@ -55,7 +55,7 @@ def train_matcher(
     )
     MODEL_LAYOUT.check_replaceable(out)
     with progress_bars() as progress:
-        examples, dev_examples = training.read_examples(train), training.read_examples(dev)
+        examples, dev_examples = read_examples(train), read_examples(dev)
         model = training.train(read_names(names), examples, dev_examples, options, progress)
     model.save(out)
     notices.print(f"Saved the model in {printable(str(out))}")

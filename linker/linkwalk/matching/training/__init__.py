@@ -7,8 +7,7 @@ from linkwalk.errors import SetupError
 if not (find_spec("torch") and find_spec("onnx")):
     raise SetupError("training needs PyTorch and ONNX; install them with: pip install 'linkwalk[train]'")
 
-from linkwalk.matching.training.examples import read_examples
 from linkwalk.matching.training.options import TrainingOptions
 from linkwalk.matching.training.trainer import train
 
-__all__ = ["TrainingOptions", "read_examples", "train"]
+__all__ = ["TrainingOptions", "train"]

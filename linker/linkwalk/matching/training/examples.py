@@ -1,8 +1,7 @@
 """Aliases with their right answers, and how well a scoring of their windows ranks those answers."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Self
 
 import numpy as np
@@ -12,19 +11,8 @@ from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
 from linkwalk.matching.index import Pairs
 from linkwalk.matching.spellings import Spellings, spell
-from linkwalk.tables import open_table
 
-_COLUMNS = [("alias", "name", "query"), ("id",)]
 RANKS_COUNTED = 20
-
-
-def read_examples(path: Path) -> Iterator[tuple[str, str]]:
-    """The (alias, id) rows of a table."""
-    with open_table(path, _COLUMNS) as table:
-        for line, (alias, identifier) in table.select(_COLUMNS):
-            if len(alias) > MAX_NAME_LENGTH:
-                raise InvalidInput(f"{path}, line {line}: longer than {MAX_NAME_LENGTH:,} characters")
-            yield alias, identifier
 
 
 @dataclass(frozen=True)
@@ -45,6 +33,11 @@ class Examples:
                 raise InvalidInput(
                     f"{label} alias {alias!r} has the id {identifier!r}, which is not among the names; "
                     "add it there or remove the row"
+                )
+            if len(alias) > MAX_NAME_LENGTH:
+                raise InvalidInput(
+                    f"a {label} alias of the id {identifier!r} is longer than {MAX_NAME_LENGTH:,} "
+                    "characters; shorten it"
                 )
             answers.add((aliases.setdefault(alias, len(aliases)), places[identifier]))
         if not answers:
