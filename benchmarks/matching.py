@@ -5,6 +5,7 @@
     python -m benchmarks.matching orgs --edit-distances   # and Levenshtein and Jaro-Winkler
 
 Every system ranks all names. Speed is in CPU time on one thread, the best of three rounds taken in turn.
+The peers are handed normalised queries; the matcher's time includes normalising them.
 """
 
 import argparse
@@ -17,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from benchmarks.matching_data import SETS, TOP, names_of, reciprocal_ranks, rows_of
+from benchmarks.matching_data import QUERIES, SETS, TOP, names_of, reciprocal_ranks, rows_of
 from linkwalk.matching import DEFAULT_MIN_SCORE, FormalName, Match, Matcher, MatcherModel
 from linkwalk.names import normalise
 
@@ -26,14 +27,14 @@ THRESHOLDS = (0.1, DEFAULT_MIN_SCORE, 0.5, 0.7, 0.9)
 
 
 def tfidf_peer(names: list[FormalName], analyzer: str) -> Search:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sparse_dot_topn import sp_matmul_topn
+    from sklearn.feature_extraction.text import TfidfVectorizer  # type: ignore[import-untyped]
+    from sparse_dot_topn import sp_matmul_topn  # type: ignore[import-untyped]
 
     vectorizer = TfidfVectorizer(analyzer=analyzer, ngram_range=(2, 4), dtype=np.float32)
     by_gram = vectorizer.fit_transform([normalise(name.name) for name in names]).T.tocsr()
 
     def search(queries: Sequence[str]) -> list[Any]:
-        best = sp_matmul_topn(vectorizer.transform(map(normalise, queries)), by_gram, top_n=TOP, sort=True)
+        best = sp_matmul_topn(vectorizer.transform(queries), by_gram, top_n=TOP, sort=True)
         return np.split(best.indices, best.indptr[1:-1])
 
     return search
@@ -44,7 +45,7 @@ def edit_peer(names: list[FormalName], scorer: Any) -> Search:
 
     choices = [normalise(name.name) for name in names]
     return lambda queries: [
-        [place for _, _, place in process.extract(normalise(query), choices, scorer=scorer, limit=TOP)]
+        [place for _, _, place in process.extract(query, choices, scorer=scorer, limit=TOP)]
         for query in queries
     ]
 
@@ -63,7 +64,7 @@ def accuracy(answers: Sequence[Sequence[Match]], rows: list[tuple[str, str]]) ->
 def no_match(
     names: list[FormalName], rows: list[tuple[str, str]], model: MatcherModel | None
 ) -> dict[float, Any]:
-    """With half of the answers taken off the list: percent of the rest found, and of those rightly refused."""
+    """With half of the answers off the list: percent of the rest found, and of those rightly refused."""
     removed = set(sorted({identifier for _, identifier in rows})[::2])
     matcher = Matcher((name for name in names if name.id not in removed), model)
     answers = matcher.match([alias for alias, _ in rows], min_score=0)
@@ -84,13 +85,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("set", choices=SETS)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
-    parser.add_argument("--queries", type=int, default=2000, help="use the first N rows")
+    parser.add_argument("--queries", type=int, default=QUERIES, help="use the first N rows")
     parser.add_argument("--model", type=Path)
     parser.add_argument("--edit-distances", action="store_true")
     parser.add_argument("--no-match", action="store_true", help="also measure the threshold")
     arguments = parser.parse_args()
     names, rows = names_of(arguments.set), rows_of(arguments.set, arguments.split)[: arguments.queries]
     queries = [alias for alias, _ in rows]
+    normalised = list(map(normalise, queries))
 
     models: dict[str, MatcherModel | None] = {"untrained": None}
     if arguments.model:
@@ -109,7 +111,7 @@ def main() -> None:
     seconds, answers = dict.fromkeys(systems, np.inf), {}
     for system in [*systems, *timed, *timed]:
         started = time.process_time()
-        answers[system] = systems[system](queries)
+        answers[system] = systems[system](queries if system in models else normalised)
         seconds[system] = min(seconds[system], time.process_time() - started)
 
     for system, found in answers.items():

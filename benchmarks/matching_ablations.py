@@ -30,10 +30,14 @@ def main() -> None:
     parser.add_argument("set", choices=SETS)
     parser.add_argument("configuration", choices=CONFIGURATIONS)
     parser.add_argument("--split", default="test", choices=["dev", "test"])
+    parser.add_argument("--examples", type=int, help="train on the first N rows only")
+    parser.add_argument("--epochs", type=int, default=PAPER.epochs)
+    parser.add_argument("--seed", type=int, default=PAPER.seed)
     arguments = parser.parse_args()
     names, rows = names_of(arguments.set), rows_of(arguments.set, arguments.split)[:QUERIES]
-    examples, dev = rows_of(arguments.set, "train"), rows_of(arguments.set, "dev")
-    model = train(names, examples, dev, CONFIGURATIONS[arguments.configuration])
+    examples, dev = rows_of(arguments.set, "train")[: arguments.examples], rows_of(arguments.set, "dev")
+    options = replace(CONFIGURATIONS[arguments.configuration], epochs=arguments.epochs, seed=arguments.seed)
+    model = train(names, examples, dev, options)
     models = {arguments.configuration: model}
     if arguments.configuration == "CW-2N-ordered":
         models["CW-2N-full-target"] = replace(model, window=0)

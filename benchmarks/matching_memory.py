@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from benchmarks.matching import accuracy
-from benchmarks.matching_data import SETS, TOP, data_folder, names_of, rows_of
+from benchmarks.matching_data import QUERIES, SETS, TOP, data_folder, names_of, rows_of
 from linkwalk.matching import FormalName, Matcher, MatcherModel
 
 NAMES = 1_000_000
@@ -34,7 +34,9 @@ def main() -> None:
     parser.add_argument("--model", type=Path)
     arguments = parser.parse_args()
     model = MatcherModel.load(arguments.model) if arguments.model else None
-    rows = [(alias, f"companies/{identifier}") for alias, identifier in rows_of("companies", "test")[:2000]]
+    rows = [
+        (alias, f"companies/{identifier}") for alias, identifier in rows_of("companies", "test")[:QUERIES]
+    ]
     Matcher([FormalName("1", "load the kernels")], model).match(["kernels"])
 
     started = time.process_time()

@@ -14,7 +14,7 @@ from linkwalk.compiled import Function
 
 def borrowing(function: Function) -> Function:
     """Part of a kernel that only borrows its arrays: it may slice them, but not allocate or return one."""
-    return cast(Function, register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function))
+    return register_jitable(_nrt=False, forceinline=True, error_model="numpy")(function)
 
 
 def inlined(function: Function) -> Function:

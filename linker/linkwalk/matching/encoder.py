@@ -95,7 +95,7 @@ def compare(comparison: Comparison, queries: Vectors, query_rows: Ints, names: V
     """F of each pair of unit vectors (equation 2, or the cosine), scaled to run up to 1."""
     cosine = _cosines(queries, query_rows, names, rows).clip(-1, 1)
     if comparison == "cosine":
-        return ((1 + cosine) / 2).astype(np.float32)
+        return np.asarray((1 + cosine) / 2, np.float32)
     gesd = 1 / (1 + np.exp(-cosine)) / (1 + np.sqrt(2 - 2 * cosine))
     return np.asarray(gesd * (1 + np.exp(-1)), np.float32)
 

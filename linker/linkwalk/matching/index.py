@@ -9,7 +9,7 @@ from linkwalk.arrays import Flags, Floats, Ints, ShortInts
 from linkwalk.compiled import kernel
 from linkwalk.matching.features import describe
 from linkwalk.matching.spellings import KEY, Spellings, spell
-from linkwalk.matching.texts import fingerprints
+from linkwalk.matching.texts import Texts, fingerprints
 from linkwalk.matching.tfidf import ALL_POSTINGS, TfidfIndex, build_tfidf, closest, cosines
 
 WINDOW = 30
@@ -48,9 +48,9 @@ class NameIndex(NamedTuple):
         budget = max(_POSTINGS_READ, self.size // 16)
         return _pairs(
             closest(self.grams, queries.normalised, allowed, width, budget),
-            self._namesakes(fingerprints(queries.normalised), allowed, width),
+            self._namesakes(queries.normalised, allowed, width),
             closest(self.initials, queries.acronyms, allowed, _ACRONYM_WINDOW, budget),
-            self._namesakes(fingerprints(queries.initials), allowed, _NAMESAKES),
+            self._namesakes(queries.initials, allowed, _NAMESAKES),
         )
 
     def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
@@ -68,8 +68,10 @@ class NameIndex(NamedTuple):
         places = np.searchsorted(self.word_keys, keys)
         return np.where(self.word_keys[places] == keys, self.word_counts[places], 0)
 
-    def _namesakes(self, wanted: Ints, allowed: Flags, width: int) -> Ints:
+    def _namesakes(self, texts: Texts, allowed: Flags, width: int) -> Ints:
+        wanted = fingerprints(texts)
         starts, ends = (np.searchsorted(self.fingerprints, wanted, side) for side in ("left", "right"))
+        ends[np.diff(texts.offsets) == 0] = 0  # nothing is no one's name
         return _first_allowed(self.fingerprint_rows, starts, ends, allowed, width)
 
 
@@ -94,7 +96,7 @@ def build_index(names: Iterable[str]) -> NameIndex:
 def _rarity(counts: Ints, size: int) -> Floats:
     """An idf from near 0 to 1, whatever the list's size. In a short list no word has proved itself common."""
     size = max(size, 1000)
-    return np.maximum(np.log(size / np.maximum(counts, 1)) / np.log(size), 0.05).astype(np.float32)
+    return np.asarray(np.maximum(np.log(size / np.maximum(counts, 1)) / np.log(size), 0.05), np.float32)
 
 
 def _pairs(*windows: Ints) -> Pairs:

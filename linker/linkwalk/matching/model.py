@@ -10,7 +10,6 @@ import numpy as np
 
 from linkwalk.arrays import Floats
 from linkwalk.matching.encoder import Comparison, Encoder, compare
-from linkwalk.matching.features import FEATURES
 from linkwalk.matching.ranker import Ranker, read_ranker
 from linkwalk.matching.storage import Layout, write_arrays
 from linkwalk.matching.texts import pack
@@ -72,7 +71,5 @@ class MatcherModel:
             if facts["comparison"] not in get_args(Comparison):
                 raise ValueError(f"unknown comparison {facts['comparison']!r}")
             ranker = read_ranker(folder / _RANKER) if facts["has_ranker"] else None
-            if ranker is not None and len(ranker.first) != FEATURES + 1:
-                raise ValueError(f"{_RANKER} is for other features")
             weight, window = float(facts["encoder_weight"]), int(facts["window"])
             return cls(Encoder(graph), facts["comparison"], ranker, weight, window)

@@ -10,6 +10,7 @@ import numpy as np
 from linkwalk.arrays import Floats, ShortInts
 from linkwalk.compiled import kernel
 from linkwalk.matching.borrowing import borrowing
+from linkwalk.matching.features import FEATURES
 from linkwalk.matching.storage import read_arrays
 
 
@@ -24,7 +25,13 @@ class Ranker(NamedTuple):
 
 
 def read_ranker(path: Path) -> Ranker:
-    return read_arrays(path, Ranker)
+    """Shapes are checked here because compiled code checks no bounds."""
+    ranker = read_arrays(path, Ranker)
+    first, second, last, keys, weights = (array.shape for array in ranker)
+    expected = (FEATURES + 1, second[0] - 1), (second[0], last[0] - 1), (last[0], 1), weights
+    if (first, second, last, keys) != expected:
+        raise ValueError(f"the layers in {path.name} do not fit together")
+    return ranker
 
 
 @cache

@@ -79,7 +79,7 @@ class Layout:
                     f"{folder}: this {self.kind} normalises names in an older way; {self.remake}"
                 )
             yield manifest
-        except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile) as error:
+        except (OSError, EOFError, ValueError, LookupError, TypeError, zipfile.BadZipFile) as error:
             raise SetupError(f"{folder}: this {self.kind} is damaged ({error}); {self.remake}") from error
 
 

@@ -11,6 +11,8 @@ from linkwalk.matching.encoder import SYMBOLS, Comparison
 
 DROPOUT = 0.5
 _NAMES_AT_ONCE = 128
+# Twice as fast where the processor has it, and far slower where it is emulated.
+_CPU_HAS_BFLOAT16: bool = getattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)()
 
 
 class BiLstm(nn.Module):
@@ -28,9 +30,10 @@ class BiLstm(nn.Module):
     def forward(self, symbols: Tensor, lengths: Tensor) -> Tensor:
         """A vector for each row of symbols. Names of like length go together, to spare padding."""
         order = lengths.argsort(stable=True)
-        chunks = order.split(_NAMES_AT_ONCE * (32 if self.embedding.weight.is_cuda else 1))
-        vectors = [self._pooled(symbols[chunk, : lengths[chunk[-1]]], lengths[chunk]) for chunk in chunks]
-        return torch.cat(vectors)[order.argsort().to(vectors[0].device)]
+        chunks = torch.split(order, _NAMES_AT_ONCE * (32 if self.embedding.weight.is_cuda else 1))
+        with torch.autocast("cpu", torch.bfloat16, enabled=_CPU_HAS_BFLOAT16):
+            vectors = [self._pooled(symbols[chunk, : lengths[chunk[-1]]], lengths[chunk]) for chunk in chunks]
+        return torch.cat(vectors).float()[order.argsort().to(vectors[0].device)]
 
     def _pooled(self, symbols: Tensor, lengths: Tensor) -> Tensor:
         device = self.embedding.weight.device

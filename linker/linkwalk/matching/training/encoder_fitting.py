@@ -12,7 +12,7 @@ from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
 from linkwalk.matching.training.options import PAPER_WINDOW, TrainingOptions
 
-MARGIN = 0.2
+MARGIN = 0.5
 _LEARNING_RATE = 0.003
 _BATCH = 256
 _DEV_QUERIES = 2000
@@ -43,6 +43,8 @@ def fit_encoder(
     right = dev.are_right(window)
 
     def dev_figure() -> float:
+        if not right.any():
+            return 0.0
         aliases = _encode(network, dev.spellings.normalised, window.query_rows)
         scores = likeness(options.comparison, aliases, _encode(network, names, window.rows)).cpu().numpy()
         return mean_reciprocal_rank(np.searchsorted(asked, window.query_rows), right, scores, len(asked))
@@ -75,7 +77,7 @@ class FalseNames:
             drawn = self._random.integers(self._size, size=len(missing))
             is_right = self._examples.are_right(Pairs(aliases[missing // count], drawn))
             rows[missing] = np.where(is_right, -1, drawn)
-        return np.maximum(rows, 0).reshape(-1, count)
+        return np.where(rows < 0, 0, rows).reshape(-1, count)
 
 
 def _encode(network: BiLstm, texts: Texts, rows: Ints) -> torch.Tensor:

@@ -36,9 +36,7 @@ class Windows:
     queries: int
     pairs: Pairs
     right: Flags
-    equal: (
-        Flags  # these score 1 whatever the ranker says, so it neither learns from them nor is judged on them
-    )
+    equal: Flags  # these score 1 whatever the ranker says, so it does not learn from them
     features: NDArray[np.float16]
     differences: ShortInts
 
@@ -153,7 +151,7 @@ def recurring_differences(index: NameIndex, train: Windows) -> ShortInts:
     keys, sightings = np.unique(train.differences[train.right], return_counts=True)
     seen = np.unique(train.differences[:, :WORD_DIFFERENCES])
     worthy = np.union1d(keys[sightings >= _FEWEST_SIGHTINGS], seen[np.isin(np.abs(seen), common)])
-    return worthy[worthy != 0].astype(np.int32)
+    return np.asarray(worthy[worthy != 0], np.int32)
 
 
 def _slots(differences: ShortInts, keys: ShortInts) -> ShortInts:
