@@ -1,0 +1,25 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from linkwalk.matching import Matcher
+from linkwalk.tables import read_examples, read_names
+
+
+@pytest.mark.parametrize(
+    ("name", "target"), [("companies", 95.5), ("orgs", 48), ("people", 92.5), ("wiki", 70.5)]
+)
+def test_the_untrained_default_reaches_its_target(name, target):
+    folder = Path(os.environ.get("LINKWALK_DATA", "")) / "aliases" / name
+    if "LINKWALK_DATA" not in os.environ or not folder.is_dir():
+        pytest.skip("LINKWALK_DATA does not name a folder that holds aliases/")
+    aliases, wanted = zip(*list(read_examples(folder / "test.tsv"))[:2000], strict=True)
+    answers = Matcher(read_names(folder / "names.tsv")).match(aliases, top=20, min_score=0)
+    reciprocal_ranks = [
+        1 / rank
+        for matches, identifier in zip(answers, wanted, strict=True)
+        for rank, match in enumerate(matches, start=1)
+        if match.id == identifier
+    ]
+    assert 100 * sum(reciprocal_ranks) / len(aliases) >= target

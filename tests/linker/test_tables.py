@@ -1,0 +1,166 @@
+import csv
+import datetime
+
+import openpyxl
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from linkwalk.errors import InvalidInput
+from linkwalk.tables import (
+    FormalName,
+    is_edge_list,
+    open_table,
+    read_edges,
+    read_examples,
+    read_names,
+    read_removals,
+)
+
+TWO_NAMES = [FormalName("007", "Müller & Söhne"), FormalName("2", "NA")]
+
+
+@pytest.fixture
+def saved(tmp_path):
+    def save(content, name="list.csv"):
+        path = tmp_path / name
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    return save
+
+
+@pytest.fixture
+def workbook(tmp_path):
+    def save(hidden=(), **sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title in hidden else "visible"
+            for row in rows:
+                sheet.append(row)
+        book.save(tmp_path / "list.xlsx")
+        return tmp_path / "list.xlsx"
+
+    return save
+
+
+FORMS = {
+    "commas": "id,name\n007,Müller & Söhne\n2,NA\n",
+    "tabs": "id\tname\n007\tMüller & Söhne\n2\tNA",
+    "semicolons": "id;name\n007;Müller & Söhne\n2;NA\n",
+    "bars": "id|name\n007|Müller & Söhne\n2|NA\n",
+    "windows": "\ufeffid,name\r\n007,Müller & Söhne\r\n2,NA\r\n",
+    "old mac": "id,name\r007,Müller & Söhne\r2,NA\r",
+    "title": "Our clients, by name\n\nid,name\n007,Müller & Söhne\n2,NA\n",
+    "separator hint": "sep=;\nid;name\n007;Müller & Söhne\n2;NA\n",
+    "all quoted": '"id","name"\n"007","Müller & Söhne"\n"2","NA"\n',
+    "padded": "ID , Name\n007 , Müller & Söhne \n2, NA\n",
+    "other columns": "name,note,id\nMüller & Söhne,old,007\nNA,,2\n",
+    "empty cells": "id,name,,\n007,Müller & Söhne,,\n,,,\n\n2,NA\n",
+    "joined exports": "id,name\n007,Müller & Söhne\nid,name\n2,NA\n",
+}
+
+
+@pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
+def test_every_way_of_saving_a_list_reads_the_same(saved, text):
+    assert list(read_names(saved(text))) == TWO_NAMES
+
+
+def test_aliases_and_types_are_split_at_bars(saved):
+    path = saved("id,name,aliases,type\n1,Acme Corp, Acme | ACM |Acme|,company|maker\n")
+    assert list(read_names(path)) == [FormalName("1", "Acme Corp", ("Acme", "ACM"), ("company", "maker"))]
+
+
+def test_a_quote_in_a_tab_separated_cell_is_text_unless_it_wraps_the_cell(saved):
+    path = saved('id\tname\n1\t"Weird Al" Yankovic\n2\t"Open\n3\t"Say ""hi"""\n4\t"Two\nlines"\n5\t12"\n')
+    assert [row.name for row in read_names(path)] == [
+        '"Weird Al" Yankovic', '"Open', 'Say "hi"', "Two\nlines", '12"',
+    ]  # fmt: skip
+
+
+def test_commas_need_no_quotes_in_a_single_column(saved):
+    with open_table(saved("name\nSmith, John\n"), [("name",)]) as table:
+        assert list(table.rows) == [(2, ["Smith, John"])]
+
+
+FAULTS = {
+    "no header": ("1,Acme\n", "no header row with 'id' and 'name'"),
+    "empty file": ("", "no header row"),
+    "empty name": ("id,name\n1,Acme\n2,\n", "line 3: the name is empty"),
+    "line after a cell of two": ('id,name\n1,"Ac\nme"\n,Beta\n', "line 4: the id is empty"),
+    "unquoted comma": ("id,name\n1,Acme, Inc\n", "line 2: 3 cells under a header of 2"),
+    "open quote": ('id,name\n1,"Acme\n2,Beta\n', "line 2: .*close the quotes"),
+    "column twice": ("id,name,Name\n1,a,b\n", "two columns are called 'name'"),
+    "latin-1": ("id,name\n1,Müller\n".encode("latin-1"), "not UTF-8"),
+    "utf-16": ("id,name\n1,Acme\n".encode("utf-16"), "not UTF-8"),
+    "nul": ("id,name\n1,Ac\0me\n", "line 2: holds a NUL"),
+    "endless line": ("id,name\n1," + "a" * 1_000_000, "line 2: longer than"),
+}
+
+
+@pytest.mark.parametrize(("content", "message"), FAULTS.values(), ids=FAULTS)
+def test_a_fault_is_named_with_its_file(saved, content, message):
+    with pytest.raises(InvalidInput, match=f"list.csv.*{message}"):
+        list(read_names(saved(content)))
+
+
+def test_a_missing_file_is_an_input_error(tmp_path):
+    with pytest.raises(InvalidInput, match="cannot be read"):
+        list(read_names(tmp_path / "absent.csv"))
+
+
+def test_edges_examples_and_removals_have_their_own_columns(saved):
+    assert list(read_edges(saved("To,From\n1,007\n"))) == [("007", "1")]
+    assert list(read_examples(saved("id,alias\n007,Bond\n"))) == [("Bond", "007")]
+    assert list(read_removals(saved("id,alias,target\n1,,\n2,a|b,\n3,,4\n"))) == [
+        ("1", None, None), ("2", "a", None), ("2", "b", None), ("3", None, "4"),
+    ]  # fmt: skip
+
+
+def test_a_list_of_names_with_dates_from_and_to_is_no_edge_list(saved):
+    assert is_edge_list(saved("source,target\n1,2\n"))
+    assert not is_edge_list(saved("id,name,from,to\n1,Acme,1990,1999\n"))
+
+
+def test_workbook_cells_read_as_they_are_shown(workbook):
+    rows = [["id", "name"], ["007", "NA"], [7, True], [1.5, datetime.date(2024, 3, 1)]]
+    assert list(read_names(workbook(names=rows))) == [
+        FormalName("007", "NA"), FormalName("7", "TRUE"), FormalName("1.5", "2024-03-01"),
+    ]  # fmt: skip
+
+
+def test_the_one_visible_sheet_with_the_header_is_read(workbook):
+    path = workbook(
+        notes=[["Read me"]],
+        old=[["id", "name"], ["9", "Gone"]],
+        blank=[],
+        names=[["Clients"], [], ["id", "name"], ["007", "Müller & Söhne"], [2, "NA"]],
+        hidden=["old"],
+    )
+    assert list(read_names(path)) == TWO_NAMES
+
+
+def test_a_fault_in_a_workbook_names_the_row_that_the_user_sees(workbook):
+    with pytest.raises(InvalidInput, match="line 5: the name is empty"):
+        list(read_names(workbook(names=[[], [], [None, "id", "name"], [None, 1, "Acme"], [None, 2]])))
+
+
+def test_two_fitting_sheets_are_refused(workbook):
+    with pytest.raises(InvalidInput, match="sheets 'one', 'two'"):
+        list(read_names(workbook(one=[["id", "name"]], two=[["id", "name"]])))
+
+
+def test_text_under_a_workbook_name_is_refused(saved):
+    with pytest.raises(InvalidInput, match="not a readable workbook"):
+        list(read_names(saved("id,name\n1,Acme\n", "list.xlsx")))
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(st.lists(st.text("aé 0,;|\"'\n=", min_size=1).map(str.strip).filter(bool)), st.sampled_from(",;|\t"))
+def test_whatever_the_csv_module_writes_reads_back(tmp_path_factory, names, separator):
+    path = tmp_path_factory.getbasetemp() / "written.csv"
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, delimiter=separator).writerows([("id", "name"), *enumerate(names)])
+    assert [row.name for row in read_names(path)] == names
