@@ -1,8 +1,15 @@
-"""The public data that the benchmarks read, from the folder that LINKWALK_DATA names."""
+"""What the benchmarks read: the public data that LINKWALK_DATA names, and wikigraph imported as `wiki`."""
 
 import os
 import sys
 from pathlib import Path
+
+from linkwalk.formats.reading import read_gold
+from linkwalk.store.connection import Database
+from linkwalk.store.generation import live_generation
+from linkwalk.store.queries import PLACEHOLDER, label_of
+
+KB = "wiki"
 
 
 def data_folder():
@@ -14,6 +21,14 @@ def data_folder():
 
 
 def gold_sets(split):
-    from linkwalk.formats.reading import read_gold
+    paths = sorted((data_folder() / "gold" / split).glob("*.jsonl"))
+    return {path.stem: read_gold(path, lambda why: None) for path in paths}
 
-    return {path.stem: read_gold(path, lambda why: None) for path in sorted((data_folder() / "gold" / split).glob("*.jsonl"))}
+
+def run_cypher(query, kb, **parameters):
+    """Run a query of a benchmark's own on the live generation."""
+    with Database() as database:
+        with database.transaction() as transaction:
+            label = label_of(live_generation(transaction, kb).id)
+        with database._session("WRITE") as session:
+            return session.run(query.replace(PLACEHOLDER, label), parameters).values()

@@ -1,5 +1,7 @@
 """The little English that the linker knows. In other languages these rules seldom fire, and do no harm."""
 
+import re
+
 FUNCTION_WORDS = frozenset(
     """a about above across after again against all almost along already also although always am among an and
     another any are around as at be because been before behind being below between both but by can could de
@@ -23,8 +25,19 @@ CALENDAR = frozenset(
     """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
     august september october november december jan feb aug sept oct nov dec""".split()
 )
+GENERATIONS = frozenset({"jr", "sr", "ii", "iii"})
+WORKS = frozenset("album book character comics ep episode film game musical novel play series song".split())
+# Words of names that are seldom people's.
+IMPERSONAL = frozenset(
+    """air airport american association avenue bank bay beach british center central centre church city club
+    college committee council county court cup department district east eastern fc federal fort great greater
+    high hospital house institute international island islands lake league lower middle mount national new north
+    northern old park party port province republic river road royal saint san santa school sea society south
+    southern st state states street team union united university upper valley war west western world""".split()
+)
 PLACE_CUES = frozenset("across around at from in near northern southern eastern western to outside".split())
 
+_LIFE = re.compile(r"\bborn\b|\d{4} ?[–-] ?[^)]{0,20}\d{4} ?\)")
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("men", "man"))
 _DEMONYMS = (
     ("an", "a"), ("ian", ""), ("ian", "a"), ("ian", "y"), ("ian", "e"), ("an", "o"), ("an", ""), ("an", "e"),
@@ -59,3 +72,14 @@ def _with_endings(name: str, endings: tuple[tuple[str, str], ...]) -> list[str]:
 
 def initials(name: str) -> str:
     return "".join(word[0] for word in name.split() if word not in FUNCTION_WORDS)
+
+
+def may_be_personal(name: str) -> bool:
+    """Whether a normalised name is shaped like a person's."""
+    parts = [part for part in name.split() if part not in HONORIFICS and part != "de"]
+    ordinary = (FUNCTION_WORDS, LEGAL_FORMS, IMPERSONAL)
+    return 2 <= len(parts) <= 4 and all(part.isalpha() and (len(part) == 1 or not any(part in kind for kind in ordinary)) for part in parts)
+
+
+def is_biography(abstract: str) -> bool:
+    return _LIFE.search(abstract[:150]) is not None

@@ -64,10 +64,11 @@ def examples(
             uris = [uri for its in gold.uris for uri in its]
             entity_of = {uri: one.entity for uri, one in zip(uris, session.snapshot.entities_at(uris), strict=True) if one}
         for number, (slot, entrants) in enumerate(zip(outcome.contest.slots, outcome.contest.entrants, strict=True)):
+            if slot.fixed or slot.bystander:
+                continue
             wanted = {entity_of.get(uri) for uri in gold.uris[slot.places[0]]}
             right = next((place for place, one in enumerate(entrants) if one.found.entity in wanted), None)
-            if not slot.fixed:
-                yield Example(outcome, number, right, len(slot.places) ** 0.5)
+            yield Example(outcome, number, right, len(slot.places) ** 0.5)
         advance()
 
 

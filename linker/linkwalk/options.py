@@ -60,6 +60,7 @@ class Settings:
     global_score: str
     min_confidence: float
     shortlist: int = 0  # candidates a mention keeps for the optimiser; 0 keeps all, under the paper's objective
+    bystanders: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
     similarity: str = ""  # the linker's own
     string_weight: float = 0.5  # w1
@@ -72,8 +73,8 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, global_score="nearest", min_confidence=0.3, shortlist=12),
-    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, global_score="nearest", min_confidence=0.3, shortlist=4),
+    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, global_score="nearest", min_confidence=0.3, shortlist=12, bystanders=int(__import__('os').environ.get('BY',20))),
+    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, global_score="nearest", min_confidence=0.3, shortlist=4, bystanders=6),
     "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0.0),
 }  # fmt: skip
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")

@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import TYPE_CHECKING
 
 from linkwalk import limits
+from linkwalk.bystanders import bystanders
 from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import fill_slots
 from linkwalk.clock import Clock
@@ -47,7 +48,9 @@ class Session:
 
     def solve(self, text: str, mentions: Sequence[Mention], settings: Settings, model: Model) -> Outcome:
         snapshot, clock = self.snapshot, self.clock
-        slots = fill_slots(snapshot, mentions, settings, self.engine.similarity(settings), clock)
+        with clock.stage("detection"):
+            asked, mentions = len(mentions), [*mentions, *bystanders(text, mentions, settings.bystanders)]
+        slots = fill_slots(snapshot, mentions, settings, self.engine.similarity(settings), clock, asked)
         if settings.shortlist:
             with clock.stage("scoring"):
                 context = Context(text, mentions)

@@ -23,6 +23,10 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else " " for c in text)
 
 
+def warn(message: str) -> None:
+    notices.print(f"skipped {printable(message)}")
+
+
 def run(command: Callable[[], object]) -> None:
     try:
         command()

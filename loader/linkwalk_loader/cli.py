@@ -36,7 +36,9 @@ def import_(
         Path | None,
         typer.Option(help="Take vectors from a word2vec file.", exists=True, dir_okay=False, rich_help_panel=EMBEDDING),
     ] = None,
-    epochs: Annotated[int, typer.Option(min=1, rich_help_panel=EMBEDDING)] = 2,
+    epochs: Annotated[
+        int | None, typer.Option(min=1, help="Default: 2, and more on a small graph.", rich_help_panel=EMBEDDING)
+    ] = None,
     dimensions: Annotated[int, typer.Option(min=2, max=4096, rich_help_panel=EMBEDDING)] = 160,
     walks: Annotated[int, typer.Option(min=1, help="Walks from each entity.", rich_help_panel=EMBEDDING)] = 12,
     walk_length: Annotated[int, typer.Option(min=2, max=200, rich_help_panel=EMBEDDING)] = 8,
@@ -51,13 +53,13 @@ def import_(
     from linkwalk.store.connection import Database
     from linkwalk_loader.embedding.embedder import WalkSettings
     from linkwalk_loader.importing import ImportSettings, import_sources
-    from linkwalk_loader.updating import update_live
+    from linkwalk_loader.updating.update import update_live
 
     with Database() as database:
         if update:
             generation, report = update_live(database, sources or [], remove, kb, language)
         else:
-            walking = WalkSettings(dimensions, walks, walk_length, window, epochs=epochs, seed=seed)
+            walking = WalkSettings(dimensions, walks, walk_length, window, epochs=epochs or 0, seed=seed)
             settings = ImportSettings(kb, language, embedder, vectors, walking, force)
             generation, report = import_sources(database, sources or [], settings)
     print(f"Knowledge base {kb!r} is live: generation {generation.id}, revision {generation.revision}")

@@ -1,0 +1,1 @@
+"""The `linkwalk` command, and the gRPC and HTTP servers."""

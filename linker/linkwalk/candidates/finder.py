@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.candidates.lookup import Hits, look_up
+from linkwalk.candidates.lookup import Hits, Query, look_up
 from linkwalk.candidates.similarity import Similarity
 from linkwalk.clock import Clock
 from linkwalk.options import Settings
@@ -44,26 +44,26 @@ class Candidates:
 
 
 def find_candidates(
-    snapshot: Snapshot, names: Iterable[str], settings: Settings, similarity: Similarity, clock: Clock
-) -> dict[str, Candidates]:
-    """The candidates of each normalised name but the empty one."""
+    snapshot: Snapshot, queries: Iterable[Query], settings: Settings, similarity: Similarity, clock: Clock
+) -> dict[Query, Candidates]:
+    """The candidates of each query but those for the empty name."""
 
-    def fetch(missing: list[str]) -> dict[str, Candidates]:
+    def fetch(missing: list[Query]) -> dict[Query, Candidates]:
         with clock.stage("lookup"):
-            hits = look_up(snapshot, missing, settings.lookup, settings.candidates)
-            best = [_best_pages(*pair, similarity, settings.candidates) for pair in zip(missing, hits, strict=True)]
+            hits = look_up(snapshot, missing, settings.candidates)
+            best = [_best_pages(query.name, its, similarity, settings.candidates) for query, its in zip(missing, hits, strict=True)]
         with clock.stage("propagation"):
             anchored = {entity for one in hits for entity, _, _ in one.anchors}
             behind = defaultdict(list)
             for reached in snapshot.propagate(anchored.union(*best)):
                 behind[reached.page].append(reached)
             return {
-                name: _propagated(name, its_hits, pages, behind, similarity)
-                for name, its_hits, pages in zip(missing, hits, best, strict=True)
+                query: _propagated(query.name, its_hits, pages, behind, similarity)
+                for query, its_hits, pages in zip(missing, hits, best, strict=True)
             }
 
-    scope = snapshot.scope, settings.lookup, settings.candidates, settings.similarity
-    return snapshot.store.cache.get_many(scope, filter(None, names), fetch)
+    scope = snapshot.scope, settings.candidates, settings.similarity
+    return snapshot.store.cache.get_many(scope, (query for query in queries if query.name), fetch)
 
 
 def _best_pages(name: str, hits: Hits, similarity: Similarity, limit: int) -> dict[int, float]:

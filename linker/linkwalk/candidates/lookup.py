@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from linkwalk import english
 from linkwalk.candidates import lucene
@@ -19,15 +20,26 @@ class Hits:
     anchors: Sequence[tuple[int, int, int]] = ()
 
 
-def look_up(snapshot: Snapshot, names: Sequence[str], method: str, limit: int) -> list[Hits]:
-    """`grams` is the paper's query. `cascade` asks for less, and `exact` stops at a name that is known."""
-    if method == "grams":
+class Query(NamedTuple):
+    """A normalised name, and how hard to look for it.
+
+    `grams` is the paper's query. `cascade` takes the name and its forms, then names with all its words, and
+    searches loosely only if no page has the name. `exact` leaves out the second step, and `known` the third too.
+    """
+
+    name: str
+    method: str
+
+
+def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hits]:
+    names = [query.name for query in queries]
+    if all(query.method == "grams" for query in queries):
         return [Hits(dict(hits)) for hits in snapshot.search([lucene.any_gram(name) for name in names], limit)]
     found = _exact(snapshot, names, max(limit, NAMESAKES))
     asked: list[tuple[Hits, str]] = []
-    for name, hits, anchors in zip(names, found, snapshot.anchored(names, limit), strict=True):
+    for (name, method), hits, anchors in zip(queries, found, snapshot.anchored(names, limit), strict=True):
         hits.anchors = anchors
-        if name not in hits.names.values():
+        if name not in hits.names.values() and method != "known":
             asked += [(hits, lucene.any_word(_telling_words(name))), (hits, lucene.either_half(name))]
         elif method == "cascade":
             asked.append((hits, lucene.every_word(_telling_words(name))))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from linkwalk.candidates.finder import Found, find_candidates
+from linkwalk.candidates.lookup import Query
 from linkwalk.candidates.similarity import Similarity
 from linkwalk.clock import Clock
 from linkwalk.documents import Mention
@@ -19,12 +20,16 @@ _ALWAYS_KNOWN = ("person", "place", "organisation")
 
 @dataclass(frozen=True)
 class Slot:
-    """`mention` is the first of the mentions at `places` in the document's list."""
+    """`mention` is the first of the mentions at `places` in the document's list.
+
+    A bystander is a name in the text that nobody asked about. It is linked only to help the others.
+    """
 
     mention: Mention
     name: str
     places: tuple[int, ...]
     found: tuple[Found, ...]
+    bystander: bool = False
 
     @property
     def fixed(self) -> bool:
@@ -32,9 +37,18 @@ class Slot:
 
 
 def fill_slots(
-    snapshot: Snapshot, mentions: Sequence[Mention], settings: Settings, similarity: Similarity, clock: Clock
+    snapshot: Snapshot,
+    mentions: Sequence[Mention],
+    settings: Settings,
+    similarity: Similarity,
+    clock: Clock,
+    asked: int | None = None,
 ) -> list[Slot]:
-    """Under the paper's objective every mention is a slot, since its tuple has an element for each."""
+    """Mentions past the first `asked` are bystanders. Slots come in the order of the text.
+
+    Under the paper's objective every mention is a slot, since its tuple has an element for each.
+    """
+    asked = len(mentions) if asked is None else asked
     groups: dict[object, list[int]] = {}
     for place, mention in enumerate(mentions):
         key = (tuple(mention.text.split()), mention.type, mention.entity) if settings.shortlist else place
@@ -47,14 +61,17 @@ def fill_slots(
         if mention.type and not mention.entity
     }
     found = _fixed(snapshot, {place: mention.entity for place, mention in firsts.items() if mention.entity})
-    free = [place for place in firsts if place not in found]
-    candidates = find_candidates(snapshot, [names[place] for place in free], settings, similarity, clock)
-    found |= {place: candidates[names[place]].found if names[place] else () for place in free}
+    queries = {
+        place: Query(names[place], settings.lookup if place < asked else "known") for place in firsts if place not in found
+    }
+    candidates = find_candidates(snapshot, queries.values(), settings, similarity, clock)
+    found |= {place: candidates[query].found if query.name else () for place, query in queries.items()}
     for type_name in set(types.values()):
         places = [place for place in types if types[place] == type_name]
         allowed = snapshot.of_type({one.entity for place in places for one in found[place]}, type_name)
         found |= {place: tuple(one for one in found[place] if one.entity in allowed) for place in places}
-    return [Slot(firsts[first], names[first], (first, *rest), found[first]) for first, *rest in groups.values()]
+    slots = [Slot(firsts[first], names[first], (first, *rest), found[first], first >= asked) for first, *rest in groups.values()]
+    return sorted(slots, key=lambda slot: slot.mention.start or 0)
 
 
 def type_named(given: str, generation: Generation, field: str) -> str:

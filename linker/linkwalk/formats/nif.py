@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
@@ -56,8 +57,9 @@ def _is_structure(values: dict[str, list[str]]) -> bool:
     return any(f"{NIF}{kind}" in values.get(TYPE, ()) for kind in ("Sentence", "Paragraph", "Section", "Title"))
 
 
-def write_nif(linked: LinkedDocument) -> str:
-    """Turtle for one document. Outputs can be joined end to end."""
+def write_nif(linked: LinkedDocument, number: int = 0) -> str:
+    """Turtle for one document, named by `number` if it has no id. Outputs can be joined end to end."""
+    linked = replace(linked, id=linked.id or f"unnamed-{number}")
     prefixes = {"nif": NIF, "itsrdf": ITS, "xsd": XSD}
     return (serialize(_triples(linked), format=RdfFormat.TURTLE, prefixes=prefixes) or b"").decode()
 

@@ -16,6 +16,7 @@ class Problem(NamedTuple):
     """Mention `i` has candidates `starts[i]` to `starts[i + 1]`, at least one.
 
     Candidate `c` has the embedding `norms[rows[c]] * units[rows[c]]`. Both are zero where there is none.
+    Under `nearest`, a cosine is scaled by the `trust` of its two candidates.
     """
 
     starts: Ints
@@ -23,13 +24,15 @@ class Problem(NamedTuple):
     rows: Ints
     units: Floats
     norms: Floats
+    trust: Floats
     global_score: int
     global_weight: float
 
 
-def problem_of(sizes: list[int], local: Doubles, rows: Ints, vectors: Floats, global_score: str, weight: float) -> Problem:
+def problem_of(sizes: list[int], local: Doubles, rows: Ints, vectors: Floats, global_score: str, weight: float, trust: Floats | None = None) -> Problem:
     norms = np.linalg.norm(vectors, axis=1).astype(np.float32)
     units = np.ascontiguousarray(vectors / np.maximum(norms, 1e-20)[:, None], np.float32)
     starts = np.cumsum([0, *sizes], dtype=np.int64)
     local, rows = np.ascontiguousarray(local, np.float64), np.ascontiguousarray(rows, np.int64)
-    return Problem(starts, local, rows, units, norms, GLOBAL_SCORES.index(global_score), float(weight))
+    trust = np.ones(len(local), np.float32) if trust is None else trust
+    return Problem(starts, local, rows, units, norms, trust, GLOBAL_SCORES.index(global_score), float(weight))

@@ -126,12 +126,13 @@ def _largest(values: Floats, best: Floats) -> None:
 
 @kernel
 def _cosine(problem: Problem, one: int, other: int) -> float:
-    total = np.float32(0)
-    if one != EMPTY and other != EMPTY:
-        units, row, other_row = problem.units, problem.rows[one], problem.rows[other]
-        for column in range(units.shape[1]):
-            total += units[row, column] * units[other_row, column]
-    return float(total)
+    """An entity does not vouch for itself: any two names would gain by agreeing on a popular one."""
+    if one == EMPTY or other == EMPTY or problem.rows[one] == problem.rows[other]:
+        return 0.0
+    total, units, row, other_row = np.float32(0), problem.units, problem.rows[one], problem.rows[other]
+    for column in range(units.shape[1]):
+        total += units[row, column] * units[other_row, column]
+    return float(total * problem.trust[one] * problem.trust[other])
 
 
 @kernel

@@ -16,11 +16,15 @@ Features = dict[str, float]
 
 
 class Entrant(NamedTuple):
-    """A candidate with its local score, which is the weighted sum of its features."""
+    """A candidate with its local score, which is the weighted sum of its features.
+
+    `trust` is under 1 for a loose match, which neither gains much from its neighbours nor lends them much.
+    """
 
     found: Found
     features: Features
     local: float
+    trust: float = 1.0
 
 
 @dataclass(frozen=True)
@@ -68,5 +72,6 @@ def contest_of(
         vectors,
         global_score,
         weights.get("coherence", 0.0),
+        np.array([entrant.trust for entrant in everyone], np.float32),
     )
     return Contest([slot for slot, _ in taking_part], [its for _, its in taking_part], weights, details, problem)

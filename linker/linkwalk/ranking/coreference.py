@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from linkwalk import english
 from linkwalk.candidates.slots import Slot
 
+WAYS = ("same", "surname", "last_words", "first_words", "acronym")
 ANTECEDENTS = 3  # the nearest ones
 
 
@@ -37,6 +38,9 @@ def _short_forms(slot: Slot) -> dict[str, str]:
         forms |= {english.initials(name): "acronym" for name in (bare, slot.name)}
         for size in range(1, min(len(parts), 4)):
             forms[" ".join(parts[:size])] = "first_words"
-            if english.FUNCTION_WORDS.isdisjoint(parts):  # "America" is not short for "Bank of America"
+            # "America" is not short for "Bank of America", nor "Ohio" for "Utica, Ohio".
+            if english.FUNCTION_WORDS.isdisjoint(parts) and "," not in slot.mention.text:
                 forms[" ".join(parts[-size:])] = "last_words"
+        if english.may_be_personal(slot.name) and "," not in slot.mention.text:
+            forms[next(part for part in reversed(parts) if part not in english.GENERATIONS or part == parts[0])] = "surname"
     return forms

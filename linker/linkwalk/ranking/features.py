@@ -8,11 +8,12 @@ from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import Slot
 from linkwalk.names import normalise, words
 from linkwalk.ranking.contest import Features
-from linkwalk.ranking.context import Context, Surroundings, content_words
+from linkwalk.ranking.context import Context, content_words
 from linkwalk.store.snapshot import Details
 
 KINDS = frozenset({"Person", "Place", "Organisation"})
-EXACT_ROUTES = frozenset({"title", "redirect", "listed"})
+UNLINKED_PAGERANK = 0.15
+MAX_ANCHOR_COUNT = 200  # the weights were fitted on few anchors; a full dump's counts must not swamp the rest
 
 
 class Scorer:
@@ -20,10 +21,11 @@ class Scorer:
 
     def __init__(self, slot: Slot, context: Context) -> None:
         self._context = context
-        self._surroundings: Surroundings = context.around(slot)
+        self._surroundings = context.around(slot)
         self._text = " ".join(slot.mention.text.split())
         self._name = slot.name
         self._bare = english.bare(slot.name)
+        self._head = normalise(self._text.partition(",")[0]) if "," in self._text else None
         self._words = set(words(self._text))
         self._telling = set(self._bare.split()) - english.FUNCTION_WORDS or {slot.name}
         self._is_acronym = self._text.isupper() and " " not in slot.name and len(slot.name) <= 6
@@ -31,59 +33,79 @@ class Scorer:
 
     def first_look(self, found: Found) -> Features:
         """What the candidate finder's result alone shows."""
-        return self._of_name(found) | self._of_prior(found) | self._of_title(found)
+        return self._of_route(found) | self._of_overlap(found) | self._of_prior(found) | self._of_title(found)
 
-    def second_look(self, found: Found, details: Details) -> Features:
+    def second_look(self, found: Found, details: Details, first: Features) -> Features:
         """What the abstract and the types show. They are fetched only for the shortlist."""
-        features: Features = {}
+        features: Features = {"other_names": log1p(details.redirects) / 3}
+        kinds = KINDS.intersection(details.types or ())
         if details.abstract:
             described = content_words(details.abstract)
             others = described - self._words
             features["has_abstract"] = 1
             features["abstract_in_text"] = len(others & self._context.words) / (len(others) + 10) * 4
             features["abstract_nearby"] = len(others & self._surroundings.nearby) / (len(others) + 10) * 4
-        if kinds := KINDS.intersection(details.types or ()):
-            if self._surroundings.kinds:
-                features["type_fits" if kinds & self._surroundings.kinds else "type_clashes"] = 1
-            if self._is_lower:
-                features["lower_case_named"] = 1
+            if not found.routes and self._telling <= described:
+                features["abstract_has_name"] = 1
+        if kinds:
+            features["lower_case_named" if self._is_lower else "typed"] = 1
+            if kinds & self._surroundings.kinds:
+                features["type_fits"] = 1
+        if "Person" in kinds or (not kinds and english.is_biography(details.abstract or "")):
+            features["same_person"] = max(first.get(how, 0.0) for how in ("surname", "last_words", "first_words"))
         return features
 
-    def _of_name(self, found: Found) -> Features:
-        features: Features = {"similarity": found.similarity}
-        for route in found.routes:
-            features[route] = 1
-        if EXACT_ROUTES.intersection(found.routes):
-            features["exact"] = 1
+    def _of_route(self, found: Found) -> Features:
+        """How a page with the very name, or a form of it, leads to the entity."""
+        features: Features = {"similarity": found.similarity**4} | dict.fromkeys(found.routes, 1)
         if "title" in found.routes and found.label.endswith(")"):
             features["qualified_title"] = features.pop("title")
+        if "redirect" in features and "listed" in features:
+            del features["listed"]
         if found.label[1:] == self._text[1:]:
             features["same_spelling"] = 1
+        if self._is_lower and not found.label[1:].islower():
+            features["lower_case_named"] = 1
+        if self._is_lower and "title" in features:
+            features["lower_case_title"] = 1
+        return features
+
+    def _of_overlap(self, found: Found) -> Features:
+        """How the two names overlap where they differ."""
+        features: Features = {}
         if not found.routes:
             features["missing_words"] = len(self._telling.difference(found.matched.split())) / len(self._telling)
         if self._is_acronym and self._name in (english.initials(found.name), english.initials(english.bare(found.name))):
             features["initials"] = 1
-        if found.name != self._name:
-            if "," in found.label and normalise(found.label.partition(",")[0]) == self._name:
-                features["before_comma"] = 1
-            elif found.name.endswith(f" {self._bare}"):
-                features["ends_title"] = 1
-            elif english.bare(found.name) == self._bare:
-                features["same_bare"] = 1
-            elif found.name.startswith(f"{self._bare} "):
-                features["starts_title"] = 1
-        if self._is_lower and not found.label[1:].islower():
-            features["lower_case_named"] = 1
+        if found.matched == self._head:
+            features["mention_head"] = 1
+        if self._name.startswith(f"{found.matched} ") or self._name.endswith(f" {found.matched}"):
+            features["part_of_mention"] = len(found.matched) / len(self._name)
+        if found.name == self._name:
+            return features
+        if found.label.endswith(")") and self._name.startswith(found.name) and normalise(found.label) == self._name:
+            features["whole_label"] = 1
+        elif "," in found.label and normalise(found.label.partition(",")[0]) == self._name:
+            features["title_head"] = 1
+        elif english.bare(found.name) == self._bare:
+            features["same_bare"] = 1
+        elif found.name.endswith(f" {self._bare}"):
+            features["ends_title"] = 1
+        elif found.name.startswith(f"{self._bare} "):
+            features["starts_title"] = 1
         return features
 
     def _of_prior(self, found: Found) -> Features:
-        rank = log(max(found.pagerank, 0.15) / 0.15) / 5
-        features: Features = {"pagerank": rank, "pagerank_squared": rank * rank}
+        rank = log(max(found.pagerank / UNLINKED_PAGERANK, 1)) / 5
+        features: Features = {"pagerank": rank}
         if found.routes:
             features["pagerank_named"] = rank
+        if "listed" in found.routes and "title" not in found.routes:
+            features["pagerank_listed"] = rank
         if found.anchor_count:
-            features["anchor_share"] = found.anchor_share
-            features["anchor_count"] = log1p(found.anchor_count) / 5
+            features["anchored"] = 1
+            features["anchor_share"] = found.anchor_share * found.anchor_count / (found.anchor_count + 3)
+            features["anchor_count"] = log1p(min(found.anchor_count, MAX_ANCHOR_COUNT)) / 5
         return features
 
     def _of_title(self, found: Found) -> Features:
@@ -97,6 +119,10 @@ class Scorer:
             "title_in_text": len(extra & self._context.words) / len(extra),
             "title_nearby": len(extra & self._surroundings.nearby) / len(extra),
         }
+        if "," in found.label or "(" in found.label:
+            features["qualifier_in_text"] = features["title_in_text"]
+        if found.label.endswith(")") and title[-1] in english.WORKS:
+            features["work"] = 1
         if len(title) > 1 and self._context.pairs.issuperset(pairwise(title)) and not self._words.isdisjoint(title):
             features["title_spelled_out"] = 1
         if any(word.isdigit() and word not in self._context.words for word in extra):

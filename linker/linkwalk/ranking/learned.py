@@ -10,71 +10,88 @@ from linkwalk.clock import Clock
 from linkwalk.options import Settings
 from linkwalk.ranking.contest import Contest, Entrant, Features, contest_of, softmax, vectors_of, weigh
 from linkwalk.ranking.context import Context
-from linkwalk.ranking.coreference import antecedents
+from linkwalk.ranking.coreference import WAYS, antecedents
 from linkwalk.ranking.features import Scorer
-from linkwalk.store.snapshot import Snapshot
+from linkwalk.ranking.topics import topic_features
+from linkwalk.store.generation import Generation
+from linkwalk.store.snapshot import Details, Snapshot
 
 # How far behind the first look's leader a candidate can be and still win, in units of log odds.
-MARGIN = 7.0
+MARGIN = 6.0
 INHERITED = 2  # candidates that a short name takes from each longer one
+BYSTANDER_SHORTLIST = 3
+_AS_GOOD_AS_NAMED = frozenset({*WAYS, "title_head", "same_bare", "initials", "whole_label"}) - {"first_words"}
+
+Weights = Mapping[str, float]
 
 
 def learned_contest(
-    snapshot: Snapshot,
-    slots: Sequence[Slot],
-    context: Context,
-    settings: Settings,
-    weights: Mapping[str, float],
-    clock: Clock,
+    snapshot: Snapshot, slots: Sequence[Slot], context: Context, settings: Settings, weights: Weights, clock: Clock
 ) -> Contest:
     with clock.stage("scoring"):
         scorers = [Scorer(slot, context) for slot in slots]
-        shortlists: dict[int, list[Entrant]] = {}
-        longer = antecedents(slots)
-        for number in sorted(range(len(slots)), key=lambda n: (not slots[n].fixed, -len(slots[n].name))):
-            clock.deadline.remaining()
-            inherited = [(shortlists[other], slots[other], how) for other, how in longer[number]]
-            entrants = _first_look(slots[number], scorers[number], inherited, weights)
-            entrants = _allowed(entrants, slots[number], snapshot) if inherited else entrants
-            size = max(settings.shortlist, settings.alternatives + 1)
-            shortlists[number] = [
-                entrant
-                for place, entrant in enumerate(entrants[:size])
-                if entrant.local > entrants[0].local - MARGIN or place <= settings.alternatives
-            ]
+        shortlists = _shortlists(snapshot, slots, scorers, settings, weights, clock)
     with clock.stage("vectors"):
-        details = snapshot.details(entrant.found.entity for its in shortlists.values() for entrant in its)
+        details = snapshot.details(entrant.found.entity for its in shortlists for entrant in its)
     with clock.stage("scoring"):
         finalists = [
             [
-                _with(entrant, {} if slot.fixed else scorer.second_look(entrant.found, details[entrant.found.entity]), weights)
-                for entrant in shortlists[number]
-                if entrant.found.entity in details
+                _with(one, {} if slot.fixed else scorer.second_look(one.found, about, one.features), weights)
+                for one in its
+                if (about := details.get(one.found.entity))
             ]
-            for number, (slot, scorer) in enumerate(zip(slots, scorers, strict=True))
+            for slot, scorer, its in zip(slots, scorers, shortlists, strict=True)
         ]
-        generation = snapshot.generation
-        vectors = _centred(vectors_of(details, generation.dimensions), np.frombuffer(generation.mean_embedding, "<f4"))
-        return contest_of(slots, finalists, weights, details, vectors, settings.global_score)
+        units, row_of = _centred(details, snapshot.generation), {entity: row for row, entity in enumerate(details)}
+        topics = topic_features(slots, finalists, [units[[row_of[one.found.entity] for one in its]] for its in finalists])
+        finalists = [
+            [_with(one, more, weights) for one, more in zip(*pair, strict=True)] for pair in zip(finalists, topics, strict=True)
+        ]
+        return contest_of(slots, finalists, weights, details, units, settings.global_score)
 
 
-def _first_look(
-    slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant], Slot, str]], weights: Mapping[str, float]
-) -> list[Entrant]:
+def _shortlists(
+    snapshot: Snapshot, slots: Sequence[Slot], scorers: Sequence[Scorer], settings: Settings, weights: Weights, clock: Clock
+) -> list[list[Entrant]]:
+    """Longer names go first, so that shorter ones can inherit from them."""
+    shortlists: list[list[Entrant]] = [[] for _ in slots]
+    longer = antecedents(slots)
+    for number in sorted(range(len(slots)), key=lambda n: (not slots[n].fixed, -len(slots[n].name))):
+        clock.deadline.remaining()
+        slot, inherited = slots[number], [(shortlists[other], how) for other, how in longer[number]]
+        entrants = _first_look(slot, scorers[number], inherited, weights)
+        entrants = _allowed(entrants, slot, snapshot) if inherited else entrants
+        kept, size = (0, BYSTANDER_SHORTLIST) if slot.bystander else (settings.alternatives, settings.shortlist)
+        shortlists[number] = [
+            entrant
+            for place, entrant in enumerate(entrants)
+            if place <= kept or (place < size and entrant.local > entrants[0].local - MARGIN)
+        ]
+    return shortlists
+
+
+def _first_look(slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant], str]], weights: Weights) -> list[Entrant]:
     """The slot's candidates, and the best of the longer names that it may stand for, the likeliest first."""
     if slot.fixed:
         return [Entrant(slot.found[0], {}, 0.0)]
     described = {found.entity: (found, scorer.first_look(found)) for found in slot.found}
-    for entrants, longer, how in inherited:
+    strangers = False
+    for entrants, how in inherited:
         shares = softmax(np.array([entrant.local for entrant in entrants])).tolist() if entrants else []
-        for (theirs, _, _), share in zip(entrants[:INHERITED], shares, strict=False):
+        strangers |= how == "surname" and not (entrants and entrants[0].trust == 1)
+        for entrant, share in zip(entrants[:INHERITED], shares, strict=False):
+            theirs, trust = entrant.found, share * entrant.trust**4
             if theirs.entity not in described:
                 found = theirs._replace(similarity=0.0, routes=(), anchor_count=0, anchor_share=0.0)
-                described[found.entity] = found, scorer.first_look(found) | {"only_inherited": 1}
+                described[found.entity] = found, scorer.first_look(found) | {"only_inherited": trust}
             features = described[theirs.entity][1]
-            trust = share * (1.0 if longer.fixed or theirs.routes else theirs.similarity**4)
             features[how] = max(features.get(how, 0.0), trust)
-    entrants = [Entrant(found, features, weigh(features, weights)) for found, features in described.values()]
+    entrants = []
+    for found, features in described.values():
+        if strangers:
+            features["stranger"] = 1  # the same for all, so it lowers only the confidence
+        named = found.routes or found.anchor_count or any(features.get(name, 0) > 0.5 for name in _AS_GOOD_AS_NAMED.intersection(features))
+        entrants.append(Entrant(found, features, weigh(features, weights), 1.0 if named else found.similarity))
     return sorted(entrants, key=lambda entrant: -entrant.local)
 
 
@@ -87,11 +104,14 @@ def _allowed(entrants: list[Entrant], slot: Slot, snapshot: Snapshot) -> list[En
     return [entrant for entrant in entrants if entrant.found.entity in allowed]
 
 
-def _with(entrant: Entrant, more: Features, weights: Mapping[str, float]) -> Entrant:
+def _with(entrant: Entrant, more: Features, weights: Weights) -> Entrant:
     features = entrant.features | more
-    return Entrant(entrant.found, features, weigh(features, weights))
+    return Entrant(entrant.found, features, weigh(features, weights), entrant.trust)
 
 
-def _centred(vectors: Floats, mean: Floats) -> Floats:
+def _centred(details: Mapping[int, Details], generation: Generation) -> Floats:
+    """Unit vectors with the mean direction taken away, so that unrelated entities' cosines are about zero."""
+    vectors = vectors_of(details, generation.dimensions)
     norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-    return np.asarray((vectors / np.maximum(norms, 1e-20) - mean) * (norms > 0), np.float32)
+    centred = (vectors / np.maximum(norms, 1e-20) - np.frombuffer(generation.mean_embedding, "<f4")) * (norms > 0)
+    return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-20), np.float32)

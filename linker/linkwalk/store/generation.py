@@ -20,6 +20,7 @@ class Generation:
     kb: str
     id: str
     revision: int = 0
+    settled: bool = True  # False while an update commits, when a reader may see only part of it
     format: int = FORMAT
     normalisation: int = NORMALISATION
     created: str = ""

@@ -33,6 +33,7 @@ class Details(NamedTuple):
     embedding: bytes | None
     types: list[str] | None
     abstract: str | None
+    redirects: int
 
     def nbytes(self) -> int:
         text = len(self.uri) + len(self.abstract or "")
@@ -65,8 +66,8 @@ class Snapshot:
     _deadline: Deadline
 
     @property
-    def scope(self) -> tuple[str, int]:
-        return self.generation.id, self.generation.revision
+    def scope(self) -> tuple[str, int, bool]:
+        return self.generation.id, self.generation.revision, self.generation.settled
 
     def named(self, names: Sequence[str], limit: int) -> list[list[int]]:
         """For each normalised name, the pages that have it."""

@@ -2,13 +2,18 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 import numpy as np
 
 from linkwalk.arrays import Floats, Ints, ShortInts
 from linkwalk.compiled import kernel
+from linkwalk_loader.embedding.walks import CHUNK
+
+EPOCHS = 2
+MAX_EPOCHS = 20
+SMALL_GRAPH = 300_000
 
 
 @dataclass(frozen=True)
@@ -20,9 +25,14 @@ class WalkSettings:
     walk_length: int = 8
     window: int = 5
     negatives: int = 5
-    epochs: int = 2
+    epochs: int = 0  # by the size of the graph
     seed: int = 0
     threads: int = os.cpu_count() or 1
+
+    def sized_for(self, vertices: int) -> "WalkSettings":
+        """A small graph gets more epochs, which cost it little, and one thread, which makes it repeatable."""
+        epochs = min(max(SMALL_GRAPH // vertices, EPOCHS), MAX_EPOCHS)
+        return replace(self, epochs=self.epochs or epochs, threads=self.threads if vertices > CHUNK else 1)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ def train(
 ) -> Embedding:
     if not len(graph.pages):
         return Embedding(graph.pages, np.zeros((0, settings.dimensions), np.float32))
+    settings = settings.sized_for(len(graph.pages))
     digest = hashlib.blake2b(repr((name, replace(settings, threads=0))).encode(), digest_size=16)
     digest.update(graph.starts.data)
     digest.update(graph.neighbours.data)

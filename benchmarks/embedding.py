@@ -1,0 +1,64 @@
+"""The compiled DeepWalk beside gensim's: time for the same settings, and linking accuracy on gold/tune.
+
+    python -m benchmarks.embedding gensim:1 deepwalk:1 deepwalk:2 deepwalk:4 deepwalk:6
+
+Each argument is an embedder and its epochs. The vectors stand in for those stored in the knowledge base.
+"""
+
+import sys
+import time
+from contextlib import contextmanager
+from dataclasses import replace
+from unittest.mock import patch
+
+import numpy as np
+
+from benchmarks.inputs import KB, gold_sets, run_cypher
+from linkwalk import Linker, Options
+from linkwalk.evaluation import evaluate
+from linkwalk.store import snapshot
+from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
+from linkwalk_loader.embedding.training import find_embedder
+
+
+def stored_graph():
+    query = "MATCH (a:LinkwalkPages)-[:LINKS_TO]->(b) RETURN id(a) % 64, collect(id(a)), collect(id(b))"
+    rows = run_cypher(query, KB)
+    return Adjacency.of(*(np.concatenate([row[side] for row in rows]).astype(np.int32) for side in (1, 2)))
+
+
+@contextmanager
+def standing_in(embedding):
+    stored_details, stored_generation = snapshot.Snapshot.details, snapshot.live_generation
+    changed = {"mean_embedding": embedding.mean_direction().tobytes(), "dimensions": embedding.vectors.shape[1]}
+
+    def details(self, entities):
+        found = stored_details(self, entities)
+        vectors = embedding.packed(np.array(list(found), np.int32))
+        return {key: one._replace(embedding=new) for (key, one), new in zip(found.items(), vectors, strict=True)}
+
+    with (
+        patch.object(snapshot.Snapshot, "details", details),
+        patch.object(snapshot, "live_generation", lambda *given: replace(stored_generation(*given), **changed)),
+    ):
+        yield
+
+
+def main(runs):
+    graph, golds = stored_graph(), [gold for golds in gold_sets("tune").values() for gold in golds]
+    tiny = Adjacency.of(np.array([0], np.int32), np.array([1], np.int32))
+    with Linker(KB, cache_mb=2000) as linker:
+        for run in runs:
+            name, epochs = run.split(":")
+            embedder, settings = find_embedder(name), WalkSettings(epochs=int(epochs))
+            embedder(tiny, settings, lambda _: None)  # compiling and importing are not timed
+            started, processor = time.perf_counter(), time.process_time()
+            vectors = embedder(graph, settings, lambda _: None)
+            seconds, processor = time.perf_counter() - started, time.process_time() - processor
+            with standing_in(Embedding(graph.pages, vectors)):
+                accuracy = evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy
+            print(f"{run:12} {seconds:6.0f} s {processor:6.0f} CPU s   accuracy {accuracy:.1f}", flush=True)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,82 @@
+"""Links a Spark DataFrame of documents against a pool of servers."""
+
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import Any
+
+from pyspark import TaskContext
+from pyspark.sql import DataFrame, Row
+from pyspark.sql.types import ArrayType, DoubleType, IntegerType, StringType, StructField, StructType
+
+from linkwalk.documents import Document
+from linkwalk.errors import InvalidInput
+from linkwalk.formats.jsonl import document_of
+from linkwalk.options import Options
+from linkwalk.results import Failure, LinkedDocument
+from linkwalk.rpc.pool import Pool
+
+__all__ = ["link_dataframe"]
+
+BATCH = 64
+_LINK = StructType(
+    [
+        StructField("text", StringType()),
+        StructField("start", IntegerType()),
+        StructField("end", IntegerType()),
+        StructField("uri", StringType()),
+        StructField("label", StringType()),
+        StructField("confidence", DoubleType()),
+    ]
+)
+_ADDED = [StructField("links", ArrayType(_LINK)), StructField("error", StringType())]
+
+
+def link_dataframe(
+    frame: DataFrame,
+    servers: Sequence[str] | str,
+    options: Options | None = None,
+    *,
+    kb: str | None = None,
+    text: str = "text",
+    mentions: str | None = None,
+) -> DataFrame:
+    """The frame with two more columns: `links`, and `error` for a row that was refused.
+
+    `text` and `mentions` name columns. Mentions are strings, or structs with the fields of `Mention`; the
+    default is a column `mentions`, and where it is absent or null they are found in the text.
+    Executors take a token and certificates from their environment, as `Client` does.
+    """
+    addresses = [servers] if isinstance(servers, str) else list(servers)
+    columns = {"text": text, "mentions": mentions or "mentions"}
+    places = {field: frame.columns.index(name) for field, name in columns.items() if name in frame.columns}
+    if not addresses:
+        raise InvalidInput("servers: give at least one HOST:PORT")
+    if not places or (mentions and "mentions" not in places) or (text != "text" and "text" not in places):
+        raise InvalidInput(f"the frame lacks {text!r} or {columns['mentions']!r}; it has {', '.join(frame.columns)}")
+    if taken := [field.name for field in _ADDED if field.name in map(str.lower, frame.columns)]:
+        raise InvalidInput(f"the frame already has a column {taken[0]!r}; rename it")
+
+    def link_partition(rows: Iterator[Row]) -> Iterator[tuple[Any, ...]]:
+        task = TaskContext.get()
+        with Pool(addresses, kb, first=task.partitionId() if task else 0) as pool:
+            while batch := list(islice(rows, BATCH)):
+                results = pool.link_batch([_document(row, places) for row in batch], options)
+                yield from ((*row, *_cells(result)) for row, result in zip(batch, results, strict=True))
+
+    linked = frame.rdd.mapPartitions(lambda rows: link_partition(iter(rows)))
+    return frame.sparkSession.createDataFrame(linked, StructType([*frame.schema.fields, *_ADDED]))
+
+
+def _document(row: Row, places: dict[str, int]) -> Document | Failure:
+    fields = {field: row[place] for field, place in places.items()}
+    if all(value is None for value in fields.values()):
+        return Failure("", "the text is null")
+    if isinstance(fields.get("mentions"), list):
+        fields["mentions"] = [one.asDict() if isinstance(one, Row) else one for one in fields["mentions"]]
+    return document_of(fields)
+
+
+def _cells(result: LinkedDocument | Failure) -> tuple[Any, str | None]:
+    if isinstance(result, Failure):
+        return None, result.error
+    return [tuple(getattr(link, name) for name in _LINK.names) for link in result.mentions], None

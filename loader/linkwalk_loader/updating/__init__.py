@@ -1,0 +1,1 @@
+"""Small changes to the live generation, made in one transaction."""

@@ -1,0 +1,31 @@
+"""`linkwalk fit`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from linkwalk.errors import InvalidInput
+from linkwalk.terminal import notices, progress_bars, warn
+from linkwalk_server.commands import flags
+
+
+def fit(
+    gold: flags.GoldFiles,
+    out: Annotated[Path, typer.Option(help="The JSON file to write, for --ranking.", dir_okay=False)],
+    kb: flags.Kb = None,
+    ranking: flags.Ranking = None,
+) -> None:
+    """Refit the ranking and its calibration on your gold, starting from the shipped weights or --ranking."""
+    from linkwalk import fitting
+    from linkwalk.engine import Engine
+    from linkwalk.formats.reading import read_gold
+
+    if not out.parent.is_dir() or any(out.exists() and out.samefile(path) for path in gold):
+        raise InvalidInput(f"--out: {out} must be in a folder that exists, and not be one of the gold files")
+    golds = [one for path in gold for one in read_gold(path, warn)]
+    with Engine(kb, ranking=ranking) as engine, progress_bars() as bars:
+        task = bars.add_task("Fitting", total=len(golds) * (fitting.ROUNDS + 1))
+        model = fitting.fit([engine], golds, engine.model, advance=lambda: bars.advance(task))
+    model.save(out)
+    notices.print(f"Saved. Use it with --ranking {out}")
