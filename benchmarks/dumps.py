@@ -69,20 +69,28 @@ def scaled(folder, factor):
         return (entities * random.random(size) ** 3).astype(int)
 
     def objects(sources, predicate, targets):
-        return (f"{pages[s]} <{DBO}{predicate}> {pages[t]} .\n" for s, t in zip(sources, targets, strict=True))
+        return (
+            f"{pages[s]} <{DBO}{predicate}> {pages[t]} .\n" for s, t in zip(sources, targets, strict=True)
+        )
 
     redirects = range(entities, entities + count["redirects"])
     lists = np.sort(random.integers(redirects.stop, count["pages"], count["listed"]))
     anchored = np.sort(popular(count["anchors"] // 3)).repeat(3)
     files = {
         "page_links": objects(anyone(count["links"]), "wikiPageWikiLink", popular(count["links"])),
-        "labels": (f'{page} <{RDFS}label> "{label}"@en .\n' for page, label in zip(pages, labels, strict=True)),
+        "labels": (
+            f'{page} <{RDFS}label> "{label}"@en .\n' for page, label in zip(pages, labels, strict=True)
+        ),
         "redirects": objects(redirects, "wikiPageRedirects", popular(len(redirects))),
         "disambiguations": objects(lists, "wikiPageDisambiguates", anyone(len(lists))),
-        "types": (f"{pages[n]} <{TYPE}> <{DBO}{('Band', 'City', 'Actor')[n % 3]}> .\n" for n in anyone(count["types"])),
+        "types": (
+            f"{pages[n]} <{TYPE}> <{DBO}{('Band', 'City', 'Actor')[n % 3]}> .\n"
+            for n in anyone(count["types"])
+        ),
         "anchors": (f'{pages[n]} <{DBO}wikiPageWikiLinkText> "{labels[n]}"@en .\n' for n in anchored),
         "abstracts": (
-            f'{pages[n]} <{RDFS}comment> "{" ".join(labels[n : n + 14])}"@en .\n' for n in anyone(count["abstracts"])
+            f'{pages[n]} <{RDFS}comment> "{" ".join(labels[n : n + 14])}"@en .\n'
+            for n in anyone(count["abstracts"])
         ),
     }
     with ThreadPoolExecutor(2) as pool:

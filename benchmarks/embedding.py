@@ -30,16 +30,23 @@ def stored_graph():
 @contextmanager
 def standing_in(embedding):
     stored_details, stored_generation = snapshot.Snapshot.details, snapshot.live_generation
-    changed = {"mean_embedding": embedding.mean_direction().tobytes(), "dimensions": embedding.vectors.shape[1]}
+    changed = {
+        "mean_embedding": embedding.mean_direction().tobytes(),
+        "dimensions": embedding.vectors.shape[1],
+    }
 
     def details(self, entities):
         found = stored_details(self, entities)
         vectors = embedding.packed(np.array(list(found), np.int32))
-        return {key: one._replace(embedding=new) for (key, one), new in zip(found.items(), vectors, strict=True)}
+        return {
+            key: one._replace(embedding=new) for (key, one), new in zip(found.items(), vectors, strict=True)
+        }
 
     with (
         patch.object(snapshot.Snapshot, "details", details),
-        patch.object(snapshot, "live_generation", lambda *given: replace(stored_generation(*given), **changed)),
+        patch.object(
+            snapshot, "live_generation", lambda *given: replace(stored_generation(*given), **changed)
+        ),
     ):
         yield
 

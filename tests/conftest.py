@@ -14,7 +14,9 @@ from tests.support.graphs import SAMPLE, drop, load
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
 
-settings.register_profile("quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck))
+settings.register_profile(
+    "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
 settings.load_profile("quick")
 
 
@@ -24,7 +26,10 @@ def _own_environment(tmp_path_factory):
     shared = downloads()
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("NEO4J_", "LINKWALK_")) and name not in ("LINKWALK_DATA", "LINKWALK_MAVEN_MIRROR"):
+            if name.startswith(("NEO4J_", "LINKWALK_")) and name not in (
+                "LINKWALK_DATA",
+                "LINKWALK_MAVEN_MIRROR",
+            ):
                 patch.delenv(name)
         patch.setenv("LINKWALK_DOWNLOADS", str(shared))
         patch.setenv("LINKWALK_HOME", str(tmp_path_factory.mktemp("home")))

@@ -21,7 +21,9 @@ def candidates_url(session: Session, name: Mention, options: Options, top: int) 
     (found,) = session.found([name], options)
     shown = found[: min(top, MAX_ENTITIES)]
     named = session.snapshot.named(list({one.matched for one in shown}), MAX_ENTITIES)
-    pages = [page for one in shown for page in (one.page, one.entity)] + [page for its in named for page in its]
+    pages = [page for one in shown for page in (one.page, one.entity)] + [
+        page for its in named for page in its
+    ]
     return _url(session, list(dict.fromkeys(pages))[: 2 * MAX_ENTITIES], {one.entity for one in shown})
 
 
@@ -53,4 +55,6 @@ def _browser(uri: str) -> str:
     if access and access.uri == uri:
         return access.browser
     host = urlsplit(uri).hostname or "localhost"
-    return os.environ.get("NEO4J_BROWSER_URL") or f"http://{f'[{host}]' if ':' in host else host}:7474/browser/"
+    return (
+        os.environ.get("NEO4J_BROWSER_URL") or f"http://{f'[{host}]' if ':' in host else host}:7474/browser/"
+    )

@@ -28,7 +28,11 @@ def bystanders(text: str, mentions: Sequence[Mention], limit: int) -> list[Menti
         after = bisect(starts, start)
         distance = min(abs(start - other) for other in starts[max(after - 1, 0) : after + 1])
         parts = name.split()
-        rank = given.isdisjoint((parts[0], parts[-1], english.initials(name.lower()).upper())), distance, start
+        rank = (
+            given.isdisjoint((parts[0], parts[-1], english.initials(name.lower()).upper())),
+            distance,
+            start,
+        )
         ranked[name] = min(rank, ranked.get(name, rank))
     chosen = sorted(ranked, key=ranked.__getitem__)[:limit]
     return [Mention(name, ranked[name][2], ranked[name][2] + len(name)) for name in chosen]
@@ -41,5 +45,7 @@ def _names(text: str) -> Iterator[tuple[int, str]]:
             name = name.partition(" ")[2]
         start = run.end() - len(name)
         # A lone word that opens a sentence may owe its capital to that.
-        if len(name) > 1 and (" " in name or not _OPENING.search(text[max(start - 4, 0) : start] if start > 4 else ".")):
+        if len(name) > 1 and (
+            " " in name or not _OPENING.search(text[max(start - 4, 0) : start] if start > 4 else ".")
+        ):
             yield start, name

@@ -23,7 +23,9 @@ class Cache:
     """A scope names a generation and its revision, so entries never go stale: they fall out of use."""
 
     def __init__(self, megabytes: float) -> None:
-        self._entries: LRUCache[Hashable, Any] = LRUCache(megabytes * 2**20, lambda v: v.nbytes() + ENTRY_BYTES)
+        self._entries: LRUCache[Hashable, Any] = LRUCache(
+            megabytes * 2**20, lambda v: v.nbytes() + ENTRY_BYTES
+        )
         self._lock = threading.Lock()
         self.hits = 0
         self.misses = 0

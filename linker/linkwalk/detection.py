@@ -64,7 +64,9 @@ def _tokens(text: str) -> Iterator[_Token]:
     end, before = 0, ""
     for match in _TOKEN.finditer(text):
         gap = text[end : match.start()]
-        abbreviated = gap == ". " and (len(before) == 1 or before.lower() in ("st", "mt", *english.HONORIFICS))
+        abbreviated = gap == ". " and (
+            len(before) == 1 or before.lower() in ("st", "mt", *english.HONORIFICS)
+        )
         joined = bool(before) and (abbreviated or _JOINS.fullmatch(gap) is not None)
         opens = not before or (not joined and _SENTENCE_END.search(gap) is not None)
         yield _Token(match[0], match.start(), match.end(), joined, opens)
@@ -98,7 +100,9 @@ def _longest_first(spans: set[Span]) -> list[Span]:
     return chosen
 
 
-def _runs(tokens: Sequence[_Token], chosen: list[Span], taken: set[int], options: dict[Span, str]) -> Iterator[Span]:
+def _runs(
+    tokens: Sequence[_Token], chosen: list[Span], taken: set[int], options: dict[Span, str]
+) -> Iterator[Span]:
     """Capitalised words side by side, one of them unknown: "Korey Lankow" is one name, and no Korey's."""
     single = {first for first, last in chosen if first == last}
     run: list[int] = []

@@ -53,7 +53,9 @@ def checked_mentions(document: Document) -> list[Mention] | None:
         raise InvalidInput(
             f"mentions: there are {len(document.mentions):,}, and the limit is {limits.MENTIONS:,}; split the document"
         )
-    return [checked_mention(mention, document.text, number) for number, mention in enumerate(document.mentions)]
+    return [
+        checked_mention(mention, document.text, number) for number, mention in enumerate(document.mentions)
+    ]
 
 
 def checked_mention(given: Mention | str, text: str, number: int) -> Mention:

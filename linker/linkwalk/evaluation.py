@@ -62,11 +62,15 @@ def evaluate(linker: Linker, golds: Iterable[Gold], options: Options) -> Figures
         links, wanted = results[-1].mentions, wanted_entities(linker, gold)
         offered = {
             text: {candidate.uri for candidate in linker.candidates(text, options)}
-            for text in {links[place].text for place, uri in wanted.items() if uri and uri != links[place].uri}
+            for text in {
+                links[place].text for place, uri in wanted.items() if uri and uri != links[place].uri
+            }
         }
         documents.append(
             [
-                Judged(links[place], uri, uri == links[place].uri or uri in offered.get(links[place].text, ()))
+                Judged(
+                    links[place], uri, uri == links[place].uri or uri in offered.get(links[place].text, ())
+                )
                 for place, uri in wanted.items()
             ]
         )
@@ -107,7 +111,11 @@ def end_to_end(linker: Linker, golds: Iterable[Gold], options: Options) -> dict[
         expected = {(*spans[place], uri) for place, uri in judged.items() if uri}
         unknown = {span for place, span in enumerate(spans) if place not in judged}
         links = linker.link(replace(gold.document, mentions=None), options).mentions
-        found = {(link.start, link.end, link.uri) for link in links if link.uri and (link.start, link.end) not in unknown}
+        found = {
+            (link.start, link.end, link.uri)
+            for link in links
+            if link.uri and (link.start, link.end) not in unknown
+        }
         right, given, wanted = right + len(found & expected), given + len(found), wanted + len(expected)
     return {
         "precision": _per_cent(right, given),

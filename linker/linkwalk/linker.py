@@ -60,10 +60,16 @@ class Linker:
         self, document: Document | str, options: Options | None = None, *, kb: str | None = None
     ) -> LinkedDocument:
         with self._engine.session(kb) as session:
-            return session.link(Document(document) if isinstance(document, str) else document, options or Options())
+            return session.link(
+                Document(document) if isinstance(document, str) else document, options or Options()
+            )
 
     def link_many(
-        self, documents: Iterable[Document | str | Failure], options: Options | None = None, *, kb: str | None = None
+        self,
+        documents: Iterable[Document | str | Failure],
+        options: Options | None = None,
+        *,
+        kb: str | None = None,
     ) -> Iterator[LinkedDocument | Failure]:
         """Link documents in order. A bad one yields a Failure, and the rest go on. A Failure passes through."""
         self._engine.similarity(settings_of(options or Options()))

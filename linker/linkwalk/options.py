@@ -35,8 +35,12 @@ class Options:
         for name, (low, high) in _RANGES.items():
             value = getattr(self, name)
             whole = isinstance(high, int)
-            if value is not None and not (isinstance(value, int if whole else int | float) and low <= value <= high):
-                raise InvalidInput(f"{name}: {value!r} is not a {'whole ' * whole}number from {low} to {high}")
+            if value is not None and not (
+                isinstance(value, int if whole else int | float) and low <= value <= high
+            ):
+                raise InvalidInput(
+                    f"{name}: {value!r} is not a {'whole ' * whole}number from {low} to {high}"
+                )
         if self.global_score not in (None, *GLOBAL_SCORES):
             raise InvalidInput(f"global_score: must be one of {', '.join(GLOBAL_SCORES)}")
         if self.preset != "paper":
@@ -59,7 +63,9 @@ class Settings:
     restarts: int
     global_score: str
     min_confidence: float
-    shortlist: int = 0  # candidates a mention keeps for the optimiser; 0 keeps all, under the paper's objective
+    shortlist: int = (
+        0  # candidates a mention keeps for the optimiser; 0 keeps all, under the paper's objective
+    )
     bystanders: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
     similarity: str = ""  # the linker's own
@@ -73,8 +79,8 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, global_score="nearest", min_confidence=0.3, shortlist=12, bystanders=int(__import__('os').environ.get('BY',20))),
-    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, global_score="nearest", min_confidence=0.3, shortlist=4, bystanders=6),
+    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, global_score="nearest", min_confidence=0.35, shortlist=12, bystanders=20),
+    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, global_score="nearest", min_confidence=0.35, shortlist=4, bystanders=6),
     "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0.0),
 }  # fmt: skip
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")
@@ -96,5 +102,7 @@ _RANGES: dict[str, tuple[float, float]] = {
 
 def settings_of(options: Options) -> Settings:
     given = {f.name: getattr(options, f.name) for f in fields(options) if f.name != "preset"}
-    settings = replace(_PRESETS[options.preset], **{k: value for k, value in given.items() if value is not None})
+    settings = replace(
+        _PRESETS[options.preset], **{k: value for k, value in given.items() if value is not None}
+    )
     return replace(settings, early_stop=settings.early_stop or max(settings.steps // 2, 1))

@@ -51,15 +51,21 @@ def reconcile(
     if proposals:
         best, second = proposals[0].score, proposals[1].score if proposals[1:] else 0
         exact = best == 1 and second < NOT_IN_CONTEXT
-        proposals[0] = replace(proposals[0], certain=exact or (best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD))
+        proposals[0] = replace(
+            proposals[0], certain=exact or (best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD)
+        )
     return proposals[:limit]
 
 
-def _in_context(session: Session, name: str, proposals: list[Proposal], context: Sequence[str]) -> list[Proposal]:
+def _in_context(
+    session: Session, name: str, proposals: list[Proposal], context: Sequence[str]
+) -> list[Proposal]:
     """The entity that the linker picks for the row leads, by too little to be taken unseen."""
     row = Document(mentions=[Mention(name), *map(Mention, context)])
     picked = session.link(row, Options()).mentions[0].uri
     chosen = [replace(one, score=proposals[0].score) for one in proposals if one.entity.uri == picked]
-    if not chosen or picked == proposals[0].entity.uri and proposals[0].score > proposals[1].score:
+    if not chosen or (picked == proposals[0].entity.uri and proposals[0].score > proposals[1].score):
         return proposals
-    return chosen + [replace(one, score=one.score * NOT_IN_CONTEXT) for one in proposals if one.entity.uri != picked]
+    return chosen + [
+        replace(one, score=one.score * NOT_IN_CONTEXT) for one in proposals if one.entity.uri != picked
+    ]

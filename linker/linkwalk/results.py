@@ -14,9 +14,12 @@ class Alternative:
 
 @dataclass(frozen=True)
 class Support:
-    """Another mention, by its place in the document's list, and the cosine between the two entities."""
+    """Another mention, by its place in the document's list, and the cosine between the two entities.
 
-    mention: int
+    The place is None for a name in the text that is not in the list.
+    """
+
+    mention: int | None
     text: str
     label: str
     cosine: float

@@ -82,7 +82,9 @@ class Session:
         self, queries: Sequence[str], top: int, min_score: float | None = None, type_name: str | None = None
     ) -> list[list[Match]]:
         check_queries(queries, top, min_score)
-        return self.engine.matchers.match(self.snapshot, queries, top, min_score, type_name, self.clock.deadline)
+        return self.engine.matchers.match(
+            self.snapshot, queries, top, min_score, type_name, self.clock.deadline
+        )
 
     def entities(self, uris: Sequence[str]) -> list[Entity | None]:
         for uri in uris:

@@ -18,7 +18,12 @@ from linkwalk import Document, Failure, InvalidInput, Link, Mention, Options, li
     assigns=["token.ent_kb_id"],
 )
 def make_component(
-    nlp: Language, name: str, kb: str | None, server: str | None, options: dict[str, Any], types: dict[str, str]
+    nlp: Language,
+    name: str,
+    kb: str | None,
+    server: str | None,
+    options: dict[str, Any],
+    types: dict[str, str],
 ) -> "Component":
     """`options` are the fields of `Options`. `types` maps an entity label to a type filter: PERSON to person."""
     return Component(kb, server, Options(**options), types)
@@ -47,11 +52,18 @@ class Component:
         if not Span.has_extension("link_confidence"):
             Span.set_extension("link_confidence", default=None)
         if self._linker is None:
-            self._linker = linkwalk.Client(self._server, self._kb) if self._server else linkwalk.Linker(self._kb)
+            self._linker = (
+                linkwalk.Client(self._server, self._kb) if self._server else linkwalk.Linker(self._kb)
+            )
         for batch in minibatch(docs, batch_size):
             names = [[span for span in doc.ents if self._is_name(span)] for doc in batch]
-            documents = [Document(doc.text, list(map(self._mention, its))) for doc, its in zip(batch, names, strict=True)]
-            for doc, spans, result in zip(batch, names, self._linker.link_many(documents, self._options), strict=True):
+            documents = [
+                Document(doc.text, list(map(self._mention, its)))
+                for doc, its in zip(batch, names, strict=True)
+            ]
+            for doc, spans, result in zip(
+                batch, names, self._linker.link_many(documents, self._options), strict=True
+            ):
                 if isinstance(result, Failure):
                     raise InvalidInput(f"the document that begins {doc.text[:40]!r}: {result.error}")
                 for span, link in zip(spans, result.mentions, strict=True):

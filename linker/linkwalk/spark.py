@@ -52,7 +52,9 @@ def link_dataframe(
     if not addresses:
         raise InvalidInput("servers: give at least one HOST:PORT")
     if not places or (mentions and "mentions" not in places) or (text != "text" and "text" not in places):
-        raise InvalidInput(f"the frame lacks {text!r} or {columns['mentions']!r}; it has {', '.join(frame.columns)}")
+        raise InvalidInput(
+            f"the frame lacks {text!r} or {columns['mentions']!r}; it has {', '.join(frame.columns)}"
+        )
     if taken := [field.name for field in _ADDED if field.name in map(str.lower, frame.columns)]:
         raise InvalidInput(f"the frame already has a column {taken[0]!r}; rename it")
 

@@ -36,5 +36,7 @@ def run(command: Callable[[], object]) -> None:
     except LinkwalkError as error:
         sys.exit(f"error: {printable(str(error))}")
     except OSError as error:
-        cure = "; free some space, or move LINKWALK_HOME to a larger disk" if error.errno == errno.ENOSPC else ""
+        cure = (
+            "; free some space, or move LINKWALK_HOME to a larger disk" if error.errno == errno.ENOSPC else ""
+        )
         sys.exit(f"error: {error}{cure}")

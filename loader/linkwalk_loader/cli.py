@@ -23,24 +23,37 @@ EMBEDDING = "Embedding"
 
 @app.command("import")
 def import_(
-    sources: Annotated[list[Path] | None, typer.Argument(help="RDF dumps, lists of names or edges, or folders.")] = None,
+    sources: Annotated[
+        list[Path] | None, typer.Argument(help="RDF dumps, lists of names or edges, or folders.")
+    ] = None,
     kb: Kb = "default",
-    update: Annotated[bool, typer.Option("--update", help="Change the live knowledge base in place.")] = False,
-    remove: Annotated[Path | None, typer.Option(help="With --update: a table of id, alias, target to remove.")] = None,
-    force: Annotated[bool, typer.Option("--force", help="Import despite shrinking or the estimates.")] = False,
+    update: Annotated[
+        bool, typer.Option("--update", help="Change the live knowledge base in place.")
+    ] = False,
+    remove: Annotated[
+        Path | None, typer.Option(help="With --update: a table of id, alias, target to remove.")
+    ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Import despite shrinking or the estimates.")
+    ] = False,
     language: Annotated[str, typer.Option(help="The language preferred for labels and abstracts.")] = "en",
     embedder: Annotated[
         str, typer.Option(help="deepwalk, gensim, fastrp or MODULE:FUNCTION.", rich_help_panel=EMBEDDING)
     ] = "deepwalk",
     vectors: Annotated[
         Path | None,
-        typer.Option(help="Take vectors from a word2vec file.", exists=True, dir_okay=False, rich_help_panel=EMBEDDING),
+        typer.Option(
+            help="Take vectors from a word2vec file.", exists=True, dir_okay=False, rich_help_panel=EMBEDDING
+        ),
     ] = None,
     epochs: Annotated[
-        int | None, typer.Option(min=1, help="Default: 2, and more on a small graph.", rich_help_panel=EMBEDDING)
+        int | None,
+        typer.Option(min=1, help="Default: 2, and more on a small graph.", rich_help_panel=EMBEDDING),
     ] = None,
     dimensions: Annotated[int, typer.Option(min=2, max=4096, rich_help_panel=EMBEDDING)] = 160,
-    walks: Annotated[int, typer.Option(min=1, help="Walks from each entity.", rich_help_panel=EMBEDDING)] = 12,
+    walks: Annotated[
+        int, typer.Option(min=1, help="Walks from each entity.", rich_help_panel=EMBEDDING)
+    ] = 12,
     walk_length: Annotated[int, typer.Option(min=2, max=200, rich_help_panel=EMBEDDING)] = 8,
     window: Annotated[int, typer.Option(min=1, rich_help_panel=EMBEDDING)] = 5,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, rich_help_panel=EMBEDDING)] = 0,
@@ -82,7 +95,9 @@ def _print_skipped(report: "Report") -> None:
 def download(
     folder: Path,
     language: Annotated[str, typer.Option(help="A Wikipedia language code.")] = "en",
-    release: Annotated[str, typer.Option(help="2016-10 and the like, or a Databus version: 2022.12.01.")] = "2016-10",
+    release: Annotated[
+        str, typer.Option(help="2016-10 and the like, or a Databus version: 2022.12.01.")
+    ] = "2016-10",
     mirror: Annotated[str | None, typer.Option(help="Another server with the same paths.")] = None,
 ) -> None:
     """Download a DBpedia release. Run it again to resume."""
@@ -100,7 +115,11 @@ def status(kb: Annotated[str | None, typer.Option(help="Only this knowledge base
     from linkwalk_loader.generations import list_generations
 
     with Database() as database:
-        found = [(generation, part) for generation, part in list_generations(database) if kb in (None, generation.kb)]
+        found = [
+            (generation, part)
+            for generation, part in list_generations(database)
+            if kb in (None, generation.kb)
+        ]
     for generation, part in found:
         print(
             f"{generation.kb}  {part:8}  {generation.id}  revision {generation.revision}  "

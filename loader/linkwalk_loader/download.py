@@ -36,7 +36,10 @@ def release_urls(language: str, release: str, mirror: str | None = None) -> list
         raise InvalidInput(f"--language: {language!r} is not a Wikipedia language code such as en or de")
     server = mirror.rstrip("/") if mirror else None
     if re.fullmatch(r"\d{4}-\d\d", release):
-        return [f"{server or _CLASSIC_SERVER}/{release}/core-i18n/{language}/{name}_{language}.ttl.bz2" for name in _CLASSIC]
+        return [
+            f"{server or _CLASSIC_SERVER}/{release}/core-i18n/{language}/{name}_{language}.ttl.bz2"
+            for name in _CLASSIC
+        ]
     if re.fullmatch(r"\d{4}\.\d\d\.\d\d", release):
         return [
             f"{server or _DATABUS_SERVER}/dbpedia/{group}/{name}/{release}/{name}_lang={language}{variant}.ttl.bz2"
@@ -59,7 +62,11 @@ def download_release(folder: Path, language: str, release: str, mirror: str | No
 def _claim(folder: Path, release: str) -> None:
     """Releases share file names, so one would be taken for the other."""
     record = folder / ".release"
-    if record.exists() and any(folder.glob("*.bz2*")) and (held := record.read_text(encoding="utf-8")) != release:
+    if (
+        record.exists()
+        and any(folder.glob("*.bz2*"))
+        and (held := record.read_text(encoding="utf-8")) != release
+    ):
         raise InvalidInput(f"{folder} holds the release {held}; download {release} into another folder")
     record.write_text(release, encoding="utf-8")
 
@@ -95,7 +102,9 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
         else:
             response.raise_for_status()
             held = held if response.status_code == 206 else 0
-            task = bars.add_task(path.name, total=held + int(response.headers.get("Content-Length", 0)), completed=held)
+            task = bars.add_task(
+                path.name, total=held + int(response.headers.get("Content-Length", 0)), completed=held
+            )
             with part.open("ab" if held else "wb") as out:
                 for chunk in response.iter_content(CHUNK_BYTES):
                     bars.advance(task, out.write(chunk))

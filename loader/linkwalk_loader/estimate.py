@@ -22,7 +22,9 @@ class Need:
     cure: str
 
     def __str__(self) -> str:
-        return f"{self.needed / GIGABYTE:.1f} GB of {self.what} ({self.available / GIGABYTE:.1f} GB available)"
+        return (
+            f"{self.needed / GIGABYTE:.1f} GB of {self.what} ({self.available / GIGABYTE:.1f} GB available)"
+        )
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,9 @@ class Generations:
     _lock: Transaction
 
     def find(self, part: str) -> list[Generation]:
-        return [found for found, its in list_generations(self.database) if found.kb == self.kb and its == part]
+        return [
+            found for found, its in list_generations(self.database) if found.kb == self.kb and its == part
+        ]
 
     def live(self) -> Generation:
         return live_generation(self._lock, self.kb)
@@ -104,5 +106,7 @@ def locked(database: Database, kb: str) -> Iterator[Generations]:
 
 def _tagged(database: Database, tag: dict[str, str]) -> set[str]:
     ((name, value),) = tag.items()
-    rows = database.rows("load/transactions", tag=name, value=value, database=database.settings.database.lower())
+    rows = database.rows(
+        "load/transactions", tag=name, value=value, database=database.settings.database.lower()
+    )
     return {transaction for (transaction,) in rows}

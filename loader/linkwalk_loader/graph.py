@@ -53,7 +53,9 @@ class Graph:
         self._report = report
         self._tables = duckdb.connect(folder / "graph.duckdb")
         self._tables.execute(f"SET memory_limit = '{MEMORY_MB}MB'; SET preserve_insertion_order = false")
-        self._tables.execute("SET threads = least(current_setting('threads'), 8); SET enable_progress_bar = false")
+        self._tables.execute(
+            "SET threads = least(current_setting('threads'), 8); SET enable_progress_bar = false"
+        )
         self._tables.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("facts")
         self._define(page_identity)
         self._define(normalise)
@@ -74,7 +76,9 @@ class Graph:
         self._tables.execute("SET VARIABLE language = ?", [language.lower()])
         self._tables.execute("SET VARIABLE known = ?", [list(known)])
         self._run("pages.sql")
-        for reason, count in self._all("SELECT refusal, count(*) FROM judged WHERE refusal NOT NULL GROUP BY 1"):
+        for reason, count in self._all(
+            "SELECT refusal, count(*) FROM judged WHERE refusal NOT NULL GROUP BY 1"
+        ):
             self._report.skip(reason, count)
 
     def build_links(self) -> None:
@@ -116,8 +120,12 @@ class Graph:
             yield Batch([page for page, *_ in found], rows)
 
     def anchors(self) -> Iterator[Batch]:
-        for found in self._batches("SELECT anchor, text, sum(count) FROM anchor_links GROUP BY ALL ORDER BY 1"):
-            yield Batch([row[0] for row in found], [[text, page_key(text), count] for _, text, count in found])
+        for found in self._batches(
+            "SELECT anchor, text, sum(count) FROM anchor_links GROUP BY ALL ORDER BY 1"
+        ):
+            yield Batch(
+                [row[0] for row in found], [[text, page_key(text), count] for _, text, count in found]
+            )
 
     def entity_uris(self) -> Iterator[tuple[int, str]]:
         for found in self._batches("SELECT page, uri FROM pages WHERE kind = 'entities'"):
@@ -130,7 +138,9 @@ class Graph:
         return Edges(*self._columns("FROM links ORDER BY ALL"))
 
     def pointers(self, role: str) -> Edges:
-        return Edges(*self._columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL"))
+        return Edges(
+            *self._columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL")
+        )
 
     def anchor_links(self) -> Edges:
         return Edges(*self._columns("SELECT anchor, entity, count FROM anchor_links ORDER BY ALL"))
@@ -139,14 +149,18 @@ class Graph:
         def on_column(texts: pa.Array) -> pa.Array:
             return pa.array(map(function, texts.to_pylist()), pa.string())
 
-        self._tables.create_function(function.__name__, on_column, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW)
+        self._tables.create_function(
+            function.__name__, on_column, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW
+        )
 
     def _run(self, script: str) -> None:
         try:
             self._tables.execute(files("linkwalk_loader").joinpath(script).read_text(encoding="utf-8"))
         except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
             cause = str(error).partition("\n")[0]
-            raise SetupError(f"cannot build the graph ({cause}); free disk space under LINKWALK_HOME") from error
+            raise SetupError(
+                f"cannot build the graph ({cause}); free disk space under LINKWALK_HOME"
+            ) from error
 
     def _all(self, query: str) -> list[Any]:
         return self._tables.cursor().execute(query).fetchall()

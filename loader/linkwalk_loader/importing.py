@@ -41,7 +41,9 @@ class ImportSettings:
         return self.embedder == FASTRP and not self.vectors
 
 
-def import_sources(database: Database, sources: Sequence[Path], settings: ImportSettings) -> tuple[Generation, Report]:
+def import_sources(
+    database: Database, sources: Sequence[Path], settings: ImportSettings
+) -> tuple[Generation, Report]:
     if settings.embedder != FASTRP:
         find_embedder(settings.embedder)
     database.rows("load/gds_version")
@@ -63,7 +65,9 @@ def import_sources(database: Database, sources: Sequence[Path], settings: Import
     return generation, workspace.report
 
 
-def _check_worth_writing(graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings) -> None:
+def _check_worth_writing(
+    graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings
+) -> None:
     entities = graph.count_pages("entities")
     if not entities:
         raise InvalidInput("the source describes no entity; nothing was changed")
@@ -94,10 +98,14 @@ def _check_worth_writing(graph: Graph, generations: Generations, workspace: Work
     notices.print(f"Estimated needs: {', '.join(map(str, needs))}")
 
 
-def write_generation(graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings) -> Generation:
+def write_generation(
+    graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings
+) -> Generation:
     """Links are joined and embedded in the background while Neo4j takes the pages."""
     now = datetime.now(UTC)
-    generation = Generation(settings.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat())
+    generation = Generation(
+        settings.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat()
+    )
     generations.save(generation)  # first, so that whatever follows can be found and removed
     writer = Writer(generations.database, generation.id, graph.count("pages"))
     ontology = Ontology(graph.subclasses())
@@ -123,7 +131,9 @@ def write_generation(graph: Graph, generations: Generations, workspace: Workspac
     with workspace.stage("Indexing"):
         writer.await_indexes()
     if writer.counts() != (len(writer.ids) + anchors, len(links)):
-        raise SetupError(f"generation {generation.id} is not whole in Neo4j, so it was not made live; import again")
+        raise SetupError(
+            f"generation {generation.id} is not whole in Neo4j, so it was not made live; import again"
+        )
     generation = replace(
         generation,
         entities=len(entities),
@@ -149,7 +159,9 @@ def _join_links(graph: Graph, workspace: Workspace) -> Edges:
         return graph.links()
 
 
-def _embed(graph: Graph, joined: Future[Edges], workspace: Workspace, settings: ImportSettings) -> Embedding | None:
+def _embed(
+    graph: Graph, joined: Future[Edges], workspace: Workspace, settings: ImportSettings
+) -> Embedding | None:
     if settings.uses_fastrp:
         return None
     links = joined.result()
@@ -168,7 +180,11 @@ def _fastrp(links: Edges, writer: Writer, workspace: Workspace, settings: WalkSe
 
 def _write_edges(graph: Graph, links: Edges, writer: Writer, workspace: Workspace) -> int:
     """Write the anchors and all relationships, and count the anchors."""
-    anchored, redirects, listed = graph.anchor_links(), graph.pointers("redirect"), graph.pointers("disambiguation")
+    anchored, redirects, listed = (
+        graph.anchor_links(),
+        graph.pointers("redirect"),
+        graph.pointers("disambiguation"),
+    )
     anchor_ids = np.empty(anchored.sources.max(initial=-1) + 1, np.int64)
     total = len(anchor_ids) + len(anchored) + len(redirects) + len(listed) + len(links)
     with workspace.stage("Writing links", total) as advance:

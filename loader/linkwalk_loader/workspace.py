@@ -21,7 +21,9 @@ from linkwalk_loader.report import Report
 class Workspace:
     def __init__(self, generations: Generations, bars: Progress) -> None:
         settings = generations.database.settings
-        owner = hashlib.blake2b(f"{settings.uri} {settings.database} {generations.kb}".encode(), digest_size=8)
+        owner = hashlib.blake2b(
+            f"{settings.uri} {settings.database} {generations.kb}".encode(), digest_size=8
+        )
         self.folder = home() / "work" / owner.hexdigest()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.report = Report()

@@ -5,6 +5,7 @@ import ipaddress
 import os
 import socket
 import ssl
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,7 +37,9 @@ class Tls:
     def credentials(self) -> grpc.ServerCredentials:
         self.context()  # gRPC would report a bad file as a port that it cannot bind
         roots = self.client_ca.read_bytes() if self.client_ca else None
-        return grpc.ssl_server_credentials([(self.key.read_bytes(), self.cert.read_bytes())], roots, bool(roots))
+        return grpc.ssl_server_credentials(
+            [(self.key.read_bytes(), self.cert.read_bytes())], roots, bool(roots)
+        )
 
 
 def tls_of(cert: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:
@@ -63,11 +66,23 @@ def listen(host: str, port: int, flag: str) -> socket.socket:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
-            raise SetupError(f"port {port} is in use; stop what holds it, or choose another {flag}") from error
+            raise SetupError(
+                f"port {port} is in use; stop what holds it, or choose another {flag}"
+            ) from error
         raise SetupError(f"cannot listen on {host} port {port} ({error}); check --host and {flag}") from error
 
 
-def is_loopback(host: str) -> bool:
+def exposure(host: str, tls: Tls | None, tokens: Sequence[str]) -> list[str]:
+    """What to warn of before listening on the host."""
+    warnings = []
+    if not tls:
+        warnings.append("listening beyond loopback without TLS; set --tls-cert and --tls-key")
+    if not tokens and not (tls and tls.client_ca):
+        warnings.append("anyone who reaches this address can call; set --token-file or --client-ca")
+    return [] if _is_loopback(host) else warnings
+
+
+def _is_loopback(host: str) -> bool:
     try:
         return ipaddress.ip_address(host.strip("[]")).is_loopback
     except ValueError:

@@ -33,7 +33,11 @@ def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
     )
     add_LinkerServiceServicer_to_server(_Servicer(service), server)  # type: ignore[no-untyped-call]
     health_pb2_grpc.add_HealthServicer_to_server(readiness.health, server)
-    names = pb.DESCRIPTOR.services_by_name["LinkerService"].full_name, health.SERVICE_NAME, reflection.SERVICE_NAME
+    names = (
+        pb.DESCRIPTOR.services_by_name["LinkerService"].full_name,
+        health.SERVICE_NAME,
+        reflection.SERVICE_NAME,
+    )
     reflection.enable_server_reflection(names, server)
     return server
 
@@ -85,10 +89,14 @@ class _Servicer:
         deadline = Deadline(left if left is not None and left < ENDLESS_SECONDS else None)
         if not context.add_callback(deadline.cancel):
             deadline.cancel()
-        authorization = next((value for key, value in context.invocation_metadata() if key == "authorization"), "")
+        authorization = next(
+            (value for key, value in context.invocation_metadata() if key == "authorization"), ""
+        )
         try:
             with self._service.call(method, str(authorization)):
                 yield deadline
         except Exception as error:
             known = isinstance(error, LinkwalkError)
-            context.abort(code_of(error), str(error) if known else "a fault in linkwalk; the server's log has it")
+            context.abort(
+                code_of(error), str(error) if known else "a fault in linkwalk; the server's log has it"
+            )

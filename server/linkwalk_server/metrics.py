@@ -17,7 +17,9 @@ class Metrics(Collector):
     def __init__(self, cache: Cache) -> None:
         self.registry = registry = CollectorRegistry()
         self.generations: Sequence[Generation] = ()
-        self.ready = Gauge("linkwalk_ready", "1 while Neo4j answers and has a knowledge base", registry=registry)
+        self.ready = Gauge(
+            "linkwalk_ready", "1 while Neo4j answers and has a knowledge base", registry=registry
+        )
         self.in_flight = Gauge("linkwalk_calls_in_flight", "Calls admitted and not ended", registry=registry)
         self._cache = cache
         self._calls = Counter("linkwalk_calls", "Calls ended", ["method", "code"], registry=registry)
@@ -26,7 +28,11 @@ class Metrics(Collector):
             "linkwalk_call_seconds", "Time of a call", ["method"], registry=registry, buckets=BUCKETS
         )
         self._stage_seconds = Histogram(
-            "linkwalk_stage_seconds", "A document's time in a stage", ["stage"], registry=registry, buckets=BUCKETS
+            "linkwalk_stage_seconds",
+            "A document's time in a stage",
+            ["stage"],
+            registry=registry,
+            buckets=BUCKETS,
         )
         ProcessCollector(registry=registry)
         registry.register(self)
@@ -47,7 +53,9 @@ class Metrics(Collector):
         yield CounterMetricFamily("linkwalk_cache_misses", "Entries read from Neo4j", self._cache.misses)
         yield GaugeMetricFamily("linkwalk_cache_bytes", "Memory that the cache holds", self._cache.nbytes)
         labels = ["kb", "generation", "revision"]
-        live = GaugeMetricFamily("linkwalk_generation_entities", "Entities of a live generation", labels=labels)
+        live = GaugeMetricFamily(
+            "linkwalk_generation_entities", "Entities of a live generation", labels=labels
+        )
         for generation in self.generations:
             live.add_metric([generation.kb, generation.id, str(generation.revision)], generation.entities)
         yield live

@@ -55,7 +55,9 @@ class Readiness:
     def _probe(self) -> None:
         engine = self._service.engine
         with engine.store.database.transaction() as transaction:
-            names = [engine.kb] if engine.kb else [name for (name,) in transaction.rows("read/knowledge_bases")]
+            names = (
+                [engine.kb] if engine.kb else [name for (name,) in transaction.rows("read/knowledge_bases")]
+            )
             live = [live_generation(transaction, name) for name in names or [None]]
         known = {generation.id for generation in self._service.metrics.generations}
         self._service.metrics.generations = live

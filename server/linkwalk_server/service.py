@@ -59,7 +59,9 @@ class Service:
         if self._tokens and not any(hmac.compare_digest(given, known) for known in self._tokens):
             raise Unauthenticated("the token is missing or wrong; send it as `authorization: Bearer TOKEN`")
 
-    def link_document(self, kb: str, document: Document, options: Options, deadline: Deadline) -> LinkedDocument:
+    def link_document(
+        self, kb: str, document: Document, options: Options, deadline: Deadline
+    ) -> LinkedDocument:
         with self.turns.take(deadline), self.engine.session(kb, deadline) as session:
             linked = session.link(document, options)
         self.metrics.record_document(linked)

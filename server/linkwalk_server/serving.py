@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from linkwalk.engine import Engine
-from linkwalk_server.access import Tls, address, is_loopback, listen
+from linkwalk_server.access import Tls, address, exposure, listen
 from linkwalk_server.grpc_server import grpc_server
 from linkwalk_server.http.app import application
 from linkwalk_server.http.server import http_server
@@ -47,14 +47,19 @@ def serve(settings: ServerSettings) -> None:
         reserved = running.enter_context(listen(host, settings.port, "--port"))
         http = None if settings.http_port is None else listen(host, settings.http_port, "--http-port")
         engine = Engine(
-            settings.kb, ranking=settings.ranking, matcher=settings.matcher, cache_mb=settings.cache_mb, threads=threads
+            settings.kb,
+            ranking=settings.ranking,
+            matcher=settings.matcher,
+            cache_mb=settings.cache_mb,
+            threads=threads,
         )
         service = Service(running.enter_context(engine), settings.tokens, settings.max_calls, documents)
         warm_kernels(engine)
         readiness = Readiness(service)
         readiness.start()
         gc.freeze()  # the collector need not walk Numba's and the libraries' objects again
-        _warn_if_exposed(settings)
+        for warning in exposure(host, tls, settings.tokens):
+            log.warning(warning, host=host)
 
         stopping = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
@@ -67,7 +72,9 @@ def serve(settings: ServerSettings) -> None:
         gateway = None
         if http:
             addresses["http"] = f"{'https' if tls else 'http'}://{address(host, http.getsockname()[1])}"
-            gateway = running.enter_context(http_server(http, application(service, readiness), tls, DRAIN_SECONDS))
+            gateway = running.enter_context(
+                http_server(http, application(service, readiness), tls, DRAIN_SECONDS)
+            )
         log.info("listening", **addresses, mode=settings.mode)
         stopping.wait()
         log.info("draining")
@@ -76,12 +83,3 @@ def serve(settings: ServerSettings) -> None:
             gateway.should_exit = True
         server.stop(DRAIN_SECONDS).wait()
     log.info("stopped")
-
-
-def _warn_if_exposed(settings: ServerSettings) -> None:
-    if is_loopback(settings.host):
-        return
-    if not settings.tls:
-        log.warning("listening beyond loopback without TLS; set --tls-cert and --tls-key", host=settings.host)
-    if not settings.tokens and not (settings.tls and settings.tls.client_ca):
-        log.warning("anyone who reaches this address can call; set --token-file or --client-ca", host=settings.host)

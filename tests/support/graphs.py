@@ -24,7 +24,9 @@ def label(subject, text, language="en"):
 
 def ring(path, size, name="Town"):
     """A dump of entities `Town_0`, `Town_1` and so on, each linked to the next."""
-    path.write_text("".join(triple(f"{name}_{n}", "wikiPageWikiLink", f"{name}_{(n + 1) % size}") for n in range(size)))
+    path.write_text(
+        "".join(triple(f"{name}_{n}", "wikiPageWikiLink", f"{name}_{(n + 1) % size}") for n in range(size))
+    )
     return path
 
 
@@ -49,7 +51,9 @@ def drop(database, kb):
 
 def query(database, text, generation=None, **parameters):
     with database._session("WRITE") as session:
-        return session.run(text.replace(PLACEHOLDER, label_of(generation.id)) if generation else text, parameters).values()
+        return session.run(
+            text.replace(PLACEHOLDER, label_of(generation.id)) if generation else text, parameters
+        ).values()
 
 
 def titles(linked):

@@ -58,7 +58,9 @@ class Server:
 
     def events(self, name):
         lines = self.log.read_text().split("\n")[:-1]
-        return [event for line in lines if line.startswith("{") and (event := json.loads(line))["event"] == name]
+        return [
+            event for line in lines if line.startswith("{") and (event := json.loads(line))["event"] == name
+        ]
 
 
 @contextmanager

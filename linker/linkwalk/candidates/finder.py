@@ -51,7 +51,10 @@ def find_candidates(
     def fetch(missing: list[Query]) -> dict[Query, Candidates]:
         with clock.stage("lookup"):
             hits = look_up(snapshot, missing, settings.candidates)
-            best = [_best_pages(query.name, its, similarity, settings.candidates) for query, its in zip(missing, hits, strict=True)]
+            best = [
+                _best_pages(query.name, its, similarity, settings.candidates)
+                for query, its in zip(missing, hits, strict=True)
+            ]
         with clock.stage("propagation"):
             anchored = {entity for one in hits for entity, _, _ in one.anchors}
             behind = defaultdict(list)
@@ -78,7 +81,11 @@ def _best_pages(name: str, hits: Hits, similarity: Similarity, limit: int) -> di
 
 
 def _propagated(
-    name: str, hits: Hits, pages: dict[int, float], behind: Mapping[int, list[Reached]], similarity: Similarity
+    name: str,
+    hits: Hits,
+    pages: dict[int, float],
+    behind: Mapping[int, list[Reached]],
+    similarity: Similarity,
 ) -> Candidates:
     best: dict[int, Reached] = {}
     routes: dict[int, tuple[str, ...]] = {}

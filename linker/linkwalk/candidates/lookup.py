@@ -34,7 +34,9 @@ class Query(NamedTuple):
 def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hits]:
     names = [query.name for query in queries]
     if all(query.method == "grams" for query in queries):
-        return [Hits(dict(hits)) for hits in snapshot.search([lucene.any_gram(name) for name in names], limit)]
+        return [
+            Hits(dict(hits)) for hits in snapshot.search([lucene.any_gram(name) for name in names], limit)
+        ]
     found = _exact(snapshot, names, max(limit, NAMESAKES))
     asked: list[tuple[Hits, str]] = []
     for (name, method), hits, anchors in zip(queries, found, snapshot.anchored(names, limit), strict=True):
@@ -51,7 +53,9 @@ def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hi
 def _exact(snapshot: Snapshot, names: Sequence[str], limit: int) -> list[Hits]:
     found = [Hits() for _ in names]
     asked = [(hits, *form) for name, hits in zip(names, found, strict=True) for form in _forms(name).items()]
-    for (hits, spelling, form), pages in zip(asked, snapshot.named([row[1] for row in asked], limit), strict=True):
+    for (hits, spelling, form), pages in zip(
+        asked, snapshot.named([row[1] for row in asked], limit), strict=True
+    ):
         hits.names.update(dict.fromkeys(pages, spelling))
         if form:
             hits.forms.update(dict.fromkeys(pages, form))

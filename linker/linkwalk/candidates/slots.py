@@ -62,7 +62,9 @@ def fill_slots(
     }
     found = _fixed(snapshot, {place: mention.entity for place, mention in firsts.items() if mention.entity})
     queries = {
-        place: Query(names[place], settings.lookup if place < asked else "known") for place in firsts if place not in found
+        place: Query(names[place], settings.lookup if place < asked else "known")
+        for place in firsts
+        if place not in found
     }
     candidates = find_candidates(snapshot, queries.values(), settings, similarity, clock)
     found |= {place: candidates[query].found if query.name else () for place, query in queries.items()}
@@ -70,7 +72,10 @@ def fill_slots(
         places = [place for place in types if types[place] == type_name]
         allowed = snapshot.of_type({one.entity for place in places for one in found[place]}, type_name)
         found |= {place: tuple(one for one in found[place] if one.entity in allowed) for place in places}
-    slots = [Slot(firsts[first], names[first], (first, *rest), found[first], first >= asked) for first, *rest in groups.values()]
+    slots = [
+        Slot(firsts[first], names[first], (first, *rest), found[first], first >= asked)
+        for first, *rest in groups.values()
+    ]
     return sorted(slots, key=lambda slot: slot.mention.start or 0)
 
 
@@ -78,13 +83,17 @@ def type_named(given: str, generation: Generation, field: str) -> str:
     """A type as the knowledge base knows it, in lower case, from its name or IRI."""
     known = {name.lower() for name in generation.types}
     if not known:
-        raise InvalidInput(f"{field}: knowledge base {generation.kb!r} has no types; import some, or leave it out")
+        raise InvalidInput(
+            f"{field}: knowledge base {generation.kb!r} has no types; import some, or leave it out"
+        )
     name = given.strip().lower()
     if name not in known:
         name = name.rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
     name = _TYPE_SPELLINGS.get(name, name)
     if name not in known and name not in _ALWAYS_KNOWN:
-        raise InvalidInput(f"{field}: {given[:80]!r} is not person, place, organisation or a type of {generation.kb!r}")
+        raise InvalidInput(
+            f"{field}: {given[:80]!r} is not person, place, organisation or a type of {generation.kb!r}"
+        )
     return name
 
 
@@ -92,7 +101,9 @@ def _fixed(snapshot: Snapshot, uris: dict[int, str]) -> dict[int, tuple[Found, .
     found: dict[int, tuple[Found, ...]] = {}
     for (place, uri), reached in zip(uris.items(), snapshot.entities_at(list(uris.values())), strict=True):
         if not reached:
-            raise InvalidInput(f"mentions[{place}].entity: {uri[:200]!r} is no entity of {snapshot.generation.kb!r}")
+            raise InvalidInput(
+                f"mentions[{place}].entity: {uri[:200]!r} is no entity of {snapshot.generation.kb!r}"
+            )
         page, entity, label, name, pagerank = reached
         found[place] = (Found(entity, label, name, pagerank, 1.0, page, name),)
     return found

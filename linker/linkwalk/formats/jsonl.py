@@ -58,7 +58,9 @@ def _record(number: int, line: bytes) -> Record:
     except UnicodeDecodeError:
         return Record(number, Failure("", "not UTF-8; save the file as UTF-8"))
     except (ValueError, RecursionError) as error:
-        return Record(number, Failure("", f"not JSON ({getattr(error, 'msg', error)}); put one document on each line"))
+        return Record(
+            number, Failure("", f"not JSON ({getattr(error, 'msg', error)}); put one document on each line")
+        )
     if not isinstance(fields, dict):
         return Record(number, Failure("", 'not a JSON object such as {"text": "..."}; put one on each line'))
     return Record(number, document_of(fields), fields)
@@ -73,7 +75,9 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
         where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
         return Failure(name, f"{where[1:]}: {first['msg'].replace(' or instance of _Mention', ' or string')}")
     if given.text is None and given.mentions is None:
-        return Failure(name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}')
+        return Failure(
+            name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}'
+        )
     if given.mentions is None:
         return Document(given.text or "", None, name)
     mentions = [Mention(one.text or "", one.start, one.end, one.type, one.entity) for one in given.mentions]
@@ -83,14 +87,32 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:
     """The input's fields, with the answers written into its mentions."""
     if isinstance(result, Failure):
-        return fields | {"mentions": [], "error": result.error}
+        given = fields.get("mentions")
+        asked = (
+            [_without_answer(one) if isinstance(one, dict) else one for one in given]
+            if isinstance(given, list)
+            else []
+        )
+        return fields | {"mentions": asked, "error": result.error}
     mentions = []
-    for given, link in zip(fields.get("mentions") or [""] * len(result.mentions), result.mentions, strict=True):
+    for given, link in zip(
+        fields.get("mentions") or [""] * len(result.mentions), result.mentions, strict=True
+    ):
         found = asdict(link)
         optional = ("start", "end", "alternatives", "explanation")
-        kept = {name: value for name, value in given.items() if name not in found} if isinstance(given, dict) else {}
-        mentions.append(kept | {k: value for k, value in found.items() if k not in optional or value not in (None, ())})
+        kept = (
+            {name: value for name, value in given.items() if name not in found}
+            if isinstance(given, dict)
+            else {}
+        )
+        mentions.append(
+            kept | {k: value for k, value in found.items() if k not in optional or value not in (None, ())}
+        )
     return {name: value for name, value in fields.items() if name != "error"} | {"mentions": mentions}
+
+
+def _without_answer(mention: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in mention.items() if name not in ("uri", "label", "confidence")}
 
 
 def dump(fields: dict[str, Any]) -> str:

@@ -24,12 +24,16 @@ def read_nif(turtle: bytes) -> list[tuple[Document, list[list[str]]]]:
     """Each context as a document with its mentions in order, and the IRIs that each mention is linked to."""
     about: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     try:
-        for quad in parse(turtle.decode("utf-8-sig"), RdfFormat.TURTLE, base_iri="urn:linkwalk:/", lenient=True):
+        for quad in parse(
+            turtle.decode("utf-8-sig"), RdfFormat.TURTLE, base_iri="urn:linkwalk:/", lenient=True
+        ):
             if isinstance(quad.object, NamedNode | Literal):
                 about[getattr(quad.subject, "value", "")][quad.predicate.value].append(quad.object.value)
     except (SyntaxError, UnicodeDecodeError, MemoryError) as error:
         raise InvalidInput(f"not NIF in UTF-8 Turtle: {error}") from error
-    spans: dict[str, dict[tuple[int, int], list[str]]] = {iri: {} for iri in about if f"{NIF}isString" in about[iri]}
+    spans: dict[str, dict[tuple[int, int], list[str]]] = {
+        iri: {} for iri in about if f"{NIF}isString" in about[iri]
+    }
     if not spans:
         raise InvalidInput("no resource has nif:isString, so there is no document")
     for iri, values in about.items():
@@ -45,7 +49,9 @@ def read_nif(turtle: bytes) -> list[tuple[Document, list[list[str]]]]:
         spans[context].setdefault(span, []).extend(values[f"{ITS}taIdentRef"])
     return [
         (
-            Document(about[iri][f"{NIF}isString"][0], [Mention(start=a, end=b) for a, b in sorted(found)], iri),
+            Document(
+                about[iri][f"{NIF}isString"][0], [Mention(start=a, end=b) for a, b in sorted(found)], iri
+            ),
             [found[span] for span in sorted(found)],
         )
         for iri, found in spans.items()
@@ -54,7 +60,9 @@ def read_nif(turtle: bytes) -> list[tuple[Document, list[list[str]]]]:
 
 def _is_structure(values: dict[str, list[str]]) -> bool:
     """Sentences and paragraphs have offsets too, and are not mentions."""
-    return any(f"{NIF}{kind}" in values.get(TYPE, ()) for kind in ("Sentence", "Paragraph", "Section", "Title"))
+    return any(
+        f"{NIF}{kind}" in values.get(TYPE, ()) for kind in ("Sentence", "Paragraph", "Section", "Title")
+    )
 
 
 def write_nif(linked: LinkedDocument, number: int = 0) -> str:
@@ -69,7 +77,11 @@ def _triples(linked: LinkedDocument) -> Iterator[Triple]:
         for name in (kind, "String", "RFC5147String"):
             yield Triple(node, NamedNode(TYPE), NamedNode(NIF + name))
         for name, offset in (("beginIndex", start), ("endIndex", end)):
-            yield Triple(node, NamedNode(NIF + name), Literal(str(offset), datatype=NamedNode(f"{XSD}nonNegativeInteger")))
+            yield Triple(
+                node,
+                NamedNode(NIF + name),
+                Literal(str(offset), datatype=NamedNode(f"{XSD}nonNegativeInteger")),
+            )
 
     context = _iri(linked.id, "urn:linkwalk:document:", f"#char=0,{len(linked.text)}")
     yield from string(context, "Context", 0, len(linked.text))
@@ -87,7 +99,11 @@ def _triples(linked: LinkedDocument) -> Iterator[Triple]:
             yield Triple(phrase, NamedNode(f"{ITS}taIdentRef"), _iri(link.uri, "urn:linkwalk:entity:"))
             yield Triple(phrase, NamedNode(f"{ITS}taConfidence"), Literal(link.confidence))
         else:
-            yield Triple(phrase, NamedNode(f"{ITS}taIdentRef"), NamedNode(NO_ENTITY + quote("_".join(link.text.split()), "")))
+            yield Triple(
+                phrase,
+                NamedNode(f"{ITS}taIdentRef"),
+                NamedNode(NO_ENTITY + quote("_".join(link.text.split()), "")),
+            )
 
 
 def _iri(name: str, prefix: str, suffix: str = "") -> NamedNode:

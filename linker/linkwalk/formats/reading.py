@@ -13,7 +13,14 @@ from linkwalk.formats.jsonl import Record, read_records
 from linkwalk.formats.nif import read_nif
 from linkwalk.results import Failure
 
-_FORMAT_OF = {".jsonl": "jsonl", ".ndjson": "jsonl", ".json": "jsonl", ".ttl": "nif", ".nif": "nif", ".nt": "nif"}
+_FORMAT_OF = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".ttl": "nif",
+    ".nif": "nif",
+    ".nt": "nif",
+}
 _JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{|.*\n\s*\{"', re.S)
 _TURTLE = re.compile(rb"(\xef\xbb\xbf)?(\s|#.*\n)*(@prefix |PREFIX \w*:|<\w+:\S+>\s)")
 NIF_BYTES = 256 * 2**20  # a NIF file is held whole, since its triples come in any order
@@ -40,7 +47,11 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
         yield from read_records(stream)
     elif form == "nif":
         for document, _ in read_nif(_whole(stream, NIF_BYTES)):
-            yield Record(0, replace(document, mentions=document.mentions or None), {"id": document.id, "text": document.text})
+            yield Record(
+                0,
+                replace(document, mentions=document.mentions or None),
+                {"id": document.id, "text": document.text},
+            )
     else:
         try:
             text = _whole(stream, 4 * limits.TEXT_CHARACTERS).decode("utf-8-sig")
@@ -74,7 +85,9 @@ def _gold(record: Record) -> Gold | str:
     if isinstance(record.document, Failure):
         return record.document.error
     given = record.fields.get("mentions")
-    if given is None or not all(isinstance(one, dict) and isinstance(one.get("uri", 0), str | None) for one in given):
+    if given is None or not all(
+        isinstance(one, dict) and isinstance(one.get("uri", 0), str | None) for one in given
+    ):
         return 'gold needs "mentions", each with a "uri" that is a string or null'
     return Gold(record.document, [[one["uri"]] if one["uri"] else [] for one in given])
 

@@ -29,7 +29,15 @@ class Problem(NamedTuple):
     global_weight: float
 
 
-def problem_of(sizes: list[int], local: Doubles, rows: Ints, vectors: Floats, global_score: str, weight: float, trust: Floats | None = None) -> Problem:
+def problem_of(
+    sizes: list[int],
+    local: Doubles,
+    rows: Ints,
+    vectors: Floats,
+    global_score: str,
+    weight: float,
+    trust: Floats | None = None,
+) -> Problem:
     norms = np.linalg.norm(vectors, axis=1).astype(np.float32)
     units = np.ascontiguousarray(vectors / np.maximum(norms, 1e-20)[:, None], np.float32)
     starts = np.cumsum([0, *sizes], dtype=np.int64)

@@ -23,7 +23,9 @@ class Solution:
     gains: Doubles
 
 
-def optimise(problem: Problem, settings: Settings, pool: Executor | None = None, cancelled: Flags | None = None) -> Solution:
+def optimise(
+    problem: Problem, settings: Settings, pool: Executor | None = None, cancelled: Flags | None = None
+) -> Solution:
     stop = np.zeros(1, np.bool_) if cancelled is None else cancelled
 
     def search(restart: int) -> tuple[Ints, float]:
@@ -60,7 +62,9 @@ def _search(
 
 
 @kernel
-def _best_child(problem: Problem, parent: Tuple, children: int, random: RandomState, cancelled: Flags) -> Tuple:
+def _best_child(
+    problem: Problem, parent: Tuple, children: int, random: RandomState, cancelled: Flags
+) -> Tuple:
     """`new_tuples`: each child changes a random number of random mentions."""
     best, best_score = parent, -np.inf
     for _ in range(children):

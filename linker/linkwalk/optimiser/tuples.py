@@ -28,7 +28,9 @@ class Tuple(NamedTuple):
 def tuple_of(problem: Problem, choice: Ints) -> Tuple:
     size = len(choice)
     width = 2 * REACH + 1 if problem.global_score == NEAREST else 0
-    state = Tuple(np.full(size, EMPTY), np.zeros((2, problem.units.shape[1])), np.zeros((size, width), np.float32))
+    state = Tuple(
+        np.full(size, EMPTY), np.zeros((2, problem.units.shape[1])), np.zeros((size, width), np.float32)
+    )
     for mention in range(size):
         place(problem, state, mention, choice[mention])
     return state
@@ -87,7 +89,11 @@ def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
             with_units += unit[column] * unit_total[column]
         if problem.global_score == MEAN:
             grown = square + 2.0 * norm * with_total + 1.0 * norm * norm
-            after = (product + 1.0 * norm * with_units + with_total + norm) / np.sqrt(grown) if grown > TINY else 0.0
+            after = (
+                (product + 1.0 * norm * with_units + with_total + norm) / np.sqrt(grown)
+                if grown > TINY
+                else 0.0
+            )
             out[candidate] = after - before
         else:
             out[candidate] = with_units

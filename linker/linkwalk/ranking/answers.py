@@ -11,7 +11,7 @@ from linkwalk.optimiser.problem import NEIGHBOURS, REACH
 from linkwalk.optimiser.search import Solution
 from linkwalk.options import Settings
 from linkwalk.ranking.confidence import confidence, evidence
-from linkwalk.ranking.contest import Contest, Entrant, softmax
+from linkwalk.ranking.contest import Contest, Entrant, Features, softmax
 from linkwalk.results import Alternative, Explanation, Link, Support
 from linkwalk.store.snapshot import Snapshot
 
@@ -31,7 +31,9 @@ class Outcome:
     def scores(self, slot: int) -> Doubles:
         """Each entrant's local score, plus what it adds to the global score."""
         problem = self.contest.problem
-        return problem.local[problem.starts[slot] : problem.starts[slot + 1]] + problem.global_weight * self.gains(slot)
+        return problem.local[
+            problem.starts[slot] : problem.starts[slot + 1]
+        ] + problem.global_weight * self.gains(slot)
 
     def chosen(self, slot: int) -> int:
         return int(self.solution.choice[slot] - self.contest.problem.starts[slot])
@@ -39,17 +41,29 @@ class Outcome:
     def winner(self, slot: int) -> Entrant:
         return self.contest.entrants[slot][self.chosen(slot)]
 
+    def evidence(self, slot: int) -> Features:
+        chosen = self.chosen(slot)
+        share, gain = softmax(self.scores(slot))[chosen], self.gains(slot)[chosen]
+        return evidence(self.contest.slots[slot], self.winner(slot), float(share), float(gain))
+
 
 def answer(
-    snapshot: Snapshot, mentions: Sequence[Mention], outcome: Outcome, settings: Settings, calibration: Mapping[str, float]
+    snapshot: Snapshot,
+    mentions: Sequence[Mention],
+    outcome: Outcome,
+    settings: Settings,
+    calibration: Mapping[str, float],
 ) -> tuple[Link, ...]:
     slots = outcome.contest.slots
-    links = [_link(outcome, slot, settings, calibration) for slot in range(len(slots))]
+    links = {
+        n: _link(outcome, n, settings, calibration) for n, slot in enumerate(slots) if not slot.bystander
+    }
     if settings.explain:
-        winners = [outcome.winner(slot).found for slot in range(len(slots))]
+        winners = [outcome.winner(slot).found for slot in links]
         paths = snapshot.paths([(found.page, found.entity) for found in winners])
-        links = [replace(link, explanation=_explain(outcome, slot, paths[slot])) for slot, link in enumerate(links)]
-    link_at = {place: link for slot, link in zip(slots, links, strict=True) for place in slot.places}
+        for (slot, link), path in zip(list(links.items()), paths, strict=True):
+            links[slot] = replace(link, explanation=_explain(outcome, slot, path))
+    link_at = {place: link for slot, link in links.items() for place in slots[slot].places}
     return tuple(
         replace(link_at.get(place, Link("")), text=mention.text, start=mention.start, end=mention.end)
         for place, mention in enumerate(mentions)
@@ -58,15 +72,24 @@ def answer(
 
 def _link(outcome: Outcome, number: int, settings: Settings, calibration: Mapping[str, float]) -> Link:
     contest = outcome.contest
-    slot, chosen, winner, scores = contest.slots[number], outcome.chosen(number), outcome.winner(number), outcome.scores(number)
+    slot, chosen, winner, scores = (
+        contest.slots[number],
+        outcome.chosen(number),
+        outcome.winner(number),
+        outcome.scores(number),
+    )
     shares = softmax(scores if settings.shortlist else PAPER_SHARPNESS * scores)
     share = certainty = float(shares[chosen])
     if settings.shortlist and not slot.fixed:
-        certainty = confidence(evidence(slot, winner, share, float(outcome.gains(number)[chosen])), calibration)
+        certainty = confidence(outcome.evidence(number), calibration)
     linked = certainty >= settings.min_confidence
     shares *= min(certainty / max(share, 1e-9), (1 - certainty) / max(1 - share, 1e-9))
     shares[chosen] = certainty
-    runners_up = [] if not settings.alternatives else [n for n in np.argsort(-scores, kind="stable") if n != chosen or not linked]
+    runners_up = (
+        []
+        if not settings.alternatives
+        else [n for n in np.argsort(-scores, kind="stable") if n != chosen or not linked]
+    )
     alternatives = []
     for place in runners_up[: settings.alternatives]:
         found = contest.entrants[number][place].found
@@ -96,8 +119,13 @@ def _supporters(outcome: Outcome, number: int) -> tuple[Support, ...]:
     near = range(max(number - REACH, 0), min(number + REACH + 1, len(slots)))
     units = problem.units[problem.rows[outcome.solution.choice[near]]]
     cosines = dict(zip(near, (units @ units[number - near.start]).tolist(), strict=True))
-    others = [n for n in near if slots[n].name != slots[number].name and cosines[n] > SUPPORTING_COSINE]
+    others = [n for n in near if cosines[n] > SUPPORTING_COSINE and slots[n].name != slots[number].name]
     return tuple(
-        Support(slots[n].places[0], slots[n].mention.text, outcome.winner(n).found.label, cosines[n])
+        Support(
+            None if slots[n].bystander else slots[n].places[0],
+            slots[n].mention.text,
+            outcome.winner(n).found.label,
+            cosines[n],
+        )
         for n in sorted(others, key=lambda n: -cosines[n])[:NEIGHBOURS]
     )

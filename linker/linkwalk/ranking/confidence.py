@@ -34,7 +34,9 @@ def evidence(slot: Slot, winner: Entrant, share: float, coherence: float) -> Fea
         result["unnamed"] = 1 - inherited
         result["unnamed_similarity"] = (1 - inherited) * found.similarity**2
         result["missing_words"] = (1 - inherited) * features.get("missing_words", 0.0)
-        result["unnamed_person"] = (1 - inherited) * (english.may_be_personal(slot.name) and slot.mention.text.istitle())
+        result["unnamed_person"] = (1 - inherited) * (
+            english.may_be_personal(slot.name) and slot.mention.text.istitle()
+        )
     return result
 
 

@@ -74,4 +74,6 @@ def contest_of(
         weights.get("coherence", 0.0),
         np.array([entrant.trust for entrant in everyone], np.float32),
     )
-    return Contest([slot for slot, _ in taking_part], [its for _, its in taking_part], weights, details, problem)
+    return Contest(
+        [slot for slot, _ in taking_part], [its for _, its in taking_part], weights, details, problem
+    )

@@ -52,5 +52,8 @@ class Context:
         if start < 0:
             return [], []
         end = start + len(mention.text)
-        before, after = self._text[max(start - NEARBY_CHARACTERS, 0) : start], self._text[end : end + NEARBY_CHARACTERS]
+        before, after = (
+            self._text[max(start - NEARBY_CHARACTERS, 0) : start],
+            self._text[end : end + NEARBY_CHARACTERS],
+        )
         return words(before), words(after)

@@ -18,7 +18,12 @@ def antecedents(slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
             longer[short].append((number, how))
     found = []
     for number, slot in enumerate(slots):
-        shortened = longer.get(slot.name) or longer.get(slot.name.removesuffix("s")) or []
+        shortened = (
+            longer.get(slot.name)
+            or longer.get(slot.name.removesuffix("s"))
+            or longer.get(_untitled(slot.name))
+            or []
+        )
         fitting = [
             (other, how)
             for other, how in shortened
@@ -42,5 +47,12 @@ def _short_forms(slot: Slot) -> dict[str, str]:
             if english.FUNCTION_WORDS.isdisjoint(parts) and "," not in slot.mention.text:
                 forms[" ".join(parts[-size:])] = "last_words"
         if english.may_be_personal(slot.name) and "," not in slot.mention.text:
-            forms[next(part for part in reversed(parts) if part not in english.GENERATIONS or part == parts[0])] = "surname"
+            forms[
+                next(part for part in reversed(parts) if part not in english.GENERATIONS or part == parts[0])
+            ] = "surname"
     return forms
+
+
+def _untitled(name: str) -> str:
+    title, _, rest = name.partition(" ")
+    return rest if title in english.HONORIFICS else name

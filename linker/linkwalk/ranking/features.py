@@ -52,7 +52,9 @@ class Scorer:
             if kinds & self._surroundings.kinds:
                 features["type_fits"] = 1
         if "Person" in kinds or (not kinds and english.is_biography(details.abstract or "")):
-            features["same_person"] = max(first.get(how, 0.0) for how in ("surname", "last_words", "first_words"))
+            features["same_person"] = max(
+                first.get(how, 0.0) for how in ("surname", "last_words", "first_words")
+            )
         return features
 
     def _of_route(self, found: Found) -> Features:
@@ -74,8 +76,13 @@ class Scorer:
         """How the two names overlap where they differ."""
         features: Features = {}
         if not found.routes:
-            features["missing_words"] = len(self._telling.difference(found.matched.split())) / len(self._telling)
-        if self._is_acronym and self._name in (english.initials(found.name), english.initials(english.bare(found.name))):
+            features["missing_words"] = len(self._telling.difference(found.matched.split())) / len(
+                self._telling
+            )
+        if self._is_acronym and self._name in (
+            english.initials(found.name),
+            english.initials(english.bare(found.name)),
+        ):
             features["initials"] = 1
         if found.matched == self._head:
             features["mention_head"] = 1
@@ -83,7 +90,11 @@ class Scorer:
             features["part_of_mention"] = len(found.matched) / len(self._name)
         if found.name == self._name:
             return features
-        if found.label.endswith(")") and self._name.startswith(found.name) and normalise(found.label) == self._name:
+        if (
+            found.label.endswith(")")
+            and self._name.startswith(found.name)
+            and normalise(found.label) == self._name
+        ):
             features["whole_label"] = 1
         elif "," in found.label and normalise(found.label.partition(",")[0]) == self._name:
             features["title_head"] = 1
@@ -123,7 +134,11 @@ class Scorer:
             features["qualifier_in_text"] = features["title_in_text"]
         if found.label.endswith(")") and title[-1] in english.WORKS:
             features["work"] = 1
-        if len(title) > 1 and self._context.pairs.issuperset(pairwise(title)) and not self._words.isdisjoint(title):
+        if (
+            len(title) > 1
+            and self._context.pairs.issuperset(pairwise(title))
+            and not self._words.isdisjoint(title)
+        ):
             features["title_spelled_out"] = 1
         if any(word.isdigit() and word not in self._context.words for word in extra):
             features["unseen_number"] = 1

@@ -26,7 +26,12 @@ Weights = Mapping[str, float]
 
 
 def learned_contest(
-    snapshot: Snapshot, slots: Sequence[Slot], context: Context, settings: Settings, weights: Weights, clock: Clock
+    snapshot: Snapshot,
+    slots: Sequence[Slot],
+    context: Context,
+    settings: Settings,
+    weights: Weights,
+    clock: Clock,
 ) -> Contest:
     with clock.stage("scoring"):
         scorers = [Scorer(slot, context) for slot in slots]
@@ -42,16 +47,27 @@ def learned_contest(
             ]
             for slot, scorer, its in zip(slots, scorers, shortlists, strict=True)
         ]
-        units, row_of = _centred(details, snapshot.generation), {entity: row for row, entity in enumerate(details)}
-        topics = topic_features(slots, finalists, [units[[row_of[one.found.entity] for one in its]] for its in finalists])
+        units, row_of = (
+            _centred(details, snapshot.generation),
+            {entity: row for row, entity in enumerate(details)},
+        )
+        topics = topic_features(
+            slots, finalists, [units[[row_of[one.found.entity] for one in its]] for its in finalists]
+        )
         finalists = [
-            [_with(one, more, weights) for one, more in zip(*pair, strict=True)] for pair in zip(finalists, topics, strict=True)
+            [_with(one, more, weights) for one, more in zip(*pair, strict=True)]
+            for pair in zip(finalists, topics, strict=True)
         ]
         return contest_of(slots, finalists, weights, details, units, settings.global_score)
 
 
 def _shortlists(
-    snapshot: Snapshot, slots: Sequence[Slot], scorers: Sequence[Scorer], settings: Settings, weights: Weights, clock: Clock
+    snapshot: Snapshot,
+    slots: Sequence[Slot],
+    scorers: Sequence[Scorer],
+    settings: Settings,
+    weights: Weights,
+    clock: Clock,
 ) -> list[list[Entrant]]:
     """Longer names go first, so that shorter ones can inherit from them."""
     shortlists: list[list[Entrant]] = [[] for _ in slots]
@@ -61,7 +77,9 @@ def _shortlists(
         slot, inherited = slots[number], [(shortlists[other], how) for other, how in longer[number]]
         entrants = _first_look(slot, scorers[number], inherited, weights)
         entrants = _allowed(entrants, slot, snapshot) if inherited else entrants
-        kept, size = (0, BYSTANDER_SHORTLIST) if slot.bystander else (settings.alternatives, settings.shortlist)
+        kept, size = (
+            (0, BYSTANDER_SHORTLIST) if slot.bystander else (settings.alternatives, settings.shortlist)
+        )
         shortlists[number] = [
             entrant
             for place, entrant in enumerate(entrants)
@@ -70,7 +88,9 @@ def _shortlists(
     return shortlists
 
 
-def _first_look(slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant], str]], weights: Weights) -> list[Entrant]:
+def _first_look(
+    slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant], str]], weights: Weights
+) -> list[Entrant]:
     """The slot's candidates, and the best of the longer names that it may stand for, the likeliest first."""
     if slot.fixed:
         return [Entrant(slot.found[0], {}, 0.0)]
@@ -90,8 +110,14 @@ def _first_look(slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant],
     for found, features in described.values():
         if strangers:
             features["stranger"] = 1  # the same for all, so it lowers only the confidence
-        named = found.routes or found.anchor_count or any(features.get(name, 0) > 0.5 for name in _AS_GOOD_AS_NAMED.intersection(features))
-        entrants.append(Entrant(found, features, weigh(features, weights), 1.0 if named else found.similarity))
+        named = (
+            found.routes
+            or found.anchor_count
+            or any(features.get(name, 0) > 0.5 for name in _AS_GOOD_AS_NAMED.intersection(features))
+        )
+        entrants.append(
+            Entrant(found, features, weigh(features, weights), 1.0 if named else found.similarity)
+        )
     return sorted(entrants, key=lambda entrant: -entrant.local)
 
 
@@ -113,5 +139,7 @@ def _centred(details: Mapping[int, Details], generation: Generation) -> Floats:
     """Unit vectors with the mean direction taken away, so that unrelated entities' cosines are about zero."""
     vectors = vectors_of(details, generation.dimensions)
     norms = np.linalg.norm(vectors, axis=1, keepdims=True)
-    centred = (vectors / np.maximum(norms, 1e-20) - np.frombuffer(generation.mean_embedding, "<f4")) * (norms > 0)
+    centred = (vectors / np.maximum(norms, 1e-20) - np.frombuffer(generation.mean_embedding, "<f4")) * (
+        norms > 0
+    )
     return np.asarray(centred / np.maximum(np.linalg.norm(centred, axis=1, keepdims=True), 1e-20), np.float32)

@@ -22,7 +22,9 @@ class Model:
 
     def save(self, path: Path) -> None:
         parts = {"weights": self.weights, "calibration": self.calibration}
-        rounded = {part: {name: round(values[name], 3) for name in sorted(values)} for part, values in parts.items()}
+        rounded = {
+            part: {name: round(values[name], 3) for name in sorted(values)} for part, values in parts.items()
+        }
         draft = path.with_name(f".{path.name}.new")
         draft.write_text(json.dumps({"format": FORMAT} | rounded, indent=2) + "\n", encoding="utf-8")
         draft.replace(path)
@@ -32,8 +34,13 @@ def load_model(path: Path) -> Model:
     try:
         stored = json.loads(path.read_bytes())
         if stored["format"] > FORMAT:
-            raise SetupError(f"{path} has format {stored['format']}, newer than this linkwalk reads; upgrade linkwalk")
-        parts = [{name: float(value) for name, value in stored[part].items()} for part in ("weights", "calibration")]
+            raise SetupError(
+                f"{path} has format {stored['format']}, newer than this linkwalk reads; upgrade linkwalk"
+            )
+        parts = [
+            {name: float(value) for name, value in stored[part].items()}
+            for part in ("weights", "calibration")
+        ]
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{path} is not a file that `linkwalk fit` wrote") from error
     for part in parts:

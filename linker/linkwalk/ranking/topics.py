@@ -10,18 +10,25 @@ from linkwalk.optimiser.problem import REACH
 from linkwalk.ranking.contest import Entrant, Features, softmax
 
 
-def topic_features(slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]], units: Sequence[Floats]) -> list[list[Features]]:
+def topic_features(
+    slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]], units: Sequence[Floats]
+) -> list[list[Features]]:
     """`topic` is the cosine to the other mentions' sum, and `closest_mention` to the best single one.
 
     `units` holds each slot's unit vectors. Slots that share a word say nothing new about each other.
     """
-    expected = np.array([_expected(its, vectors) for its, vectors in zip(entrants, units, strict=True)], np.float32)
+    expected = np.array(
+        [_expected(its, vectors) for its, vectors in zip(entrants, units, strict=True)], np.float32
+    )
     loudness = np.sqrt([len(slot.places) for slot in slots], dtype=np.float32)
     own_words = [frozenset(slot.name.split()) for slot in slots]
     found = []
     for number, (its, vectors) in enumerate(zip(entrants, units, strict=True)):
         near = slice(max(number - 2 * REACH, 0), number + 2 * REACH + 1)
-        voters = expected[near] * np.array([own_words[number].isdisjoint(words) for words in own_words[near]])[:, None]
+        voters = (
+            expected[near]
+            * np.array([own_words[number].isdisjoint(words) for words in own_words[near]])[:, None]
+        )
         topic = loudness[near] @ voters
         fits, closest = vectors @ topic / (np.linalg.norm(topic) + 1), (vectors @ voters.T).max(axis=1)
         found.append(
@@ -36,5 +43,7 @@ def topic_features(slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]],
 def _expected(entrants: Sequence[Entrant], units: Floats) -> Floats:
     if not entrants:
         return np.zeros(units.shape[1], np.float32)
-    shares = softmax(np.array([entrant.local for entrant in entrants])) * [entrant.trust for entrant in entrants]
+    shares = softmax(np.array([entrant.local for entrant in entrants])) * [
+        entrant.trust for entrant in entrants
+    ]
     return np.asarray(shares @ units, np.float32)

@@ -25,7 +25,9 @@ class Pool:
         for client in self._clients:
             client.close()
 
-    def link_batch(self, documents: Sequence[Document | Failure], options: Options | None) -> list[LinkedDocument | Failure]:
+    def link_batch(
+        self, documents: Sequence[Document | Failure], options: Options | None
+    ) -> list[LinkedDocument | Failure]:
         pauses, failures = list(PAUSES), 0
         while True:
             try:

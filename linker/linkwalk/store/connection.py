@@ -26,7 +26,9 @@ class Neo4jSettings:
     def from_environment(cls) -> Self:
         """The server named by NEO4J_URI, or else the private one, which is started if need be."""
         if uri := os.environ.get("NEO4J_URI"):
-            given = {name: os.environ.get(f"NEO4J_{name.upper()}") for name in ("username", "password", "database")}
+            given = {
+                name: os.environ.get(f"NEO4J_{name.upper()}") for name in ("username", "password", "database")
+            }
             return cls(uri, **{name: value for name, value in given.items() if value})
         from linkwalk.database.private import PrivateServer
 
@@ -74,7 +76,9 @@ class Database:
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.run(cypher(query, generation), parameters).values()
 
-    def stream(self, query: str, generation: str | None = None, /, **parameters: Any) -> Iterator[neo4j.Record]:
+    def stream(
+        self, query: str, generation: str | None = None, /, **parameters: Any
+    ) -> Iterator[neo4j.Record]:
         """Read a result too large to hold."""
         with self._session(neo4j.READ_ACCESS, fetch_size=10_000) as session:
             yield from session.run(cypher(query, generation), parameters)
@@ -108,13 +112,19 @@ class Database:
         code = getattr(error, "code", None) or ""
         message = (getattr(error, "message", None) or str(error)).partition("\n")[0]
         if isinstance(error, AuthError) or ".Security.Authentication" in code:
-            return SetupError("Neo4j refused the user name or password; check NEO4J_USERNAME and NEO4J_PASSWORD")
+            return SetupError(
+                "Neo4j refused the user name or password; check NEO4J_USERNAME and NEO4J_PASSWORD"
+            )
         if code.endswith("ProcedureNotFound") or "Unknown function 'gds." in message:
-            return SetupError("this Neo4j lacks the Graph Data Science plugin; install GDS 2.13 and restart it")
+            return SetupError(
+                "this Neo4j lacks the Graph Data Science plugin; install GDS 2.13 and restart it"
+            )
         if code.endswith("DatabaseNotFound"):
             return SetupError(f"Neo4j has no database {self.settings.database!r}; check NEO4J_DATABASE")
         if "No space left" in message or code.endswith(("TransactionLogError", "TransactionCommitFailed")):
-            return SetupError(f"Neo4j cannot write ({message}); if its disk is full, free space and restart it")
+            return SetupError(
+                f"Neo4j cannot write ({message}); if its disk is full, free space and restart it"
+            )
         if "OutOfMemory" in code:
             return SetupError(f"Neo4j is out of memory ({message}); raise server.memory.heap.max_size")
         if "TransactionTimedOut" in code:

@@ -130,7 +130,9 @@ class Snapshot:
         found = []
         for part in _parts(values, batch):
             self._deadline.remaining()
-            rows = (transaction or self._transaction).rows(f"read/{query}", self.generation.id, **{parameter: part}, **others)
+            rows = (transaction or self._transaction).rows(
+                f"read/{query}", self.generation.id, **{parameter: part}, **others
+            )
             found += rows[0][0]
         return found
 

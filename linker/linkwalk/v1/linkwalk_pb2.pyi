@@ -263,22 +263,25 @@ class Support(_message.Message):
     LABEL_FIELD_NUMBER: _builtins.int
     COSINE_FIELD_NUMBER: _builtins.int
     mention: _builtins.int
+    """Not set for a name in the text that is not in the list."""
     text: _builtins.str
     label: _builtins.str
     cosine: _builtins.float
     def __init__(
         self,
         *,
-        mention: _builtins.int = ...,
+        mention: _builtins.int | None = ...,
         text: _builtins.str = ...,
         label: _builtins.str = ...,
         cosine: _builtins.float = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_mention", b"_mention", "mention", b"mention"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["cosine", b"cosine", "label", b"label", "mention", b"mention", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_mention", b"_mention", "cosine", b"cosine", "label", b"label", "mention", b"mention", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__mention: _TypeAlias = _typing.Literal["mention"]  # noqa: Y015
+    _WhichOneofArgType__mention: _TypeAlias = _typing.Literal["_mention", b"_mention"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__mention) -> _WhichOneofReturnType__mention | None: ...
 
 Global___Support: _TypeAlias = Support  # noqa: Y015
 

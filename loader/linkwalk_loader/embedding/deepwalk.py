@@ -9,7 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from linkwalk.arrays import Floats, Ints, RandomState, ShortInts
-from linkwalk.compiled import draw, kernel, random_stream
+from linkwalk.compiled import draw, kernel, prefetch, random_stream
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
 from linkwalk_loader.embedding.walks import random_walks, rounds
 from linkwalk_loader.pipeline import in_parallel
@@ -17,6 +17,8 @@ from linkwalk_loader.pipeline import in_parallel
 LEARNING_RATE = 0.025
 FINAL_LEARNING_RATE = 0.0001
 SHARED_NEGATIVES = 8
+TILE = 8
+CACHE_LINE = 64
 
 
 def deepwalk(graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
@@ -67,20 +69,72 @@ def _train(
     for walk in range(len(walks)):
         for place in range(width):
             contexts[walk, place] = walks[walk, place] if place < length else noise[draw(state, len(noise))]
-    labels = np.zeros((length, width), np.float32)
-    labels[:, :length] = 1
-    centre, centre_step = np.empty((length, dimensions), np.float32), np.empty((length, dimensions), np.float32)
-    context, context_step = np.empty((width, dimensions), np.float32), np.empty((width, dimensions), np.float32)
-    errors = np.empty((length, width), np.float32)
+    # Blocks are padded to whole tiles with rows of zeros, whose steps are zero.
+    shape = -(-length // TILE) * TILE, -(-width // TILE) * TILE
+    labels, padded_steps, errors = (
+        np.zeros(shape, np.float32),
+        np.zeros(shape, np.float32),
+        np.zeros(shape, np.float32),
+    )
+    labels[:, :length], padded_steps[:length, :width] = 1, steps
+    centre, context = (
+        np.zeros((shape[0], dimensions), np.float32),
+        np.zeros((shape[1], dimensions), np.float32),
+    )
     for walk in range(len(walks)):
+        ahead = min(walk + 1, len(walks) - 1)
         _gather(inputs, walks[walk], centre)
         _gather(outputs, contexts[walk], context)
-        np.dot(centre, context.T, errors)
-        _scores_to_errors(errors.ravel(), labels.ravel(), steps.ravel())
-        np.dot(errors, context, centre_step)
-        np.dot(errors.T, centre, context_step)
-        _scatter(inputs, walks[walk], centre_step)
-        _scatter(outputs, contexts[walk], context_step)
+        _fetch_ahead(inputs, walks[ahead])
+        _dot_products(centre, context, errors)
+        _fetch_ahead(outputs, contexts[ahead, :length])
+        _scores_to_errors(errors.ravel(), labels.ravel(), padded_steps.ravel())
+        _add_mixtures(inputs, walks[walk], errors, context)
+        _fetch_ahead(outputs, contexts[ahead, length:])
+        _add_mixtures(outputs, contexts[walk], errors.T, centre)
+
+
+@kernel
+def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
+    """`left @ right.T`, two rows by four at a time. BLAS spends longer packing blocks this small than on them."""
+    for i in range(0, len(left), 2):
+        for j in range(0, len(right), 4):
+            a = b = c = d = e = f = g = h = np.float32(0)
+            for k in range(left.shape[1]):
+                x, y = left[i, k], left[i + 1, k]
+                p, q, r, s = right[j, k], right[j + 1, k], right[j + 2, k], right[j + 3, k]
+                a, b, c, d = a + x * p, b + x * q, c + x * r, d + x * s
+                e, f, g, h = e + y * p, f + y * q, g + y * r, h + y * s
+            out[i, j], out[i, j + 1], out[i, j + 2], out[i, j + 3] = a, b, c, d
+            out[i + 1, j], out[i + 1, j + 1], out[i + 1, j + 2], out[i + 1, j + 3] = e, f, g, h
+
+
+@kernel
+def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats) -> None:
+    """`table[rows] += shares @ block`, a tile of the block at a time."""
+    for i in range(len(rows)):
+        row = rows[i]
+        for j in range(0, len(block), TILE):
+            a, b, c, d = shares[i, j], shares[i, j + 1], shares[i, j + 2], shares[i, j + 3]
+            e, f, g, h = shares[i, j + 4], shares[i, j + 5], shares[i, j + 6], shares[i, j + 7]
+            for k in range(block.shape[1]):
+                first = a * block[j, k] + b * block[j + 1, k] + c * block[j + 2, k] + d * block[j + 3, k]
+                table[row, k] += (
+                    first
+                    + e * block[j + 4, k]
+                    + f * block[j + 5, k]
+                    + g * block[j + 6, k]
+                    + h * block[j + 7, k]
+                )
+
+
+@kernel
+def _fetch_ahead(table: Floats, rows: ShortInts) -> None:
+    """The tables are far larger than the CPU's cache, so the next walk's rows travel while this one trains."""
+    for row in rows:
+        first = table.ctypes.data + row * table.strides[0]
+        for offset in range(0, table.strides[0] + CACHE_LINE - 1, CACHE_LINE):
+            prefetch(first + offset)
 
 
 @kernel
@@ -89,14 +143,6 @@ def _gather(table: Floats, rows: ShortInts, block: Floats) -> None:
         source, target = table[rows[place]], block[place]
         for column in range(len(source)):
             target[column] = source[column]
-
-
-@kernel
-def _scatter(table: Floats, rows: ShortInts, block: Floats) -> None:
-    for place in range(len(rows)):
-        source, target = block[place], table[rows[place]]
-        for column in range(len(source)):
-            target[column] += source[column]
 
 
 @kernel

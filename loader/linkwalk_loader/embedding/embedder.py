@@ -84,7 +84,9 @@ class Embedding:
     def packed(self, pages: ShortInts) -> list[bytes | None]:
         rows = np.searchsorted(self.pages, pages)
         return [
-            self.vectors[row].astype("<f4").tobytes() if row < len(self.pages) and self.pages[row] == page else None
+            self.vectors[row].astype("<f4").tobytes()
+            if row < len(self.pages) and self.pages[row] == page
+            else None
             for row, page in zip(rows.tolist(), pages.tolist(), strict=True)
         ]
 

@@ -19,7 +19,9 @@ def rounds(vertices: int, count: int, random: np.random.Generator) -> Iterator[t
 
 
 @kernel
-def random_walks(starts: Ints, neighbours: ShortInts, origins: ShortInts, length: int, state: RandomState) -> ShortInts:
+def random_walks(
+    starts: Ints, neighbours: ShortInts, origins: ShortInts, length: int, state: RandomState
+) -> ShortInts:
     walks = np.empty((len(origins), length), np.int32)
     walks[:, 0] = origins
     for step in range(1, length):  # all walks take a step together, so that their cache misses overlap

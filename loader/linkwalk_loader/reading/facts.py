@@ -75,6 +75,8 @@ def facts_of(triples: pa.Table) -> pa.Table:
         return pa.array([*known.values(), other]).take(pc.fill_null(position, len(known)))
 
     role = pc.if_else(
-        pc.is_null(triples["language"]), roles(_RESOURCE_ROLES, Role.LINK), roles(_LITERAL_ROLES, Role.LITERAL)
+        pc.is_null(triples["language"]),
+        roles(_RESOURCE_ROLES, Role.LINK),
+        roles(_LITERAL_ROLES, Role.LITERAL),
     )
     return pa.table([role, triples["subject"], triples["object"], triples["language"]], schema=FACTS)

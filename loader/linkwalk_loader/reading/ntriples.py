@@ -72,7 +72,9 @@ def _split(lines: pa.Array, report: Report) -> Iterator[pa.Table]:
 
     links = triples.filter(is_resource)
     target = _from_second_byte(pc.list_element(pc.split_pattern(links["rest"], ">", max_splits=1), 0))
-    yield pa.table([links["subject"], links["predicate"], target, pa.nulls(len(links), pa.string())], schema=TRIPLES)
+    yield pa.table(
+        [links["subject"], links["predicate"], target, pa.nulls(len(links), pa.string())], schema=TRIPLES
+    )
 
     literals = triples.filter(pc.invert(is_resource))
     parts = pc.split_pattern(literals["rest"], '"', max_splits=2)

@@ -51,7 +51,9 @@ def _pieces(path: Path, report: Report, advance: Callable[[int], None]) -> Itera
         start = len(codecs.BOM_UTF8) * head.startswith(codecs.BOM_UTF8)
         with unpack(path) as content:
             turtle = is_turtle(head)
-            for piece in map(facts_of, read_turtle(content, report, start)) if turtle else blocks(content, start):
+            for piece in (
+                map(facts_of, read_turtle(content, report, start)) if turtle else blocks(content, start)
+            ):
                 yield piece
                 step = max(content.position() - done, 0)
                 advance(step)

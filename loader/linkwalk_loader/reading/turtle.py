@@ -13,7 +13,9 @@ from linkwalk_loader.reading.sources import Unpacked
 from linkwalk_loader.report import Report
 
 BATCH = 100_000
-_TURTLE_ONLY = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*(?:@?prefix\s|@?base\s|<\S+>\s+a\s|<.*[;,][ \t\r]*$)", re.I | re.M)
+_TURTLE_ONLY = re.compile(
+    rb"^(?:\xef\xbb\xbf)?[ \t]*(?:@?prefix\s|@?base\s|<\S+>\s+a\s|<.*[;,][ \t\r]*$)", re.I | re.M
+)
 _WHOLE_LINE = re.compile(rb"^<\S+> <\S+> .* \.\r?$", re.M)
 
 Triple = tuple[str, str, str, str | None]

@@ -23,8 +23,13 @@ def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
     redirects = _pairs(graph.pointers("redirect"))
     aliases = [pages[source] | {"target": ids[target]} for source, target in redirects if source not in named]
     edit.counts["redirects"] += edit.value("update/add_aliases", rows=aliases)
-    edit.rows("update/redirect", pairs=[(ids[source], ids[target]) for source, target in redirects if source in named])
-    edit.rows("update/disambiguate", pairs=[(ids[a], ids[b]) for a, b in _pairs(graph.pointers("disambiguation"))])
+    edit.rows(
+        "update/redirect",
+        pairs=[(ids[source], ids[target]) for source, target in redirects if source in named],
+    )
+    edit.rows(
+        "update/disambiguate", pairs=[(ids[a], ids[b]) for a, b in _pairs(graph.pointers("disambiguation"))]
+    )
 
     # What this graph takes for an entity may be a redirect in the live one.
     entity_of = dict(zip(named, edit.entities([page["uri"] for page in named.values()]), strict=True))
@@ -38,7 +43,9 @@ def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
 def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int]) -> dict[int, int]:
     """The node of each page, created if need be."""
     ids, changes = {}, []
-    for (number, page), live in zip(pages.items(), edit.find([page["uri"] for page in pages.values()]), strict=True):
+    for (number, page), live in zip(
+        pages.items(), edit.find([page["uri"] for page in pages.values()]), strict=True
+    ):
         if not live:
             continue
         if page["kind"] not in ("entities", live.kind):
@@ -47,21 +54,28 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
                 "unless --remove lists it too; nothing was changed"
             )
         ids[number] = live.id
-        changes.append(page | {"id": live.id} | ({} if number in labelled else dict.fromkeys(("label", "name", "grams"))))
+        changes.append(
+            page | {"id": live.id} | ({} if number in labelled else dict.fromkeys(("label", "name", "grams")))
+        )
     edit.counts["abstracts"] += edit.value("update/change_pages", rows=changes)
     for kind in KINDS:
         new = {number: page for number, page in pages.items() if number not in ids and page["kind"] == kind}
         rows = [[page[name] for name in _PROPERTIES] for page in new.values()]
         ids.update(zip(new, edit.value(f"load/create_{kind}", rows=rows), strict=True))
         edit.counts[kind] += len(new)
-        edit.counts["abstracts"] += sum(kind == "entities" and bool(page["abstract"]) for page in new.values())
+        edit.counts["abstracts"] += sum(
+            kind == "entities" and bool(page["abstract"]) for page in new.values()
+        )
     return ids
 
 
 def _add_anchors(edit: Edit, graph: Graph, entity_of: dict[int, int | None]) -> None:
     texts, used = [row[:2] for batch in graph.anchors() for row in batch.rows], graph.anchor_links()
     counts = [] if used.counts is None else used.counts.tolist()
-    rows = [[*texts[anchor], entity_of[page], count] for (anchor, page), count in zip(_pairs(used), counts, strict=True)]
+    rows = [
+        [*texts[anchor], entity_of[page], count]
+        for (anchor, page), count in zip(_pairs(used), counts, strict=True)
+    ]
     edit.counts["anchors"] += edit.value("update/add_anchors", rows=rows)
 
 

@@ -36,4 +36,7 @@ class Edit:
 
     def entities(self, uris: Sequence[str]) -> list[int | None]:
         """The node of the entity that each URI names or redirects to."""
-        return [found[0][1] if found else None for found in self.value("read/by_key", keys=list(map(page_key, uris)))]
+        return [
+            found[0][1] if found else None
+            for found in self.value("read/by_key", keys=list(map(page_key, uris)))
+        ]

@@ -15,7 +15,10 @@ def remove(edit: Edit, path: Path) -> None:
     if not 0 < len(rows) <= MAX_CHANGES:
         raise InvalidInput(f"{path}: must list from 1 to {MAX_CHANGES:,} removals")
     uris = list({uri: None for row in rows for uri in (row[0], row[2]) if uri})
-    pages, entities = dict(zip(uris, edit.find(uris), strict=True)), dict(zip(uris, edit.entities(uris), strict=True))
+    pages, entities = (
+        dict(zip(uris, edit.find(uris), strict=True)),
+        dict(zip(uris, edit.entities(uris), strict=True)),
+    )
     ids = {uri: page.id for uri, page in pages.items() if page}
 
     def delete(query: str, missing: str | None, **parameters: object) -> None:

@@ -44,11 +44,17 @@ def _add_sources(edit: Edit, files: Sequence[Path], workspace: Workspace, langua
     live = edit.generation
     with workspace.read(files) as graph, workspace.stage("Updating"):
         if graph.count("facts") > MAX_CHANGES:
-            raise InvalidInput(f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead")
+            raise InvalidInput(
+                f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
+            )
         spellings = graph.spellings()
-        graph.build_pages(language, [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page])
+        graph.build_pages(
+            language, [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page]
+        )
         graph.build_links()
         subclasses = sorted({*live.subclasses, *map(" ".join, graph.subclasses())})
         ontology = Ontology(pair.partition(" ")[::2] for pair in subclasses)
         add(edit, graph, ontology)
-        return replace(live, subclasses=tuple(subclasses), types=tuple(sorted({*live.types, *graph.types(ontology)})))
+        return replace(
+            live, subclasses=tuple(subclasses), types=tuple(sorted({*live.types, *graph.types(ontology)}))
+        )

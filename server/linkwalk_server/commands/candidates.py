@@ -19,7 +19,9 @@ def candidates(
     name: str,
     kb: flags.Kb = None,
     preset: flags.PresetFlag = flags.Preset.ACCURATE,
-    kind: Annotated[str | None, typer.Option("--type", help="person, place, organisation or another type.")] = None,
+    kind: Annotated[
+        str | None, typer.Option("--type", help="person, place, organisation or another type.")
+    ] = None,
     top: Annotated[
         int | None, typer.Option(min=1, help=f"How many to list. Default: {TABLE_ROWS} in a table, else all.")
     ] = None,
@@ -39,7 +41,9 @@ def candidates(
             print(json.dumps(asdict(one)))
     elif found:
         shown = found[: top or TABLE_ROWS]
-        rows = [(f"{one.similarity:.2f}", f"{one.pagerank:.2f}", " > ".join(one.path), one.uri) for one in shown]
+        rows = [
+            (f"{one.similarity:.2f}", f"{one.pagerank:.2f}", " > ".join(one.path), one.uri) for one in shown
+        ]
         print("\n".join(columns([("similarity", "PageRank", "path", "URI"), *rows])))
         if len(found) > len(shown):
             notices.print(f"{len(found) - len(shown)} more; raise --top to see them")
@@ -48,4 +52,6 @@ def candidates(
     if found and (browser or open_it):
         from linkwalk.browser import candidates_url
 
-        offer(kb, matcher, lambda session: candidates_url(session, mention, options, top or TABLE_ROWS), open_it)
+        offer(
+            kb, matcher, lambda session: candidates_url(session, mention, options, top or TABLE_ROWS), open_it
+        )

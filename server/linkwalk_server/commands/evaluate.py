@@ -53,7 +53,9 @@ def evaluate(
 
 
 def _table(rows: list[dict[str, Any]], corner: str) -> str:
-    names = sorted({name: None for row in rows for name in row if name != "set"}, key=lambda name: name == "total")
+    names = sorted(
+        {name: None for row in rows for name in row if name != "set"}, key=lambda name: name == "total"
+    )
     if len(rows) > 1:
         shares = {name: [row[name] for row in rows if isinstance(row.get(name), float)] for name in names}
         rows = [*rows, {"set": "mean"} | {name: fmean(values) for name, values in shares.items() if values}]

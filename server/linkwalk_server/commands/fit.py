@@ -25,7 +25,12 @@ def fit(
         raise InvalidInput(f"--out: {out} must be in a folder that exists, and not be one of the gold files")
     golds = [one for path in gold for one in read_gold(path, warn)]
     with Engine(kb, ranking=ranking) as engine, progress_bars() as bars:
-        task = bars.add_task("Fitting", total=len(golds) * (fitting.ROUNDS + 1))
-        model = fitting.fit([engine], golds, engine.model, advance=lambda: bars.advance(task))
+        model = fitting.fit(
+            lambda current, width: list(
+                fitting.examples(engine, bars.track(golds, description="Linking"), current, width)
+            ),
+            engine.model,
+            engine.model,
+        )
     model.save(out)
     notices.print(f"Saved. Use it with --ranking {out}")

@@ -23,22 +23,29 @@ class Listing(StrEnum):
 
 
 Kb = Annotated[
-    str | None, typer.Option(help="The knowledge base. Default: `default`, or the only one.", envvar="LINKWALK_KB")
+    str | None,
+    typer.Option(help="The knowledge base. Default: `default`, or the only one.", envvar="LINKWALK_KB"),
 ]
 PresetFlag = Annotated[Preset, typer.Option("--preset", case_sensitive=False)]
 ListingFlag = Annotated[Listing, typer.Option("--format", case_sensitive=False)]
 MinConfidence = Annotated[float | None, typer.Option(help="Give no link below this. 0 always links.")]
 Set = Annotated[
-    list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Any other option, such as candidates=20.")
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Any other option, such as candidates=20."),
 ]
 Server = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Call a running `linkwalk serve`.")]
-Ranking = Annotated[Path | None, typer.Option(help="A file from `linkwalk fit`.", exists=True, dir_okay=False)]
+Ranking = Annotated[
+    Path | None, typer.Option(help="A file from `linkwalk fit`.", exists=True, dir_okay=False)
+]
 MatcherFolder = Annotated[
-    Path | None, typer.Option("--matcher", help="A folder from `linkwalk train-matcher`.", exists=True, file_okay=False)
+    Path | None,
+    typer.Option("--matcher", help="A folder from `linkwalk train-matcher`.", exists=True, file_okay=False),
 ]
 Browser = Annotated[bool, typer.Option("--browser", help="Print a Neo4j Browser link that draws the answer.")]
 Open = Annotated[bool, typer.Option("--open", help="Open that link.")]
-GoldFiles = Annotated[list[Path], typer.Argument(help="JSON Lines or NIF files.", exists=True, dir_okay=False)]
+GoldFiles = Annotated[
+    list[Path], typer.Argument(help="JSON Lines or NIF files.", exists=True, dir_okay=False)
+]
 
 
 def options_of(preset: Preset, settings: list[str] | None, **flags: Any) -> Options:

@@ -36,14 +36,18 @@ class Output(StrEnum):
 
 
 def link(
-    file: Annotated[Path, typer.Argument(help="Plain text, JSON Lines or NIF. Default: standard input.")] = Path("-"),
+    file: Annotated[
+        Path, typer.Argument(help="Plain text, JSON Lines or NIF. Default: standard input.")
+    ] = Path("-"),
     kb: flags.Kb = None,
     preset: flags.PresetFlag = flags.Preset.ACCURATE,
     min_confidence: flags.MinConfidence = None,
     server: flags.Server = None,
     output: Annotated[
         Output | None,
-        typer.Option("--format", case_sensitive=False, help="Default: that of the input, and a table for text."),
+        typer.Option(
+            "--format", case_sensitive=False, help="Default: that of the input, and a table for text."
+        ),
     ] = None,
     input_format: Annotated[
         Input | None, typer.Option(case_sensitive=False, help="Default: by the file's ending or beginning.")
@@ -59,7 +63,9 @@ def link(
     """Link the names in documents. The status is 1 if any document was refused."""
     from linkwalk.formats.reading import format_of, read_documents
 
-    options = flags.options_of(preset, settings, min_confidence=min_confidence, alternatives=alternatives, explain=explain)
+    options = flags.options_of(
+        preset, settings, min_confidence=min_confidence, alternatives=alternatives, explain=explain
+    )
     if str(file) == "-" and sys.stdin.isatty():
         notices.print("Type some text, then Ctrl-D")
     records: deque[Record] = deque()
@@ -70,12 +76,16 @@ def link(
     ):
         form = input_format or Input(format_of(stream, file.name))
         output = output or (Output.TABLE if form is Input.TEXT else Output(form))
-        for number, result in enumerate(linker.link_many(_remembered(read_documents(stream, form), records), options)):
+        for number, result in enumerate(
+            linker.link_many(_remembered(read_documents(stream, form), records), options)
+        ):
             refused += not _write(records.popleft(), result, output)
             if (browser or open_it) and isinstance(result, LinkedDocument):
                 from linkwalk.browser import document_url
 
-                offer(kb, matcher, partial(document_url, linked=result, options=options), open_it and not number)
+                offer(
+                    kb, matcher, partial(document_url, linked=result, options=options), open_it and not number
+                )
     if refused:
         raise InvalidInput(f"{refused:,} document{'s were' if refused > 1 else ' was'} refused")
 
@@ -90,7 +100,9 @@ def _write(record: "Record", result: LinkedDocument | Failure, output: Output) -
     from linkwalk.formats.jsonl import answered, dump
     from linkwalk.formats.nif import write_nif
 
-    where = ", ".join(filter(None, (record.line and f"line {record.line}", result.id and f"document {result.id}")))
+    where = ", ".join(
+        filter(None, (record.line and f"line {record.line}", result.id and f"document {result.id}"))
+    )
     if output is Output.JSONL:
         sys.stdout.buffer.write(f"{dump(answered(record.fields, result))}\n".encode())
     elif isinstance(result, LinkedDocument) and output is Output.TABLE:

@@ -14,7 +14,11 @@ if TYPE_CHECKING:
 
 
 def open_linker(
-    server: str | None, kb: str | None, ranking: Path | None = None, matcher: Path | None = None, drawn: bool = False
+    server: str | None,
+    kb: str | None,
+    ranking: Path | None = None,
+    matcher: Path | None = None,
+    drawn: bool = False,
 ) -> "linkwalk.Linker | linkwalk.Client":
     if not server:
         return linkwalk.Linker(kb, ranking=ranking, matcher=matcher)

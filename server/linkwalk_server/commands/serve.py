@@ -41,10 +41,16 @@ def serve(
     ranking: flags.Ranking = None,
     matcher: flags.MatcherFolder = None,
     log_level: Annotated[Level, typer.Option(case_sensitive=False)] = Level.INFO,
-    tls_cert: Annotated[Path | None, _file("The server's certificate chain, as PEM.", "LINKWALK_TLS_CERT")] = None,
+    tls_cert: Annotated[
+        Path | None, _file("The server's certificate chain, as PEM.", "LINKWALK_TLS_CERT")
+    ] = None,
     tls_key: Annotated[Path | None, _file("Its private key.", "LINKWALK_TLS_KEY")] = None,
-    client_ca: Annotated[Path | None, _file("Demand certificates from this CA.", "LINKWALK_CLIENT_CA")] = None,
-    token_file: Annotated[Path | None, _file("Demand one of these bearer tokens.", "LINKWALK_TOKEN_FILE")] = None,
+    client_ca: Annotated[
+        Path | None, _file("Demand certificates from this CA.", "LINKWALK_CLIENT_CA")
+    ] = None,
+    token_file: Annotated[
+        Path | None, _file("Demand one of these bearer tokens.", "LINKWALK_TOKEN_FILE")
+    ] = None,
 ) -> None:
     """Serve the linker over gRPC, and over HTTP if asked. SIGTERM lets calls in flight finish."""
     from linkwalk_server import serving
@@ -54,5 +60,7 @@ def serve(
     configure_logs(log_level)
     tls, tokens = tls_of(tls_cert, tls_key, client_ca), read_tokens(token_file)
     serving.serve(
-        serving.ServerSettings(host, port, http_port, kb, mode, cache_mb, max_calls, ranking, matcher, tls, tokens)
+        serving.ServerSettings(
+            host, port, http_port, kb, mode, cache_mb, max_calls, ranking, matcher, tls, tokens
+        )
     )

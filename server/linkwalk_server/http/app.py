@@ -22,7 +22,10 @@ _PAGE = {
     "/page.js": ("page.js", "text/javascript"),
     "/page.css": ("page.css", "text/css"),
 }
-_PAGE_HEADERS = {"Content-Security-Policy": "default-src 'self'; img-src data:", "X-Content-Type-Options": "nosniff"}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:",
+    "X-Content-Type-Options": "nosniff",
+}
 
 
 def application(service: Service, readiness: Readiness) -> Starlette:
@@ -46,7 +49,9 @@ def application(service: Service, readiness: Readiness) -> Starlette:
 
     def reconciling(path: str, method: str, handler: Handler) -> Route:
         """The API demands CORS. No other route allows it."""
-        cors = Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+        cors = Middleware(
+            CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"]
+        )
         respond = endpoint(service, method, handler, token_in_url=True)
         return Route(f"/reconcile{path}", respond, methods=["GET", "POST", "OPTIONS"], middleware=[cors])
 
@@ -54,11 +59,21 @@ def application(service: Service, readiness: Readiness) -> Starlette:
         routes=[
             *(Route(path, page) for path in _PAGE),
             *(
-                Route(f"/v1/{path}", endpoint(service, *call), methods=["POST", "GET"] if path == "describe" else ["POST"])
+                Route(
+                    f"/v1/{path}",
+                    endpoint(service, *call),
+                    methods=["POST", "GET"] if path == "describe" else ["POST"],
+                )
                 for path, call in JSON_CALLS.items()
             ),
-            Route("/nif/link", endpoint(service, "NifLink", nif_calls.link, token_in_url=True), methods=["POST"]),
-            Route("/nif/annotate", endpoint(service, "NifAnnotate", nif_calls.annotate, token_in_url=True), methods=["POST"]),
+            Route(
+                "/nif/link", endpoint(service, "NifLink", nif_calls.link, token_in_url=True), methods=["POST"]
+            ),
+            Route(
+                "/nif/annotate",
+                endpoint(service, "NifAnnotate", nif_calls.annotate, token_in_url=True),
+                methods=["POST"],
+            ),
             reconciling("", "Reconcile", reconciliation.service),
             reconciling("/suggest/entity", "SuggestEntities", reconciliation.suggest_entities),
             reconciling("/suggest/type", "SuggestTypes", reconciliation.suggest_types),

@@ -56,7 +56,9 @@ def endpoint(
             authorization = f"Bearer {request.query_params.get('token', '')}"
         try:
             with service.call(method, authorization):
-                return await _until_disconnect(handler, Call(service, request, await _body(request), Deadline()), threads)
+                return await _until_disconnect(
+                    handler, Call(service, request, await _body(request), Deadline()), threads
+                )
         except Exception as error:
             return refusal(error)
 
@@ -65,10 +67,14 @@ def endpoint(
 
 def refusal(error: Exception) -> Response:
     code = code_of(error)
-    message = str(error) if isinstance(error, LinkwalkError) else "a fault in linkwalk; the server's log has it"
+    message = (
+        str(error) if isinstance(error, LinkwalkError) else "a fault in linkwalk; the server's log has it"
+    )
     status = 413 if isinstance(error, TooLarge) else _STATUS.get(code, 500)
     headers = {"WWW-Authenticate": "Bearer"} if status == 401 else {}
-    return JSONResponse({"code": code.name, "error": message.encode(errors="replace").decode()}, status, headers)
+    return JSONResponse(
+        {"code": code.name, "error": message.encode(errors="replace").decode()}, status, headers
+    )
 
 
 async def _body(request: Request) -> bytes:
@@ -84,7 +90,9 @@ async def _body(request: Request) -> bytes:
                 else:
                     return bytes(body)
     except (ClientDisconnect, TimeoutError) as error:
-        raise DeadlineExceeded(f"the request did not arrive whole within {limits.UPLOAD_SECONDS} s") from error
+        raise DeadlineExceeded(
+            f"the request did not arrive whole within {limits.UPLOAD_SECONDS} s"
+        ) from error
     raise TooLarge(f"the request is over {limits.MESSAGE_BYTES // 2**20} MB; split it")
 
 

@@ -20,18 +20,22 @@ Request = TypeVar("Request", bound=Message)
 
 def _unary(kind: type[Request], answer: Callable[..., Message]) -> Handler:
     def handle(call: Call) -> Response:
-        return JSONResponse(plain(answer(call.service, _request(kind, call.body or b"{}", call.kb), call.deadline)))
+        return JSONResponse(
+            plain(answer(call.service, _request(kind, call.body or b"{}", call.kb), call.deadline))
+        )
 
     return handle
 
 
 def link_stream(call: Call) -> Response:
     """A request on each line, and a reply on each line."""
-    lines = [line for line in call.body.split(b"\n", limits.HTTP_DOCUMENTS) if line.strip()]
+    lines = call.body.rstrip().split(b"\n", limits.HTTP_DOCUMENTS)
     if len(lines) > limits.HTTP_DOCUMENTS:
         raise TooLarge(f"the request has over {limits.HTTP_DOCUMENTS:,} lines; split it")
     replies = []
     for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
             reply = call.service.link_streamed(_request(pb.LinkStreamRequest, line, call.kb), call.deadline)
         except InvalidInput as error:
@@ -60,7 +64,7 @@ def _request(kind: type[Request], body: bytes, kb: str) -> Request:
         document["mentions_given"] = True  # JSON, unlike protobuf, can tell an empty list from none
     try:
         return json_format.ParseDict(fields, kind())
-    except (json_format.ParseError, ValueError) as error:
+    except (json_format.ParseError, ValueError, TypeError) as error:
         cause = " ".join(str(error).split())[:400]
         raise InvalidInput(cause.encode(errors="replace").decode()) from error
 

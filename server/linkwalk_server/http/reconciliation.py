@@ -43,14 +43,18 @@ def service(call: Call) -> Response:
     queries = form["queries"][0] if "queries" in form else call.request.query_params.get("queries")
     if queries is None and call.request.method == "POST":
         raise InvalidInput("queries: post them as a field of a URL-encoded form")
-    return JSONResponse(_manifest(call) if queries is None else _answers(call, parse_json(queries, "queries")))
+    return JSONResponse(
+        _manifest(call) if queries is None else _answers(call, parse_json(queries, "queries"))
+    )
 
 
 def suggest_entities(call: Call) -> Response:
     prefix, skip = _prefix(call)
     with call.service.engine.session(call.kb, call.deadline) as session:
         found = session.starting_with(prefix, skip + SUGGESTIONS)[skip:]
-    return JSONResponse({"result": [_described(entity) | {"notable": _types(entity.types)} for entity in found]})
+    return JSONResponse(
+        {"result": [_described(entity) | {"notable": _types(entity.types)} for entity in found]}
+    )
 
 
 def suggest_types(call: Call) -> Response:
@@ -75,7 +79,9 @@ def _manifest(call: Call) -> dict[str, Any]:
     with call.service.engine.session(call.kb, call.deadline) as session:
         about = session.describe()
     base = str(call.request.url.replace(query="")).rstrip("/")
-    kept = urlencode({name: value for name, value in call.request.query_params.items() if name in ("kb", "token")})
+    kept = urlencode(
+        {name: value for name, value in call.request.query_params.items() if name in ("kb", "token")}
+    )
     page = f"{base}/preview?{kept}{'&' if kept else ''}id={{{{id}}}}"
     return {
         "versions": ["0.2"],
@@ -124,7 +130,9 @@ def _context(properties: list[_Property]) -> list[str]:
     """Other cells of the row. One that is already reconciled comes as an object with a name."""
     values = [value for one in properties for value in (one.v if isinstance(one.v, list) else [one.v])]
     names = [value.get("name") if isinstance(value, dict) else value for value in values]
-    return [name for name in names if isinstance(name, str) and 0 < len(name) <= limits.MENTION_CHARACTERS][:100]
+    return [name for name in names if isinstance(name, str) and 0 < len(name) <= limits.MENTION_CHARACTERS][
+        :100
+    ]
 
 
 def _candidate(proposal: Proposal) -> dict[str, Any]:
@@ -141,7 +149,10 @@ def _types(names: Sequence[str]) -> list[dict[str, str]]:
 
 
 def _prefix(call: Call) -> tuple[str, int]:
-    prefix, cursor = call.request.query_params.get("prefix", ""), call.request.query_params.get("cursor") or "0"
+    prefix, cursor = (
+        call.request.query_params.get("prefix", ""),
+        call.request.query_params.get("cursor") or "0",
+    )
     check_text("prefix", prefix, limits.MENTION_CHARACTERS)
     if not (cursor.isdecimal() and len(cursor) < 9 and int(cursor) <= MAX_CURSOR):
         raise InvalidInput(f"cursor: must be a whole number from 0 to {MAX_CURSOR:,}")

@@ -12,7 +12,9 @@ from linkwalk_server.access import Tls
 
 
 @contextmanager
-def http_server(listener: socket.socket, app: Starlette, tls: Tls | None, drain_seconds: int) -> Iterator[uvicorn.Server]:
+def http_server(
+    listener: socket.socket, app: Starlette, tls: Tls | None, drain_seconds: int
+) -> Iterator[uvicorn.Server]:
     """Setting the server's `should_exit` begins the drain, and leaving the block waits for its end."""
     config = uvicorn.Config(
         app,

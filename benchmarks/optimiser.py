@@ -1,0 +1,36 @@
+"""The compiled optimiser beside the NumPy reading, on one thread, on MSNBC's problems under `paper`."""
+
+import time
+
+from benchmarks.inputs import KB, gold_sets
+from benchmarks.numpy_optimiser import numpy_optimise
+from linkwalk.engine import Engine
+from linkwalk.optimiser.search import optimise
+from linkwalk.options import Options, settings_of
+
+
+def main():
+    settings, problems = settings_of(Options(preset="paper")), []
+    with Engine(KB, threads=1) as engine, engine.session() as session:
+        for gold in gold_sets("report")["msnbc"]:
+            document = gold.document
+            problems.append(
+                session.solve(document.text, document.mentions, settings, engine.model).contest.problem
+            )
+    results = {}
+    for name, solve in (("compiled", lambda *given: optimise(*given).score), ("NumPy", numpy_optimise)):
+        started = time.process_time()
+        scores = [solve(problem, settings) for problem in problems]
+        results[name] = time.process_time() - started, scores
+        print(
+            f"{name:9} {1000 * results[name][0] / len(problems):8.1f} ms a document   total score {sum(scores):.3f}"
+        )
+    (fast, ours), (slow, theirs) = results.values()
+    equal = sum(one >= other - 1e-4 for one, other in zip(ours, theirs, strict=True))
+    print(
+        f"{slow / fast:.0f} times as fast; an equal or better score on {equal} of {len(problems)} documents"
+    )
+
+
+if __name__ == "__main__":
+    main()

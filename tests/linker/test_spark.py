@@ -1,0 +1,60 @@
+import json
+import sys
+
+import pytest
+from pyspark.sql import SparkSession
+
+from linkwalk import InvalidInput
+from linkwalk.spark import link_dataframe
+from tests.support.processes import free_port, run
+
+ROWS = [
+    ("a", "Page played with Plant in Zeppelin.", None),
+    ("b", "🎸 Paris and Hector", [(2, 7), (12, 18)]),
+    ("c", "short", [(0, 99)]),
+    ("d", None, None),
+    ("e", "Rome", []),
+]
+SCHEMA = "id string, text string, mentions array<struct<start: int, end: int>>"
+
+
+@pytest.fixture(scope="module")
+def spark():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
+        patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        builder = SparkSession.builder.master("local[2]").config("spark.ui.enabled", "false")
+        with builder.config("spark.driver.host", "127.0.0.1").getOrCreate() as spark:
+            yield spark
+
+
+def test_answers_are_the_commands_and_a_bad_row_or_dead_server_fails_nothing(spark, server):
+    pool = [f"127.0.0.1:{free_port()}", server.grpc]
+    rows = {row.id: row for row in link_dataframe(spark.createDataFrame(ROWS, SCHEMA), pool).collect()}
+    lines = [
+        json.dumps(
+            {"id": name, "text": text, "mentions": spans and [{"start": a, "end": b} for a, b in spans]}
+        )
+        for name, text, spans in ROWS
+        if name in "abe"
+    ]
+    answers = list(
+        map(json.loads, run("linkwalk", "link", "--kb", "sample", stdin="\n".join(lines)).stdout.splitlines())
+    )
+    assert [len(answer["mentions"]) for answer in answers] == [3, 2, 0]
+    for answer in answers:
+        links = [link.asDict() for link in rows[answer["id"]].links]
+        assert links == [{name: mention[name] for name in links[0]} for mention in answer["mentions"]]
+        assert rows[answer["id"]].error is None
+    assert (rows["c"].links, "past the text" in rows["c"].error, rows["d"].error) == (
+        None,
+        True,
+        "the text is null",
+    )
+
+
+def test_a_missing_or_clashing_column_is_refused_before_the_job(spark):
+    with pytest.raises(InvalidInput, match="it has body"):
+        link_dataframe(spark.createDataFrame([], "body string"), "127.0.0.1:1")
+    with pytest.raises(InvalidInput, match="already has a column 'error'"):
+        link_dataframe(spark.createDataFrame([], "text string, error string"), "127.0.0.1:1")

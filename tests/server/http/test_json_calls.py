@@ -1,0 +1,77 @@
+import json
+
+import pytest
+import requests
+from prometheus_client.parser import text_string_to_metric_families
+
+from linkwalk import limits
+from tests.support.graphs import DBR
+
+
+def post(server, path, **fields):
+    return requests.post(f"{server.http}/v1/{path}", json=fields).json()
+
+
+def test_each_call_is_served_as_json(server, sample):
+    linked = post(server, "link", document={"mentions": ["Rome", {"text": "Qzxvw"}]})["document"]
+    assert ([one["uri"] for one in linked["mentions"]], linked["generation"]) == (
+        [f"{DBR}Rome", None],
+        sample.id,
+    )
+    assert post(server, "link", document={"text": "Rome", "mentions": []})["document"]["mentions"] == []
+    assert post(server, "candidates", name="USA")["candidates"][0]["path"] == ["USA", "United States"]
+    assert (
+        post(server, "match", queries=["Ford Motor Co"], top=1)["results"][0]["matches"][0]["name"]
+        == "Ford Motor Company"
+    )
+    assert requests.get(f"{server.http}/v1/describe").json()["entities"] == sample.entities
+
+
+def test_a_bad_line_of_a_stream_is_named_and_the_rest_go_on(server):
+    body = '{"document": {"text": "Rome"}}\n\n{oops\n{"document": {"text": "Lyon"}}\n'
+    first, second, third = map(
+        json.loads, requests.post(f"{server.http}/v1/link-stream", body).text.splitlines()
+    )
+    assert [one["document"]["mentions"][0]["label"] for one in (first, third)] == ["Rome", "Lyon"]
+    assert second["failure"]["error"].startswith("line 3: ")
+
+
+@pytest.mark.parametrize(
+    ("body", "status", "cause"),
+    [
+        ("{", 400, "not JSON"),
+        ("[" * 100_000, 400, "not JSON"),
+        ("[]", 400, "JSON object"),
+        ('{"text": "Rome"}', 400, 'no field named "text"'),
+        ('{"document": 5}', 400, "document"),
+        ('{"document": {"text": "\\ud800"}}', 400, "text"),
+        ('{"options": {"min_confidence": "NaN"}}', 400, "min_confidence"),
+        ('{"kb": "absent"}', 404, "absent"),
+        (" " * (limits.MESSAGE_BYTES + 1), 413, "over 16 MB"),
+    ],
+    ids=range(9),
+)
+def test_a_bad_request_gets_its_status_and_cause(server, body, status, cause):
+    reply = requests.post(f"{server.http}/v1/link", body)
+    assert reply.status_code == status
+    assert cause in reply.json()["error"]
+
+
+def test_metrics_and_logs_follow_calls(server, client, sample):
+    def samples():
+        families = text_string_to_metric_families(requests.get(f"{server.http}/metrics").text)
+        return {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
+
+    client.link("Ada Quill saw Geneva")
+    before = samples()
+    client.link("Ada Quill saw Geneva")
+    grown = {key: value - before.get(key, 0) for key, value in samples().items()}
+    assert (
+        grown["linkwalk_calls_total", "OK", "Link"]
+        == grown["linkwalk_stage_seconds_count", "optimisation"]
+        == 1
+    )
+    assert grown["linkwalk_cache_hits_total",] > 0 == grown["linkwalk_cache_misses_total",]
+    assert before["linkwalk_generation_entities", sample.id, "sample", "0"] == sample.entities
+    assert server.events("call")[-1].items() >= {"method": "Link", "code": "OK", "level": "info"}.items()
+    assert "Geneva" not in server.log.read_text()

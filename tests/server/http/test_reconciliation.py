@@ -1,0 +1,106 @@
+import json
+
+import jsonschema
+import pytest
+import requests
+from referencing import Registry, Resource
+from referencing.jsonschema import DRAFT7
+
+from tests.support.graphs import DBR, load, written
+
+
+def reconcile(server, *queries):
+    batch = json.dumps({f"q{number}": query for number, query in enumerate(queries)})
+    return requests.post(f"{server.http}/reconcile", {"queries": batch})
+
+
+def best(server, **query):
+    first = reconcile(server, query).json()["q0"]["result"][0]
+    return first["id"].removeprefix(DBR), first["match"]
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({"query": "Ford Motor Company"}, ("Ford_Motor_Company", True)),
+        ({"query": f"{DBR}Led_Zep"}, ("Led_Zeppelin", True)),
+        ({"query": "Jaguar", "type": "Company", "type_strict": "should"}, ("Jaguar_Cars", False)),
+        ({"query": "Mercury", "type": ["Planet", "Star"]}, ("Mercury_(planet)", None)),
+        (
+            {"query": "Georgia", "properties": [{"pid": "capital", "v": "Atlanta"}]},
+            ("Georgia_(U.S._state)", False),
+        ),
+        (
+            {
+                "query": "Georgia",
+                "properties": [{"pid": "capital", "v": [{"id": "x", "name": "Tbilisi"}, 5]}],
+            },
+            ("Georgia_(country)", False),
+        ),
+    ],
+)
+def test_the_best_candidate_and_whether_it_is_a_match(server, query, expected):
+    title, certain = best(server, **query)
+    assert title == expected[0]
+    assert expected[1] in (None, certain)
+
+
+def test_queries_are_independent_and_a_bad_one_spoils_no_other(server):
+    alone = reconcile(server, {"query": "Paris", "limit": 2}).json()["q0"]
+    together = reconcile(
+        server, {"query": "Paris", "limit": 2}, {"query": "Troy"}, {"limit": 0}, {"query": "Qzxvw"}
+    ).json()
+    assert (together["q0"], len(alone["result"])) == (alone, 2)
+    assert (together["q2"]["error"].partition(":")[0], together["q3"]) == ("limit", {"result": []})
+    assert reconcile(server, *[{"query": "a"}] * 101).status_code == 413
+
+
+def test_the_manifests_addresses_work_and_names_stay_text(database, kb, server, tmp_path):
+    load(database, kb, written(tmp_path / "names.csv", "id,name,type\n7,<script>Acme</script>,Company\n"))
+    manifest = requests.get(f"{server.http}/reconcile", {"kb": kb}).json()
+    suggested = {
+        kind: requests.get(one["service_url"] + one["service_path"], {"prefix": prefix}).json()["result"][0][
+            "id"
+        ]
+        for (kind, one), prefix in zip(manifest["suggest"].items(), ("script ac", "comp"), strict=True)
+    }
+    assert suggested == {"entity": "7", "type": "Company"}
+    page = requests.get(manifest["preview"]["url"].replace("{{id}}", "7")).text
+    assert "&lt;script&gt;Acme" in page and "<script" not in page
+
+
+def test_only_reconciliation_allows_other_origins(server):
+    def allowed(method, path, **headers):
+        reply = requests.request(
+            method, server.http + path, headers={"Origin": "http://127.0.0.1:3333", **headers}
+        )
+        return reply.headers.get("Access-Control-Allow-Origin")
+
+    assert [allowed("GET", path) for path in ("/reconcile", "/reconcile/suggest/type", "/v1/describe")] == [
+        "*",
+        "*",
+        None,
+    ]
+    assert allowed("OPTIONS", "/reconcile", **{"Access-Control-Request-Method": "POST"}) == "*"
+
+
+def test_replies_are_valid_against_the_published_schemas(server, data):
+    schemas = {
+        path.stem: json.loads(path.read_text()) for path in (data / "reconciliation-0.2").glob("*.json")
+    }
+    registry = Registry().with_resources(
+        (one["$id"], Resource(one, DRAFT7)) for one in schemas.values() if "$id" in one
+    )
+    replies = {
+        "manifest": requests.get(f"{server.http}/reconcile"),
+        "reconciliation-result-batch": reconcile(
+            server, {"query": "Paris"}, {"query": "Qzxvw"}, {"limit": 0}
+        ),
+        "suggest-entities-response": requests.get(
+            f"{server.http}/reconcile/suggest/entity?prefix=par&cursor=1"
+        ),
+        "suggest-types-response": requests.get(f"{server.http}/reconcile/suggest/type?prefix=p"),
+    }
+    for name, reply in replies.items():
+        assert reply.ok and all(reply.json().values())
+        jsonschema.Draft7Validator(schemas[name], registry=registry).validate(reply.json())
