@@ -43,7 +43,7 @@ GROUPS = {
     "title against the text": ("extra_words", "title_in_text", "title_nearby", "qualifier_in_text", "title_spelled_out", "unseen_number", "work"),
     "abstract against the text": ("has_abstract", "abstract_in_text", "abstract_nearby", "abstract_has_name"),
     "types and letter case": ("typed", "type_fits", "lower_case_named", "lower_case_title", "same_spelling"),
-}  # fmt: skip
+}
 
 
 @contextmanager

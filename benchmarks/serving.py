@@ -54,7 +54,7 @@ def growth(client, documents):
         small = median(sum(timed(client, part, options) for part in parts) / 10 for _ in range(3))
         large = median(timed(client, whole, options) for _ in range(3))
         print(
-            f"{preset:9} 100 mentions {1000 * small:5.0f} ms   1,000 mentions {1000 * large:5.0f} ms {large / small:5.1f}x"
+            f"{preset:9} 100 mentions {small:.3f} s, 1,000 mentions {large:.3f} s: {large / small:.1f}x"
         )
 
 

@@ -61,8 +61,8 @@ class Settings:
     steps: int
     children: int
     restarts: int
-    global_score: str
-    min_confidence: float
+    global_score: str = "nearest"
+    min_confidence: float = 0.35
     shortlist: int = (
         0  # candidates a mention keeps for the optimiser; 0 keeps all, under the paper's objective
     )
@@ -79,10 +79,10 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, global_score="nearest", min_confidence=0.35, shortlist=12, bystanders=20),
-    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, global_score="nearest", min_confidence=0.35, shortlist=4, bystanders=6),
-    "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0.0),
-}  # fmt: skip
+    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, shortlist=12, bystanders=20),
+    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, shortlist=4, bystanders=6),
+    "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0),
+}
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")
 _RANGES: dict[str, tuple[float, float]] = {
     "min_confidence": (0, 1.0),

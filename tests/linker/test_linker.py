@@ -111,7 +111,7 @@ def test_unknown_names_of_things_are_refused_by_field(linker):
         linker.link(Document(mentions=["Paris", Mention("x", entity=f"{DBR}Nowhere")]))
     with pytest.raises(InvalidInput, match="similarity: 'sound'"):
         linker.link("Paris", Options(similarity="sound"))
-    with pytest.raises(NotFound, match="pick one of: .*sample"):
+    with pytest.raises(NotFound, match=r"pick one of: .*sample"):
         linker.link("Paris", kb="absent")
 
 

@@ -99,7 +99,8 @@ def test_vectors_come_from_a_word2vec_file(database, kb, dump, tmp_path):
 
 
 def test_a_list_and_its_edges_are_a_knowledge_base(database, kb, linker, tmp_path):
-    names = "ID;Name;Aliases;Type\n007;Acme Tools Inc;Acme|ATI;Company\n2;Acme Foods Ltd;Acme;Company\n3;Ada Quill;;Person\nNA;Bo Reyes;;Person\n"
+    names = "ID;Name;Aliases;Type\n007;Acme Tools Inc;Acme|ATI;Company\n2;Acme Foods Ltd;Acme;Company\n"
+    names += "3;Ada Quill;;Person\nNA;Bo Reyes;;Person\n"
     load(
         database,
         kb,

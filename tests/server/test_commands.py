@@ -33,7 +33,8 @@ def test_piped_text_gives_a_table_with_reasons(sample):
 
 @pytest.mark.parametrize("remote", [False, True])
 def test_lines_keep_their_order_and_a_bad_one_is_named(server, remote):
-    lines = '{"id": 1, "mentions": ["Rome"]}\n{oops\n{"id": "c", "text": "a", "mentions": [{"start": 0, "end": 4}]}\n{"text": "東京"}\n'
+    lines = '{"id": 1, "mentions": ["Rome"]}\n{oops\n'
+    lines += '{"id": "c", "text": "a", "mentions": [{"start": 0, "end": 4}]}\n{"text": "東京"}\n'
     done = run("linkwalk", "link", *(("--server", server.grpc) if remote else SAMPLE), stdin=lines, status=1)
     first, second, third, fourth = map(json.loads, done.stdout.splitlines())
     assert (first["id"], first["mentions"][0]["uri"], fourth["mentions"][0]["label"]) == (
