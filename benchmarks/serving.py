@@ -53,9 +53,7 @@ def growth(client, documents):
         options = Options(preset=preset)
         small = median(sum(timed(client, part, options) for part in parts) / 10 for _ in range(3))
         large = median(timed(client, whole, options) for _ in range(3))
-        print(
-            f"{preset:9} 100 mentions {small:.3f} s, 1,000 mentions {large:.3f} s: {large / small:.1f}x"
-        )
+        print(f"{preset:9} 100 mentions {small:.3f} s, 1,000 mentions {large:.3f} s: {large / small:.1f}x")
 
 
 def main():

@@ -21,7 +21,7 @@ def kernel(function: Function) -> Function:
 
 def random_stream(seed: int, stream: int) -> RandomState:
     """A stream of its own for each unit of work, so that threads do not change what is drawn."""
-    return np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64)
+    return np.asarray(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64), np.uint64)
 
 
 @kernel

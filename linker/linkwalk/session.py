@@ -99,7 +99,8 @@ class Session:
         return [entity for entity in self._described(best) if entity]
 
     def describe(self) -> Description:
-        known = vars(self.snapshot.generation) | {"generation": self.snapshot.generation.id}
+        known = vars(self.snapshot.generation).copy()
+        known["generation"] = known["id"]
         return Description(**{field.name: known[field.name] for field in fields(Description)})
 
     def _detect(self, document: Document) -> list[Mention]:

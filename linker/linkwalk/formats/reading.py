@@ -63,6 +63,7 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
 def read_gold(path: Path, skip: Callable[[str], object]) -> list[Gold]:
     """A bad document or mention is left out, and `skip` is told where it is and why."""
     golds = []
+    found: list[tuple[str, Gold | str]]
     with path.open("rb") as stream:
         try:
             if format_of(stream, path.name) == "nif":

@@ -1,7 +1,6 @@
 """Matches queries to a list: pick a window, score it, answer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Self
@@ -19,6 +18,7 @@ from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
+from linkwalk.results import Match
 from linkwalk.tables import FormalName
 
 DEFAULT_MIN_SCORE = 0.3
@@ -36,13 +36,6 @@ INDEX_LAYOUT = Layout(
 
 _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    id: str
-    name: str
-    score: float
 
 
 class Matcher:

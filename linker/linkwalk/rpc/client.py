@@ -48,7 +48,7 @@ class Client:
         key: Path | str | None = None,
         timeout: float | None = 60,
     ) -> None:
-        self._address, self._kb, self._timeout = address, kb, timeout
+        self._address, self._kb, self._timeout = address, kb or "", timeout
         token = (token or os.environ.get("LINKWALK_TOKEN", "")).strip()
         if not (token.isascii() and token.isprintable()):
             raise InvalidInput("token: must be printable ASCII")
@@ -115,7 +115,7 @@ class Client:
     def candidates(
         self, name: Mention | str, options: Options | None = None, *, kb: str | None = None
     ) -> list[Candidate]:
-        (mention,) = checked_mentions(Document(mentions=[name])) or ()
+        (mention,) = checked_mentions(Document(mentions=[name])) or []
         request = pb.ListCandidatesRequest(
             kb=kb or self._kb, name=mention.text, type=mention.type, options=messages.options_message(options)
         )

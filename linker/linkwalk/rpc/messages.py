@@ -53,7 +53,9 @@ def options_message(options: Options | None) -> pb.Options:
 
 
 def options_from(message: pb.Options) -> Options:
-    return Options(**plain(message) | {"preset": message.preset or Options.preset})
+    fields = plain(message)
+    fields["preset"] = message.preset or Options.preset
+    return Options(**fields)
 
 
 def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:
@@ -69,11 +71,13 @@ def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:
 def linked_from(message: pb.LinkedDocument, text: str) -> LinkedDocument:
     """The text is not sent back, so the caller supplies it."""
     fields = plain(message)
-    return LinkedDocument(**fields | {"text": text, "mentions": tuple(map(_link, fields["mentions"]))})
+    fields.update(text=text, mentions=tuple(map(_link, fields["mentions"])))
+    return LinkedDocument(**fields)
 
 
 def _link(fields: dict[str, Any]) -> Link:
     if why := fields["explanation"]:
-        why = Explanation(**why | {"supported_by": tuple(Support(**one) for one in why["supported_by"])})
-    alternatives = tuple(Alternative(**one) for one in fields["alternatives"])
-    return Link(**fields | {"alternatives": alternatives, "explanation": why})
+        why["supported_by"] = tuple(Support(**one) for one in why["supported_by"])
+        fields["explanation"] = Explanation(**why)
+    fields["alternatives"] = tuple(Alternative(**one) for one in fields["alternatives"])
+    return Link(**fields)

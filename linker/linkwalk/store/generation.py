@@ -40,7 +40,8 @@ class Generation:
     @classmethod
     def from_properties(cls, properties: dict[str, Any]) -> Self:
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
-        return cls(**known | {name: tuple(properties.get(name, ())) for name in ("types", "subclasses")})
+        known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses")}
+        return cls(**known)
 
     def check_readable(self) -> None:
         if self.format > FORMAT or self.normalisation > NORMALISATION:

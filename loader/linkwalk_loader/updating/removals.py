@@ -35,6 +35,5 @@ def remove(edit: Edit, path: Path) -> None:
     links = {frozenset((entities[uri], entities[target])): (uri, target) for uri, _, target in rows if target}
     for uri, target in links.values():
         delete("remove_link", f"{uri!r} has no link to {target!r}", id=entities[uri], target=entities[target])
-    for uri, alias, target in rows:
-        if not alias and not target:
-            delete("remove_page", None, id=ids[uri])
+    for uri in (uri for uri, alias, target in rows if not alias and not target):
+        delete("remove_page", None, id=ids[uri])

@@ -101,7 +101,7 @@ def _write(record: "Record", result: LinkedDocument | Failure, output: Output) -
     from linkwalk.formats.nif import write_nif
 
     where = ", ".join(
-        filter(None, (record.line and f"line {record.line}", result.id and f"document {result.id}"))
+        f"{what} {which}" for what, which in (("line", record.line), ("document", result.id)) if which
     )
     if output is Output.JSONL:
         sys.stdout.buffer.write(f"{dump(answered(record.fields, result))}\n".encode())

@@ -37,7 +37,10 @@ def test_two_commands_at_once_share_one_closed_server(fresh):
         ("127.0.0.1", access.http_port),
     }
     assert "Neo4j Browser" in requests.get(access.browser).text
-    with Database(Neo4jSettings(access.uri, password="neo4j")) as default, pytest.raises(SetupError, match="password"):
+    with (
+        Database(Neo4jSettings(access.uri, password="neo4j")) as default,
+        pytest.raises(SetupError, match="password"),
+    ):
         default.rows("read/ping")
     with Database(Neo4jSettings(access.uri, password=access.password)) as database:
         reporting = "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"

@@ -22,4 +22,6 @@ def test_a_knowledge_base_of_format_1_opens_whole(linker, format_1):
     linked = linker.link(Document(mentions=names), Options(min_confidence=0), kb=format_1)
     assert titles(linked) == [CITY] * 4 + ["see"]
     assert linked.mentions[-1].global_score > 0
-    assert linker.entities(["http://example.org/Züri"], kb=format_1) == [Entity(CITY, "Züri (city)", ("City", "Place"), "A city.")]
+    assert linker.entities(["http://example.org/Züri"], kb=format_1) == [
+        Entity(CITY, "Züri (city)", ("City", "Place"), "A city.")
+    ]
