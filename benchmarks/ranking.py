@@ -26,17 +26,20 @@ FOLDS = 3
 # Where fitting starts, and what it is pulled towards. Web pages and encyclopedia entries seldom shorten a name,
 # so the tuning sets say little about rules that other prose follows closely.
 PRIOR = dict.fromkeys(("same", "surname", "acronym"), 3.0) | {
-    "same_person": 2.0,
+    "same_person": 5.0,
     "same_bare": 2.0,
     "similarity": 2.0,
+    "not_a_firm": -3.0,
 }
+CALIBRATION_PRIOR = {"not_a_firm": -4.0, "stranger": -4.0}
 GROUPS = {
     "embeddings: topic votes and coherence": ("topic", "closest_mention", "coherence"),
     "topic votes": ("topic", "closest_mention"),
+    "words shared by titles": ("shared_words",),
     "the optimiser's coherence": ("coherence",),
-    "PageRank": ("pagerank", "pagerank_named", "pagerank_listed"),
+    "PageRank": ("pagerank", "pagerank_named", "pagerank_listed", "pagerank_redirect", "loose_pagerank"),
     "number of other names": ("other_names",),
-    "anchor texts": ("anchored", "anchor_count", "anchor_share"),
+    "anchor texts": ("anchored", "anchor_count"),
     "coreference and acronyms": (*WAYS, "only_inherited", "same_person", "initials"),
     "word forms": (
         "bare",
@@ -49,6 +52,7 @@ GROUPS = {
     ),
     "overlap of names": (
         "missing_words",
+        "loose_similarity",
         "mention_head",
         "part_of_mention",
         "whole_label",
@@ -66,7 +70,14 @@ GROUPS = {
         "work",
     ),
     "abstract against the text": ("has_abstract", "abstract_in_text", "abstract_nearby", "abstract_has_name"),
-    "types and letter case": ("typed", "type_fits", "lower_case_named", "lower_case_title", "same_spelling"),
+    "types and letter case": (
+        "typed",
+        "type_fits",
+        "not_a_firm",
+        "lower_case_named",
+        "lower_case_title",
+        "same_spelling",
+    ),
 }
 
 
@@ -99,7 +110,7 @@ def fit():
             with bare_graph():
                 return found + list(fitting.examples(bare, golds[::4], current, width))
 
-        fitting.fit(examples, full.model, model.Model(PRIOR, {})).save(
+        fitting.fit(examples, full.model, model.Model(PRIOR, CALIBRATION_PRIOR)).save(
             Path(model.__file__).with_name("weights.json")
         )
 

@@ -39,13 +39,22 @@ def bystanders(text: str, mentions: Sequence[Mention], limit: int) -> list[Menti
 
 
 def _names(text: str) -> Iterator[tuple[int, str]]:
-    for run in _RUN.finditer(text):
-        name = run[0]
+    for end, name in _runs(text):
         while name and name.partition(" ")[0].lower() in _ORDINARY:
             name = name.partition(" ")[2]
-        start = run.end() - len(name)
+        start = end - len(name)
         # A lone word that opens a sentence may owe its capital to that.
         if len(name) > 1 and (
             " " in name or not _OPENING.search(text[max(start - 4, 0) : start] if start > 4 else ".")
         ):
             yield start, name
+
+
+def _runs(text: str) -> Iterator[tuple[int, str]]:
+    """Each with its end. "John Bonham of Led Zeppelin" is two names, and "Bank of America" one."""
+    for run in _RUN.finditer(text):
+        left, _, right = run[0].partition(" of ")
+        if " " in left and " " in right:
+            yield from ((run.start() + len(left), left), (run.end(), right))
+        else:
+            yield run.end(), run[0]

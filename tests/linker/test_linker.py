@@ -74,6 +74,11 @@ def test_a_name_that_the_graph_lacks_gets_no_link(linker, name):
     assert (link.uri, link.label) == (None, None)
 
 
+def test_the_surname_of_an_unknown_person_gets_no_link(linker):
+    assert titles(linker.link(Document(mentions=["Korey Pippen", "Pippen"]))) == [None, None]
+    assert titles(linker.link(Document(mentions=["Scottie Pippen", "Pippen"]))) == ["Scottie_Pippen"] * 2
+
+
 def test_a_threshold_of_zero_always_links(linker):
     assert titles(linker.link(Document(mentions=["Pippen Inc"]), ALWAYS)) == ["Scottie_Pippen"]
 

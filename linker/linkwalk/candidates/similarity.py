@@ -39,7 +39,7 @@ def _dice(codes: Ints, lengths: Ints) -> Floats:
             if place < len(wanted) and wanted[place] == gram:
                 matched_by[place] = other
                 shared += 1
-        scores[other - 1] = min(2 * shared / (len(wanted) + len(offered)) + 1e-9, 1.0)
+        scores[other - 1] = 2 * shared / (len(wanted) + len(offered))
         start += lengths[other] + 2
     return scores
 

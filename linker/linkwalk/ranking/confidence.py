@@ -23,6 +23,7 @@ def evidence(slot: Slot, winner: Entrant, share: float, coherence: float) -> Fea
         "anchored": features.get("anchored", 0.0),
         "stranger": features.get("stranger", 0.0) * (1 - inherited),
         "inherited": inherited,
+        "not_a_firm": features.get("not_a_firm", 0.0),
         "not_a_name": float(slot.mention.text.islower() or not slot.mention.text[0].isalpha()),
         "unseen_words": 1 - features.get("title_in_text", 1.0),
     }

@@ -11,7 +11,7 @@ ANTECEDENTS = 3  # the nearest ones
 
 
 def antecedents(slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
-    """For each slot, other slots and how it shortens them. Those are always longer, or fixed by the caller."""
+    """For each slot, other slots and how it shortens them. Those are always fuller."""
     longer: dict[str, list[tuple[int, str]]] = defaultdict(list)
     for number, slot in enumerate(slots):
         for short, how in _short_forms(slot).items():
@@ -27,12 +27,17 @@ def antecedents(slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
         fitting = [
             (other, how)
             for other, how in shortened
-            if (slots[other].fixed or len(slots[other].name) > len(slot.name))
+            if fullness(slots[other]) > fullness(slot)
             and (how != "acronym" or slot.mention.text[:2].isupper())
             and not (slot.fixed or slot.mention.text.islower())
         ]
         found.append(sorted(fitting, key=lambda pair: abs(pair[0] - number))[:ANTECEDENTS])
     return found
+
+
+def fullness(slot: Slot) -> tuple[bool, int, int]:
+    """Orders slots so that each inherits only from fuller ones. "Ada Quill" is fuller than "Professor Quill"."""
+    return slot.fixed, len(_untitled(slot.name)), len(slot.name)
 
 
 def _short_forms(slot: Slot) -> dict[str, str]:

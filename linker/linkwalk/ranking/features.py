@@ -13,7 +13,7 @@ from linkwalk.store.snapshot import Details
 
 KINDS = frozenset({"Person", "Place", "Organisation"})
 UNLINKED_PAGERANK = 0.15
-MAX_ANCHOR_COUNT = 200  # the weights were fitted on few anchors; a full dump's counts must not swamp the rest
+ANCHOR_USES = 200  # the weights were fitted on few anchors, so a full dump's counts are scaled down to this
 
 
 class Scorer:
@@ -29,6 +29,7 @@ class Scorer:
         self._words = set(words(self._text))
         self._telling = set(self._bare.split()) - english.FUNCTION_WORDS or {slot.name}
         self._is_acronym = self._text.isupper() and " " not in slot.name and len(slot.name) <= 6
+        self._is_firm = not english.LEGAL_FORMS.isdisjoint(slot.name.split()[1:][-1:])
         self._is_lower = self._text.islower()
 
     def first_look(self, found: Found) -> Features:
@@ -51,7 +52,10 @@ class Scorer:
             features["lower_case_named" if self._is_lower else "typed"] = 1
             if kinds & self._surroundings.kinds:
                 features["type_fits"] = 1
-        if "Person" in kinds or (not kinds and english.is_biography(details.abstract or "")):
+        is_person = "Person" in kinds or (not kinds and english.is_biography(details.abstract or ""))
+        if self._is_firm and found.similarity < 1 and (is_person or kinds == {"Place"}):
+            features["not_a_firm"] = 1
+        if is_person:
             features["same_person"] = max(
                 first.get(how, 0.0) for how in ("surname", "last_words", "first_words")
             )
@@ -113,10 +117,12 @@ class Scorer:
             features["pagerank_named"] = rank
         if "listed" in found.routes and "title" not in found.routes:
             features["pagerank_listed"] = rank
+        if "redirect" in found.routes:
+            features["pagerank_redirect"] = rank
         if found.anchor_count:
             features["anchored"] = 1
-            features["anchor_share"] = found.anchor_share * found.anchor_count / (found.anchor_count + 3)
-            features["anchor_count"] = log1p(min(found.anchor_count, MAX_ANCHOR_COUNT)) / 5
+            count = min(found.anchor_count, found.anchor_share * ANCHOR_USES)
+            features["anchor_count"] = log1p(count) / 5
         return features
 
     def _of_title(self, found: Found) -> Features:

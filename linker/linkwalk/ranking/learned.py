@@ -10,9 +10,9 @@ from linkwalk.clock import Clock
 from linkwalk.options import Settings
 from linkwalk.ranking.contest import Contest, Entrant, Features, contest_of, softmax, vectors_of, weigh
 from linkwalk.ranking.context import Context
-from linkwalk.ranking.coreference import WAYS, antecedents
+from linkwalk.ranking.coreference import WAYS, antecedents, fullness
 from linkwalk.ranking.features import Scorer
-from linkwalk.ranking.topics import topic_features
+from linkwalk.ranking.topics import topic_features, word_features
 from linkwalk.store.generation import Generation
 from linkwalk.store.snapshot import Details, Snapshot
 
@@ -54,10 +54,8 @@ def learned_contest(
         topics = topic_features(
             slots, finalists, [units[[row_of[one.found.entity] for one in its]] for its in finalists]
         )
-        finalists = [
-            [_with(one, more, weights) for one, more in zip(*pair, strict=True)]
-            for pair in zip(finalists, topics, strict=True)
-        ]
+        finalists = _all_with(finalists, topics, weights)
+        finalists = _all_with(finalists, word_features(slots, finalists), weights)
         return contest_of(slots, finalists, weights, details, units, settings.global_score)
 
 
@@ -72,10 +70,14 @@ def _shortlists(
     """Longer names go first, so that shorter ones can inherit from them."""
     shortlists: list[list[Entrant]] = [[] for _ in slots]
     longer = antecedents(slots)
-    for number in sorted(range(len(slots)), key=lambda n: (not slots[n].fixed, -len(slots[n].name))):
+    for number in sorted(range(len(slots)), key=lambda n: fullness(slots[n]), reverse=True):
         clock.deadline.remaining()
         slot, inherited = slots[number], [(shortlists[other], how) for other, how in longer[number]]
         entrants = _first_look(slot, scorers[number], inherited, weights)
+        if any(how == "surname" and _is_unknown(slots[other]) for other, how in longer[number]):
+            entrants = [
+                _with(one, {"stranger": 1}, weights) for one in entrants
+            ]  # lowers only the confidence
         entrants = _allowed(entrants, slot, snapshot) if inherited else entrants
         kept, size = (
             (0, BYSTANDER_SHORTLIST) if slot.bystander else (settings.alternatives, settings.shortlist)
@@ -88,6 +90,11 @@ def _shortlists(
     return shortlists
 
 
+def _is_unknown(slot: Slot) -> bool:
+    """A name that was asked about, and that nothing in the graph is called."""
+    return not (slot.fixed or slot.bystander or any(one.routes or one.anchor_count for one in slot.found))
+
+
 def _first_look(
     slot: Slot, scorer: Scorer, inherited: list[tuple[list[Entrant], str]], weights: Weights
 ) -> list[Entrant]:
@@ -95,10 +102,8 @@ def _first_look(
     if slot.fixed:
         return [Entrant(slot.found[0], {}, 0.0)]
     described = {found.entity: (found, scorer.first_look(found)) for found in slot.found}
-    strangers = False
     for entrants, how in inherited:
         shares = softmax(np.array([entrant.local for entrant in entrants])).tolist() if entrants else []
-        strangers |= how == "surname" and not (entrants and entrants[0].trust == 1)
         for entrant, share in zip(entrants[:INHERITED], shares, strict=False):
             theirs, trust = entrant.found, share * entrant.trust**4
             if theirs.entity not in described:
@@ -108,13 +113,13 @@ def _first_look(
             features[how] = max(features.get(how, 0.0), trust)
     entrants = []
     for found, features in described.values():
-        if strangers:
-            features["stranger"] = 1  # the same for all, so it lowers only the confidence
         named = (
             found.routes
             or found.anchor_count
             or any(features.get(name, 0) > 0.5 for name in _AS_GOOD_AS_NAMED.intersection(features))
         )
+        if not named:  # fame says little about an entity that the name only resembles
+            features.update(loose_similarity=found.similarity, loose_pagerank=features["pagerank"])
         entrants.append(
             Entrant(found, features, weigh(features, weights), 1.0 if named else found.similarity)
         )
@@ -133,6 +138,15 @@ def _allowed(entrants: list[Entrant], slot: Slot, snapshot: Snapshot) -> list[En
 def _with(entrant: Entrant, more: Features, weights: Weights) -> Entrant:
     features = entrant.features | more
     return Entrant(entrant.found, features, weigh(features, weights), entrant.trust)
+
+
+def _all_with(
+    entrants: list[list[Entrant]], more: list[list[Features]], weights: Weights
+) -> list[list[Entrant]]:
+    return [
+        [_with(one, its, weights) for one, its in zip(*pair, strict=True)]
+        for pair in zip(entrants, more, strict=True)
+    ]
 
 
 def _centred(details: Mapping[int, Details], generation: Generation) -> Floats:

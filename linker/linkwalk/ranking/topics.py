@@ -1,13 +1,19 @@
 """How well each candidate fits the document before anything is chosen: every mention votes for its likely ones."""
 
+from collections import defaultdict
 from collections.abc import Sequence
+from math import fsum, log1p
 
 import numpy as np
 
+from linkwalk import english
 from linkwalk.arrays import Floats
 from linkwalk.candidates.slots import Slot
+from linkwalk.names import words
 from linkwalk.optimiser.problem import REACH
 from linkwalk.ranking.contest import Entrant, Features, softmax
+
+EARSHOT = 2 * REACH  # slots on either side whose votes count
 
 
 def topic_features(
@@ -24,7 +30,7 @@ def topic_features(
     own_words = [frozenset(slot.name.split()) for slot in slots]
     found = []
     for number, (its, vectors) in enumerate(zip(entrants, units, strict=True)):
-        near = slice(max(number - 2 * REACH, 0), number + 2 * REACH + 1)
+        near = slice(max(number - EARSHOT, 0), number + EARSHOT + 1)
         voters = (
             expected[near]
             * np.array([own_words[number].isdisjoint(words) for words in own_words[near]])[:, None]
@@ -38,6 +44,43 @@ def topic_features(
             ]
         )
     return found
+
+
+def word_features(slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]]) -> list[list[Features]]:
+    """`shared_words`: the words that a title adds to its mention, such as "Illinois", are added by others too.
+
+    It works for entities with too few links for a telling embedding.
+    """
+    added = [
+        [set(words(one.found.label)).difference(slot.name.split()) - english.FUNCTION_WORDS for one in its]
+        for slot, its in zip(slots, entrants, strict=True)
+    ]
+    votes = [_word_votes(*pair) for pair in zip(entrants, added, strict=True)]
+    heard: dict[str, float] = defaultdict(float)
+
+    def hear(number: int, sign: int) -> None:
+        for word, share in votes[number].items() if 0 <= number < len(votes) else ():
+            heard[word] += sign * share
+
+    for number in range(EARSHOT):
+        hear(number, 1)
+    found = []
+    for number, own in enumerate(votes):
+        hear(number + EARSHOT, 1)
+        hear(number - EARSHOT - 1, -1)
+        support = [fsum(heard[word] - own[word] for word in its) / (len(its) or 1) for its in added[number]]
+        found.append([{"shared_words": log1p(value)} if value > 1e-6 else {} for value in support])
+    return found
+
+
+def _word_votes(entrants: Sequence[Entrant], added: Sequence[set[str]]) -> dict[str, float]:
+    """Shares are flattened, so that runners-up are heard."""
+    votes: dict[str, float] = defaultdict(float)
+    shares = softmax(np.array([one.local / 2 for one in entrants])).tolist() if entrants else []
+    for share, its in zip(shares, added, strict=True):
+        for word in its:
+            votes[word] += share
+    return votes
 
 
 def _expected(entrants: Sequence[Entrant], units: Floats) -> Floats:

@@ -17,6 +17,7 @@ from linkwalk_loader.report import Report
 
 RDF_SUFFIXES = frozenset({".nt", ".nq", ".tql", ".ttl", ".turtle", ".ntriples", ".nquads"})
 ARCHIVES = frozenset({".bz2", ".bzip2", ".gz"})
+BZIP2_END = 0x177245385090
 
 
 def is_table(path: Path) -> bool:
@@ -76,6 +77,17 @@ def _damaged(path: Path) -> InvalidInput:
     return InvalidInput(f"{path} is a truncated or damaged archive; download it again")
 
 
+def _is_whole_bzip2(raw: IO[bytes]) -> bool:
+    """The parallel reader takes a cut near the start of a stream for the end of the file.
+
+    A whole archive ends in a 48-bit mark, a 32-bit checksum and up to 7 bits of padding.
+    """
+    head = raw.read(3)
+    raw.seek(max(raw.seek(0, os.SEEK_END) - 11, 0))
+    tail = int.from_bytes(raw.read())
+    return head == b"BZh" and any((tail >> 32 + padding) % 2**48 == BZIP2_END for padding in range(8))
+
+
 @contextmanager
 def unpack(path: Path) -> Iterator[Unpacked]:
     with path.open("rb") as raw:
@@ -86,7 +98,7 @@ def unpack(path: Path) -> Iterator[Unpacked]:
         elif path.suffix.lower() == ".gz":
             yield Unpacked(path, raw, cast(IO[bytes], gzip.GzipFile(fileobj=raw)))
         else:
-            if raw.read(3) != b"BZh":
+            if not _is_whole_bzip2(raw):
                 raise _damaged(path)
             with indexed_bzip2.open(str(path), parallelization=os.cpu_count() or 1) as content:
                 yield Unpacked(path, raw, content)

@@ -12,7 +12,7 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
 from linkwalk import InvalidInput
 from linkwalk_loader.reading import ntriples
-from linkwalk_loader.reading.sources import source_files
+from linkwalk_loader.reading.sources import source_files, unpack
 from linkwalk_loader.reading.staging import stage
 from linkwalk_loader.report import Report
 from tests.support.graphs import DBO, DBR, LABEL, label, triple
@@ -81,6 +81,15 @@ def test_a_truncated_archive_fails(tmp_path, name, pack, kept):
     packed = pack("".join(label(f"Town_{n}", n * 7919) for n in range(3000)).encode())
     with pytest.raises(InvalidInput, match="truncated or damaged"):
         read(tmp_path, name, packed[: int(len(packed) * kept)])
+
+
+@pytest.mark.parametrize(("name", "pack"), [("a.nt.bz2", bz2.compress), ("a.nt.gz", gzip.compress)])
+def test_a_cut_anywhere_in_a_later_stream_fails(tmp_path, name, pack):
+    first, second = pack(label("A", "a").encode()), pack(label("B", "b").encode())
+    for kept in range(1, len(second)):
+        (tmp_path / name).write_bytes(first + second[:kept])
+        with pytest.raises(InvalidInput, match="truncated or damaged"), unpack(tmp_path / name) as content:
+            content.read()
 
 
 def test_a_folder_gives_its_rdf_and_tables_and_no_unfinished_download(tmp_path):
