@@ -33,9 +33,14 @@ PRIOR = dict.fromkeys(("same", "surname", "acronym"), 3.0) | {
 }
 CALIBRATION_PRIOR = {"not_a_firm": -4.0, "stranger": -4.0}
 GROUPS = {
-    "embeddings: topic votes and coherence": ("topic", "closest_mention", "coherence"),
-    "topic votes": ("topic", "closest_mention"),
-    "words shared by titles": ("shared_words",),
+    "embeddings: topic votes and coherence": (
+        "topic",
+        "topic_of_extra_words",
+        "closest_mention",
+        "coherence",
+    ),
+    "topic votes": ("topic", "topic_of_extra_words", "closest_mention"),
+    "words shared by titles": ("shared_words", "loose_shared_words"),
     "the optimiser's coherence": ("coherence",),
     "PageRank": ("pagerank", "pagerank_named", "pagerank_listed", "pagerank_redirect", "loose_pagerank"),
     "number of other names": ("other_names",),

@@ -79,7 +79,7 @@ class Scorer:
     def _of_overlap(self, found: Found) -> Features:
         """How the two names overlap where they differ."""
         features: Features = {}
-        if not found.routes:
+        if not found.routes and not found.anchor_count:
             features["missing_words"] = len(self._telling.difference(found.matched.split())) / len(
                 self._telling
             )

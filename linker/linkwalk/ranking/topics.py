@@ -37,13 +37,16 @@ def topic_features(
         )
         topic = loudness[near] @ voters
         fits, closest = vectors @ topic / (np.linalg.norm(topic) + 1), (vectors @ voters.T).max(axis=1)
-        found.append(
-            [
-                {"topic": entrant.trust * fit, "closest_mention": entrant.trust * best}
-                for entrant, fit, best in zip(its, fits.tolist(), closest.tolist(), strict=True)
-            ]
-        )
+        found.append(list(map(_of_fit, its, fits.tolist(), closest.tolist())))
     return found
+
+
+def _of_fit(entrant: Entrant, fit: float, closest: float) -> Features:
+    """The more a title adds to the mention, the more it depends on the topic."""
+    features = {"topic": entrant.trust * fit, "closest_mention": entrant.trust * closest}
+    if extra := entrant.features.get("extra_words"):
+        features["topic_of_extra_words"] = extra * features["topic"]
+    return features
 
 
 def word_features(slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]]) -> list[list[Features]]:
@@ -69,8 +72,17 @@ def word_features(slots: Sequence[Slot], entrants: Sequence[Sequence[Entrant]]) 
         hear(number + EARSHOT, 1)
         hear(number - EARSHOT - 1, -1)
         support = [fsum(heard[word] - own[word] for word in its) / (len(its) or 1) for its in added[number]]
-        found.append([{"shared_words": log1p(value)} if value > 1e-6 else {} for value in support])
+        found.append(list(map(_of_support, entrants[number], support)))
     return found
+
+
+def _of_support(entrant: Entrant, support: float) -> Features:
+    if support < 1e-6:
+        return {}
+    features = {"shared_words": log1p(support)}
+    if loose := entrant.features.get("loose_similarity"):
+        features["loose_shared_words"] = loose * log1p(support)
+    return features
 
 
 def _word_votes(entrants: Sequence[Entrant], added: Sequence[set[str]]) -> dict[str, float]:
