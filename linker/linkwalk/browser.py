@@ -1,10 +1,12 @@
 """Links that open Neo4j Browser with a ready query.
 
-Browser cuts a link's query at `&` or `#`, even when escaped, so a query holds node ids and no names.
+Browser cuts a link's query at `&` or `#`, even when escaped, so a query holds node ids and no names, and the
+stylesheet names its colours.
 """
 
 import os
 from collections.abc import Collection
+from importlib.resources import files
 from urllib.parse import quote, urlsplit
 
 from linkwalk.database.private import PrivateServer
@@ -12,7 +14,9 @@ from linkwalk.documents import Mention
 from linkwalk.options import Options
 from linkwalk.results import LinkedDocument
 from linkwalk.session import Session
-from linkwalk.store.queries import cypher
+from linkwalk.store.connection import Database, Neo4jSettings
+from linkwalk.store.generation import live_generation
+from linkwalk.store.queries import PLACEHOLDER, cypher, label_of
 
 MAX_ENTITIES = 200  # more would be unreadable, and past the length of a URL
 
@@ -44,10 +48,30 @@ def _url(session: Session, pages: Collection[int], entities: Collection[int]) ->
     query = cypher("browser/drawing", session.snapshot.generation.id).partition("\n")[2].strip()
     for name, ids in (("$pages", pages), ("$entities", entities)):
         query = query.replace(name, f"[{','.join(map(str, sorted(ids)))}]")
-    settings = session.engine.store.database.settings
+    return _editor_url(session.engine.store.database.settings, query)
+
+
+def style_url(database: Database) -> str:
+    """Browser keeps a style once it has been run.
+
+    It makes up a colour for any label with no rule, and that would win. So each live generation's label gets one.
+    """
+    with database.transaction() as transaction:
+        names = [name for (name,) in transaction.rows("read/knowledge_bases")]
+        labels = [label_of(live_generation(transaction, name).id) for name in names]
+    style = files("linkwalk_cypher").joinpath("browser/linkwalk.grass").read_text(encoding="utf-8")
+    rules = [
+        rule.replace(PLACEHOLDER, label)
+        for rule in style.splitlines()
+        for label in (labels if PLACEHOLDER in rule else [""])
+    ]
+    return _editor_url(database.settings, f":style {' '.join(rules)}")
+
+
+def _editor_url(settings: Neo4jSettings, command: str) -> str:
     bolt = urlsplit(settings.uri)
     dbms = f"{bolt.scheme}://{quote(settings.username)}@{bolt.netloc}"
-    return f"{_browser(settings.uri)}?dbms={quote(dbms, ':/@')}&cmd=edit&arg={quote(query, ',')}"
+    return f"{_browser(settings.uri)}?dbms={quote(dbms, ':/@')}&cmd=edit&arg={quote(command, ',')}"
 
 
 def _browser(uri: str) -> str:

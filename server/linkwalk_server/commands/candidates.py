@@ -55,3 +55,6 @@ def candidates(
         offer(
             kb, matcher, lambda session: candidates_url(session, mention, options, top or TABLE_ROWS), open_it
         )
+        notices.print(
+            "`linkwalk db status --show-password` signs you in, and `linkwalk db style` adds colours"
+        )

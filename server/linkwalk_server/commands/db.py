@@ -12,8 +12,8 @@ app = typer.Typer(help="Start, stop and describe the private Neo4j.", no_args_is
 
 
 @app.callback()
-def _note_own_server() -> None:
-    if os.environ.get("NEO4J_URI"):
+def _note_own_server(context: typer.Context) -> None:
+    if os.environ.get("NEO4J_URI") and context.invoked_subcommand != "style":
         notices.print("NEO4J_URI is set, so other commands use that server and not the private one")
 
 
@@ -54,3 +54,13 @@ def status(
         "Password": access.password if show_password else "(`linkwalk db status --show-password` prints it)",
     }
     print("\n".join(columns(facts.items())))
+
+
+@app.command()
+def style() -> None:
+    """Print a Browser link that sets captions and colours. Open it and run it, once after each import."""
+    from linkwalk.browser import style_url
+    from linkwalk.store.connection import Database
+
+    with Database() as database:
+        print(style_url(database))
