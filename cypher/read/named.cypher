@@ -1,6 +1,6 @@
-// The pages that have exactly each name: redirects and lists, then entities by rank.
+// The pages that have exactly each name, as [id, pagerank]: redirects and lists, then entities by rank.
 UNWIND $names AS name
 RETURN collect(COLLECT {
   MATCH (page:LinkwalkPages {name: name})
-  RETURN id(page) ORDER BY page.pagerank DESC LIMIT $limit
+  RETURN [id(page), page.pagerank] ORDER BY page.pagerank DESC LIMIT $limit
 })

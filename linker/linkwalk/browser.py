@@ -26,7 +26,7 @@ def candidates_url(session: Session, name: Mention, options: Options, top: int) 
     shown = found[: min(top, MAX_ENTITIES)]
     named = session.snapshot.named(list({one.matched for one in shown}), MAX_ENTITIES)
     pages = [page for one in shown for page in (one.page, one.entity)] + [
-        page for its in named for page in its
+        page for its in named for page, _ in its
     ]
     return _url(session, list(dict.fromkeys(pages))[: 2 * MAX_ENTITIES], {one.entity for one in shown})
 

@@ -24,9 +24,8 @@ ROUNDS = 2  # shortlists and coherence depend on the weights, so fitting and lin
 STIFFNESS = 1.0  # how strongly weights are held to where they start; little gold moves them little
 WIDE_SHORTLIST = 30
 MIN_EXAMPLES = 10
-ABSENT_WEIGHT = (
-    0.5  # many such names do have an entity in the graph, under a title that the gold does not use
-)
+# Of gold that the graph lacks. Many such names do have an entity there, under a title that the gold does not use.
+ABSENT_WEIGHT = 0.25
 
 
 @dataclass(frozen=True)

@@ -63,9 +63,8 @@ class Settings:
     restarts: int
     global_score: str = "nearest"
     min_confidence: float = 0.35
-    shortlist: int = (
-        0  # candidates a mention keeps for the optimiser; 0 keeps all, under the paper's objective
-    )
+    # Candidates that a mention keeps for the optimiser. 0 keeps all, under the paper's objective.
+    shortlist: int = 0
     bystanders: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
     similarity: str = ""  # the linker's own
@@ -79,7 +78,7 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings("cascade", 50, steps=6, children=4, restarts=2, shortlist=12, bystanders=20),
+    "accurate": Settings("cascade", 80, steps=6, children=4, restarts=2, shortlist=12, bystanders=20),
     "fast": Settings("exact", 10, steps=2, children=2, restarts=1, shortlist=4, bystanders=6),
     "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0),
 }

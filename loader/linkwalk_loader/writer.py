@@ -12,6 +12,7 @@ import numpy as np
 from linkwalk.arrays import Doubles, Floats, Ints, ShortInts
 from linkwalk.errors import LinkwalkError
 from linkwalk.store.connection import Database
+from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk_loader.embedding.embedder import Embedding
 from linkwalk_loader.graph import Batch, Edges
 from linkwalk_loader.pipeline import in_parallel
@@ -20,7 +21,6 @@ INDEXES = ("name", "key", "text")
 THREADS = min(os.cpu_count() or 1, 4)  # GDS's community edition refuses more than 4
 LINK_BATCH = 50_000
 SCORE_BATCH = 10_000
-UNLINKED_PAGERANK = 0.15
 
 Advance = Callable[[int], None]
 

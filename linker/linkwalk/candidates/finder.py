@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from linkwalk.candidates.lookup import Hits, Query, look_up
 from linkwalk.candidates.similarity import Similarity
@@ -70,13 +71,15 @@ def find_candidates(
 
 
 def _best_pages(name: str, hits: Hits, similarity: Similarity, limit: int) -> dict[int, float]:
-    """The K most similar pages, and any others that have the name itself or a form of it."""
+    """The K most similar pages, and any others that have the name, a form of it, or one letter of it wrong."""
     scores = similarity(name, list(hits.names.values()))
     pages, values = list(hits.names), scores.tolist()
     return {
         pages[place]: values[place]
         for rank, place in enumerate(np.argsort(-scores, kind="stable").tolist())
-        if rank < limit or pages[place] in hits.forms or hits.names[pages[place]] == name
+        if rank < limit
+        or pages[place] in hits.forms
+        or OSA.distance(name, hits.names[pages[place]], score_cutoff=1) <= 1
     }
 
 

@@ -6,25 +6,31 @@ from typing import NamedTuple
 
 from linkwalk import english
 from linkwalk.candidates import lucene
+from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Snapshot
 
 NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
+SHORT_WORD = range(4, 10)  # a wrong letter spoils too many of its grams for the rest to tell
 
 
 @dataclass
 class Hits:
-    """The names of pages by id. `forms` holds those found under another form of the mention, and which."""
+    """The names of pages by id. `forms` holds those found under another form of the mention, and which.
+
+    `established` is whether the name itself is in use. A lone page that nothing links to does not show that.
+    """
 
     names: dict[int, str] = field(default_factory=dict)
     forms: dict[int, str] = field(default_factory=dict)
     anchors: Sequence[tuple[int, int, int]] = ()
+    established: bool = False
 
 
 class Query(NamedTuple):
     """A normalised name, and how hard to look for it.
 
     `grams` is the paper's query. `cascade` takes the name and its forms, then names with all its words, and
-    searches loosely only if no page has the name. `exact` leaves out the second step, and `known` the third too.
+    searches loosely only if it is not established. `exact` leaves out the second step, and `known` the third too.
     """
 
     name: str
@@ -41,8 +47,10 @@ def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hi
     asked: list[tuple[Hits, str]] = []
     for (name, method), hits, anchors in zip(queries, found, snapshot.anchored(names, limit), strict=True):
         hits.anchors = anchors
-        if name not in hits.names.values() and method != "known":
+        if not hits.established and method != "known":
             asked += [(hits, lucene.any_word(_telling_words(name))), (hits, lucene.either_half(name))]
+            if len(name) in SHORT_WORD and " " not in name:
+                asked.append((hits, lucene.one_edit(name)))
         elif method == "cascade":
             asked.append((hits, lucene.every_word(_telling_words(name))))
     for (hits, _), more in zip(asked, snapshot.search([query for _, query in asked], limit), strict=True):
@@ -56,9 +64,11 @@ def _exact(snapshot: Snapshot, names: Sequence[str], limit: int) -> list[Hits]:
     for (hits, spelling, form), pages in zip(
         asked, snapshot.named([row[1] for row in asked], limit), strict=True
     ):
-        hits.names.update(dict.fromkeys(pages, spelling))
+        hits.names.update((page, spelling) for page, _ in pages)
         if form:
-            hits.forms.update(dict.fromkeys(pages, form))
+            hits.forms.update((page, form) for page, _ in pages)
+        else:
+            hits.established = any(rank is None or rank > UNLINKED_PAGERANK for _, rank in pages)
     return found
 
 

@@ -38,3 +38,8 @@ def either_half(name: str) -> str:
     middle = len(trigrams) // 2
     left, right = _terms("grams", trigrams[: middle - 1], "+"), _terms("grams", trigrams[middle + 1 :], "+")
     return f"+(({left}) ({right})) {_terms('grams', trigrams)}"
+
+
+def one_edit(word: str) -> str:
+    """Words one edit away, which Lucene finds by walking its dictionary with an automaton."""
+    return f"{_terms('name', [word])}~1"

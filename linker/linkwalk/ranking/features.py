@@ -9,10 +9,10 @@ from linkwalk.candidates.slots import Slot
 from linkwalk.names import normalise, words
 from linkwalk.ranking.contest import Features
 from linkwalk.ranking.context import Context, content_words
+from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Details
 
 KINDS = frozenset({"Person", "Place", "Organisation"})
-UNLINKED_PAGERANK = 0.15
 ANCHOR_USES = 200  # the weights were fitted on few anchors, so a full dump's counts are scaled down to this
 
 

@@ -11,6 +11,7 @@ from linkwalk.store.connection import Transaction
 
 FORMAT = 1
 DEFAULT_KB = "default"
+UNLINKED_PAGERANK = 0.15  # what the damping factor leaves to an entity with no links
 
 
 @dataclass(frozen=True)

@@ -69,8 +69,8 @@ class Snapshot:
     def scope(self) -> tuple[str, int, bool]:
         return self.generation.id, self.generation.revision, self.generation.settled
 
-    def named(self, names: Sequence[str], limit: int) -> list[list[int]]:
-        """For each normalised name, the pages that have it."""
+    def named(self, names: Sequence[str], limit: int) -> list[list[tuple[int, float | None]]]:
+        """For each normalised name, the pages that have it, with the PageRank of those that are entities."""
         return self._read("named", "names", names, limit=limit)
 
     def starting_with(self, prefix: str, limit: int) -> list[int]:

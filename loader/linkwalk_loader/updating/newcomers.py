@@ -5,8 +5,8 @@ from collections.abc import Collection
 
 import numpy as np
 
+from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk_loader.updating.edit import Edit
-from linkwalk_loader.writer import UNLINKED_PAGERANK
 
 
 def settle_in(edit: Edit, entities: Collection[int]) -> None:

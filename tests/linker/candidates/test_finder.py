@@ -41,6 +41,15 @@ def test_one_wrong_letter_anywhere_is_forgiven(linker, preset, place):
     assert linker.candidates(name, Options(preset=preset))[0].label == "Seattle"
 
 
+def test_a_typo_is_forgiven_among_lookalikes_and_though_an_unlinked_page_has_it(
+    database, kb, linker, tmp_path
+):
+    lookalikes = [f"{name}{letter}" for name in ("Keq", "Keqal", "Qala") for letter in "bcdefghijklmnop"]
+    lines = [label(name, name) for name in ("Keqala", *lookalikes)] + [triple("Kerala", "country", "India")]
+    load(database, kb, written(tmp_path / "a.nt", "".join(lines)))
+    assert "Kerala" in [one.label for one in linker.candidates("Keqala", Options(candidates=20), kb=kb)]
+
+
 def test_an_entity_takes_the_best_score_of_the_pages_that_lead_to_it(database, kb, linker, tmp_path):
     lines = [
         triple("Gotham", "wikiPageRedirects", "Big_Apple"),
