@@ -112,8 +112,16 @@ def read_examples(path: Path) -> Iterator[tuple[str, str]]:
 
 
 def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:
-    """Rows of (id, alias, target). A cell with several aliases gives one row for each."""
+    """Rows of (id, alias, target). A cell with several aliases gives one row for each.
+
+    Other columns are refused: under a mistyped title, a row meant for an alias would remove the whole page.
+    """
     with open_table(path, [_ID]) as table:
+        for cell in table.header:
+            if cell.strip() and _title(cell) not in (*_ID, *_ALIASES, *_TARGET):
+                raise InvalidInput(
+                    f"{path}: the column {cell!r} is not id, alias or target; rename or remove it"
+                )
         for _, (identifier, aliases, target) in table.select([_ID], [_ALIASES, _TARGET]):
             for alias in _several(aliases) or (aliases or None,):
                 yield identifier, alias, target or None

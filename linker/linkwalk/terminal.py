@@ -4,6 +4,8 @@ import errno
 import os
 import sys
 from collections.abc import Callable
+from io import TextIOWrapper
+from typing import cast
 
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeElapsedColumn
@@ -28,6 +30,7 @@ def warn(message: str) -> None:
 
 
 def run(command: Callable[[], object]) -> None:
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         command()
     except BrokenPipeError:

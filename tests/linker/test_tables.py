@@ -119,6 +119,11 @@ def test_edges_examples_and_removals_have_their_own_columns(saved):
     ]  # fmt: skip
 
 
+def test_a_mistyped_column_does_not_turn_an_alias_removal_into_a_page_removal(saved):
+    with pytest.raises(InvalidInput, match="'Other name' is not id, alias or target"):
+        list(read_removals(saved("id,Other name\n7,Acme\n")))
+
+
 def test_a_list_of_names_with_dates_from_and_to_is_no_edge_list(saved):
     assert is_edge_list(saved("source,target\n1,2\n"))
     assert not is_edge_list(saved("id,name,from,to\n1,Acme,1990,1999\n"))

@@ -84,3 +84,8 @@ def test_evaluate_prints_accuracy_and_time(sample, tmp_path):
 @pytest.mark.parametrize(("setting", "cause"), [("k=3", "give NAME=VALUE"), ("steps=many", "steps: 'many'")])
 def test_a_bad_option_is_refused_before_anything_starts(setting, cause):
     assert cause in one_line_error("linkwalk", "link", "--set", setting)
+
+
+def test_tables_are_utf_8_whatever_the_locale(sample):
+    printed = run("linkwalk", "candidates", "Zurich", "--kb", "sample", env={"PYTHONIOENCODING": "ascii"})
+    assert "Zürich" in printed.stdout

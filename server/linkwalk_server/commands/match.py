@@ -1,6 +1,5 @@
 """`linkwalk match`"""
 
-import io
 import sys
 from enum import StrEnum
 from functools import partial
@@ -68,6 +67,4 @@ def match(
         if save_index:
             matcher.save(save_index)
         answers = table.answers(partial(matcher.match, top=top, min_score=min_score, type=name_type))
-        if isinstance(sys.stdout, io.TextIOWrapper):
-            sys.stdout.reconfigure(encoding="utf-8")  # as it is read, whatever the locale
         WRITERS[output_format](table, answers, sys.stdout)
