@@ -18,6 +18,7 @@ _TOKEN = re.compile(rf"[{_IDEOGRAPH}]|(?:[^\W_{_IDEOGRAPH}]|[{_MARK}])+(?:\+\+|#
 _JOINS = re.compile(r"[ \t\xa0]{0,3}|[ \t]*\r?\n[ \t]*|[-–/&'’.]| & |,? ")
 _SENTENCE_END = re.compile(r"[.!?:\n\"“]")
 _INITIALS = re.compile(r"(?:\w\.)+\w$")
+_OPENERS = english.FUNCTION_WORDS - {"de", "may", "under", "will"}  # those often begin names
 
 Span = tuple[int, int]
 
@@ -33,6 +34,7 @@ class _Token(NamedTuple):
     end: int
     joined: bool  # could continue a name begun by the token before
     opens_sentence: bool
+    adjacent: bool  # one sign from the token before, and on its line
 
     @property
     def is_proper(self) -> bool:
@@ -50,7 +52,13 @@ def detect(snapshot: Snapshot, text: str) -> list[Span]:
     }
     names = list(set(options.values()))
     known = {name for name, pages in zip(names, snapshot.named(names, 1), strict=True) if pages}
-    chosen = _longest_first({span for span, name in options.items() if name in known})
+    chosen = _longest_first(
+        {
+            (first, last)
+            for (first, last), name in options.items()
+            if name in known and not (_only_opens(tokens[first]) and options.get((first + 1, last)) in known)
+        }
+    )
     taken = {place for first, last in chosen for place in range(first, last + 1)}
     runs = [run for run in _runs(tokens, chosen, taken, options) if run in options]
     queries = list({options[run]: lucene.every_word(options[run].split()) for run in runs}.items())
@@ -69,7 +77,9 @@ def _tokens(text: str) -> Iterator[_Token]:
         )
         joined = bool(before) and (abbreviated or _JOINS.fullmatch(gap) is not None)
         opens = not before or (not joined and _SENTENCE_END.search(gap) is not None)
-        yield _Token(match[0], match.start(), match.end(), joined, opens)
+        yield _Token(
+            match[0], match.start(), match.end(), joined, opens, joined and len(gap) == 1 and gap != "\n"
+        )
         end, before = match.end(), match[0]
 
 
@@ -79,8 +89,6 @@ def _possible_names(tokens: Sequence[_Token], common: set[str]) -> Iterator[Span
             continue
         lower = opening.text.lower()
         is_word = lower in english.FUNCTION_WORDS and not (opening.text.isupper() and len(lower) > 1)
-        if is_word and (opening.opens_sentence or lower == "the"):
-            continue
         ordinary = is_word or lower in english.CALENDAR or lower in english.HONORIFICS or len(lower) == 1
         if not ordinary and not (opening.opens_sentence and lower in common) and len(lower) <= MAX_CHARACTERS:
             yield first, first
@@ -88,8 +96,18 @@ def _possible_names(tokens: Sequence[_Token], common: set[str]) -> Iterator[Span
             closing = tokens[last]
             if not closing.joined or closing.end - opening.start > MAX_CHARACTERS:
                 break
+            if _only_opens(opening) and not tokens[first + 1].text.istitle():
+                break
+            if _only_opens(opening) and closing.text.lower() in english.CALENDAR:
+                continue
             if closing.is_proper or (closing.text.isdigit() and lower not in english.CALENDAR):
                 yield first, last
+
+
+def _only_opens(token: _Token) -> bool:
+    """Though "In Paris" and "The Hindenburg" are titles too, at the start of a sentence they seldom mean those."""
+    word = token.text.lower()
+    return token.opens_sentence and word in _OPENERS and token.text.istitle()
 
 
 def _longest_first(spans: set[Span]) -> list[Span]:
@@ -109,7 +127,7 @@ def _runs(
     for place in range(len(tokens) + 1):
         free = (place, place) in options and tokens[place].text.lower() != tokens[place].text
         free = free and (place not in taken or place in single)
-        if run and not (free and tokens[place].joined and tokens[place].start - tokens[place - 1].end == 1):
+        if run and not (free and tokens[place].adjacent):
             if not taken.issuperset(run):
                 yield run[0], run[-1]
             run = []

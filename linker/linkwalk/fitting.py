@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import sqrt
+from math import inf, sqrt
 from typing import Any
 
 import numpy as np
@@ -57,8 +57,9 @@ def fit(examples_under: Callable[[Model, int], Sequence[Example]], first: Model,
 
 
 def examples(engine: Engine, golds: Iterable[Gold], model: Model, width: int = 0) -> Iterator[Example]:
-    """`width` keeps that many runners-up on the shortlist, however far behind."""
-    settings = replace(settings_of(Options()), alternatives=width)
+    """`width` keeps that many candidates on the shortlist, however far behind."""
+    settings = settings_of(Options())
+    settings = replace(settings, shortlist=width, margin=inf) if width else settings
     for gold in golds:
         with engine.session() as session:
             outcome = session.solve(

@@ -1,21 +1,18 @@
 """Keeps a name matcher for the live revision of each knowledge base, built on first use."""
 
 import threading
-from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from linkwalk.candidates.slots import type_named
 from linkwalk.clock import Deadline
-from linkwalk.results import Match
+from linkwalk.store.connection import Database
 from linkwalk.store.formal_names import formal_names
-from linkwalk.store.snapshot import REQUEST, Snapshot
+from linkwalk.store.generation import Generation
+from linkwalk.store.snapshot import REQUEST
 
 if TYPE_CHECKING:
     from linkwalk.matching import Matcher, MatcherModel
-
-BATCH = 100  # the deadline is looked at between batches
 
 
 class Matchers:
@@ -29,41 +26,29 @@ class Matchers:
         self._lock = threading.Lock()
         self._builder = ThreadPoolExecutor(1)
 
-    def match(
-        self,
-        snapshot: Snapshot,
-        queries: Sequence[str],
-        top: int,
-        min_score: float | None,
-        type_name: str | None,
-        deadline: Deadline,
-    ) -> list[list[Match]]:
-        from linkwalk.matching import DEFAULT_MIN_SCORE
-
-        threshold = DEFAULT_MIN_SCORE if min_score is None else min_score
-        wanted = type_named(type_name, snapshot.generation, "type") if type_name else None
-        building = self._matcher(snapshot)
+    def of(self, database: Database, generation: Generation, deadline: Deadline) -> "Matcher":
+        """Building goes on when its caller gives up, so that a later call finds it done."""
+        building = self._building(database, generation)
         while not wait([building], 0.1).done:
             deadline.remaining()
-        found = []
-        for start in range(0, len(queries), BATCH):
-            deadline.remaining()
-            found += building.result().match(queries[start : start + BATCH], top, threshold, wanted)
-        return found
+        return building.result()
 
-    def _matcher(self, snapshot: Snapshot) -> "Future[Matcher]":
-        """Building goes on when its caller gives up, so that a later call finds it done."""
+    def follow(self, database: Database, generation: Generation) -> None:
+        """Start on a new revision's matcher before it is asked for, if an earlier one was used."""
+        if generation.settled and generation.kb in self._built:
+            self._building(database, generation)
+
+    def _building(self, database: Database, generation: Generation) -> "Future[Matcher]":
         from linkwalk.matching import Matcher
 
         def build() -> Matcher:
-            database = snapshot.store.database
             with database.transaction(tag=REQUEST) as transaction:
                 transaction.rows("read/ping")
-                return Matcher(formal_names(database, snapshot.generation), self.model)
+                return Matcher(formal_names(database, generation), self.model)
 
         with self._lock:
-            scope, building = self._built.get(snapshot.generation.kb, (None, None))
-            if building is None or scope != snapshot.scope or (building.done() and building.exception()):
+            scope, building = self._built.get(generation.kb, (None, None))
+            if building is None or scope != generation.scope or (building.done() and building.exception()):
                 building = self._builder.submit(build)
-                self._built[snapshot.generation.kb] = snapshot.scope, building
+                self._built[generation.kb] = generation.scope, building
             return building

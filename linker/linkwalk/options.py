@@ -65,6 +65,7 @@ class Settings:
     min_confidence: float = 0.35
     # Candidates that a mention keeps for the optimiser. 0 keeps all, under the paper's objective.
     shortlist: int = 0
+    margin: float = 6.0  # how far behind the first look's leader a candidate can still win, in log odds
     bystanders: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
     similarity: str = ""  # the linker's own

@@ -46,14 +46,13 @@ def reconcile(
             if strictness != "all" or shared == wanted:
                 proposals.append(Proposal(entity, score if shared or not wanted else score * OTHER_TYPE))
     proposals.sort(key=lambda proposal: -proposal.score)
+    exact = [one.entity for one in proposals if one.score == 1]
     if context and len(proposals) > 1:
         proposals = _in_context(session, name, proposals, context)
     if proposals:
         best, second = proposals[0].score, proposals[1].score if proposals[1:] else 0
-        exact = best == 1 and second < NOT_IN_CONTEXT
-        proposals[0] = replace(
-            proposals[0], certain=exact or (best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD)
-        )
+        leads = best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD
+        proposals[0] = replace(proposals[0], certain=leads or exact == [proposals[0].entity])
     return proposals[:limit]
 
 

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from linkwalk import limits
 from linkwalk.bystanders import bystanders
 from linkwalk.candidates.finder import Found
-from linkwalk.candidates.slots import fill_slots
+from linkwalk.candidates.slots import fill_slots, type_named
 from linkwalk.clock import Clock
 from linkwalk.detection import detect
 from linkwalk.documents import Document, Mention, check_queries, check_text, checked_mentions
@@ -24,8 +25,10 @@ from linkwalk.store.snapshot import Reached, Snapshot
 
 if TYPE_CHECKING:
     from linkwalk.engine import Engine
+    from linkwalk.matching import Matcher
 
 COMPLETED_PAGES = 2000
+MATCH_BATCH = 100  # the deadline is looked at between batches
 
 
 @dataclass(frozen=True)
@@ -81,10 +84,16 @@ class Session:
     def match(
         self, queries: Sequence[str], top: int, min_score: float | None = None, type_name: str | None = None
     ) -> list[list[Match]]:
+        from linkwalk.matching import DEFAULT_MIN_SCORE
+
         check_queries(queries, top, min_score)
-        return self.engine.matchers.match(
-            self.snapshot, queries, top, min_score, type_name, self.clock.deadline
-        )
+        threshold = DEFAULT_MIN_SCORE if min_score is None else min_score
+        wanted = type_named(type_name, self.snapshot.generation, "type") if type_name else None
+        found = []
+        for start in range(0, len(queries), MATCH_BATCH):
+            self.clock.deadline.remaining()
+            found += self._matcher.match(queries[start : start + MATCH_BATCH], top, threshold, wanted)
+        return found
 
     def entities(self, uris: Sequence[str]) -> list[Entity | None]:
         for uri in uris:
@@ -102,6 +111,13 @@ class Session:
         known = vars(self.snapshot.generation).copy()
         known["generation"] = known["id"]
         return Description(**{field.name: known[field.name] for field in fields(Description)})
+
+    @cached_property
+    def _matcher(self) -> "Matcher":
+        """Held for the whole request, since a refresh meanwhile replaces the engine's."""
+        return self.engine.matchers.of(
+            self.snapshot.store.database, self.snapshot.generation, self.clock.deadline
+        )
 
     def _detect(self, document: Document) -> list[Mention]:
         detector = self.engine.detector

@@ -9,6 +9,7 @@ import psutil
 
 from linkwalk.database.configuration import machine_memory
 from linkwalk.errors import SetupError
+from linkwalk.store.connection import MORE_HEAP
 from linkwalk_loader.reading.sources import is_archive
 
 GIGABYTE = 10**9
@@ -50,7 +51,7 @@ def import_needs(size: Size, *, fastrp: bool, heap: int, folder: Path, private: 
     memory_needed = (1 if fastrp else 2) * table + size.links * 20 + size.pages * 40
     store = size.pages * 650 + size.links * 45 + size.anchors * 250 + size.abstracts * 450 + table * 1.25
     return [
-        Need("Neo4j heap", heap_needed, heap, "raise server.memory.heap.max_size"),
+        Need("Neo4j heap", heap_needed, heap, MORE_HEAP),
         Need(
             "memory",
             memory_needed,

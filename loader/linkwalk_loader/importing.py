@@ -10,9 +10,10 @@ from pathlib import Path
 
 import numpy as np
 
+from linkwalk.arrays import Doubles
 from linkwalk.errors import InvalidInput, SetupError
 from linkwalk.store.connection import Database
-from linkwalk.store.generation import DEFAULT_KB, Generation
+from linkwalk.store.generation import DEFAULT_KB, UNLINKED_PAGERANK, Generation
 from linkwalk.terminal import notices, progress_bars
 from linkwalk_loader import estimate
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
@@ -110,22 +111,16 @@ def write_generation(
     writer = Writer(generations.database, generation.id, graph.count("pages"))
     ontology = Ontology(graph.subclasses())
     with ThreadPoolExecutor(1) as background:
-        try:
-            joined = background.submit(_join_links, graph, workspace)
-            embedded = background.submit(_embed, graph, joined, workspace, settings)
+        joined = background.submit(_join_links, graph, workspace)
+        embedded = background.submit(_embed, graph, joined, workspace, settings)
+        with workspace.sharing_fate_with(embedded):
             with workspace.stage("Writing pages", len(writer.ids)) as advance:
                 for kind in KINDS:
                     writer.create_nodes(kind, graph.pages(kind, ontology), writer.ids, advance)
             links = joined.result()
             anchors = _write_edges(graph, links, writer, workspace)
             entities = graph.entities()
-            with writer.projection():
-                with workspace.stage("PageRank"):
-                    ranks = writer.pagerank()
-                embedding = embedded.result() or _fastrp(links, writer, workspace, settings.walks)
-        except BaseException:
-            workspace.cancelled.set()
-            raise
+            ranks, embedding = _rank_and_embed(links, embedded, writer, workspace, settings.walks)
     with workspace.stage("Writing ranks and embeddings", len(entities)) as advance:
         writer.set_scores(entities, ranks, embedding, advance)
     with workspace.stage("Indexing"):
@@ -172,10 +167,24 @@ def _embed(
         return train(settings.embedder, adjacency, settings.walks, workspace.folder, advance)
 
 
-def _fastrp(links: Edges, writer: Writer, workspace: Workspace, settings: WalkSettings) -> Embedding:
-    with workspace.stage("Embedding"):
-        linked = np.union1d(links.sources, links.targets)
-        return collect(writer.fastrp(settings.dimensions, settings.seed), linked, settings.dimensions)
+def _rank_and_embed(
+    links: Edges,
+    embedded: Future[Embedding | None],
+    writer: Writer,
+    workspace: Workspace,
+    walks: WalkSettings,
+) -> tuple[Doubles, Embedding]:
+    if not len(links):  # GDS refuses to project a type of relationship that the database has never seen
+        nothing = collect((), links.sources, walks.dimensions)
+        return np.full(len(writer.ids), UNLINKED_PAGERANK), embedded.result() or nothing
+    with writer.projection():
+        with workspace.stage("PageRank"):
+            ranks = writer.pagerank()
+        if embedding := embedded.result():
+            return ranks, embedding
+        with workspace.stage("Embedding"):
+            linked = np.union1d(links.sources, links.targets)
+            return ranks, collect(writer.fastrp(walks.dimensions, walks.seed), linked, walks.dimensions)
 
 
 def _write_edges(graph: Graph, links: Edges, writer: Writer, workspace: Workspace) -> int:

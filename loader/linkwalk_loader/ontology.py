@@ -27,7 +27,7 @@ _CHILDREN = {
     "Scientist": "Entomologist Medician Professor",
     "Writer": "Poet ScreenWriter",
     "Presenter": "RadioHost TelevisionHost",
-    "Organisation": "Organization Broadcaster Company EducationalInstitution GovernmentAgency Group Legislature "
+    "Organisation": "Org Organization Broadcaster Company EducationalInstitution GovernmentAgency Group Legislature "
     "MilitaryUnit Non-ProfitOrganisation NGO PoliticalParty SportsClub SportsLeague SportsTeam TradeUnion",
     "Broadcaster": "BroadcastNetwork RadioStation TelevisionStation",
     "Company": "Corporation Airline Bank Brewery BusCompany LawFirm PublicTransitSystem Publisher RecordLabel Winery",
@@ -54,6 +54,7 @@ _CHILDREN = {
     "Venue": "Stadium Theatre",
 }
 _KNOWN = [(child, parent) for parent, children in _CHILDREN.items() for child in children.split()]
+_SPELLED = {name.casefold(): name for pair in _KNOWN for name in pair}
 
 
 class Ontology:
@@ -67,6 +68,6 @@ class Ontology:
         waiting = list(types)
         for name in waiting:
             if name.casefold() not in found:
-                found[name.casefold()] = name
+                found[name.casefold()] = _SPELLED.get(name.casefold(), name)
                 waiting += sorted(self._parents.get(name.casefold(), ()))
         return sorted(found.values())

@@ -4,9 +4,10 @@ import hashlib
 import shutil
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError
+from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from rich.progress import Progress
 
@@ -44,6 +45,19 @@ class Workspace:
 
         yield advance
         self._bars.update(task, completed=total or 1)
+
+    @contextmanager
+    def sharing_fate_with(self, background: Future[Any]) -> Iterator[None]:
+        """Whichever of the block and the background work fails first stops the other, and is reported."""
+        background.add_done_callback(lambda done: done.exception() and self.cancelled.set())
+        try:
+            yield
+        except CancelledError:
+            background.result()
+            raise
+        except BaseException:
+            self.cancelled.set()
+            raise
 
     @contextmanager
     def read(self, files: Sequence[Path]) -> Iterator[Graph]:

@@ -29,7 +29,11 @@ def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
     server = grpc.server(
         ThreadPoolExecutor(threads),
         maximum_concurrent_rpcs=threads,
-        options=[("grpc.max_receive_message_length", limits.MESSAGE_BYTES), ("grpc.so_reuseport", 0)],
+        options=[
+            ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+            ("grpc.so_reuseport", 0),
+            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+        ],
     )
     add_LinkerServiceServicer_to_server(_Servicer(service), server)  # type: ignore[no-untyped-call]
     health_pb2_grpc.add_HealthServicer_to_server(readiness.health, server)

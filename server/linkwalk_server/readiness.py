@@ -64,6 +64,7 @@ class Readiness:
         for generation in live:
             if generation.id not in known or self.problem:
                 self._greet(generation)
+            engine.matchers.follow(engine.store.database, generation)
 
     def _greet(self, generation: Generation) -> None:
         log.info("generation", kb=generation.kb, generation=generation.id, entities=generation.entities)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linkwalk import Linker
-from tests.support.graphs import titles
+from tests.support.graphs import load, titles, written
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,7 @@ from tests.support.graphs import titles
         ("私は東京に住む", ["東京"]),
         ("The plant is on the next page. On Monday it rained.", []),
         ("They hired Korey Armstrong.", ["Korey Armstrong"]),
+        ("Quarterly Report\nGoogle grew.", ["Quarterly Report", "Google"]),
     ],
 )
 def test_known_names_are_found_with_their_offsets(linker, text, names):
@@ -44,3 +45,10 @@ def test_spans_never_overlap(linker, pieces):
 def test_a_detector_of_ones_own_is_used(sample):
     with Linker("sample", detector=lambda text: [(4, 8)]) as linker:
         assert titles(linker.link("see rome")) == ["Rome"]
+
+
+def test_a_name_may_begin_with_an_ordinary_word(database, kb, linker, tmp_path):
+    names = ["Will Smith", "Smith", "The Who", "Paris", "In Paris", "On Monday"]
+    load(database, kb, written(tmp_path / "names.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names)))
+    linked = linker.link("Will Smith saw The Who. In Paris it rained. On Monday too. The Who left.", kb=kb)
+    assert [one.text for one in linked.mentions] == ["Will Smith", "The Who", "Paris", "The Who"]

@@ -189,3 +189,11 @@ def test_cancelling_stops_an_endless_search(sample):
 def test_matching_uses_names_and_aliases(linker):
     found = linker.match(["Ford Motor Co.", "american telephone & telegraph", "Qzxvw"], top=1)
     assert [[one.name for one in matches] for matches in found] == [["Ford Motor Company"], ["AT&T"], []]
+
+
+@pytest.mark.parametrize("preset", ["accurate", "fast"])
+def test_asking_for_alternatives_changes_no_answer(linker, preset):
+    document = Document(mentions=["Mercury", "Paris", "Jordan", "Apple"])
+    plain, more = (linker.link(document, Options(preset=preset, alternatives=n)).mentions for n in (0, 10))
+    assert [replace(link, alternatives=()) for link in more] == list(plain)
+    assert len({one.uri for one in more[0].alternatives} | {more[0].uri} - {None}) >= 5

@@ -145,3 +145,38 @@ def test_real_dbpedia_files_import(database, kb, linker, data):
     assert generation.entities > 8000 and generation.links > 10_000
     assert report.skipped["Category, File and Template pages"] > 1000
     assert linker.candidates("Bruges", kb=kb)[0].uri.endswith("/Bruges")
+
+
+def entity_labels(database, generation):
+    return {
+        name
+        for (name,) in query(database, "MATCH (e:LinkwalkPages:LinkwalkEntity) RETURN e.label", generation)
+    }
+
+
+def test_only_articles_of_a_release_are_entities(database, kb, tmp_path):
+    towns = [f"Town_{n}" for n in range(1000)]
+    lines = [label(town, town) + triple(town, "wikiPageWikiLink", "Town_0") for town in towns]
+    lines += [
+        triple("Town_1", "wikiPageWikiLink", other) for other in ("Red_link", "Portal:Music", "Wikt:bond")
+    ]
+    lines += [label("Cities", "Cities"), triple("Cities", "wikiPageRedirects", "Category:Cities")]
+    lines += [f'<{DBR}Red_link> <{DBO}wikiPageWikiLinkText> "red"@en .\n']
+    generation, report = load(database, kb, written(tmp_path / "a.nt", "".join(lines)), embedder="fastrp")
+    assert entity_labels(database, generation) == set(towns)
+    assert report.skipped["link targets with no article"] == 1
+
+
+def test_a_list_keeps_the_first_name_of_an_id_and_its_types_in_any_spelling(database, kb, linker, tmp_path):
+    names = "id,name,type\n1,Zenith Tools Inc,ORG\n1,Acme,\n2,Ada Quill,person\n"
+    generation, _ = load(database, kb, written(tmp_path / "names.csv", names))
+    assert entity_labels(database, generation) == {"Zenith Tools Inc", "Ada Quill"}
+    assert linker.entities(["2"], kb=kb)[0].types == ("Person",)
+    for kind in ("ORG", "organisation"):
+        assert linker.match(["Acme"], type=kind, kb=kb)[0][0].id == "1"
+
+
+def test_a_bad_vectors_file_is_the_error_and_nothing_goes_live(database, kb, dump, tmp_path):
+    with pytest.raises(InvalidInput, match="not in word2vec format"):
+        load(database, kb, dump, vectors=written(tmp_path / "vectors.txt", "no vectors here\n"))
+    assert "live" not in parts(database, kb).values()

@@ -1,5 +1,6 @@
 """What the server and the commands do when things around them fail."""
 
+import signal
 import socket
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from neo4j.exceptions import Neo4jError
 
 from linkwalk import Client, DeadlineExceeded, Document, Options, Overloaded, SetupError, Unavailable
+from linkwalk.rpc import client as rpc_client
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import titles
@@ -87,6 +89,19 @@ def test_calls_past_the_limit_are_refused_and_sigterm_drains_the_rest(sample):
             server.process.terminate()
         assert [reply.document.mentions[0].label for reply in replies.result()] == ["Rome", "Lyon"]
         assert server.process.wait(30) == 0
+
+
+def test_a_stream_to_a_frozen_server_ends(server, monkeypatch):
+    hasty = [(name, 1000 if "_time" in name else value) for name, value in rpc_client._CHANNEL_OPTIONS]
+    monkeypatch.setattr(rpc_client, "_CHANNEL_OPTIONS", hasty)
+    with Client(server.grpc) as client:
+        client.describe()
+        server.process.send_signal(signal.SIGSTOP)
+        try:
+            with pytest.raises(Unavailable):
+                list(client.link_many(["Rome"]))
+        finally:
+            server.process.send_signal(signal.SIGCONT)
 
 
 def test_setup_faults_are_one_line_with_a_cure(neo4j, sample):

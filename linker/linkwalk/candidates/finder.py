@@ -66,7 +66,7 @@ def find_candidates(
                 for query, its_hits, pages in zip(missing, hits, best, strict=True)
             }
 
-    scope = snapshot.scope, settings.candidates, settings.similarity
+    scope = snapshot.generation.scope, settings.candidates, settings.similarity
     return snapshot.store.cache.get_many(scope, (query for query in queries if query.name), fetch)
 
 

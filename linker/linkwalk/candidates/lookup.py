@@ -1,6 +1,6 @@
 """Finds the pages whose names are like a mention's."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -30,7 +30,7 @@ class Query(NamedTuple):
     """A normalised name, and how hard to look for it.
 
     `grams` is the paper's query. `cascade` takes the name and its forms, then names with all its words, and
-    searches loosely only if it is not established. `exact` leaves out the second step, and `known` the third too.
+    searches loosely only if no page has the name. `exact` leaves out the second step, and `known` the third too.
     """
 
     name: str
@@ -47,15 +47,21 @@ def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hi
     asked: list[tuple[Hits, str]] = []
     for (name, method), hits, anchors in zip(queries, found, snapshot.anchored(names, limit), strict=True):
         hits.anchors = anchors
-        if not hits.established and method != "known":
-            asked += [(hits, lucene.any_word(_telling_words(name))), (hits, lucene.either_half(name))]
-            if len(name) in SHORT_WORD and " " not in name:
-                asked.append((hits, lucene.one_edit(name)))
-        elif method == "cascade":
-            asked.append((hits, lucene.every_word(_telling_words(name))))
+        asked += [(hits, query) for query in _searches(name, method, hits)]
     for (hits, _), more in zip(asked, snapshot.search([query for _, query in asked], limit), strict=True):
         hits.names.update(more)
     return found
+
+
+def _searches(name: str, method: str, hits: Hits) -> Iterator[str]:
+    if method == "known":
+        return
+    if name not in hits.names.values():
+        yield from (lucene.any_word(_telling_words(name)), lucene.either_half(name))
+    elif method == "cascade":
+        yield lucene.every_word(_telling_words(name))
+    if not hits.established and len(name) in SHORT_WORD and " " not in name:
+        yield lucene.one_edit(name)
 
 
 def _exact(snapshot: Snapshot, names: Sequence[str], limit: int) -> list[Hits]:

@@ -89,7 +89,8 @@ def type_named(given: str, generation: Generation, field: str) -> str:
     name = given.strip().lower()
     if name not in known:
         name = name.rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
-    name = _TYPE_SPELLINGS.get(name, name)
+    if name not in known or _TYPE_SPELLINGS.get(name) in known:
+        name = _TYPE_SPELLINGS.get(name, name)
     if name not in known and name not in _ALWAYS_KNOWN:
         raise InvalidInput(
             f"{field}: {given[:80]!r} is not person, place, organisation or a type of {generation.kb!r}"

@@ -1,9 +1,12 @@
 """The private server's size and neo4j.conf."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
+
+from linkwalk.errors import SetupError
 
 MEGABYTE = 2**20
 
@@ -26,7 +29,10 @@ def machine_memory() -> int:
 def size_for(memory: int) -> Memory:
     """A little under half of the machine: the loader's embedding tables need the rest."""
     megabytes = memory // MEGABYTE
-    return Memory(heap_mb=min(max(megabytes // 6, 512), 16_384), page_cache_mb=max(megabytes // 5, 256))
+    heap = os.environ.get("LINKWALK_HEAP_MB") or str(min(max(megabytes // 6, 512), 16_384))
+    if not heap.isdecimal() or int(heap) < 256:
+        raise SetupError("LINKWALK_HEAP_MB must be a whole number of megabytes, at least 256")
+    return Memory(heap_mb=int(heap), page_cache_mb=max(megabytes // 5, 256))
 
 
 def neo4j_conf(bolt_port: int, http_port: int, memory: Memory) -> str:

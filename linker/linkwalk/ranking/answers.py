@@ -1,6 +1,6 @@
 """Turns a solved contest into a link for each mention."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -58,6 +58,8 @@ def answer(
     links = {
         n: _link(outcome, n, settings, calibration) for n, slot in enumerate(slots) if not slot.bystander
     }
+    if settings.alternatives:
+        links = _with_also_rans(snapshot, outcome.contest, links, settings.alternatives)
     if settings.explain:
         winners = [outcome.winner(slot).found for slot in links]
         paths = snapshot.paths([(found.page, found.entity) for found in winners])
@@ -104,6 +106,26 @@ def _link(outcome: Outcome, number: int, settings: Settings, calibration: Mappin
         global_score=float(scores[chosen]) - winner.local,
         alternatives=tuple(alternatives),
     )
+
+
+def _with_also_rans(
+    snapshot: Snapshot, contest: Contest, links: dict[int, Link], count: int
+) -> dict[int, Link]:
+    """They fill up the alternatives afterwards, so that asking for more cannot change the answer."""
+    wanted = {
+        slot: contest.also_ran.get(contest.slots[slot].places[0], ())[: count - len(link.alternatives)]
+        for slot, link in links.items()
+    }
+    details = snapshot.details(one.found.entity for its in wanted.values() for one in its)
+
+    def listed(slot: int) -> Iterator[Alternative]:
+        for one in wanted[slot]:
+            if about := details.get(one.found.entity):
+                yield Alternative(about.uri, one.found.label, 0.0, one.local)
+
+    return {
+        slot: replace(link, alternatives=(*link.alternatives, *listed(slot))) for slot, link in links.items()
+    }
 
 
 def _explain(outcome: Outcome, number: int, path: tuple[str, ...]) -> Explanation:

@@ -1,7 +1,7 @@
 """A document's scored candidates, ready for the optimiser."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +29,17 @@ class Entrant(NamedTuple):
 
 @dataclass(frozen=True)
 class Contest:
-    """Only slots with a candidate take part. Their entrants are the problem's candidates, in order."""
+    """Only slots with a candidate take part. Their entrants are the problem's candidates, in order.
+
+    `also_ran` holds, by a slot's first place, candidates that take no part and may be listed as alternatives.
+    """
 
     slots: Sequence[Slot]
     entrants: Sequence[Sequence[Entrant]]
     weights: Mapping[str, float]
     details: Mapping[int, Details]
     problem: Problem
+    also_ran: Mapping[int, Sequence[Entrant]] = field(default_factory=dict)
 
 
 def weigh(features: Features, weights: Mapping[str, float]) -> float:

@@ -1,6 +1,7 @@
 """The ranking of `accurate` and `fast`: a first look at every candidate, then a second at the shortlist."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -16,8 +17,6 @@ from linkwalk.ranking.topics import topic_features, word_features
 from linkwalk.store.generation import Generation
 from linkwalk.store.snapshot import Details, Snapshot
 
-# How far behind the first look's leader a candidate can be and still win, in units of log odds.
-MARGIN = 6.0
 INHERITED = 2  # candidates that a short name takes from each longer one
 BYSTANDER_SHORTLIST = 3
 _AS_GOOD_AS_NAMED = frozenset({*WAYS, "title_head", "same_bare", "initials", "whole_label"}) - {"first_words"}
@@ -35,7 +34,7 @@ def learned_contest(
 ) -> Contest:
     with clock.stage("scoring"):
         scorers = [Scorer(slot, context) for slot in slots]
-        shortlists = _shortlists(snapshot, slots, scorers, settings, weights, clock)
+        shortlists, also_ran = _shortlists(snapshot, slots, scorers, settings, weights, clock)
     with clock.stage("vectors"):
         details = snapshot.details(entrant.found.entity for its in shortlists for entrant in its)
     with clock.stage("scoring"):
@@ -56,7 +55,8 @@ def learned_contest(
         )
         finalists = _all_with(finalists, topics, weights)
         finalists = _all_with(finalists, word_features(slots, finalists), weights)
-        return contest_of(slots, finalists, weights, details, units, settings.global_score)
+        contest = contest_of(slots, finalists, weights, details, units, settings.global_score)
+        return replace(contest, also_ran=also_ran)
 
 
 def _shortlists(
@@ -66,8 +66,9 @@ def _shortlists(
     settings: Settings,
     weights: Weights,
     clock: Clock,
-) -> list[list[Entrant]]:
-    """Longer names go first, so that shorter ones can inherit from them."""
+) -> tuple[list[list[Entrant]], dict[int, list[Entrant]]]:
+    """Also the next best, as `Contest.also_ran`. Longer names go first, so that shorter ones can inherit."""
+    also_ran = {}
     shortlists: list[list[Entrant]] = [[] for _ in slots]
     longer = antecedents(slots)
     for number in sorted(range(len(slots)), key=lambda n: fullness(slots[n]), reverse=True):
@@ -79,15 +80,12 @@ def _shortlists(
                 _with(one, {"stranger": 1}, weights) for one in entrants
             ]  # lowers only the confidence
         entrants = _allowed(entrants, slot, snapshot) if inherited else entrants
-        kept, size = (
-            (0, BYSTANDER_SHORTLIST) if slot.bystander else (settings.alternatives, settings.shortlist)
-        )
-        shortlists[number] = [
-            entrant
-            for place, entrant in enumerate(entrants)
-            if place <= kept or (place < size and entrant.local > entrants[0].local - MARGIN)
-        ]
-    return shortlists
+        size = BYSTANDER_SHORTLIST if slot.bystander else settings.shortlist
+        kept = sum(one.local > entrants[0].local - settings.margin for one in entrants[:size])
+        shortlists[number] = entrants[:kept]
+        if not slot.bystander:
+            also_ran[slot.places[0]] = entrants[kept : settings.alternatives + 1]
+    return shortlists, also_ran
 
 
 def _is_unknown(slot: Slot) -> bool:

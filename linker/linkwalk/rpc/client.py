@@ -26,6 +26,11 @@ _CHANNEL_OPTIONS = [
     ("grpc.max_receive_message_length", -1),
     ("grpc.lb_policy_name", "round_robin"),  # spreads calls over every address that the name resolves to
     ("grpc.max_reconnect_backoff_ms", 2000),
+    # A stream has no deadline, so pings find out a server that froze or vanished.
+    ("grpc.keepalive_time_ms", 10_000),
+    ("grpc.http2.ping_timeout_ms", 20_000),
+    ("grpc.keepalive_timeout_ms", 20_000),
+    ("grpc.http2.max_pings_without_data", 0),
 ]
 
 

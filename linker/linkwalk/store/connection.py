@@ -13,6 +13,7 @@ from linkwalk.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavail
 from linkwalk.store.queries import cypher
 
 CONNECT_SECONDS = 2.0
+MORE_HEAP = "restart Neo4j with a larger LINKWALK_HEAP_MB (on your own server, server.memory.heap.max_size)"
 
 
 @dataclass(frozen=True)
@@ -126,7 +127,7 @@ class Database:
                 f"Neo4j cannot write ({message}); if its disk is full, free space and restart it"
             )
         if "OutOfMemory" in code:
-            return SetupError(f"Neo4j is out of memory ({message}); raise server.memory.heap.max_size")
+            return SetupError(f"Neo4j is out of memory ({message}); {MORE_HEAP}")
         if "TransactionTimedOut" in code:
             return DeadlineExceeded("the deadline passed while Neo4j was answering")
         if isinstance(error, DriverError | TransientError) or ".Transaction." in code or "shut" in message:

@@ -44,6 +44,11 @@ class Generation:
         known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses")}
         return cls(**known)
 
+    @property
+    def scope(self) -> tuple[str, int, bool]:
+        """What is derived from the graph holds for as long as this stays the same."""
+        return self.id, self.revision, self.settled
+
     def check_readable(self) -> None:
         if self.format > FORMAT or self.normalisation > NORMALISATION:
             raise SetupError(

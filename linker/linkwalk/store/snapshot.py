@@ -65,10 +65,6 @@ class Snapshot:
     _transaction: Transaction
     _deadline: Deadline
 
-    @property
-    def scope(self) -> tuple[str, int, bool]:
-        return self.generation.id, self.generation.revision, self.generation.settled
-
     def named(self, names: Sequence[str], limit: int) -> list[list[tuple[int, float | None]]]:
         """For each normalised name, the pages that have it, with the PageRank of those that are entities."""
         return self._read("named", "names", names, limit=limit)
@@ -104,7 +100,7 @@ class Snapshot:
         def fetch(ids: list[int]) -> dict[int, Details]:
             return {entity: Details(*rest) for entity, *rest in self._read("details", "ids", ids)}
 
-        return self.store.cache.get_many(self.scope, entities, fetch)
+        return self.store.cache.get_many(self.generation.scope, entities, fetch)
 
     def of_type(self, entities: Iterable[int], type_name: str) -> set[int]:
         return set(self._read("of_type", "ids", list(entities), type=type_name.lower()))

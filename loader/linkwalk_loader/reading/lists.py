@@ -22,7 +22,9 @@ def _facts(path: Path) -> Iterator[tuple[str, str, str, str | None]]:
     if is_edge_list(path):
         yield from ((Role.LINK, source, target, None) for source, target in read_edges(path))
         return
+    seen: set[str] = set()
     for row in read_names(path):
-        yield Role.LABEL, row.id, row.name, ""
+        yield Role.ALIAS if row.id in seen else Role.LABEL, row.id, row.name, ""
+        seen.add(row.id)
         yield from ((Role.ALIAS, row.id, alias, "") for alias in row.aliases)
         yield from ((Role.TYPE, row.id, name, None) for name in row.types)

@@ -32,6 +32,11 @@ def _is_rdf(path: Path) -> bool:
     return (Path(path.stem) if is_archive(path) else path).suffix.lower() in RDF_SUFFIXES
 
 
+def _is_hidden(path: Path) -> bool:
+    """Editors' lock files and checkpoints, and the folder that macOS adds to a zip file."""
+    return any(part.startswith((".", "~", "__MACOSX")) for part in path.parts)
+
+
 def source_files(sources: Sequence[Path], report: Report) -> list[Path]:
     """A file that is named is always read. In a folder, only files with a known ending are."""
     files: list[Path] = []
@@ -41,10 +46,12 @@ def source_files(sources: Sequence[Path], report: Report) -> list[Path]:
         if not source.is_dir():
             files.append(source)
             continue
-        inside = sorted(path for path in source.rglob("*") if path.is_file() and path.name[0] not in ".~")
+        inside = sorted(
+            path for path in source.rglob("*") if path.is_file() and not _is_hidden(path.relative_to(source))
+        )
         if unfinished := [path for path in inside if path.suffix == ".part"]:
             raise InvalidInput(f"{unfinished[0]} is an unfinished download; finish it or delete it")
-        known = [path for path in inside if _is_rdf(path) or (is_table(path) and path.suffix != ".txt")]
+        known = [path for path in inside if _is_rdf(path) or is_table(path)]
         report.skip("files that are neither RDF nor a table", len(inside) - len(known))
         if not known:
             raise InvalidInput(f"{source} holds no .nt, .nq, .tql, .ttl, .csv, .tsv or .xlsx file")

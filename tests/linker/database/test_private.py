@@ -11,18 +11,18 @@ from linkwalk import Neo4jSettings, SetupError
 from linkwalk.database import jars
 from linkwalk.database.private import PrivateServer
 from linkwalk.store.connection import Database
-from tests.support.graphs import query, ring
+from tests.support.graphs import query, ring, written
 from tests.support.processes import one_line_error, run
 
 
 @pytest.fixture(scope="module")
 def fresh(tmp_path_factory):
     home = tmp_path_factory.mktemp("a home with spaces")
-    yield PrivateServer(home), {"LINKWALK_HOME": str(home), "NEO4J_URI": ""}
+    yield PrivateServer(home), {"LINKWALK_HOME": str(home), "NEO4J_URI": "", "LINKWALK_HEAP_MB": "700"}
     PrivateServer(home).stop()
 
 
-def test_two_commands_at_once_share_one_closed_server(fresh):
+def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
     server, env = fresh
     assert "Not running" in run("linkwalk", "db", "status", env=env, status=1).stdout
     with ThreadPoolExecutor(2) as pool:
@@ -45,6 +45,11 @@ def test_two_commands_at_once_share_one_closed_server(fresh):
     with Database(Neo4jSettings(access.uri, password=access.password)) as database:
         reporting = "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
         assert query(database, reporting) == [["false"], ["false"]]
+    assert "-Xmx700m" in psutil.Process(access.pid).cmdline()
+    no_links = written(
+        tmp_path / "names.csv", "id,name\n1,Acme\n"
+    )  # in a database that has never seen a link
+    assert "1  entities" in run("loader", "import", no_links, env=env).stdout
     assert [run("linkwalk", "db", "stop", env=env).stdout for _ in range(2)] == ["Stopped\n", "Not running\n"]
 
 

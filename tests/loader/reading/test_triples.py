@@ -93,7 +93,8 @@ def test_a_cut_anywhere_in_a_later_stream_fails(tmp_path, name, pack):
 
 
 def test_a_folder_gives_its_rdf_and_tables_and_no_unfinished_download(tmp_path):
-    for name in ("a.ttl.bz2", "b.csv", "README.txt", ".hidden.nt"):
+    (tmp_path / ".checkpoints").mkdir()
+    for name in ("a.ttl.bz2", "b.csv", "README.txt", ".hidden.nt", ".checkpoints/b.csv"):
         (tmp_path / name).touch()
     assert [path.name for path in source_files([tmp_path, tmp_path / "b.csv"], Report())] == [
         "a.ttl.bz2",

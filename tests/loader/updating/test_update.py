@@ -118,3 +118,10 @@ def test_triples_update_too_and_an_entity_can_be_merged_into_another(database, k
         1,
         1,
     )
+
+
+def test_an_alias_that_is_also_the_end_of_the_uri_is_added(database, kb, linker, tmp_path):
+    line = '<http://example.org/IBM> <http://www.w3.org/2004/02/skos/core#{}Label> "{}" .\n'
+    load(database, kb, written(tmp_path / "a.nt", line.format("pref", "Big Blue")))
+    update_live(database, [written(tmp_path / "b.nt", line.format("alt", "IBM"))], None, kb, "en")
+    assert linker.candidates("IBM", kb=kb)[0].path == ("IBM", "Big Blue")

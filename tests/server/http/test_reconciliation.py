@@ -104,3 +104,10 @@ def test_replies_are_valid_against_the_published_schemas(server, data):
     for name, reply in replies.items():
         assert reply.ok and all(reply.json().values())
         jsonschema.Draft7Validator(schemas[name], registry=registry).validate(reply.json())
+
+
+def test_the_only_exact_name_is_a_match_however_close_the_next(database, kb, server, tmp_path):
+    load(database, kb, written(tmp_path / "names.csv", "id,name\n1,Banque Borealis\n2,Banque Borealis SA\n"))
+    form = {"queries": '{"q": {"query": "Banque Borealis"}}'}
+    found = requests.post(f"{server.http}/reconcile?kb={kb}", form).json()["q"]["result"]
+    assert [(one["id"], one["match"]) for one in found] == [("1", True), ("2", False)]
