@@ -1,3 +1,4 @@
-// Relationships go first and in batches: a hub's would not fit one transaction.
-MATCH (:LinkwalkPages)-[link]->()
-CALL (link) { DELETE link } IN TRANSACTIONS OF 50000 ROWS
+// Relationships go first, each with its source: a hub's incoming ones would not fit one transaction.
+// Matching them outside the subquery would make Neo4j hold them all before it deletes any.
+MATCH (page:LinkwalkPages)
+CALL (page) { MATCH (page)-[link]->() DELETE link } IN TRANSACTIONS OF 2000 ROWS

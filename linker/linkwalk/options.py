@@ -80,7 +80,7 @@ class Settings:
 
 _PRESETS = {
     "accurate": Settings("cascade", 80, steps=6, children=4, restarts=2, shortlist=12, bystanders=20),
-    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, shortlist=4, bystanders=6),
+    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, shortlist=6, bystanders=6),
     "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0),
 }
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")

@@ -49,7 +49,7 @@ class Workspace:
     @contextmanager
     def sharing_fate_with(self, background: Future[Any]) -> Iterator[None]:
         """Whichever of the block and the background work fails first stops the other, and is reported."""
-        background.add_done_callback(lambda done: done.exception() and self.cancelled.set())
+        background.add_done_callback(lambda done: self.cancelled.set() if done.exception() else None)
         try:
             yield
         except CancelledError:

@@ -30,7 +30,8 @@ class Query(NamedTuple):
     """A normalised name, and how hard to look for it.
 
     `grams` is the paper's query. `cascade` takes the name and its forms, then names with all its words, and
-    searches loosely only if no page has the name. `exact` leaves out the second step, and `known` the third too.
+    searches loosely only if no page has the name. `exact` leaves out the second step, and grams where words will
+    do. `known` never searches.
     """
 
     name: str
@@ -56,11 +57,14 @@ def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hi
 def _searches(name: str, method: str, hits: Hits) -> Iterator[str]:
     if method == "known":
         return
+    is_short_word = len(name) in SHORT_WORD and " " not in name
     if name not in hits.names.values():
-        yield from (lucene.any_word(_telling_words(name)), lucene.either_half(name))
+        yield lucene.any_word(_telling_words(name))
+        if method == "cascade" or not (is_short_word or " " in name):
+            yield lucene.either_half(name)
     elif method == "cascade":
         yield lucene.every_word(_telling_words(name))
-    if not hits.established and len(name) in SHORT_WORD and " " not in name:
+    if is_short_word and not hits.established:
         yield lucene.one_edit(name)
 
 

@@ -14,7 +14,7 @@ from rich.cells import cell_len
 
 from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
-from linkwalk.matching.matcher import Match
+from linkwalk.results import Match
 from linkwalk.tables import QUERY, Table, open_table
 from linkwalk.terminal import printable
 

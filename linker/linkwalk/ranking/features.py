@@ -49,7 +49,8 @@ class Scorer:
             if not found.routes and self._telling <= described:
                 features["abstract_has_name"] = 1
         if kinds:
-            features["lower_case_named" if self._is_lower else "typed"] = 1
+            if "lower_case_named" not in first:
+                features["lower_case_named" if self._is_lower else "typed"] = 1
             if kinds & self._surroundings.kinds:
                 features["type_fits"] = 1
         is_person = "Person" in kinds or (not kinds and english.is_biography(details.abstract or ""))

@@ -134,8 +134,10 @@ def _allowed(entrants: list[Entrant], slot: Slot, snapshot: Snapshot) -> list[En
 
 
 def _with(entrant: Entrant, more: Features, weights: Weights) -> Entrant:
-    features = entrant.features | more
-    return Entrant(entrant.found, features, weigh(features, weights), entrant.trust)
+    """`more` holds only features that the entrant lacks."""
+    return Entrant(
+        entrant.found, entrant.features | more, entrant.local + weigh(more, weights), entrant.trust
+    )
 
 
 def _all_with(
