@@ -62,7 +62,7 @@ class Settings:
     children: int
     restarts: int
     global_score: str = "nearest"
-    min_confidence: float = 0.35
+    min_confidence: float = 0.4
     # Candidates that a mention keeps for the optimiser. 0 keeps all, under the paper's objective.
     shortlist: int = 0
     margin: float = 6.0  # how far behind the first look's leader a candidate can still win, in log odds

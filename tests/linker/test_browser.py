@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import chromium_page
 from tests.support.graphs import query
-from tests.support.processes import run
+from tests.support.processes import run, wait_until
 
 BLUE, GREY, ORANGE = "steelblue", "gainsboro", "orange"
 
@@ -22,7 +22,7 @@ def browser(neo4j, sample):
         page.get_by_test_id("connect").click()
         run_editor(page, ":style")
         expect(page.get_by_test_id("frame").first).to_contain_text("LinkwalkEntity", timeout=60_000)
-        page.wait_for_function("JSON.stringify(localStorage).includes('steelblue')")
+        wait_until(lambda: BLUE in str(page.context.storage_state()))
         yield page
 
 

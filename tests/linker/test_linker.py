@@ -79,6 +79,10 @@ def test_the_surname_of_an_unknown_person_gets_no_link(linker):
     assert titles(linker.link(Document(mentions=["Scottie Pippen", "Pippen"]))) == ["Scottie_Pippen"] * 2
 
 
+def test_a_long_name_with_one_wrong_letter_is_linked(linker):
+    assert titles(linker.link(Document(mentions=["Led Zepelin"]))) == ["Led_Zeppelin"]
+
+
 def test_a_threshold_of_zero_always_links(linker):
     assert titles(linker.link(Document(mentions=["Pippen Inc"]), ALWAYS)) == ["Scottie_Pippen"]
 

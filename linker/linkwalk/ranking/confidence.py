@@ -13,7 +13,7 @@ def evidence(slot: Slot, winner: Entrant, share: float, coherence: float) -> Fea
     """`share` is the winner's part of the softmax. A lone candidate has all of it, and still needs the rest."""
     found, features = winner.found, winner.features
     inherited = max(features.get(how, 0.0) for how in WAYS)
-    odds = min(max(share, 0.02), 0.995)
+    odds = min(max(min(share, winner.trust), 0.02), 0.995)  # a loose match leads easily in a small graph
     result: Features = {
         "bias": 1,
         "log_odds": log(odds / (1 - odds)) / 3,

@@ -3,6 +3,8 @@
 from itertools import pairwise
 from math import log, log1p
 
+from rapidfuzz.distance import OSA
+
 from linkwalk import english
 from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import Slot
@@ -13,6 +15,7 @@ from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Details
 
 KINDS = frozenset({"Person", "Place", "Organisation"})
+TYPO_LENGTH = 7  # shorter words that are one letter apart are mostly different words
 ANCHOR_USES = 200  # the weights were fitted on few anchors, so a full dump's counts are scaled down to this
 
 
@@ -81,9 +84,9 @@ class Scorer:
         """How the two names overlap where they differ."""
         features: Features = {}
         if not found.routes and not found.anchor_count:
-            features["missing_words"] = len(self._telling.difference(found.matched.split())) / len(
-                self._telling
-            )
+            offered = found.matched.split()
+            missing = [word for word in self._telling.difference(offered) if not _is_misspelt(word, offered)]
+            features["missing_words"] = len(missing) / len(self._telling)
         if self._is_acronym and self._name in (
             english.initials(found.name),
             english.initials(english.bare(found.name)),
@@ -150,3 +153,9 @@ class Scorer:
         if any(word.isdigit() and word not in self._context.words for word in extra):
             features["unseen_number"] = 1
         return features
+
+
+def _is_misspelt(word: str, others: list[str]) -> bool:
+    return len(word) >= TYPO_LENGTH and any(
+        OSA.distance(word, other, score_cutoff=1) <= 1 for other in others
+    )
