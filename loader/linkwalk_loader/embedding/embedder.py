@@ -82,13 +82,12 @@ class Embedding:
     vectors: Floats
 
     def packed(self, pages: ShortInts) -> list[bytes | None]:
-        rows = np.searchsorted(self.pages, pages)
-        return [
-            self.vectors[row].astype("<f4").tobytes()
-            if row < len(self.pages) and self.pages[row] == page
-            else None
-            for row, page in zip(rows.tolist(), pages.tolist(), strict=True)
-        ]
+        if not len(self.pages):
+            return [None] * len(pages)
+        rows = np.minimum(np.searchsorted(self.pages, pages), len(self.pages) - 1)
+        present = self.pages[rows] == pages
+        vectors = iter(np.asarray(self.vectors[rows[present]], "<f4"))
+        return [next(vectors).tobytes() if has_one else None for has_one in present.tolist()]
 
     def mean_direction(self) -> Floats:
         """The mean unit vector. Taking it away makes unrelated entities' cosines about zero."""
