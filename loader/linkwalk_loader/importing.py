@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from linkwalk.arrays import Doubles
+from linkwalk.arrays import Doubles, Ints
 from linkwalk.errors import InvalidInput, SetupError
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import DEFAULT_KB, UNLINKED_PAGERANK, Generation
@@ -102,7 +102,7 @@ def _check_worth_writing(
 def write_generation(
     graph: Graph, generations: Generations, workspace: Workspace, settings: ImportSettings
 ) -> Generation:
-    """Links are joined and embedded in the background while Neo4j takes the pages."""
+    """Links are joined and embedded while Neo4j takes the pages, and ranked while it takes the redirects."""
     now = datetime.now(UTC)
     generation = Generation(
         settings.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat()
@@ -110,7 +110,7 @@ def write_generation(
     generations.save(generation)  # first, so that whatever follows can be found and removed
     writer = Writer(generations.database, generation.id, graph.count("pages"))
     ontology = Ontology(graph.subclasses())
-    with ThreadPoolExecutor(1) as background:
+    with ThreadPoolExecutor(2) as background:
         joined = background.submit(_join_links, graph, workspace)
         embedded = background.submit(_embed, graph, joined, workspace, settings)
         with workspace.sharing_fate_with(embedded):
@@ -118,9 +118,15 @@ def write_generation(
                 for kind in KINDS:
                     writer.create_nodes(kind, graph.pages(kind, ontology), writer.ids, advance)
             links = joined.result()
-            anchors = _write_edges(graph, links, writer, workspace)
-            entities = graph.entities()
-            ranks, embedding = _rank_and_embed(links, embedded, writer, workspace, settings.walks)
+            anchor_ids = _write_anchors(graph, writer, workspace)
+            writer.start_indexes()
+            with workspace.stage("Writing links", len(links)) as advance:
+                writer.create_edges("links_to", links, writer.ids, advance)
+            pointed = background.submit(_write_pointers, graph, anchor_ids, writer, workspace)
+            with workspace.sharing_fate_with(pointed):
+                ranks, embedding = _rank_and_embed(links, embedded, writer, workspace, settings.walks)
+                pointed.result()
+    entities, anchors = graph.entities(), len(anchor_ids)
     with workspace.stage("Writing ranks and embeddings", len(entities)) as advance:
         writer.set_scores(entities, ranks, embedding, advance)
     with workspace.stage("Indexing"):
@@ -187,20 +193,18 @@ def _rank_and_embed(
             return ranks, collect(writer.fastrp(walks.dimensions, walks.seed), linked, walks.dimensions)
 
 
-def _write_edges(graph: Graph, links: Edges, writer: Writer, workspace: Workspace) -> int:
-    """Write the anchors and all relationships, and count the anchors."""
-    anchored, redirects, listed = (
-        graph.anchor_links(),
-        graph.pointers("redirect"),
-        graph.pointers("disambiguation"),
-    )
-    anchor_ids = np.empty(anchored.sources.max(initial=-1) + 1, np.int64)
-    total = len(anchor_ids) + len(anchored) + len(redirects) + len(listed) + len(links)
-    with workspace.stage("Writing links", total) as advance:
-        writer.create_nodes("anchors", graph.anchors(), anchor_ids, advance)
-        writer.start_indexes()
-        writer.create_edges("links_to", links, writer.ids, advance)
+def _write_anchors(graph: Graph, writer: Writer, workspace: Workspace) -> Ints:
+    ids = np.empty(graph.count("(SELECT DISTINCT anchor FROM anchor_links)"), np.int64)
+    with workspace.stage("Writing anchor texts", len(ids)) as advance:
+        writer.create_nodes("anchors", graph.anchors(), ids, advance)
+    return ids
+
+
+def _write_pointers(graph: Graph, anchor_ids: Ints, writer: Writer, workspace: Workspace) -> None:
+    """The relationships that lead from a name to an entity, which PageRank does not need."""
+    redirects, listed = graph.pointers("redirect"), graph.pointers("disambiguation")
+    anchored = graph.anchor_links()
+    with workspace.stage("Writing redirects", len(redirects) + len(listed) + len(anchored)) as advance:
         writer.create_edges("redirects_to", redirects, writer.ids, advance)
         writer.create_edges("disambiguates", listed, writer.ids, advance)
         writer.create_edges("anchor_of", anchored, anchor_ids, advance)
-    return len(anchor_ids)
