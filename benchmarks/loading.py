@@ -1,27 +1,27 @@
 """The loader beside Neo4j alone, with the embedding left out of both.
 
-    python -m benchmarks.loading compare SOURCE   import, then replay the very same queries with nothing to prepare
-    python -m benchmarks.loading import SOURCE    import alone, for a dump too large to hold for a replay
+    python -m benchmarks.loading compare SOURCE   time an import, and a replay of its queries with nothing to prepare
+    python -m benchmarks.loading import SOURCE    time an import, and report its peak memory
 
 The stand-in embedder returns constant vectors of the usual size, so that Neo4j's writes stay the same.
+`compare` records the queries in a first, untimed import, which also warms the JVM for both sides.
+Give each run an empty LINKWALK_HOME: it leaves its knowledge bases behind.
 """
 
 import pickle
 import resource
 import sys
 import time
-from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
 
 from linkwalk.store.connection import Database
+from linkwalk.store.generation import Generation
 from linkwalk_loader.generations import locked
 from linkwalk_loader.importing import ImportSettings, import_sources
 from linkwalk_loader.writer import Writer
-
-KB = "loading"
 
 
 def constant(graph, settings, advance):
@@ -43,7 +43,14 @@ def replay(database, calls):
     return seconds
 
 
-def main(mode, source):
+def timed_import(database, source, kb):
+    settings = ImportSettings(kb, embedder=f"{__name__}:constant")
+    started = time.perf_counter()
+    generation, _ = import_sources(database, [Path(source)], settings)
+    return generation, time.perf_counter() - started
+
+
+def recorded_import(database, source, kb):
     calls, plain_rows = [], Writer._rows
 
     def recorded(writer, query, **parameters):
@@ -51,29 +58,28 @@ def main(mode, source):
         calls.append((query, pickle.dumps((parameters, rows[0][0] if "rows" in parameters else None))))
         return rows
 
-    with Database() as database:
-        with patch.object(Writer, "_rows", recorded) if mode == "compare" else nullcontext():
-            started = time.perf_counter()
-            generation, _ = import_sources(
-                database, [Path(source)], ImportSettings(KB, embedder=f"{__name__}:constant")
-            )
-            seconds = time.perf_counter() - started
-        peak, table = (
-            resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6,
-            generation.entities * 640 / 1e9,
-        )
-        print(f"{generation.entities:,} entities, {generation.links:,} links")
-        print(
-            f"loader {seconds:.0f} s; peak memory {peak:.2f} GB, with an embedding table of {table:.2f} GB",
-            flush=True,
-        )
-        if mode == "compare":
-            with locked(database, KB) as generations:
-                generations.save(type(generation)(KB, "replay"))  # so that `loader drop` finds it
-            alone = replay(database, calls)
-            print(f"Neo4j alone {alone:.0f} s; the loader takes {seconds / alone:.2f} times that")
-    print(f"Clean up with: loader drop --kb {KB}")
+    with patch.object(Writer, "_rows", recorded):
+        timed_import(database, source, kb)
+    return calls
+
+
+def compare(database, source):
+    calls = recorded_import(database, source, "recorded")
+    with locked(database, "replayed") as generations:
+        generations.save(Generation("replayed", "replay"))  # so that `loader drop` finds it
+    alone = replay(database, calls)
+    _, seconds = timed_import(database, source, "timed")
+    print(f"Neo4j alone {alone:.0f} s; the loader {seconds:.0f} s, {seconds / alone:.2f} times that")
+
+
+def import_alone(database, source):
+    generation, seconds = timed_import(database, source, "timed")
+    pages = generation.entities + generation.redirects + generation.disambiguations
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
+    print(f"{pages:,} pages, {generation.entities:,} entities, {generation.links:,} links")
+    print(f"loader {seconds:.0f} s; peak memory {peak:.2f} GB")
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with Database() as opened:
+        {"compare": compare, "import": import_alone}[sys.argv[1]](opened, sys.argv[2])
