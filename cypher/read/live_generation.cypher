@@ -1,6 +1,9 @@
-// The generation that a knowledge base points at. With no name: that of `default`, or of the only one.
+// The generation that a knowledge base points at. With no name: that of `default`, of the only one, or of $kept.
 MATCH (pointer:LinkwalkKnowledgeBase)
 WITH collect(pointer) AS pointers
-UNWIND [pointer IN pointers WHERE pointer.name = coalesce($kb, 'default') OR ($kb IS NULL AND size(pointers) = 1)] AS pointer
+UNWIND [
+  pointer IN pointers
+  WHERE pointer.name = coalesce($kb, 'default') OR ($kb IS NULL AND (size(pointers) = 1 OR pointer.name = $kept))
+] AS pointer
 MATCH (generation:LinkwalkGeneration {id: pointer.generation})
-RETURN properties(generation)
+RETURN properties(generation) ORDER BY pointer.name <> 'default' LIMIT 1

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor, wait
 from grpc_health.v1 import health, health_pb2
 
 from linkwalk.errors import LinkwalkError, SetupError
-from linkwalk.store.generation import Generation, live_generation
+from linkwalk.store.generation import Generation
 from linkwalk_server.logs import log
 from linkwalk_server.service import Service
 from linkwalk_server.warming import warm_queries
@@ -55,10 +55,8 @@ class Readiness:
     def _probe(self) -> None:
         engine = self._service.engine
         with engine.store.database.transaction() as transaction:
-            names = (
-                [engine.kb] if engine.kb else [name for (name,) in transaction.rows("read/knowledge_bases")]
-            )
-            live = [live_generation(transaction, name) for name in names or [None]]
+            names = [] if engine.kb else [name for (name,) in transaction.rows("read/knowledge_bases")]
+            live = [engine.store.live(transaction, name) for name in (names if names[1:] else [engine.kb])]
         known = {generation.id for generation in self._service.metrics.generations}
         self._service.metrics.generations = live
         for generation in live:

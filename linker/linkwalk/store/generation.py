@@ -62,11 +62,11 @@ def check_kb_name(kb: str) -> None:
         raise InvalidInput(f"kb: {kb[:80]!r} is not 1 to 64 letters, digits, dots, dashes and underscores")
 
 
-def live_generation(transaction: Transaction, kb: str | None) -> Generation:
-    """With no name: the knowledge base `default`, or the only one there is."""
+def live_generation(transaction: Transaction, kb: str | None, kept: str | None = None) -> Generation:
+    """With no name: the knowledge base `default`, or else the only one there is, or else `kept`."""
     if kb is not None:
         check_kb_name(kb)
-    rows = transaction.rows("read/live_generation", kb=kb)
+    rows = transaction.rows("read/live_generation", kb=kb, kept=kept)
     if not rows:
         kb = kb or DEFAULT_KB
         others = ", ".join(name for (name,) in transaction.rows("read/knowledge_bases"))

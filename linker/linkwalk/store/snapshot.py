@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -40,7 +40,7 @@ class Details(NamedTuple):
         return 400 + 4 * text + len(self.embedding or b"") + 80 * len(self.types or ())
 
 
-@dataclass(frozen=True)
+@dataclass
 class Store:
     """With several threads, one request's full-text searches are spread over as many connections."""
 
@@ -48,11 +48,19 @@ class Store:
     cache: Cache
     pool: Executor
     threads: int
+    _default_kb: str | None = field(default=None, init=False)
 
     @contextmanager
     def snapshot(self, kb: str | None, deadline: Deadline) -> Iterator["Snapshot"]:
         with self.transaction(deadline) as transaction:
-            yield Snapshot(live_generation(transaction, kb), self, transaction, deadline)
+            yield Snapshot(self.live(transaction, kb), self, transaction, deadline)
+
+    def live(self, transaction: Transaction, kb: str | None) -> Generation:
+        """What was the only knowledge base stays the default, so that importing a second fails no request."""
+        generation = live_generation(transaction, kb, self._default_kb)
+        if kb is None:
+            self._default_kb = generation.kb
+        return generation
 
     def transaction(self, deadline: Deadline) -> AbstractContextManager[Transaction]:
         return self.database.transaction(tag=REQUEST, timeout=deadline.remaining())
