@@ -12,10 +12,12 @@ import pickle
 import resource
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+import psutil
 
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation
@@ -73,11 +75,18 @@ def compare(database, source):
 
 
 def import_alone(database, source):
-    generation, seconds = timed_import(database, source, "timed")
+    """The stand-in's table is mapped from a file, so the loader's own memory is what is not mapped."""
+    own = 0
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(timed_import, database, source, "timed")
+        while not wait([running], 0.1).done:
+            memory = psutil.Process().memory_info()
+            own = max(own, memory.rss - memory.shared)
+    generation, seconds = running.result()
     pages = generation.entities + generation.redirects + generation.disambiguations
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
     print(f"{pages:,} pages, {generation.entities:,} entities, {generation.links:,} links")
-    print(f"loader {seconds:.0f} s; peak memory {peak:.2f} GB")
+    print(f"loader {seconds:.0f} s; peak memory {peak:.2f} GB, or {own / 1e9:.2f} GB without mapped files")
 
 
 if __name__ == "__main__":
