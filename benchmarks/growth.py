@@ -5,7 +5,7 @@ from itertools import takewhile
 from pathlib import Path
 
 from matplotlib import pyplot
-from matplotlib.ticker import NullFormatter, StrMethodFormatter
+from matplotlib.ticker import LogLocator, NullFormatter, StrMethodFormatter
 
 DOCS = Path(__file__).parent.parent / "docs"
 CORNERS = ("Lookup, ms a name", "Linking, ms", "Import, s")  # the first cell of each table
@@ -32,6 +32,7 @@ def main():
         panel.set_xticks(sizes, [title.partition(" ")[0] for title in titles])
         panel.set(title=corner, xlabel=titles[0].partition(" ")[2])
         panel.xaxis.set_minor_formatter(NullFormatter())
+        panel.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
         panel.yaxis.set_minor_formatter(NullFormatter())
         panel.yaxis.set_major_formatter(StrMethodFormatter("{x:,g}"))
         panel.legend()
