@@ -37,7 +37,7 @@ services:
     <<: *linkwalk
     command: [loader, import, /source]
     volumes:
-      - ${LINKWALK_SOURCE:-./server/linkwalk_server/demo}:/source:ro
+      - ${LINKWALK_SOURCE:-./cli/linkwalk_cli/demo}:/source:ro
       - work:/var/lib/linkwalk
 
   server:

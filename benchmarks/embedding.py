@@ -15,7 +15,7 @@ import numpy as np
 
 from benchmarks.inputs import KB, gold_sets, run_cypher
 from linkwalk import Linker, Options
-from linkwalk.evaluation import evaluate
+from linkwalk.learning.evaluation import evaluate
 from linkwalk.store import snapshot
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
 from linkwalk_loader.embedding.training import find_embedder

@@ -21,9 +21,9 @@ import psutil
 
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation
-from linkwalk_loader.generations import locked
 from linkwalk_loader.importing import ImportSettings, import_sources
-from linkwalk_loader.writer import Writer
+from linkwalk_loader.publishing.generations import locked
+from linkwalk_loader.publishing.writer import Writer
 
 
 def constant(graph, settings, advance):

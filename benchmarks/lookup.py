@@ -11,8 +11,8 @@ import string
 import sys
 
 from benchmarks.inputs import gold_sets
-from linkwalk.engine import Engine
-from linkwalk.options import Options
+from linkwalk.linking.engine import Engine
+from linkwalk.types.options import Options
 
 NAMES, BATCH = 1000, 25  # a batch is about the distinct names of a news article
 

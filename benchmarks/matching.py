@@ -20,7 +20,7 @@ import numpy as np
 
 from benchmarks.matching_data import QUERIES, SETS, TOP, names_of, reciprocal_ranks, rows_of
 from linkwalk.matching import DEFAULT_MIN_SCORE, FormalName, Match, Matcher, MatcherModel
-from linkwalk.names import normalise
+from linkwalk.text.names import normalise
 
 Search = Callable[[Sequence[str]], Any]
 THRESHOLDS = (0.1, DEFAULT_MIN_SCORE, 0.5, 0.7, 0.9)

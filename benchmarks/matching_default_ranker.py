@@ -26,8 +26,8 @@ from linkwalk.matching.storage import write_arrays
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
 from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker
-from linkwalk.names import without_qualifier
-from linkwalk.terminal import progress_bars
+from linkwalk.runtime.terminal import progress_bars
+from linkwalk.text.names import without_qualifier
 
 TWO_PLAIN_WORDS = re.compile(r"[A-Z][a-zà-ž]+ [A-Z][a-zà-ž]+")
 

@@ -4,9 +4,9 @@ import time
 
 from benchmarks.inputs import KB, gold_sets
 from benchmarks.numpy_optimiser import numpy_optimise
-from linkwalk.engine import Engine
+from linkwalk.linking.engine import Engine
 from linkwalk.optimiser.search import optimise
-from linkwalk.options import Options, settings_of
+from linkwalk.types.options import Options, settings_of
 
 
 def main():

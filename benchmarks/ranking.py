@@ -14,9 +14,10 @@ from statistics import fmean
 from unittest.mock import patch
 
 from benchmarks.inputs import KB, gold_sets
-from linkwalk import Linker, Options, fitting
-from linkwalk.engine import Engine
-from linkwalk.evaluation import evaluate, wanted_entities
+from linkwalk import Linker, Options
+from linkwalk.learning import fitting
+from linkwalk.learning.evaluation import evaluate, wanted_entities
+from linkwalk.linking.engine import Engine
 from linkwalk.ranking import model
 from linkwalk.ranking.contest import weigh
 from linkwalk.ranking.coreference import WAYS

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from linkwalk import Client, Linker
-from linkwalk.home import downloads
+from linkwalk.runtime.home import downloads
 from linkwalk.store.connection import Database
 from tests.support.graphs import SAMPLE, drop, load
 from tests.support.neo4j_server import neo4j_server

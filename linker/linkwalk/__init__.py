@@ -7,8 +7,8 @@ interface. They are imported on first use, so that a client never pays for Numba
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from linkwalk.documents import Document, Mention
-from linkwalk.errors import (
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.errors import (
     DeadlineExceeded,
     InvalidInput,
     LinkwalkError,
@@ -18,8 +18,8 @@ from linkwalk.errors import (
     Unauthenticated,
     Unavailable,
 )
-from linkwalk.options import Options
-from linkwalk.results import (
+from linkwalk.types.options import Options
+from linkwalk.types.results import (
     Alternative,
     Candidate,
     Description,
@@ -33,11 +33,11 @@ from linkwalk.results import (
 )
 
 if TYPE_CHECKING:
-    from linkwalk.linker import Linker
+    from linkwalk.linking.linker import Linker
     from linkwalk.rpc.client import Client
     from linkwalk.store.connection import Neo4jSettings
 
-_LAZY = {"Client": "rpc.client", "Linker": "linker", "Neo4jSettings": "store.connection"}
+_LAZY = {"Client": "rpc.client", "Linker": "linking.linker", "Neo4jSettings": "store.connection"}
 
 __all__ = [
     "Alternative", "Candidate", "Client", "DeadlineExceeded", "Description", "Document", "Entity",

@@ -8,7 +8,8 @@ from spacy.tokens import Doc, Span
 from spacy.util import minibatch
 
 import linkwalk
-from linkwalk import Document, Failure, InvalidInput, Link, Mention, Options, limits
+from linkwalk import Document, Failure, InvalidInput, Link, Mention, Options
+from linkwalk.types import limits
 
 
 @Language.factory(

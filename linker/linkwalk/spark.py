@@ -8,12 +8,12 @@ from pyspark import TaskContext
 from pyspark.sql import DataFrame, Row
 from pyspark.sql.types import ArrayType, DoubleType, IntegerType, StringType, StructField, StructType
 
-from linkwalk.documents import Document
-from linkwalk.errors import InvalidInput
 from linkwalk.formats.jsonl import document_of
-from linkwalk.options import Options
-from linkwalk.results import Failure, LinkedDocument
 from linkwalk.rpc.pool import Pool
+from linkwalk.types.documents import Document
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.options import Options
+from linkwalk.types.results import Failure, LinkedDocument
 
 __all__ = ["link_dataframe"]
 

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import psutil
 
-from linkwalk.database.configuration import machine_memory
-from linkwalk.errors import SetupError
+from linkwalk.local_neo4j.configuration import machine_memory
 from linkwalk.store.connection import MORE_HEAP
-from linkwalk_loader.reading.sources import is_archive
+from linkwalk.types.errors import SetupError
+from linkwalk_loader.sources.files import is_archive
 
 GIGABYTE = 10**9
 

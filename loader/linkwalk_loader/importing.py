@@ -10,22 +10,22 @@ from pathlib import Path
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Ints
-from linkwalk.errors import InvalidInput, SetupError
+from linkwalk.runtime.terminal import notices, progress_bars
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import DEFAULT_KB, UNLINKED_PAGERANK, Generation
-from linkwalk.terminal import notices, progress_bars
+from linkwalk.types.arrays import Doubles, Ints
+from linkwalk.types.errors import InvalidInput, SetupError
 from linkwalk_loader import estimate
+from linkwalk_loader.building.graph import KINDS, Edges, Graph
+from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
 from linkwalk_loader.embedding.given import collect, read_vectors
 from linkwalk_loader.embedding.training import FASTRP, find_embedder, train
-from linkwalk_loader.generations import Generations, locked
-from linkwalk_loader.graph import KINDS, Edges, Graph
-from linkwalk_loader.ontology import Ontology
-from linkwalk_loader.reading.sources import source_files
+from linkwalk_loader.publishing.generations import Generations, locked
+from linkwalk_loader.publishing.writer import Writer
 from linkwalk_loader.report import Report
+from linkwalk_loader.sources.files import source_files
 from linkwalk_loader.workspace import Workspace
-from linkwalk_loader.writer import Writer
 
 
 @dataclass(frozen=True)

@@ -11,12 +11,12 @@ from typing import Any
 
 from rich.progress import Progress
 
-from linkwalk.home import home
-from linkwalk.terminal import notices
-from linkwalk_loader.generations import Generations
-from linkwalk_loader.graph import Graph
-from linkwalk_loader.reading.staging import stage
+from linkwalk.runtime.home import home
+from linkwalk.runtime.terminal import notices
+from linkwalk_loader.building.graph import Graph
+from linkwalk_loader.publishing.generations import Generations
 from linkwalk_loader.report import Report
+from linkwalk_loader.sources.staging import stage
 
 
 class Workspace:

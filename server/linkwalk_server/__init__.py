@@ -1,1 +1,1 @@
-"""The `linkwalk` command, and the gRPC and HTTP servers."""
+"""One service, and its gRPC and HTTP adapters."""

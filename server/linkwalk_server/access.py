@@ -11,7 +11,7 @@ from pathlib import Path
 
 import grpc
 
-from linkwalk.errors import InvalidInput, SetupError
+from linkwalk.types.errors import InvalidInput, SetupError
 
 
 @dataclass(frozen=True)

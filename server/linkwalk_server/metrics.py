@@ -6,9 +6,9 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Metr
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from linkwalk.cache import Cache
-from linkwalk.results import LinkedDocument
+from linkwalk.store.cache import Cache
 from linkwalk.store.generation import Generation
+from linkwalk.types.results import LinkedDocument
 
 BUCKETS = (0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 60)
 

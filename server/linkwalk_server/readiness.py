@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor, wait
 
 from grpc_health.v1 import health, health_pb2
 
-from linkwalk.errors import LinkwalkError, SetupError
 from linkwalk.store.generation import Generation
+from linkwalk.types.errors import LinkwalkError, SetupError
 from linkwalk_server.logs import log
 from linkwalk_server.service import Service
 from linkwalk_server.warming import warm_queries

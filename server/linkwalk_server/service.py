@@ -9,14 +9,14 @@ from dataclasses import asdict
 
 from grpc import StatusCode
 
-from linkwalk.clock import Deadline
-from linkwalk.documents import Document, Mention
-from linkwalk.engine import Engine
-from linkwalk.errors import InvalidInput, Overloaded, Unauthenticated
-from linkwalk.options import Options, settings_of
-from linkwalk.results import LinkedDocument
+from linkwalk.linking.engine import Engine
 from linkwalk.rpc import messages
 from linkwalk.rpc.status import code_of
+from linkwalk.runtime.clock import Deadline
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.errors import InvalidInput, Overloaded, Unauthenticated
+from linkwalk.types.options import Options, settings_of
+from linkwalk.types.results import LinkedDocument
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk_server.logs import log
 from linkwalk_server.metrics import Metrics

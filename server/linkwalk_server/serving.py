@@ -9,9 +9,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from linkwalk.engine import Engine
+from linkwalk.linking.engine import Engine
 from linkwalk_server.access import Tls, address, exposure, listen
-from linkwalk_server.grpc_server import grpc_server
+from linkwalk_server.grpc.server import grpc_server
 from linkwalk_server.http.app import application
 from linkwalk_server.http.server import http_server
 from linkwalk_server.logs import log

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from linkwalk.clock import Deadline
+from linkwalk.runtime.clock import Deadline
 
 LOOK_SECONDS = 0.1  # how often a waiting call looks at its deadline
 

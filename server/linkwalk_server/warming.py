@@ -3,12 +3,12 @@
 import numpy as np
 
 from linkwalk.candidates.similarity import ngram_similarity
-from linkwalk.documents import Document
-from linkwalk.engine import Engine
+from linkwalk.linking.engine import Engine
 from linkwalk.matching import FormalName, Matcher
 from linkwalk.optimiser.problem import problem_of
 from linkwalk.optimiser.search import optimise
-from linkwalk.options import Options, settings_of
+from linkwalk.types.documents import Document
+from linkwalk.types.options import Options, settings_of
 
 
 def warm_kernels(engine: Engine) -> None:

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkwalk.errors import InvalidInput
 from linkwalk.tables import (
     FormalName,
     is_edge_list,
@@ -16,6 +15,7 @@ from linkwalk.tables import (
     read_names,
     read_removals,
 )
+from linkwalk.types.errors import InvalidInput
 
 TWO_NAMES = [FormalName("007", "Müller & Söhne"), FormalName("2", "NA")]
 

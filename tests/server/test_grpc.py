@@ -10,7 +10,8 @@ import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
-from linkwalk import Client, Document, Failure, InvalidInput, Mention, NotFound, Options, Unavailable, limits
+from linkwalk import Client, Document, Failure, InvalidInput, Mention, NotFound, Options, Unavailable
+from linkwalk.types import limits
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import DBR, titles
@@ -169,7 +170,7 @@ def test_no_request_compiles_anything_after_warming(sample):
     script = """
 from numba.core import event
 from linkwalk import Document, Options
-from linkwalk.engine import Engine
+from linkwalk.linking.engine import Engine
 from linkwalk_server.warming import warm_kernels
 
 with Engine("sample") as engine:

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from linkwalk import DeadlineExceeded
-from linkwalk.clock import Deadline
+from linkwalk.runtime.clock import Deadline
 from linkwalk_server.turns import Turns
 from tests.support.processes import wait_until
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from linkwalk.store.queries import PLACEHOLDER, label_of
 from linkwalk_loader.embedding.embedder import WalkSettings
-from linkwalk_loader.generations import list_generations, locked
 from linkwalk_loader.importing import ImportSettings, import_sources
+from linkwalk_loader.publishing.generations import list_generations, locked
 
-SAMPLE = Path(str(files("linkwalk_server") / "demo/sample.ttl"))
+SAMPLE = Path(str(files("linkwalk_cli") / "demo/sample.ttl"))
 DBR = "http://dbpedia.org/resource/"
 DBO = "http://dbpedia.org/ontology/"
 LABEL = "http://www.w3.org/2000/01/rdf-schema#label"

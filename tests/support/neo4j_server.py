@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import docker
 
-from linkwalk.database.private import PrivateServer
+from linkwalk.local_neo4j.private import PrivateServer
 
 IMAGE = "neo4j:5.26-community"
 

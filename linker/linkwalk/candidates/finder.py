@@ -10,9 +10,9 @@ from rapidfuzz.distance import OSA
 
 from linkwalk.candidates.lookup import Hits, Query, look_up
 from linkwalk.candidates.similarity import Similarity
-from linkwalk.clock import Clock
-from linkwalk.options import Settings
+from linkwalk.runtime.clock import Clock
 from linkwalk.store.snapshot import Reached, Snapshot
+from linkwalk.types.options import Settings
 
 
 class Found(NamedTuple):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from linkwalk import english
 from linkwalk.candidates import lucene
 from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Snapshot
+from linkwalk.text import english
 
 NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
 SHORT_WORD = range(4, 10)  # a wrong letter spoils too many of its grams for the rest to tell

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from linkwalk.grams import grams
+from linkwalk.text.grams import grams
 
 MAX_CHARACTERS = 480  # Lucene refuses a query of over 1,024 terms
 MAX_WORD = 60  # the index splits longer tokens

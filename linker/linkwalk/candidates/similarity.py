@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz import fuzz, process
 from rapidfuzz.distance import JaroWinkler, Levenshtein
 
-from linkwalk.arrays import Floats, Ints
-from linkwalk.compiled import kernel
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Floats, Ints
 
 
 class Similarity(Protocol):

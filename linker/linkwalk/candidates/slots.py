@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from linkwalk.candidates.finder import Found, find_candidates
 from linkwalk.candidates.lookup import Query
 from linkwalk.candidates.similarity import Similarity
-from linkwalk.clock import Clock
-from linkwalk.documents import Mention
-from linkwalk.errors import InvalidInput
-from linkwalk.names import normalise, without_qualifier
-from linkwalk.options import Settings
+from linkwalk.runtime.clock import Clock
 from linkwalk.store.generation import Generation
 from linkwalk.store.snapshot import Snapshot
+from linkwalk.text.names import normalise, without_qualifier
+from linkwalk.types.documents import Mention
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.options import Settings
 
 _TYPE_SPELLINGS = {"organization": "organisation", "org": "organisation", "location": "place"}
 _ALWAYS_KNOWN = ("person", "place", "organisation")

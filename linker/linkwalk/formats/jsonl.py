@@ -7,9 +7,9 @@ from typing import IO, Any
 
 from pydantic import BaseModel, StrictInt, ValidationError, model_validator
 
-from linkwalk import limits
-from linkwalk.documents import Document, Mention
-from linkwalk.results import Failure, LinkedDocument
+from linkwalk.types import limits
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.results import Failure, LinkedDocument
 
 
 class _Mention(BaseModel):

@@ -7,9 +7,9 @@ from urllib.parse import quote
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, parse, serialize
 
-from linkwalk.documents import Document, Mention
-from linkwalk.errors import InvalidInput
-from linkwalk.results import LinkedDocument
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.results import LinkedDocument
 
 NIF = "http://persistence.uni-leipzig.org/nlp2rdf/ontologies/nif-core#"
 ITS = "http://www.w3.org/2005/11/its/rdf#"

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from io import BufferedReader
 from pathlib import Path
 
-from linkwalk import limits
-from linkwalk.documents import Document, checked_mention
-from linkwalk.errors import InvalidInput
 from linkwalk.formats.jsonl import Record, read_records
 from linkwalk.formats.nif import read_nif
-from linkwalk.results import Failure
+from linkwalk.types import limits
+from linkwalk.types.documents import Document, checked_mention
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.results import Failure
 
 _FORMAT_OF = {
     ".jsonl": "jsonl",

@@ -2,7 +2,7 @@
 
 from linkwalk.matching.matcher import DEFAULT_MIN_SCORE, Matcher
 from linkwalk.matching.model import MatcherModel
-from linkwalk.results import Match
 from linkwalk.tables import FormalName
+from linkwalk.types.results import Match
 
 __all__ = ["DEFAULT_MIN_SCORE", "FormalName", "Match", "Matcher", "MatcherModel"]

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Floats, Ints, ShortInts
 from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.spellings import FUNCTION_WORD, KEY, LENGTH, NUMBER, START, TRAITS
 from linkwalk.matching.subsequences import Patterns, common_length
 from linkwalk.matching.texts import Characters
+from linkwalk.types.arrays import Floats, Ints, ShortInts
 
 # How a word is paired: Zu Tao, Zutao | Citroscuo, Citrosuco | Univ, University | Natl, National |
 # R, Ramesh | INP, Institut National Polytechnique

@@ -9,7 +9,7 @@ from typing import cast
 import numba
 from numba.extending import register_jitable
 
-from linkwalk.compiled import Function
+from linkwalk.runtime.compiled import Function
 
 
 def borrowing(function: Function) -> Function:

@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from linkwalk.arrays import Flags, Ints
-from linkwalk.errors import InvalidInput
 from linkwalk.tables import FormalName
+from linkwalk.types.arrays import Flags, Ints
+from linkwalk.types.errors import InvalidInput
 
 MAX_NAME_LENGTH = 1000
 

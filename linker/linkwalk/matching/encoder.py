@@ -8,9 +8,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.arrays import Floats, Ints
-from linkwalk.compiled import kernel
 from linkwalk.matching.texts import Texts
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Floats, Ints
 
 Comparison = Literal["gesd", "cosine"]
 # Only a vector's direction counts, so a byte for each dimension is enough: 256 MB for a million names.

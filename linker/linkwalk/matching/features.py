@@ -7,8 +7,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Floats, Ints, ShortInts
-from linkwalk.compiled import kernel
 from linkwalk.matching.alignment import EXACT, JOINED, KINDS, UNPAIRED, Side, acronym_cover, align
 from linkwalk.matching.borrowing import borrowing, inlined
 from linkwalk.matching.spellings import (
@@ -27,6 +25,8 @@ from linkwalk.matching.spellings import (
 )
 from linkwalk.matching.subsequences import PATTERN_LENGTH, PATTERN_SLOTS, Patterns, common_length, prepare
 from linkwalk.matching.texts import Characters, common_prefix, text_at
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Floats, Ints, ShortInts
 
 # The features of one side. The first KINDS are the shares of its weight that are paired in each way.
 (

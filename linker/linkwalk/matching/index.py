@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Flags, Floats, Ints, ShortInts
-from linkwalk.compiled import kernel
 from linkwalk.matching.features import describe
 from linkwalk.matching.spellings import KEY, Spellings, spell
 from linkwalk.matching.texts import Texts, fingerprints
 from linkwalk.matching.tfidf import ALL_POSTINGS, TfidfIndex, build_tfidf, closest, cosines
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
 
 WINDOW = 30
 _ACRONYM_WINDOW = 20

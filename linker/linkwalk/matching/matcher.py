@@ -7,8 +7,6 @@ from typing import Self
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Flags
-from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
 from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
@@ -18,8 +16,10 @@ from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
-from linkwalk.results import Match
 from linkwalk.tables import FormalName
+from linkwalk.types.arrays import Doubles, Flags
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.results import Match
 
 DEFAULT_MIN_SCORE = 0.3
 DEFAULT_TOP = 1

@@ -8,11 +8,11 @@ from typing import Self, get_args
 
 import numpy as np
 
-from linkwalk.arrays import Floats
 from linkwalk.matching.encoder import Comparison, Encoder, compare
 from linkwalk.matching.ranker import Ranker, read_ranker
 from linkwalk.matching.storage import Layout, write_arrays
 from linkwalk.matching.texts import pack
+from linkwalk.types.arrays import Floats
 
 MODEL_FORMAT = 1
 _ENCODER, _RANKER = "encoder.onnx", "ranker.npz"

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Ints
-from linkwalk.compiled import kernel
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Doubles, Ints
 
 
 @kernel

@@ -12,11 +12,11 @@ from typing import TextIO
 
 from rich.cells import cell_len
 
-from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
-from linkwalk.results import Match
+from linkwalk.runtime.terminal import printable
 from linkwalk.tables import QUERY, Table, open_table
-from linkwalk.terminal import printable
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.results import Match
 
 _BATCH = 1000
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")

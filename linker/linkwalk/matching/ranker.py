@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Floats, ShortInts
-from linkwalk.compiled import kernel
 from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.features import FEATURES
 from linkwalk.matching.storage import read_arrays
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Floats, ShortInts
 
 
 class Ranker(NamedTuple):

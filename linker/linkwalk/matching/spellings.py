@@ -9,11 +9,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Ints, ShortInts
-from linkwalk.compiled import kernel
 from linkwalk.matching.texts import SPACE, Texts, fingerprint, fingerprints, pack
-from linkwalk.matching.word_lists import FUNCTION_WORDS, LEGAL_FORMS
-from linkwalk.names import normalise, words
+from linkwalk.runtime.compiled import kernel
+from linkwalk.text.names import normalise, words
+from linkwalk.text.word_lists import FUNCTION_WORDS, LEGAL_FORMS
+from linkwalk.types.arrays import Ints, ShortInts
 
 MAX_WORDS = 24
 MAX_ACRONYM = 12

@@ -12,8 +12,8 @@ from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
-from linkwalk.errors import InvalidInput, SetupError
-from linkwalk.names import NORMALISATION
+from linkwalk.text.names import NORMALISATION
+from linkwalk.types.errors import InvalidInput, SetupError
 
 Record = TypeVar("Record", bound=tuple[Any, ...])
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.arrays import Ints
-from linkwalk.compiled import kernel
 from linkwalk.matching.borrowing import borrowing, inlined
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Ints
 
 Characters = NDArray[np.uint16]
 SPACE = 32

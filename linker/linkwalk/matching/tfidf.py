@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.arrays import Flags, Floats, Ints, ShortInts
-from linkwalk.compiled import kernel
 from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.texts import SPACE, Characters, Texts, text_at
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
 
 _BUCKET_BITS = 22
 _MAX_CHARACTERS = 255

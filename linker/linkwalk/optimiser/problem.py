@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Floats, Ints
-from linkwalk.options import GLOBAL_SCORES
+from linkwalk.types.arrays import Doubles, Floats, Ints
+from linkwalk.types.options import GLOBAL_SCORES
 
 MEAN, PAIRWISE, NEAREST = range(3)
 NEIGHBOURS = 3  # `nearest` averages a mention's best cosines to this many others...

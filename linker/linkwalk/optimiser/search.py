@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Flags, Ints, RandomState
-from linkwalk.compiled import draw, kernel, random_stream
 from linkwalk.optimiser.problem import Problem
 from linkwalk.optimiser.tuples import EMPTY, Tuple, gains, place, score, tuple_of
-from linkwalk.options import Settings
+from linkwalk.runtime.compiled import draw, kernel, random_stream
+from linkwalk.types.arrays import Doubles, Flags, Ints, RandomState
+from linkwalk.types.options import Settings
 
 IMPROVEMENT = 1e-6  # anything less is rounding
 

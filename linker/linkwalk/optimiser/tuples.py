@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Floats, Ints
-from linkwalk.compiled import kernel
 from linkwalk.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, REACH, Problem
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Doubles, Floats, Ints
 
 EMPTY = -1
 TINY = 1e-12

@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from linkwalk.arrays import Doubles
-from linkwalk.documents import Mention
 from linkwalk.optimiser.problem import NEIGHBOURS, REACH
 from linkwalk.optimiser.search import Solution
-from linkwalk.options import Settings
 from linkwalk.ranking.confidence import confidence, evidence
 from linkwalk.ranking.contest import Contest, Entrant, Features, softmax
-from linkwalk.results import Alternative, Explanation, Link, Support
 from linkwalk.store.snapshot import Snapshot
+from linkwalk.types.arrays import Doubles
+from linkwalk.types.documents import Mention
+from linkwalk.types.options import Settings
+from linkwalk.types.results import Alternative, Explanation, Link, Support
 
 PAPER_SHARPNESS = 30  # the paper's scores differ by hundredths; this spreads them, and calibrates nothing
 SUPPORTING_COSINE = 0.1

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from math import exp, log
 
-from linkwalk import english
 from linkwalk.candidates.slots import Slot
 from linkwalk.ranking.contest import Entrant, Features, weigh
 from linkwalk.ranking.coreference import WAYS
+from linkwalk.text import english
 
 
 def evidence(slot: Slot, winner: Entrant, share: float, coherence: float) -> Features:

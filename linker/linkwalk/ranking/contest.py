@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.arrays import Doubles, Floats
 from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import Slot
 from linkwalk.optimiser.problem import Problem, problem_of
 from linkwalk.store.snapshot import Details
+from linkwalk.types.arrays import Doubles, Floats
 
 Features = dict[str, float]
 

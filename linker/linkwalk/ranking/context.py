@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from linkwalk import english
 from linkwalk.candidates.slots import Slot
-from linkwalk.documents import Mention
-from linkwalk.names import words
+from linkwalk.text import english
+from linkwalk.text.names import words
+from linkwalk.types.documents import Mention
 
 NEARBY_CHARACTERS = 120
 OCCURRENCES = 3  # of a repeated name, whose surroundings are read

@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from linkwalk import english
 from linkwalk.candidates.slots import Slot
+from linkwalk.text import english
 
 WAYS = ("same", "surname", "last_words", "first_words", "acronym")
 ANTECEDENTS = 3  # the nearest ones

@@ -5,14 +5,14 @@ from math import log, log1p
 
 from rapidfuzz.distance import OSA
 
-from linkwalk import english
 from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import Slot
-from linkwalk.names import normalise, words
 from linkwalk.ranking.contest import Features
 from linkwalk.ranking.context import Context, content_words
 from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Details
+from linkwalk.text import english
+from linkwalk.text.names import normalise, words
 
 KINDS = frozenset({"Person", "Place", "Organisation"})
 TYPO_LENGTH = 7  # shorter words that are one letter apart are mostly different words

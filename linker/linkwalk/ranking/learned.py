@@ -5,17 +5,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from linkwalk.arrays import Floats
 from linkwalk.candidates.slots import Slot, type_named
-from linkwalk.clock import Clock
-from linkwalk.options import Settings
 from linkwalk.ranking.contest import Contest, Entrant, Features, contest_of, softmax, vectors_of, weigh
 from linkwalk.ranking.context import Context
 from linkwalk.ranking.coreference import WAYS, antecedents, fullness
 from linkwalk.ranking.features import Scorer
 from linkwalk.ranking.topics import topic_features, word_features
+from linkwalk.runtime.clock import Clock
 from linkwalk.store.generation import Generation
 from linkwalk.store.snapshot import Details, Snapshot
+from linkwalk.types.arrays import Floats
+from linkwalk.types.options import Settings
 
 INHERITED = 2  # candidates that a short name takes from each longer one
 BYSTANDER_SHORTLIST = 3

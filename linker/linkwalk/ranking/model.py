@@ -8,7 +8,7 @@ from importlib.resources import as_file, files
 from math import isfinite
 from pathlib import Path
 
-from linkwalk.errors import InvalidInput, SetupError
+from linkwalk.types.errors import InvalidInput, SetupError
 
 FORMAT = 1
 

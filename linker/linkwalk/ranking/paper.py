@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from linkwalk.candidates.finder import Found
 from linkwalk.candidates.slots import Slot
-from linkwalk.clock import Clock
-from linkwalk.options import Settings
 from linkwalk.ranking.contest import Contest, Entrant, contest_of, vectors_of, weigh
+from linkwalk.runtime.clock import Clock
 from linkwalk.store.snapshot import Snapshot
+from linkwalk.types.options import Settings
 
 
 def paper_contest(snapshot: Snapshot, slots: Sequence[Slot], settings: Settings, clock: Clock) -> Contest:

@@ -6,12 +6,12 @@ from math import fsum, log1p
 
 import numpy as np
 
-from linkwalk import english
-from linkwalk.arrays import Floats
 from linkwalk.candidates.slots import Slot
-from linkwalk.names import words
 from linkwalk.optimiser.problem import REACH
 from linkwalk.ranking.contest import Entrant, Features, softmax
+from linkwalk.text import english
+from linkwalk.text.names import words
+from linkwalk.types.arrays import Floats
 
 EARSHOT = 2 * REACH  # slots on either side whose votes count
 

@@ -10,13 +10,13 @@ from typing import Any, Self
 import grpc
 from google.protobuf.message import Message
 
-from linkwalk import limits
-from linkwalk.documents import Document, Mention, check_queries, checked_mentions
-from linkwalk.errors import InvalidInput, LinkwalkError, Unavailable
-from linkwalk.options import Options
-from linkwalk.results import Candidate, Description, Failure, LinkedDocument, Match
 from linkwalk.rpc import messages
 from linkwalk.rpc.status import ERRORS
+from linkwalk.types import limits
+from linkwalk.types.documents import Document, Mention, check_queries, checked_mentions
+from linkwalk.types.errors import InvalidInput, LinkwalkError, Unavailable
+from linkwalk.types.options import Options
+from linkwalk.types.results import Candidate, Description, Failure, LinkedDocument, Match
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-from linkwalk.documents import Document, Mention, checked_mentions
-from linkwalk.options import Options
-from linkwalk.results import Alternative, Explanation, Link, LinkedDocument, Support
+from linkwalk.types.documents import Document, Mention, checked_mentions
+from linkwalk.types.options import Options
+from linkwalk.types.results import Alternative, Explanation, Link, LinkedDocument, Support
 from linkwalk.v1 import linkwalk_pb2 as pb
 
 

@@ -4,11 +4,11 @@ import time
 from collections.abc import Sequence
 from typing import Self
 
-from linkwalk.documents import Document
-from linkwalk.errors import Overloaded, Unavailable
-from linkwalk.options import Options
-from linkwalk.results import Failure, LinkedDocument
 from linkwalk.rpc.client import Client
+from linkwalk.types.documents import Document
+from linkwalk.types.errors import Overloaded, Unavailable
+from linkwalk.types.options import Options
+from linkwalk.types.results import Failure, LinkedDocument
 
 PAUSES = (0.5, 1, 2, 4, 8, 15, 30)  # seconds between rounds of the servers: about a restart of Neo4j in all
 

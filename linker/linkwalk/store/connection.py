@@ -9,8 +9,8 @@ from typing import Any, Self
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 
-from linkwalk.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
 from linkwalk.store.queries import cypher
+from linkwalk.types.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
 
 CONNECT_SECONDS = 2.0
 MORE_HEAP = "restart Neo4j with a larger LINKWALK_HEAP_MB (on your own server, server.memory.heap.max_size)"
@@ -31,7 +31,7 @@ class Neo4jSettings:
                 name: os.environ.get(f"NEO4J_{name.upper()}") for name in ("username", "password", "database")
             }
             return cls(uri, **{name: value for name, value in given.items() if value})
-        from linkwalk.database.private import PrivateServer
+        from linkwalk.local_neo4j.private import PrivateServer
 
         access = PrivateServer().start()
         return cls(access.uri, password=access.password)

@@ -5,9 +5,9 @@ import re
 from dataclasses import dataclass, field, fields
 from typing import Any, Self
 
-from linkwalk.errors import InvalidInput, NotFound, SetupError
-from linkwalk.names import NORMALISATION, page_identity
 from linkwalk.store.connection import Transaction
+from linkwalk.text.names import NORMALISATION, page_identity
+from linkwalk.types.errors import InvalidInput, NotFound, SetupError
 
 FORMAT = 1
 DEFAULT_KB = "default"

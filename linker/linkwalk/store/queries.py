@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from importlib.resources import files
 
-from linkwalk.errors import SetupError
+from linkwalk.types.errors import SetupError
 
 PLACEHOLDER = "LinkwalkPages"
 

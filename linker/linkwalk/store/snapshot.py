@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 from typing import Any, NamedTuple
 
-from linkwalk.cache import Cache
-from linkwalk.clock import Deadline
+from linkwalk.runtime.clock import Deadline
+from linkwalk.store.cache import Cache
 from linkwalk.store.connection import Database, Transaction
 from linkwalk.store.generation import Generation, live_generation, page_key
 

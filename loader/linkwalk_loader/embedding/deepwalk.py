@@ -8,11 +8,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linkwalk.arrays import Floats, Ints, RandomState, ShortInts
-from linkwalk.compiled import draw, kernel, prefetch, random_stream
+from linkwalk.runtime.compiled import draw, kernel, prefetch, random_stream
+from linkwalk.runtime.parallel import in_parallel
+from linkwalk.types.arrays import Floats, Ints, RandomState, ShortInts
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
 from linkwalk_loader.embedding.walks import random_walks, rounds
-from linkwalk_loader.pipeline import in_parallel
 
 LEARNING_RATE = 0.025
 FINAL_LEARNING_RATE = 0.0001

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
-from linkwalk.arrays import Floats, Ints, ShortInts
-from linkwalk.compiled import kernel
+from linkwalk.runtime.compiled import kernel
+from linkwalk.types.arrays import Floats, Ints, ShortInts
 from linkwalk_loader.embedding.walks import CHUNK
 
 EPOCHS = 2

@@ -9,8 +9,8 @@ from typing import cast
 
 import numpy as np
 
-from linkwalk.errors import InvalidInput
-from linkwalk.terminal import notices
+from linkwalk.runtime.terminal import notices
+from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.embedding.deepwalk import deepwalk
 from linkwalk_loader.embedding.embedder import Adjacency, Embedder, Embedding, WalkSettings
 from linkwalk_loader.embedding.reference import gensim_deepwalk

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from linkwalk.arrays import Ints, RandomState, ShortInts
-from linkwalk.compiled import draw, kernel
+from linkwalk.runtime.compiled import draw, kernel
+from linkwalk.types.arrays import Ints, RandomState, ShortInts
 
 CHUNK = 8192
 

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from linkwalk.errors import Unauthenticated
+from linkwalk.types.errors import Unauthenticated
 from linkwalk_server.http import nif_calls, reconciliation
 from linkwalk_server.http.calls import Handler, endpoint, refusal
 from linkwalk_server.http.json_calls import JSON_CALLS

@@ -9,10 +9,10 @@ from grpc import StatusCode
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
-from linkwalk import limits
-from linkwalk.clock import Deadline
-from linkwalk.errors import DeadlineExceeded, InvalidInput, LinkwalkError
 from linkwalk.rpc.status import code_of
+from linkwalk.runtime.clock import Deadline
+from linkwalk.types import limits
+from linkwalk.types.errors import DeadlineExceeded, InvalidInput, LinkwalkError
 from linkwalk_server.service import Service
 
 _STATUS = {

@@ -8,9 +8,9 @@ from google.protobuf import json_format
 from google.protobuf.message import Message
 from starlette.responses import JSONResponse, Response
 
-from linkwalk import limits
-from linkwalk.errors import InvalidInput
 from linkwalk.rpc.messages import plain
+from linkwalk.types import limits
+from linkwalk.types.errors import InvalidInput
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk_server.http.calls import Call, Handler, TooLarge
 from linkwalk_server.service import Service

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from starlette.responses import Response
 
-from linkwalk import limits
-from linkwalk.errors import InvalidInput
 from linkwalk.formats.nif import read_nif, write_nif
-from linkwalk.options import Options
+from linkwalk.types import limits
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.options import Options
 from linkwalk_server.http.calls import Call, TooLarge
 
 

@@ -9,11 +9,11 @@ from urllib.parse import parse_qs, urlencode
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
-from linkwalk import limits
-from linkwalk.documents import check_text
-from linkwalk.errors import InvalidInput, NotFound
-from linkwalk.reconciling import Proposal, reconcile
-from linkwalk.results import Entity
+from linkwalk.matching.reconciling import Proposal, reconcile
+from linkwalk.types import limits
+from linkwalk.types.documents import check_text
+from linkwalk.types.errors import InvalidInput, NotFound
+from linkwalk.types.results import Entity
 from linkwalk_server.http.calls import Call, TooLarge
 from linkwalk_server.http.json_calls import parse_json
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from linkwalk import Document, Options
 from linkwalk.candidates import lucene
-from linkwalk.engine import Engine
-from linkwalk.names import normalise
+from linkwalk.linking.engine import Engine
+from linkwalk.text.names import normalise
 from tests.support.graphs import DBR, label, load, triple, written
 
 PRESETS = ["accurate", "fast", "paper"]

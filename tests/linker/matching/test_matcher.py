@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkwalk.errors import InvalidInput
 from linkwalk.matching import FormalName, Match, Matcher
-from linkwalk.names import normalise
+from linkwalk.text.names import normalise
+from linkwalk.types.errors import InvalidInput
 
 quick = settings(derandomize=True, deadline=None, max_examples=60)
 WORDS = [

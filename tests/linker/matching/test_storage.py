@@ -7,8 +7,8 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from linkwalk.errors import InvalidInput, SetupError
 from linkwalk.matching import Matcher, MatcherModel
+from linkwalk.types.errors import InvalidInput, SetupError
 
 QUERIES = ["Philip Morris", "MIT", "socgen", "Tolkien"]
 

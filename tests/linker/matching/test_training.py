@@ -7,7 +7,6 @@ from rich.progress import Progress
 
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
-from linkwalk.errors import InvalidInput  # noqa: E402
 from linkwalk.matching import FormalName, Matcher, MatcherModel  # noqa: E402
 from linkwalk.matching.catalogue import Catalogue  # noqa: E402
 from linkwalk.matching.encoder import Encoder, symbols  # noqa: E402
@@ -17,6 +16,7 @@ from linkwalk.matching.training import TrainingOptions, bilstm, train  # noqa: E
 from linkwalk.matching.training.encoder_fitting import FalseNames  # noqa: E402
 from linkwalk.matching.training.epochs import Schedule  # noqa: E402
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank  # noqa: E402
+from linkwalk.types.errors import InvalidInput  # noqa: E402
 
 SMALL = TrainingOptions(units=8, epochs=1)
 SURNAMES = [

@@ -8,7 +8,7 @@ import pytest
 from benchmarks.numpy_optimiser import global_score
 from linkwalk.optimiser.problem import problem_of
 from linkwalk.optimiser.search import optimise
-from linkwalk.options import GLOBAL_SCORES, Options, settings_of
+from linkwalk.types.options import GLOBAL_SCORES, Options, settings_of
 
 THOROUGH = settings_of(Options(preset="paper", steps=40, restarts=4))
 

@@ -2,8 +2,8 @@ import pytest
 
 from linkwalk import Mention
 from linkwalk.candidates.slots import Slot
-from linkwalk.names import normalise
 from linkwalk.ranking.coreference import antecedents
+from linkwalk.text.names import normalise
 
 
 @pytest.mark.parametrize(

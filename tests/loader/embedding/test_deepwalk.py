@@ -3,7 +3,7 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
-from linkwalk.compiled import random_stream
+from linkwalk.runtime.compiled import random_stream
 from linkwalk_loader.embedding import deepwalk as compiled
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
 from linkwalk_loader.embedding.training import find_embedder

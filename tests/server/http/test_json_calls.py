@@ -4,7 +4,7 @@ import pytest
 import requests
 from prometheus_client.parser import text_string_to_metric_families
 
-from linkwalk import limits
+from linkwalk.types import limits
 from tests.support.graphs import DBR
 
 

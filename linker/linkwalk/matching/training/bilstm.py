@@ -6,8 +6,8 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from linkwalk.arrays import Floats
 from linkwalk.matching.encoder import SYMBOLS, Comparison
+from linkwalk.types.arrays import Floats
 
 DROPOUT = 0.5
 _NAMES_AT_ONCE = 128

@@ -6,11 +6,11 @@ from typing import Self
 
 import numpy as np
 
-from linkwalk.arrays import Flags, Floats, Ints
-from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
 from linkwalk.matching.index import Pairs
 from linkwalk.matching.spellings import Spellings, spell
+from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.errors import InvalidInput
 
 RANKS_COUNTED = 20
 

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from linkwalk.errors import InvalidInput
 from linkwalk.matching.encoder import Comparison
+from linkwalk.types.errors import InvalidInput
 
 PAPER_WINDOW = 20
 

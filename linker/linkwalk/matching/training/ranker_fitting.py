@@ -9,13 +9,13 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
-from linkwalk.arrays import Flags, Floats, Ints, ShortInts
 from linkwalk.matching.features import DIFFERENCES, FEATURES, WORD_DIFFERENCES
 from linkwalk.matching.index import NameIndex, Pairs
 from linkwalk.matching.ranker import Ranker
 from linkwalk.matching.texts import are_equal
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
+from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
 
 _HIDDEN = 64, 32
 _BATCH = 128

@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from rich.progress import Progress
 
-from linkwalk.errors import InvalidInput
 from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.encoder import compare
 from linkwalk.matching.index import build_index
@@ -18,6 +17,7 @@ from linkwalk.matching.training.examples import Examples
 from linkwalk.matching.training.options import TrainingOptions
 from linkwalk.matching.training.ranker_fitting import Windows, blend, fit_ranker, recurring_differences
 from linkwalk.tables import FormalName
+from linkwalk.types.errors import InvalidInput
 
 
 def train(

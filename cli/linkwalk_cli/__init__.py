@@ -1,0 +1,1 @@
+"""The commands `linkwalk` and `loader`."""

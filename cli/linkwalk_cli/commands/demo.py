@@ -1,0 +1,33 @@
+"""`linkwalk demo`"""
+
+from importlib.resources import as_file, files
+
+from linkwalk.runtime.terminal import notices
+from linkwalk_cli.commands.tables import links_table
+
+KB = "demo"
+NEXT = f"""
+Next:
+  echo "Armstrong and Aldrin flew Apollo to the Moon" | linkwalk link --kb {KB} --explain
+  linkwalk candidates Paris --kb {KB} --browser
+  linkwalk serve --kb {KB} --http-port 8080
+  loader import YOUR_DUMPS
+  linkwalk db stop"""
+
+
+def demo() -> None:
+    """Set everything up, import a small sample and link sentences in which one name has several meanings."""
+    from linkwalk.linking.linker import Linker
+    from linkwalk.store.connection import Database
+    from linkwalk_loader.importing import ImportSettings, import_sources
+    from linkwalk_loader.publishing.generations import list_generations
+
+    sample = files("linkwalk_cli") / "demo"
+    with Database() as database, as_file(sample / "sample.ttl") as path:
+        if not any(found.kb == KB and part == "live" for found, part in list_generations(database)):
+            import_sources(database, [path], ImportSettings(KB))
+    notices.print("Linking (the first run on a machine compiles the optimiser)")
+    with Linker(KB) as linker:
+        for sentence in (sample / "sentences.txt").read_text(encoding="utf-8").splitlines():
+            print(f"\n{links_table(linker.link(sentence), sentence)}", flush=True)
+    notices.print(NEXT)

@@ -1,0 +1,70 @@
+"""`linkwalk match`"""
+
+import sys
+from enum import StrEnum
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from linkwalk.types.errors import InvalidInput
+
+
+class Format(StrEnum):
+    table = "table"
+    csv = "csv"
+    jsonl = "jsonl"
+
+
+def match(
+    queries: Annotated[Path, typer.Argument(help="CSV, TSV or Excel file with an alias or name column.")],
+    names: Annotated[
+        Path | None, typer.Option(help="File of formal names: id, name, and optionally aliases and type.")
+    ] = None,
+    kb: Annotated[str | None, typer.Option(help="Match against this knowledge base.")] = None,
+    index: Annotated[Path | None, typer.Option(help="Match against an index saved earlier.")] = None,
+    save_index: Annotated[Path | None, typer.Option(help="Folder to save the index in.")] = None,
+    model: Annotated[Path | None, typer.Option(help="Folder written by train-matcher.")] = None,
+    top: Annotated[int, typer.Option(help="Matches for each query.")] = 1,
+    min_score: Annotated[
+        float | None,
+        typer.Option(help="Leave out matches below this. Default: 0.3, or 0 when --top is above 1."),
+    ] = None,
+    name_type: Annotated[str | None, typer.Option("--type", help="Match only names of this type.")] = None,
+    column: Annotated[str | None, typer.Option(help="The column that holds the queries.")] = None,
+    output_format: Annotated[Format, typer.Option("--format")] = Format.table,
+) -> None:
+    """Match messy names to a list of formal names."""
+    from linkwalk.matching import DEFAULT_MIN_SCORE, Matcher, MatcherModel
+    from linkwalk.matching.matcher import INDEX_LAYOUT, check_limits
+    from linkwalk.matching.query_files import WRITERS, open_queries
+    from linkwalk.tables import read_names
+
+    if [names, kb, index].count(None) != 2:
+        raise InvalidInput("say what to match against: give one of --names FILE, --kb NAME and --index DIR")
+    if min_score is None:
+        min_score = DEFAULT_MIN_SCORE if top == 1 else 0.0
+    check_limits(top, min_score)
+    if save_index:
+        INDEX_LAYOUT.check_replaceable(save_index)
+    trained = MatcherModel.load(model) if model else None
+
+    with open_queries(queries, column) as table:
+        if index:
+            matcher = Matcher.load(index, trained)
+        elif names:
+            matcher = Matcher(read_names(names), trained)
+        else:
+            from linkwalk.store.formal_names import read_formal_names
+
+            matcher = Matcher(read_formal_names(str(kb)), trained)
+        if not len(matcher):
+            raise InvalidInput(f"{names or index or kb}: holds no names; add some below the header")
+        if name_type is not None and name_type.casefold() not in matcher.types:
+            known = ", ".join(sorted(matcher.types)[:10]) or "none"
+            raise InvalidInput(f"no name has the type {name_type!r}; the list's types include: {known}")
+        if save_index:
+            matcher.save(save_index)
+        answers = table.answers(partial(matcher.match, top=top, min_score=min_score, type=name_type))
+        WRITERS[output_format](table, answers, sys.stdout)

@@ -1,0 +1,39 @@
+"""The `linkwalk` command. Heavy modules are imported by the subcommand that needs them."""
+
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from linkwalk.runtime.terminal import run
+from linkwalk_cli.commands import db
+from linkwalk_cli.commands.candidates import candidates
+from linkwalk_cli.commands.demo import demo
+from linkwalk_cli.commands.evaluate import evaluate
+from linkwalk_cli.commands.fit import fit
+from linkwalk_cli.commands.link import link
+from linkwalk_cli.commands.match import match
+from linkwalk_cli.commands.serve import serve
+from linkwalk_cli.commands.train_matcher import train_matcher
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (demo, link, candidates, match, train_matcher, evaluate, fit, serve):
+    app.command()(command)
+app.add_typer(db.app, name="db")
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(version("linkwalk"))
+        raise typer.Exit
+
+
+@app.callback()
+def _linkwalk(
+    _: Annotated[bool, typer.Option("--version", help="Print the version.", callback=_print_version)] = False,
+) -> None:
+    """Say which entity each name means. Start with `linkwalk demo`; `loader` imports your own graph."""
+
+
+def main() -> None:
+    run(app)

@@ -1,0 +1,1 @@
+"""`Linker`, and the pipeline that it runs."""

@@ -1,0 +1,70 @@
+"""Proposes entities for one cell of a table: name matching, with the row's other cells to split namesakes."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from linkwalk.candidates.slots import type_named
+from linkwalk.linking.session import Session
+from linkwalk.types import limits
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.options import Options
+from linkwalk.types.results import Entity
+
+MIN_SCORE = 0.01
+CERTAIN_SCORE = 0.9
+CERTAIN_LEAD = 0.2
+OTHER_TYPE = 0.5  # scales the score of an entity that lacks the type that it should have
+NAMESAKES = 20
+NOT_IN_CONTEXT = 0.99  # scales the namesakes that the row's other cells speak against
+
+
+@dataclass(frozen=True)
+class Proposal:
+    """`certain` means that it can be taken with no one looking."""
+
+    entity: Entity
+    score: float
+    certain: bool = False
+
+
+def reconcile(
+    session: Session, name: str, limit: int, types: Sequence[str], strictness: str, context: Sequence[str]
+) -> list[Proposal]:
+    """`strictness` says whether an entity needs `any` or `all` of the types, or only `should` have one."""
+    if not name.strip():
+        return []
+    if identified := session.entities([name.strip()])[0]:
+        return [Proposal(identified, 1.0, True)]
+    wanted = {type_named(given, session.snapshot.generation, "type") for given in types if given}
+    filters = [*wanted, *([None] if not wanted or strictness == "should" else [])]
+    top = min(max(limit, NAMESAKES), limits.MATCHES)
+    scores = {one.id: one.score for kind in filters for one in session.match([name], top, MIN_SCORE, kind)[0]}
+    proposals = []
+    for entity, score in zip(session.entities(list(scores)), scores.values(), strict=True):
+        if entity:
+            shared = wanted.intersection(map(str.lower, entity.types))
+            if strictness != "all" or shared == wanted:
+                proposals.append(Proposal(entity, score if shared or not wanted else score * OTHER_TYPE))
+    proposals.sort(key=lambda proposal: -proposal.score)
+    exact = [one.entity for one in proposals if one.score == 1]
+    if context and len(proposals) > 1:
+        proposals = _in_context(session, name, proposals, context)
+    if proposals:
+        best, second = proposals[0].score, proposals[1].score if proposals[1:] else 0
+        leads = best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD
+        proposals[0] = replace(proposals[0], certain=leads or exact == [proposals[0].entity])
+    return proposals[:limit]
+
+
+def _in_context(
+    session: Session, name: str, proposals: list[Proposal], context: Sequence[str]
+) -> list[Proposal]:
+    """The entity that the linker picks for the row leads, by too little to be taken unseen."""
+    row = Document(mentions=[Mention(name), *map(Mention, context)])
+    picked = session.link(row, Options()).mentions[0].uri
+    chosen = [replace(one, score=proposals[0].score) for one in proposals if one.entity.uri == picked]
+    if not chosen or (picked == proposals[0].entity.uri and proposals[0].score > proposals[1].score):
+        return proposals
+    return chosen + [
+        replace(one, score=one.score * NOT_IN_CONTEXT) for one in proposals if one.entity.uri != picked
+    ]

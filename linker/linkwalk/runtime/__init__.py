@@ -1,0 +1,1 @@
+"""What the process runs on: time, cores, compilation, its folders and its terminal."""

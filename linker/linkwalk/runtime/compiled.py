@@ -1,0 +1,48 @@
+"""How kernels are compiled, and the random numbers that they draw."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from linkwalk.types.arrays import RandomState
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Machine code that releases the GIL and is cached on disk. Sums may reorder; infinities still work."""
+    flags = {"reassoc", "contract", "arcp", "nsz"}
+    return cast(Function, numba.njit(nogil=True, cache=True, fastmath=flags, error_model="numpy")(function))
+
+
+def random_stream(seed: int, stream: int) -> RandomState:
+    """A stream of its own for each unit of work, so that threads do not change what is drawn."""
+    return np.asarray(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64), np.uint64)
+
+
+@kernel
+def draw(state: RandomState, bound: int) -> int:
+    """A number from 0 to `bound` - 1, for bounds under 2**32, by SplitMix64."""
+    state[0] += np.uint64(0x9E3779B97F4A7C15)
+    mixed = state[0]
+    mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return np.int64(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
+
+
+def _prefetch(_: Any, address: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), number(1), number(2), number(1)])
+
+    return numba.void(numba.intp), generate
+
+
+# For kernels: asks the CPU to bring the memory at an address into its cache, without waiting.
+prefetch = cast(Callable[[int], None], intrinsic(_prefetch))

@@ -1,0 +1,1 @@
+"""Normalisation, grams, tokens and word forms, for the linker and the matcher alike."""

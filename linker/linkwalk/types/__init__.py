@@ -1,0 +1,1 @@
+"""What every part shares: documents, options, results, errors and limits."""

@@ -1,0 +1,177 @@
+"""Builds the graph from staged facts in DuckDB, which joins and deduplicates beyond memory."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+import numpy as np
+import pyarrow as pa
+from duckdb.func import PythonUDFType
+from duckdb.sqltypes import VARCHAR
+
+from linkwalk.store.generation import page_key
+from linkwalk.text.grams import indexed_grams
+from linkwalk.text.names import normalise, page_identity, without_qualifier
+from linkwalk.types.arrays import ShortInts
+from linkwalk.types.errors import SetupError
+from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.report import Report
+
+MEMORY_MB = 2000
+BATCH = 10_000
+KINDS = ("entities", "redirects", "disambiguations")
+
+Row = list[Any]
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Nodes as the create_* queries take them, with their numbers in the graph."""
+
+    numbers: list[int]
+    rows: list[Row]
+
+
+@dataclass(frozen=True)
+class Edges:
+    sources: ShortInts
+    targets: ShortInts
+    counts: ShortInts | None = None
+
+    def __len__(self) -> int:
+        return len(self.sources)
+
+
+class Graph:
+    """Pages numbered from 0 in the order of their URIs, so that one source always gives one graph."""
+
+    def __init__(self, folder: Path, report: Report) -> None:
+        self._report = report
+        self._tables = duckdb.connect(folder / "graph.duckdb")
+        self._tables.execute(f"SET memory_limit = '{MEMORY_MB}MB'; SET preserve_insertion_order = false")
+        self._tables.execute(
+            "SET threads = least(current_setting('threads'), 8); SET enable_progress_bar = false"
+        )
+        self._tables.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("facts")
+        self._define(page_identity)
+        self._define(normalise)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._tables.close()
+
+    def spellings(self) -> list[str]:
+        """Every resource that the facts name."""
+        query = "SELECT subject FROM facts UNION SELECT object FROM facts WHERE language IS NULL"
+        return [spelling for (spelling,) in self._all(query)]
+
+    def build_pages(self, language: str, known: Sequence[str] = ()) -> None:
+        """`known` resources are pages even if the facts give them no label."""
+        self._tables.execute("SET VARIABLE language = ?", [language.lower()])
+        self._tables.execute("SET VARIABLE known = ?", [list(known)])
+        self._run("pages.sql")
+        for reason, count in self._all(
+            "SELECT refusal, count(*) FROM judged WHERE refusal NOT NULL GROUP BY 1"
+        ):
+            self._report.skip(reason, count)
+
+    def build_links(self) -> None:
+        self._run("links.sql")
+        kept, named = self.count("raw_links"), self.count("literal_links")
+        skip = self._report.skip
+        skip("links with an end that is no entity", self.count("facts WHERE role = 'link'") - kept)
+        skip("literals that name no single entity", self.count("facts WHERE role = 'literal'") - named)
+        skip("links that repeat another or join an entity to itself", kept + named - self.count("links"))
+
+    def count(self, rows: str) -> int:
+        return int(self._all(f"SELECT count(*) FROM {rows}")[0][0])
+
+    def count_pages(self, kind: str) -> int:
+        return self.count(f"pages WHERE kind = '{kind}'")
+
+    def subclasses(self) -> list[tuple[str, str]]:
+        return self._all("FROM subclasses ORDER BY ALL")
+
+    def types(self, ontology: Ontology) -> list[str]:
+        names = self._all("SELECT DISTINCT unnest(types) FROM types ORDER BY 1")
+        return ontology.with_ancestors(name for (name,) in names)
+
+    def labelled(self) -> set[int]:
+        return {page for (page,) in self._all("SELECT page FROM pages WHERE labelled")}
+
+    def pages(self, kind: str, ontology: Ontology) -> Iterator[Batch]:
+        query = f"""
+            SELECT page, uri, label, types, abstract
+            FROM pages LEFT JOIN types USING (page) LEFT JOIN abstracts USING (page)
+            WHERE kind = '{kind}' ORDER BY page"""
+        with_ancestors = cache(ontology.with_ancestors)
+        for found in self._batches(query):
+            rows = []
+            for _, uri, label, types, abstract in found:
+                name = normalise(without_qualifier(label))
+                row = [uri, label, uri and page_key(uri), name, indexed_grams(name)]
+                rows.append([*row, types and with_ancestors(tuple(sorted(types))), abstract])
+            yield Batch([page for page, *_ in found], rows)
+
+    def anchors(self) -> Iterator[Batch]:
+        for found in self._batches(
+            "SELECT anchor, text, sum(count) FROM anchor_links GROUP BY ALL ORDER BY 1"
+        ):
+            yield Batch(
+                [row[0] for row in found], [[text, page_key(text), count] for _, text, count in found]
+            )
+
+    def entity_uris(self) -> Iterator[tuple[int, str]]:
+        for found in self._batches("SELECT page, uri FROM pages WHERE kind = 'entities'"):
+            yield from found
+
+    def entities(self) -> ShortInts:
+        return self._columns("SELECT page FROM pages WHERE kind = 'entities' ORDER BY 1")[0]
+
+    def links(self) -> Edges:
+        return Edges(*self._columns("FROM links ORDER BY ALL"))
+
+    def pointers(self, role: str) -> Edges:
+        return Edges(
+            *self._columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL")
+        )
+
+    def anchor_links(self) -> Edges:
+        return Edges(*self._columns("SELECT anchor, entity, count FROM anchor_links ORDER BY ALL"))
+
+    def _define(self, function: Callable[[str], str]) -> None:
+        def on_column(texts: pa.Array) -> pa.Array:
+            return pa.array(map(function, texts.to_pylist()), pa.string())
+
+        self._tables.create_function(
+            function.__name__, on_column, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW
+        )
+
+    def _run(self, script: str) -> None:
+        try:
+            self._tables.execute(
+                files("linkwalk_loader.building").joinpath(script).read_text(encoding="utf-8")
+            )
+        except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
+            cause = str(error).partition("\n")[0]
+            raise SetupError(
+                f"cannot build the graph ({cause}); free disk space under LINKWALK_HOME"
+            ) from error
+
+    def _all(self, query: str) -> list[Any]:
+        return self._tables.cursor().execute(query).fetchall()
+
+    def _batches(self, query: str) -> Iterator[list[Any]]:
+        result = self._tables.cursor().execute(query)
+        while found := result.fetchmany(BATCH):
+            yield found
+
+    def _columns(self, query: str) -> list[ShortInts]:
+        columns = self._tables.cursor().execute(query).fetchnumpy()
+        return [np.asarray(column, np.int32) for column in columns.values()]

@@ -1,0 +1,1 @@
+"""Writes to Neo4j: generations and updates."""

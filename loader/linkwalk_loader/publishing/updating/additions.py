@@ -1,0 +1,83 @@
+"""Adds a small graph to the live one. Pages that are there already are changed, and nothing is removed."""
+
+from typing import Any
+
+from linkwalk.types.errors import InvalidInput
+from linkwalk_loader.building.graph import KINDS, Edges, Graph
+from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.publishing.updating.edit import Edit
+from linkwalk_loader.publishing.updating.newcomers import settle_in
+
+_PROPERTIES = ("uri", "label", "key", "name", "grams", "types", "abstract")
+
+
+def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
+    pages = {
+        number: dict(zip(_PROPERTIES, row, strict=True)) | {"kind": kind}
+        for kind in KINDS
+        for batch in graph.pages(kind, ontology)
+        for number, row in zip(batch.numbers, batch.rows, strict=True)
+    }
+    named = {number: page for number, page in pages.items() if page["uri"]}
+    ids = _write_pages(edit, named, graph.labelled())
+    redirects = _pairs(graph.pointers("redirect"))
+    aliases = [pages[source] | {"target": ids[target]} for source, target in redirects if source not in named]
+    edit.counts["redirects"] += edit.value("update/add_aliases", rows=aliases)
+    edit.rows(
+        "update/redirect",
+        pairs=[(ids[source], ids[target]) for source, target in redirects if source in named],
+    )
+    edit.rows(
+        "update/disambiguate", pairs=[(ids[a], ids[b]) for a, b in _pairs(graph.pointers("disambiguation"))]
+    )
+
+    # What this graph takes for an entity may be a redirect in the live one.
+    entity_of = dict(zip(named, edit.entities([page["uri"] for page in named.values()]), strict=True))
+    ends = ((entity_of[source], entity_of[target]) for source, target in _pairs(graph.links()))
+    links = {frozenset(pair): pair for pair in ends if None not in pair and pair[0] != pair[1]}
+    edit.counts["links"] += edit.value("update/add_links", pairs=list(links.values()))
+    _add_anchors(edit, graph, entity_of)
+    settle_in(edit, {entity for entity in entity_of.values() if entity is not None})
+
+
+def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int]) -> dict[int, int]:
+    """The node of each page, created if need be."""
+    ids, changes = {}, []
+    for (number, page), live in zip(
+        pages.items(), edit.find([page["uri"] for page in pages.values()]), strict=True
+    ):
+        if not live:
+            continue
+        if page["kind"] not in ("entities", live.kind):
+            raise InvalidInput(
+                f"{page['uri']!r} is one of the {live.kind}, and cannot become one of the {page['kind']} "
+                "unless --remove lists it too; nothing was changed"
+            )
+        ids[number] = live.id
+        changes.append(
+            page | {"id": live.id} | ({} if number in labelled else dict.fromkeys(("label", "name", "grams")))
+        )
+    edit.counts["abstracts"] += edit.value("update/change_pages", rows=changes)
+    for kind in KINDS:
+        new = {number: page for number, page in pages.items() if number not in ids and page["kind"] == kind}
+        rows = [[page[name] for name in _PROPERTIES] for page in new.values()]
+        ids.update(zip(new, edit.value(f"load/create_{kind}", rows=rows), strict=True))
+        edit.counts[kind] += len(new)
+        edit.counts["abstracts"] += sum(
+            kind == "entities" and bool(page["abstract"]) for page in new.values()
+        )
+    return ids
+
+
+def _add_anchors(edit: Edit, graph: Graph, entity_of: dict[int, int | None]) -> None:
+    texts, used = [row[:2] for batch in graph.anchors() for row in batch.rows], graph.anchor_links()
+    counts = [] if used.counts is None else used.counts.tolist()
+    rows = [
+        [*texts[anchor], entity_of[page], count]
+        for (anchor, page), count in zip(_pairs(used), counts, strict=True)
+    ]
+    edit.counts["anchors"] += edit.value("update/add_anchors", rows=rows)
+
+
+def _pairs(edges: Edges) -> list[tuple[int, int]]:
+    return list(zip(edges.sources.tolist(), edges.targets.tolist(), strict=True))

@@ -1,0 +1,111 @@
+"""Finds the files of a source and opens them, whatever they are packed in."""
+
+import gzip
+import os
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import IO, cast
+
+import indexed_bzip2
+
+from linkwalk.tables import TABLE_SUFFIXES
+from linkwalk.types.errors import InvalidInput
+from linkwalk_loader.report import Report
+
+RDF_SUFFIXES = frozenset({".nt", ".nq", ".tql", ".ttl", ".turtle", ".ntriples", ".nquads"})
+ARCHIVES = frozenset({".bz2", ".bzip2", ".gz"})
+BZIP2_END = 0x177245385090
+
+
+def is_table(path: Path) -> bool:
+    return path.suffix.lower() in TABLE_SUFFIXES
+
+
+def is_archive(path: Path) -> bool:
+    return path.suffix.lower() in ARCHIVES
+
+
+def _is_rdf(path: Path) -> bool:
+    return (Path(path.stem) if is_archive(path) else path).suffix.lower() in RDF_SUFFIXES
+
+
+def _is_hidden(path: Path) -> bool:
+    """Editors' lock files and checkpoints, and the folder that macOS adds to a zip file."""
+    return any(part.startswith((".", "~", "__MACOSX")) for part in path.parts)
+
+
+def source_files(sources: Sequence[Path], report: Report) -> list[Path]:
+    """A file that is named is always read. In a folder, only files with a known ending are."""
+    files: list[Path] = []
+    for source in sources:
+        if not source.exists():
+            raise InvalidInput(f"{source}: no such file or folder")
+        if not source.is_dir():
+            files.append(source)
+            continue
+        inside = sorted(
+            path for path in source.rglob("*") if path.is_file() and not _is_hidden(path.relative_to(source))
+        )
+        if unfinished := [path for path in inside if path.suffix == ".part"]:
+            raise InvalidInput(f"{unfinished[0]} is an unfinished download; finish it or delete it")
+        known = [path for path in inside if _is_rdf(path) or is_table(path)]
+        report.skip("files that are neither RDF nor a table", len(inside) - len(known))
+        if not known:
+            raise InvalidInput(f"{source} holds no .nt, .nq, .tql, .ttl, .csv, .tsv or .xlsx file")
+        files += known
+    return list({path.resolve(): path for path in files}.values())
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    """A file's content. Reading a damaged archive raises InvalidInput."""
+
+    path: Path
+    _raw: IO[bytes]
+    _content: IO[bytes]
+
+    def read(self, size: int = -1) -> bytes:
+        try:
+            return self._content.read(size)
+        except (EOFError, RuntimeError, ValueError, gzip.BadGzipFile, zlib.error) as error:
+            raise _damaged(self.path) from error
+
+    def position(self) -> int:
+        """About how many bytes of the file on disk have been read."""
+        if isinstance(self._content, indexed_bzip2.IndexedBzip2File):
+            return int(self._content.tell_compressed()) // 8
+        return self._raw.tell()
+
+
+def _damaged(path: Path) -> InvalidInput:
+    return InvalidInput(f"{path} is a truncated or damaged archive; download it again")
+
+
+def _is_whole_bzip2(raw: IO[bytes]) -> bool:
+    """The parallel reader takes a cut near the start of a stream for the end of the file.
+
+    A whole archive ends in a 48-bit mark, a 32-bit checksum and up to 7 bits of padding.
+    """
+    head = raw.read(3)
+    raw.seek(max(raw.seek(0, os.SEEK_END) - 11, 0))
+    tail = int.from_bytes(raw.read())
+    return head == b"BZh" and any((tail >> 32 + padding) % 2**48 == BZIP2_END for padding in range(8))
+
+
+@contextmanager
+def unpack(path: Path) -> Iterator[Unpacked]:
+    with path.open("rb") as raw:
+        if not is_archive(path):
+            yield Unpacked(path, raw, raw)
+        elif not path.stat().st_size:
+            raise _damaged(path)
+        elif path.suffix.lower() == ".gz":
+            yield Unpacked(path, raw, cast(IO[bytes], gzip.GzipFile(fileobj=raw)))
+        else:
+            if not _is_whole_bzip2(raw):
+                raise _damaged(path)
+            with indexed_bzip2.open(str(path), parallelization=os.cpu_count() or 1) as content:
+                yield Unpacked(path, raw, content)

@@ -1,0 +1,106 @@
+"""Reads N-Triples and N-Quads a block at a time, in Arrow kernels that run outside the GIL."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from pyoxigraph import RdfFormat, parse
+
+from linkwalk.types.errors import InvalidInput
+from linkwalk_loader.report import Report
+from linkwalk_loader.sources.facts import TEXT_TYPES, TRIPLES, skip_values, table
+from linkwalk_loader.sources.files import Unpacked
+from linkwalk_loader.sources.turtle import Triple, cause_of, triple_of
+
+BLOCK_BYTES = 16 * 2**20  # also the longest line
+
+# The plain spelling that nearly every line of a dump has. The others go to the full parser.
+_IRI = r'<[^\x00-\x20<>"\\]+>'
+_LITERAL = rf'"[^"\\\r]*"(@[a-z-]+|\^\^{_IRI})?'
+_PLAIN_LINE = rf"^{_IRI} {_IRI} ({_IRI}|{_LITERAL})( {_IRI})? \.\r?$"
+_UNUSABLE_IRI = re.compile(r"[\x00-\x20<]|^$")
+
+
+@dataclass(frozen=True)
+class Block:
+    path: Path
+    first_line: int
+    text: bytes
+
+
+def blocks(content: Unpacked, start: int = 0) -> Iterator[Block]:
+    """Whole lines, about BLOCK_BYTES at a time."""
+    content.read(start)
+    line, rest = 1, b""
+    while chunk := content.read(BLOCK_BYTES):
+        text, newline, rest = (rest + chunk).rpartition(b"\n")
+        if len(rest) >= BLOCK_BYTES:
+            raise InvalidInput(f"{content.path}:{line}: a line is over 16 MB; this is not an RDF dump")
+        if newline:
+            yield Block(content.path, line, text)
+            line += text.count(b"\n") + 1
+    if rest:
+        yield Block(content.path, line, rest)
+
+
+def read_block(block: Block, report: Report) -> pa.Table:
+    lines = pc.split_pattern(pa.array([block.text], pa.binary()), "\n").flatten()
+    try:
+        lines = lines.cast(pa.string())
+        plain = pc.match_substring_regex(lines, _PLAIN_LINE).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:  # not all UTF-8: the full parser names the lines
+        plain = np.zeros(len(lines), bool)
+    others = np.flatnonzero(~plain)
+    triples = [
+        triple
+        for number, line in zip(others.tolist(), lines.take(others).to_pylist(), strict=True)
+        for triple in _parse_line(line, block.path, block.first_line + number, report)
+    ]
+    return pa.concat_tables([*_split(lines.filter(plain).cast(pa.string()), report), table(triples, TRIPLES)])
+
+
+def _split(lines: pa.Array, report: Report) -> Iterator[pa.Table]:
+    terms = pc.split_pattern(lines, "> ", max_splits=2)
+    subject, predicate = (_from_second_byte(pc.list_element(terms, index)) for index in (0, 1))
+    rest = pc.list_element(terms, 2)
+    is_resource = pc.starts_with(rest, "<")
+    triples = pa.table({"subject": subject, "predicate": predicate, "rest": rest})
+
+    links = triples.filter(is_resource)
+    target = _from_second_byte(pc.list_element(pc.split_pattern(links["rest"], ">", max_splits=1), 0))
+    yield pa.table(
+        [links["subject"], links["predicate"], target, pa.nulls(len(links), pa.string())], schema=TRIPLES
+    )
+
+    literals = triples.filter(pc.invert(is_resource))
+    parts = pc.split_pattern(literals["rest"], '"', max_splits=2)
+    suffix = pc.list_element(pc.split_pattern(pc.list_element(parts, 2), " ", max_splits=1), 0)
+    tagged = pc.starts_with(suffix, "@")
+    is_text = pc.or_(tagged, pc.is_in(suffix, pa.array(["", *(f"^^<{name}>" for name in TEXT_TYPES)])))
+    language = pc.if_else(tagged, _from_second_byte(suffix), "")
+    columns = [literals["subject"], literals["predicate"], pc.list_element(parts, 1), language]
+    texts = pa.table(columns, schema=TRIPLES).filter(is_text)
+    skip_values(report, len(literals) - len(texts))
+    yield texts
+
+
+def _from_second_byte(texts: pa.Array) -> pa.Array:
+    return pc.binary_replace_slice(texts, 0, 1, "")
+
+
+def _parse_line(line: str | bytes, path: Path, number: int, report: Report) -> list[Triple]:
+    try:
+        quads = list(parse(line, RdfFormat.N_QUADS, lenient=True))
+    except SyntaxError as error:
+        report.broken_line(path, number, cause_of(error))
+        return []
+    triples = [triple for quad in quads if (triple := triple_of(quad, report))]
+    for subject, _, value, language in triples:
+        if _UNUSABLE_IRI.search(subject) or (language is None and _UNUSABLE_IRI.search(value)):
+            report.broken_line(path, number, "an IRI is empty, unclosed or holds white space")
+            return []
+    return triples

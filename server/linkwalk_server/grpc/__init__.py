@@ -1,0 +1,1 @@
+"""Adapts the service to gRPC."""

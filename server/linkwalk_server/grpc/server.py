@@ -1,0 +1,106 @@
+"""Serves the calls over gRPC."""
+
+import threading
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from queue import Full, Queue
+from typing import Any
+
+import grpc
+from grpc_health.v1 import health, health_pb2_grpc
+from grpc_reflection.v1alpha import reflection
+
+from linkwalk.rpc.status import code_of
+from linkwalk.runtime.clock import Deadline
+from linkwalk.types import limits
+from linkwalk.types.errors import LinkwalkError
+from linkwalk.v1 import linkwalk_pb2 as pb
+from linkwalk.v1.linkwalk_pb2_grpc import add_LinkerServiceServicer_to_server
+from linkwalk_server.readiness import Readiness
+from linkwalk_server.service import Service
+
+SPARE_THREADS = 32  # answer health checks and refusals while every call's place is taken
+ENDLESS_SECONDS = 10**8  # gRPC reports no deadline as a very distant one
+
+
+def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
+    threads = service.max_calls + SPARE_THREADS
+    server = grpc.server(
+        ThreadPoolExecutor(threads),
+        maximum_concurrent_rpcs=threads,
+        options=[
+            ("grpc.max_receive_message_length", limits.MESSAGE_BYTES),
+            ("grpc.so_reuseport", 0),
+            ("grpc.http2.min_ping_interval_without_data_ms", 5000),
+        ],
+    )
+    add_LinkerServiceServicer_to_server(_Servicer(service), server)  # type: ignore[no-untyped-call]
+    health_pb2_grpc.add_HealthServicer_to_server(readiness.health, server)
+    names = (
+        pb.DESCRIPTOR.services_by_name["LinkerService"].full_name,
+        health.SERVICE_NAME,
+        reflection.SERVICE_NAME,
+    )
+    reflection.enable_server_reflection(names, server)
+    return server
+
+
+class _Servicer:
+    def __init__(self, service: Service) -> None:
+        self._service = service
+        self.Link = self._unary("Link", service.link)
+        self.ListCandidates = self._unary("ListCandidates", service.candidates)
+        self.Match = self._unary("Match", service.match)
+        self.Describe = self._unary("Describe", service.describe)
+
+    def LinkStream(
+        self, requests: Iterator[pb.LinkStreamRequest], context: grpc.ServicerContext
+    ) -> Iterator[pb.LinkStreamResponse]:
+        """A thread reads ahead, so that a client may send many documents or wait for each reply."""
+        size = self._service.turns.size
+        replies: Queue[Future[pb.LinkStreamResponse] | None] = Queue(size)
+
+        def offer(reply: Future[pb.LinkStreamResponse] | None) -> None:
+            while context.is_active() or not replies.full():
+                with suppress(Full):
+                    return replies.put(reply, timeout=0.5)
+
+        def read() -> None:
+            with suppress(grpc.RpcError, RuntimeError):  # the call ended, and its pool with it
+                for request in requests:
+                    offer(pool.submit(self._service.link_streamed, request, deadline))
+            offer(None)
+
+        with self._call("LinkStream", context) as deadline, ThreadPoolExecutor(size) as pool:
+            threading.Thread(target=read, daemon=True).start()
+            try:
+                while reply := replies.get():
+                    yield reply.result()
+            finally:
+                deadline.cancel()
+
+    def _unary(self, method: str, answer: Callable[[Any, Deadline], Any]) -> Callable[..., Any]:
+        def handle(request: Any, context: grpc.ServicerContext) -> Any:
+            with self._call(method, context) as deadline:
+                return answer(request, deadline)
+
+        return handle
+
+    @contextmanager
+    def _call(self, method: str, context: grpc.ServicerContext) -> Iterator[Deadline]:
+        left = context.time_remaining()
+        deadline = Deadline(left if left is not None and left < ENDLESS_SECONDS else None)
+        if not context.add_callback(deadline.cancel):
+            deadline.cancel()
+        authorization = next(
+            (value for key, value in context.invocation_metadata() if key == "authorization"), ""
+        )
+        try:
+            with self._service.call(method, str(authorization)):
+                yield deadline
+        except Exception as error:
+            known = isinstance(error, LinkwalkError)
+            context.abort(
+                code_of(error), str(error) if known else "a fault in linkwalk; the server's log has it"
+            )

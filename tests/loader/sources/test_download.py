@@ -1,0 +1,84 @@
+import bz2
+import random
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from linkwalk import InvalidInput, Unavailable
+from linkwalk_loader.sources.download import download_release
+from tests.support.processes import run
+
+CONTENT = bz2.compress(random.Random(0).randbytes(300_000))
+
+
+class Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        self.server.asked.append((self.path, self.headers["Range"]))
+        start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
+        if "de" not in self.path.rpartition("/")[2].replace("redirects", "") or "anchor" in self.path:
+            return self.send_error(404)
+        self.send_response(416 if start >= len(CONTENT) else 206 if start else 200)
+        self.send_header("Content-Length", len(CONTENT[start:]))
+        self.send_header("Content-Range", f"bytes */{len(CONTENT)}")
+        self.end_headers()
+        self.wfile.write(CONTENT[start : self.server.cut])
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def mirror():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.asked, server.cut, server.ranges, server.url = (
+            [],
+            None,
+            True,
+            f"http://127.0.0.1:{server.server_port}",
+        )
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+@pytest.mark.parametrize("ranges", [True, False])
+def test_an_interrupted_download_resumes(mirror, tmp_path, ranges):
+    mirror.cut, mirror.ranges = 200_000, ranges
+    with pytest.raises(Unavailable, match="again to resume"):
+        download_release(tmp_path, "de", "2016-10", mirror.url)
+    held, mirror.cut = (tmp_path / "labels_de.ttl.bz2.part").stat().st_size, None
+    paths = download_release(tmp_path, "de", "2016-10", mirror.url)
+    assert held and mirror.asked[1] == ("/2016-10/core-i18n/de/labels_de.ttl.bz2", f"bytes={held}-")
+    assert [path.read_bytes() for path in paths] == [CONTENT] * 6
+
+
+def test_what_is_whole_is_not_fetched_again(mirror, tmp_path):
+    (tmp_path / "labels_lang=de.ttl.bz2.part").write_bytes(CONTENT)
+    command = (
+        "loader",
+        "download",
+        tmp_path,
+        "--language",
+        "de",
+        "--release",
+        "2022.12.01",
+        "--mirror",
+        mirror.url,
+    )
+    first = run(*command)
+    mirror.asked.clear()
+    assert run(*command).stdout == first.stdout
+    assert "has no anchor-text" in first.stderr
+    assert [path for path, _ in mirror.asked] == [
+        "/dbpedia/generic/anchor-text/2022.12.01/anchor-text_lang=de.ttl.bz2"
+    ]
+    assert (tmp_path / "labels_lang=de.ttl.bz2").read_bytes() == CONTENT
+    with pytest.raises(InvalidInput, match="another folder"):
+        download_release(tmp_path, "de", "2020.07.01", mirror.url)
+
+
+@pytest.mark.parametrize(("language", "release"), [("xx", "2016-10"), ("../x", "2016-10"), ("de", "latest")])
+def test_a_wrong_language_or_release_is_named(mirror, tmp_path, language, release):
+    with pytest.raises(InvalidInput, match=r"--language|--release"):
+        download_release(tmp_path, language, release, mirror.url)
