@@ -12,8 +12,21 @@ x-linkwalk: &linkwalk
       condition: service_healthy
 
 services:
+  password:  # Neo4j's image cannot take every password, and would be restarted for ever
+    build: .
+    environment:
+      CHOSEN: ${NEO4J_PASSWORD:?choose a password of at least 8 characters}
+    command:
+      - sh
+      - -c
+      - 'case "$$CHOSEN" in */*) ;; ????????*) exit 0;; esac; echo "NEO4J_PASSWORD needs 8 characters or more, and no /" >&2; exit 1'
+
   neo4j:
-    image: neo4j:5.26-community
+    depends_on:
+      password:
+        condition: service_completed_successfully
+    # The image fetches GDS only for the patch releases that GDS lists, and starts without it otherwise.
+    image: neo4j:5.26.0-community
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?choose a password of at least 8 characters}
@@ -29,15 +42,20 @@ services:
     volumes:
       - graph:/data
     healthcheck:
-      test: [CMD, wget, --quiet, --spider, http://127.0.0.1:7474]
-      interval: 5s
+      test: [CMD-SHELL, 'cypher-shell -u neo4j -p "$${NEO4J_AUTH#neo4j/}" "RETURN gds.version()"']
+      interval: 15s
+      timeout: 30s
       start_period: 3m
 
   loader:
     <<: *linkwalk
     command: [loader, import, /source]
     volumes:
-      - ${LINKWALK_SOURCE:-./cli/linkwalk_cli/demo}:/source:ro
+      - type: bind  # the short form would take a bare folder name for a volume's
+        source: ${LINKWALK_SOURCE:-./cli/linkwalk_cli/demo}
+        target: /source
+        read_only: true
+        bind: {create_host_path: false}
       - work:/var/lib/linkwalk
 
   server:

@@ -1,15 +1,12 @@
 """The `loader` command. Heavy modules are imported by the subcommand that needs them."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from linkwalk.runtime.terminal import notices, printable, run
+from linkwalk.runtime.terminal import notices, run, warn
 from linkwalk.types.errors import InvalidInput
-
-if TYPE_CHECKING:
-    from linkwalk_loader.report import Report
 
 app = typer.Typer(
     help="Import, refresh and remove linkwalk's knowledge bases.",
@@ -33,6 +30,9 @@ def import_(
     remove: Annotated[
         Path | None, typer.Option(help="With --update: a table of id, alias, target to remove.")
     ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="With --update: say what would change, and change nothing.")
+    ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Import despite shrinking or the estimates.")
     ] = False,
@@ -59,36 +59,26 @@ def import_(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, rich_help_panel=EMBEDDING)] = 0,
 ) -> None:
     """Import sources as a new generation, and switch to it once it is whole."""
-    if remove and not update:
-        raise InvalidInput("--remove goes with --update")
+    if (remove or dry_run) and not update:
+        raise InvalidInput(f"{'--remove' if remove else '--dry-run'} goes with --update")
     if not sources and not remove:
         raise InvalidInput("name a file or folder to import")
     from linkwalk.store.connection import Database
+    from linkwalk_cli.summary import summary
     from linkwalk_loader.embedding.embedder import WalkSettings
     from linkwalk_loader.importing import ImportSettings, import_sources
     from linkwalk_loader.publishing.updating.update import update_live
 
     with Database() as database:
         if update:
-            generation, report = update_live(database, sources or [], remove, kb, language)
+            generation, report = update_live(database, sources or [], remove, kb, language, preview=dry_run)
         else:
             walking = WalkSettings(dimensions, walks, walk_length, window, epochs=epochs or 0, seed=seed)
             settings = ImportSettings(kb, language, embedder, vectors, walking, force)
             generation, report = import_sources(database, sources or [], settings)
-    print(f"Knowledge base {kb!r} is live: generation {generation.id}, revision {generation.revision}")
-    for name in ("entities", "redirects", "disambiguations", "links", "anchors", "abstracts"):
-        print(f"{getattr(generation, name):>14,}  {name}")
-    print(f"{len(generation.types):>14,}  types")
-    _print_skipped(report)
-
-
-def _print_skipped(report: "Report") -> None:
-    if report.skipped:
-        print("Skipped")
-    for reason, count in report.skipped.most_common():
-        print(f"{count:>14,}  {reason}")
-    for line in report.broken:
-        print(f"  {printable(line)}")
+    print("\n".join(summary(generation, report, preview=dry_run)))
+    for warning in report.warnings:
+        warn(warning)
 
 
 @app.command()

@@ -1,4 +1,6 @@
-// Relationships go first, each with its source: a hub's incoming ones would not fit one transaction.
-// Matching them outside the subquery would make Neo4j hold them all before it deletes any.
-MATCH (page:LinkwalkPages)
-CALL (page) { MATCH (page)-[link]->() DELETE link } IN TRANSACTIONS OF 2000 ROWS
+// Up to $limit relationships of these pages. A hub's would not fit one transaction, so this is run until it is done.
+UNWIND $ids AS id
+MATCH (page)-[link]-() WHERE id(page) = id
+WITH DISTINCT link LIMIT $limit
+DELETE link
+RETURN count(*)

@@ -1,2 +1,3 @@
-MATCH (page:LinkwalkPages)
-CALL (page) { DETACH DELETE page } IN TRANSACTIONS OF 20000 ROWS
+UNWIND $ids AS id
+MATCH (page) WHERE id(page) = id
+DELETE page

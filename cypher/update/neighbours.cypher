@@ -2,6 +2,6 @@
 UNWIND $ids AS id
 MATCH (entity) WHERE id(entity) = id AND entity.embedding IS NULL
 RETURN id, COLLECT {
-  MATCH (entity)-[:LINKS_TO]-(other)
+  MATCH (entity)-[:LINKS_TO]-(other:LinkwalkEntity)
   RETURN [id(other), other.pagerank, COUNT { (other)-[:LINKS_TO]-() }, other.embedding]
 }

@@ -1,5 +1,6 @@
 """The spaCy component: `nlp.add_pipe("linkwalk")`, after whatever sets `doc.ents`."""
 
+import os
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -10,6 +11,9 @@ from spacy.util import minibatch
 import linkwalk
 from linkwalk import Document, Failure, InvalidInput, Link, Mention, Options
 from linkwalk.types import limits
+
+# On import, since with several processes the one that reads the results links nothing.
+Span.set_extension("link_confidence", default=None, force=True)
 
 
 @Language.factory(
@@ -40,22 +44,25 @@ class Component:
 
     def __init__(self, kb: str | None, server: str | None, options: Options, types: dict[str, str]) -> None:
         self._kb, self._server, self._options, self._types = kb, server, options, types
-        self._linker: linkwalk.Linker | linkwalk.Client | None = None
+        # By process: a forked child must neither use its parent's connections nor close them.
+        self._linkers: dict[int, linkwalk.Linker | linkwalk.Client] = {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_linker": None}
+        return vars(self) | {"_linkers": {}}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _linkers={})
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
 
     def pipe(self, docs: Iterable[Doc], batch_size: int = 64) -> Iterator[Doc]:
         """A batch is one stream to the server."""
-        if not Span.has_extension("link_confidence"):
-            Span.set_extension("link_confidence", default=None)
-        if self._linker is None:
-            self._linker = (
+        if os.getpid() not in self._linkers:
+            self._linkers[os.getpid()] = (
                 linkwalk.Client(self._server, self._kb) if self._server else linkwalk.Linker(self._kb)
             )
+        linker = self._linkers[os.getpid()]
         for batch in minibatch(docs, batch_size):
             names = [[span for span in doc.ents if self._is_name(span)] for doc in batch]
             documents = [
@@ -63,7 +70,7 @@ class Component:
                 for doc, its in zip(batch, names, strict=True)
             ]
             for doc, spans, result in zip(
-                batch, names, self._linker.link_many(documents, self._options), strict=True
+                batch, names, linker.link_many(documents, self._options), strict=True
             ):
                 if isinstance(result, Failure):
                     raise InvalidInput(f"the document that begins {doc.text[:40]!r}: {result.error}")

@@ -1,11 +1,12 @@
 """Links a Spark DataFrame of documents against a pool of servers."""
 
-from collections.abc import Iterator, Sequence
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
+import pyarrow as pa
 from pyspark import TaskContext
-from pyspark.sql import DataFrame, Row
+from pyspark.sql import DataFrame
+from pyspark.sql.pandas.types import to_arrow_type
 from pyspark.sql.types import ArrayType, DoubleType, IntegerType, StringType, StructField, StructType
 
 from linkwalk.formats.jsonl import document_of
@@ -58,23 +59,30 @@ def link_dataframe(
     if taken := [field.name for field in _ADDED if field.name in map(str.lower, frame.columns)]:
         raise InvalidInput(f"the frame already has a column {taken[0]!r}; rename it")
 
-    def link_partition(rows: Iterator[Row]) -> Iterator[tuple[Any, ...]]:
+    schema = StructType([*frame.schema.fields, *_ADDED])
+
+    def link_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         task = TaskContext.get()
         with Pool(addresses, kb, first=task.partitionId() if task else 0) as pool:
-            while batch := list(islice(rows, BATCH)):
-                results = pool.link_batch([_document(row, places) for row in batch], options)
-                yield from ((*row, *_cells(result)) for row, result in zip(batch, results, strict=True))
+            for whole in batches:
+                for start in range(0, len(whole), BATCH):
+                    batch = whole.slice(start, BATCH)
+                    rows = batch.select(list(places.values())).rename_columns(list(places)).to_pylist()
+                    cells = zip(
+                        *map(_cells, pool.link_batch(list(map(_document, rows)), options)), strict=True
+                    )
+                    for field, values in zip(_ADDED, cells, strict=True):
+                        batch = batch.append_column(
+                            field.name, pa.array(values, to_arrow_type(field.dataType))
+                        )
+                    yield batch
 
-    linked = frame.rdd.mapPartitions(lambda rows: link_partition(iter(rows)))
-    return frame.sparkSession.createDataFrame(linked, StructType([*frame.schema.fields, *_ADDED]))
+    return frame.mapInArrow(link_partition, schema)  # unlike `rdd`, Spark Connect has this
 
 
-def _document(row: Row, places: dict[str, int]) -> Document | Failure:
-    fields = {field: row[place] for field, place in places.items()}
+def _document(fields: dict[str, Any]) -> Document | Failure:
     if all(value is None for value in fields.values()):
         return Failure("", "the text is null")
-    if isinstance(fields.get("mentions"), list):
-        fields["mentions"] = [one.asDict() if isinstance(one, Row) else one for one in fields["mentions"]]
     return document_of(fields)
 
 

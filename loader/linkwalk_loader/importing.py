@@ -157,6 +157,7 @@ def write_generation(
 def _join_links(graph: Graph, workspace: Workspace) -> Edges:
     with workspace.stage("Joining links"):
         graph.build_links()
+        graph.warn_of_flat_anchors()
         return graph.links()
 
 

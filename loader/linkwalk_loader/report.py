@@ -1,4 +1,4 @@
-"""What an import passed over, for its closing summary."""
+"""What an import passed over or an update changed, for its closing summary."""
 
 import threading
 from collections import Counter
@@ -12,6 +12,9 @@ SHOWN_BROKEN_LINES = 20
 class Report:
     skipped: Counter[str] = field(default_factory=Counter)
     broken: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    changes: Counter[str] = field(default_factory=Counter)  # what an update did to each count
+    removed: list[str] = field(default_factory=list)
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def skip(self, reason: str, count: int = 1) -> None:
@@ -23,3 +26,8 @@ class Report:
         self.skip("broken lines")
         if len(self.broken) < SHOWN_BROKEN_LINES:
             self.broken.append(f"{path}:{line}: {cause}")
+
+    def include(self, other: "Report") -> None:
+        self.skipped += other.skipped
+        self.broken = [*self.broken, *other.broken][:SHOWN_BROKEN_LINES]
+        self.warnings += other.warnings

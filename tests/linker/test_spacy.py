@@ -1,4 +1,6 @@
 import pickle
+import subprocess
+import sys
 
 import pytest
 import spacy
@@ -50,3 +52,20 @@ def test_a_used_pipeline_can_be_saved_and_pickled_with_its_settings(sample, tmp_
     nlp.to_disk(tmp_path)
     for again in (spacy.load(tmp_path), pickle.loads(pickle.dumps(nlp))):
         assert again("Ford left Detroit.").ents[0].kb_id_ == expected == f"{DBR}Henry_Ford"
+
+
+@pytest.mark.parametrize("used_before", [False, True])
+@pytest.mark.parametrize("remote", [False, True])
+def test_several_processes_give_the_same_answers(server, remote, used_before):
+    """In an interpreter of its own, where nothing else has registered the extension."""
+    script = f"""
+from tests.linker.test_spacy import EXPECTED, TEXTS, pipeline
+nlp = pipeline(server={server.grpc!r}) if {remote} else pipeline(kb="sample")
+if {used_before}:
+    nlp(TEXTS[0])
+docs = list(nlp.pipe(TEXTS * 8, n_process=2, batch_size=3))
+assert [[span.kb_id_ for span in doc.ents] for doc in docs] == EXPECTED * 8
+print(docs[1].ents[1]._.link_confidence > 0.5, nlp(TEXTS[0]).ents[0].kb_id_)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, timeout=200)
+    assert done.stdout == f"True {DBR}Jimmy_Page\n", done.stderr

@@ -1,4 +1,6 @@
 import json
+import os
+import subprocess
 import sys
 
 import pytest
@@ -58,3 +60,18 @@ def test_a_missing_or_clashing_column_is_refused_before_the_job(spark):
         link_dataframe(spark.createDataFrame([], "body string"), "127.0.0.1:1")
     with pytest.raises(InvalidInput, match="already has a column 'error'"):
         link_dataframe(spark.createDataFrame([], "text string, error string"), "127.0.0.1:1")
+
+
+def test_spark_connect_works_too(server):
+    script = f"""
+from pyspark.sql import SparkSession
+from linkwalk.spark import link_dataframe
+builder = SparkSession.builder.remote("local[1]").config("spark.ui.enabled", "false")
+spark = builder.config("spark.connect.grpc.binding.address", "127.0.0.1").getOrCreate()
+frame = link_dataframe(spark.createDataFrame([("We flew to Rome.",)], "text string"), {server.grpc!r})
+print(type(frame).__module__, frame.collect()[0].links[0].label)
+spark.stop()
+"""
+    env = os.environ | {"PYSPARK_PYTHON": sys.executable, "SPARK_LOCAL_IP": "127.0.0.1"}
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=env)
+    assert done.stdout == "pyspark.sql.connect.dataframe Rome\n", done.stderr

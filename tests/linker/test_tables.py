@@ -1,8 +1,10 @@
 import csv
 import datetime
+import tracemalloc
 
 import openpyxl
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -169,3 +171,35 @@ def test_whatever_the_csv_module_writes_reads_back(tmp_path_factory, names, sepa
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, delimiter=separator).writerows([("id", "name"), *enumerate(names)])
     assert [row.name for row in read_names(path)] == names
+
+
+@pytest.mark.parametrize("error", ["#N/A", "#REF!", "#DIV/0!"])
+def test_an_error_cell_is_refused_and_never_reads_as_empty(saved, workbook, error):
+    for path in (workbook(gone=[["id", "alias"], [4, error]]), saved(f"id,alias\n4,{error}\n")):
+        with pytest.raises(InvalidInput, match="line 2: a cell holds the error #"):
+            list(read_removals(path))
+
+
+def test_an_error_cell_is_refused_in_the_older_formats_too(tmp_path):
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("gone")
+    for row, column, text in ((0, 0, "id"), (0, 1, "alias"), (1, 0, "4")):
+        sheet.write(row, column, text)
+    book.save(tmp_path / "good.xls")
+    sheet.row(1).set_cell_error(1, "#N/A!")
+    book.save(tmp_path / "bad.xls")
+    assert list(read_removals(tmp_path / "good.xls")) == [("4", None, None)]
+    with pytest.raises(InvalidInput, match="holds an error"):
+        list(read_removals(tmp_path / "bad.xls"))
+
+
+def test_a_stray_cell_far_from_the_table_takes_little_memory(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["id", "name"])
+    book.active["XFD1048576"] = "stray"
+    book.save(tmp_path / "far.xlsx")
+    tracemalloc.start()
+    with pytest.raises(InvalidInput, match="line 1048576"):
+        list(read_names(tmp_path / "far.xlsx"))
+    assert tracemalloc.get_traced_memory()[1] < 20e6
+    tracemalloc.stop()

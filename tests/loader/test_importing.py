@@ -180,3 +180,22 @@ def test_a_bad_vectors_file_is_the_error_and_nothing_goes_live(database, kb, dum
     with pytest.raises(InvalidInput, match="not in word2vec format"):
         load(database, kb, dump, vectors=written(tmp_path / "vectors.txt", "no vectors here\n"))
     assert "live" not in parts(database, kb).values()
+
+
+def test_a_users_type_is_not_taken_for_the_dbpedia_class_of_that_name(database, kb, linker, tmp_path):
+    names = written(tmp_path / "names.csv", "id,name,type\n1,Resnet,Model\n2,Orders,Stream\n3,Riga,City\n")
+    theirs = f"<{DBR}Twiggy> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <{DBO}Model> .\n"
+    load(database, kb, names, written(tmp_path / "a.nt", theirs))
+    assert [one.types for one in linker.entities(["1", "2", "3", f"{DBR}Twiggy"], kb=kb)] == [
+        ("Model",),
+        ("Stream",),
+        ("City", "Place", "PopulatedPlace", "Settlement"),
+        ("Model", "Person"),
+    ]
+
+
+@pytest.mark.parametrize("repeats", [1, 2])
+def test_anchor_texts_that_never_repeat_are_warned_of(database, kb, tmp_path, repeats):
+    lines = [f'<{DBR}Town_{n}> <{DBO}wikiPageWikiLinkText> "town {n}"@en .\n' for n in range(30)]
+    _, report = load(database, kb, written(tmp_path / "a.nt", "".join(lines + lines[: repeats - 1])))
+    assert any("no anchor text is repeated" in one for one in report.warnings) == (repeats == 1)

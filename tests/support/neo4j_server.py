@@ -9,7 +9,7 @@ import docker
 
 from linkwalk.local_neo4j.private import PrivateServer
 
-IMAGE = "neo4j:5.26-community"
+IMAGE = "neo4j:5.26.0-community"
 
 
 @dataclass

@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from linkwalk.runtime.terminal import progress_bars, warn
+from linkwalk.runtime.terminal import progress_bars, skipped
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.tables import columns
 
@@ -33,7 +33,7 @@ def evaluate(
     from linkwalk.linking.linker import Linker
 
     options = flags.options_of(preset, settings, min_confidence=min_confidence)
-    sets = [(path.stem, read_gold(path, warn)) for path in gold]
+    sets = [(path.stem, read_gold(path, skipped)) for path in gold]
     rows: list[dict[str, Any]] = []
     with Linker(kb, ranking=ranking, matcher=matcher, cache_mb=0) as linker, progress_bars() as bars:
         linker.link(sets[0][1][0].document, options)  # compiling and query planning are not timed

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from linkwalk.runtime.terminal import notices, progress_bars, warn
+from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk.types.errors import InvalidInput
 from linkwalk_cli.commands import flags
 
@@ -23,7 +23,7 @@ def fit(
 
     if not out.parent.is_dir() or any(out.exists() and out.samefile(path) for path in gold):
         raise InvalidInput(f"--out: {out} must be in a folder that exists, and not be one of the gold files")
-    golds = [one for path in gold for one in read_gold(path, warn)]
+    golds = [one for path in gold for one in read_gold(path, skipped)]
     with Engine(kb, ranking=ranking) as engine, progress_bars() as bars:
         model = fitting.fit(
             lambda current, width: list(

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+from linkwalk.runtime.terminal import notices, printable, warn
 from linkwalk.types.errors import InvalidInput
 
 
@@ -51,6 +52,9 @@ def match(
     trained = MatcherModel.load(model) if model else None
 
     with open_queries(queries, column) as table:
+        notices.print(printable(f"Matching the column {table.table.header[table.column].strip()!r}"))
+        for doubt in table.doubts:
+            warn(doubt)
         if index:
             matcher = Matcher.load(index, trained)
         elif names:

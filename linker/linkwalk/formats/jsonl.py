@@ -5,7 +5,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
 from typing import IO, Any
 
-from pydantic import BaseModel, StrictInt, ValidationError, model_validator
+import simplejson
+from pydantic import BaseModel, StrictInt, ValidationError, field_validator, model_validator
+from simplejson import RawJSON
 
 from linkwalk.types import limits
 from linkwalk.types.documents import Document, Mention
@@ -23,6 +25,11 @@ class _Mention(BaseModel):
     @classmethod
     def _bare_string(cls, value: object) -> object:
         return {"text": value} if isinstance(value, str) else value
+
+    @field_validator("start", "end", mode="before")
+    @classmethod
+    def _number(cls, value: Any) -> Any:
+        return float(value.encoded_json) if isinstance(value, RawJSON) else value
 
 
 class _Document(BaseModel):
@@ -53,8 +60,10 @@ def read_records(stream: IO[bytes]) -> Iterator[Record]:
 
 
 def _record(number: int, line: bytes) -> Record:
+    if b"\0" in line:
+        return Record(number, Failure("", "holds a NUL character, as UTF-16 does; save the file as UTF-8"))
     try:
-        fields = json.loads(line.decode("utf-8-sig"))
+        fields = json.loads(line.decode("utf-8-sig"), parse_float=RawJSON)  # a float would round it
     except UnicodeDecodeError:
         return Record(number, Failure("", "not UTF-8; save the file as UTF-8"))
     except (ValueError, RecursionError) as error:
@@ -63,11 +72,21 @@ def _record(number: int, line: bytes) -> Record:
         )
     if not isinstance(fields, dict):
         return Record(number, Failure("", 'not a JSON object such as {"text": "..."}; put one on each line'))
+    if line.count(b"[") + line.count(b"{") > limits.JSON_DEPTH and _depth(fields) > limits.JSON_DEPTH:
+        return Record(number, Failure("", f"is nested over {limits.JSON_DEPTH} levels deep; flatten it"))
     return Record(number, document_of(fields), fields)
 
 
+def _depth(value: object) -> int:
+    depth, level = 0, [value]
+    while level := [one for one in level if isinstance(one, dict | list)]:
+        depth += 1
+        level = [inner for one in level for inner in (one.values() if isinstance(one, dict) else one)]  # type: ignore[attr-defined]
+    return depth
+
+
 def document_of(fields: dict[str, Any]) -> Document | Failure:
-    name = "" if fields.get("id") is None else str(fields["id"])
+    name = "" if fields.get("id") is None else str(getattr(fields["id"], "encoded_json", fields["id"]))
     try:
         given = _Document.model_validate(fields)
     except ValidationError as error:
@@ -93,7 +112,8 @@ def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[s
             if isinstance(given, list)
             else []
         )
-        return fields | {"mentions": asked, "error": result.error}
+        failure = {"linkwalk_error" if "error" in fields else "error": result.error}
+        return fields | {"mentions": asked if given is None or isinstance(given, list) else given} | failure
     mentions = []
     for given, link in zip(
         fields.get("mentions") or [""] * len(result.mentions), result.mentions, strict=True
@@ -108,7 +128,7 @@ def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[s
         mentions.append(
             kept | {k: value for k, value in found.items() if k not in optional or value not in (None, ())}
         )
-    return {name: value for name, value in fields.items() if name != "error"} | {"mentions": mentions}
+    return fields | {"mentions": mentions}
 
 
 def _without_answer(mention: dict[str, Any]) -> dict[str, Any]:
@@ -117,5 +137,9 @@ def _without_answer(mention: dict[str, Any]) -> dict[str, Any]:
 
 def dump(fields: dict[str, Any]) -> str:
     """Lone surrogates and the line separators that some readers split at are the only text escaped."""
-    line = json.dumps(fields, ensure_ascii=False).encode(errors="backslashreplace").decode()
+    line = (
+        simplejson.dumps(fields, ensure_ascii=False, allow_nan=True)
+        .encode(errors="backslashreplace")
+        .decode()
+    )
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")

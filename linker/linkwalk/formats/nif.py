@@ -86,10 +86,13 @@ def _triples(linked: LinkedDocument) -> Iterator[Triple]:
     context = _iri(linked.id, "urn:linkwalk:document:", f"#char=0,{len(linked.text)}")
     yield from string(context, "Context", 0, len(linked.text))
     yield Triple(context, NamedNode(f"{NIF}isString"), Literal(linked.text))
+    base, _, fragment = context.value.partition("#")
+    # Documents whose ids differ only in the fragment must not share phrases.
+    stem = f"{base}#" if fragment in ("", f"char=0,{len(linked.text)}") else f"{context.value};"
     for link in linked.mentions:
         if link.start is None or link.end is None or not linked.text:
             raise InvalidInput("NIF needs the text and each mention's offsets; use --format jsonl")
-        phrase = NamedNode(f"{context.value.partition('#')[0]}#char={link.start},{link.end}")
+        phrase = NamedNode(f"{stem}char={link.start},{link.end}")
         if phrase == context:  # a mention that is the whole text must not be taken for the document
             phrase = NamedNode(f"{phrase.value};phrase")
         yield from string(phrase, "Phrase", link.start, link.end)

@@ -21,7 +21,10 @@ _FORMAT_OF = {
     ".nif": "nif",
     ".nt": "nif",
 }
-_JSON = re.compile(rb'(\xef\xbb\xbf)?\s*(\[\s*)?\{|.*\n\s*\{"', re.S)
+_JSON = re.compile(
+    rb"(\xef\xbb\xbf)?\s*(\[\s*\{|\{\s*[\r\n]|\{[^\n]*\s*\Z)"
+)  # an array, indented, or one line
+_JSON_LINE = re.compile(rb'(\xef\xbb\xbf)?\s*\{\s*["\'}]')
 _TURTLE = re.compile(rb"(\xef\xbb\xbf)?(\s|#.*\n)*(@prefix |PREFIX \w*:|<\w+:\S+>\s)")
 NIF_BYTES = 256 * 2**20  # a NIF file is held whole, since its triples come in any order
 
@@ -38,8 +41,14 @@ def format_of(stream: BufferedReader, name: str) -> str:
     """By the file's ending, or else by how it begins."""
     head = stream.peek(4096)[:4096]
     return _FORMAT_OF.get(Path(name).suffix.lower()) or (
-        "nif" if _TURTLE.match(head) else "jsonl" if _JSON.match(head) or not head else "text"
+        "nif" if _TURTLE.match(head) else "jsonl" if _is_json(head) else "text"
     )
+
+
+def _is_json(head: bytes) -> bool:
+    """Most lines decide, so that prose may quote a line of JSON, and JSON Lines may have a broken one."""
+    objects = [bool(_JSON_LINE.match(line)) for line in head.splitlines() if line.strip()]
+    return not head or bool(_JSON.match(head)) or 2 * sum(objects) + sum(objects[:1]) > len(objects)
 
 
 def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
@@ -57,6 +66,8 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
             text = _whole(stream, 4 * limits.TEXT_CHARACTERS).decode("utf-8-sig")
         except UnicodeDecodeError as error:
             raise InvalidInput(f"the text is not UTF-8 at byte {error.start}; save it as UTF-8") from error
+        if "\0" in text:
+            raise InvalidInput("the text holds a NUL character, as UTF-16 does; save it as UTF-8")
         yield Record(0, Document(text), {"text": text})
 
 

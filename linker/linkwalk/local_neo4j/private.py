@@ -24,6 +24,7 @@ from linkwalk.types.errors import SetupError
 
 USERNAME = "neo4j"
 START_SECONDS = 600  # recovery after a crash can replay gigabytes of log
+STOP_SECONDS = 60.0
 
 
 @dataclass(frozen=True)
@@ -68,15 +69,28 @@ class PrivateServer:
             return access
 
     def stop(self) -> bool:
-        """Stop the server cleanly, and say whether it was running."""
+        """Stop the server, by force if it is stuck, and say whether it was running."""
         with self._lock():
             access = self._recorded()
             process = self._process(access)
             if process:
                 process.terminate()
-                while self._process(access):
-                    time.sleep(0.1)
+                if not self._ends(access):
+                    notices.print(
+                        f"Neo4j did not stop in {STOP_SECONDS:.0f} s and is killed; it recovers at its next start"
+                    )
+                    process.kill()
+                    if not self._ends(access):
+                        raise SetupError(
+                            f"process {access.pid} does not end, even when killed; check its disk"
+                        )
             return process is not None
+
+    def _ends(self, access: Access) -> bool:
+        deadline = time.monotonic() + STOP_SECONDS
+        while self._process(access) and time.monotonic() < deadline:
+            time.sleep(0.1)
+        return not self._process(access)
 
     def _lock(self) -> FileLock:
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -85,12 +99,22 @@ class PrivateServer:
     def _recorded(self) -> Access:
         if not self.access_file.exists():
             return Access(password=secrets.token_hex(16))
-        return Access(**json.loads(self.access_file.read_text(encoding="utf-8")))
+        try:
+            return Access(**json.loads(self.access_file.read_bytes()))
+        except (ValueError, TypeError) as error:
+            raise SetupError(
+                f"{self.access_file} is damaged, and held the private Neo4j's password. Restore it from a backup, "
+                f"or end that Neo4j and delete the file and {self.folder / 'data'}/*/system, which keeps "
+                "the knowledge bases"
+            ) from error
 
     def _record(self, access: Access) -> Access:
         draft = self.access_file.with_suffix(".new")
         draft.touch(mode=0o600)
-        draft.write_text(json.dumps(asdict(access)), encoding="utf-8")
+        with draft.open("w", encoding="utf-8") as file:
+            json.dump(asdict(access), file)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave the renamed file empty
         draft.replace(self.access_file)
         return access
 
@@ -112,6 +136,7 @@ class PrivateServer:
             java,
             f"-Xmx{memory.heap_mb}m",
             "-XX:+UseParallelGC",
+            "-XX:+ExitOnOutOfMemoryError",  # a JVM that limps on answers nothing, and cannot be stopped
             "-XX:-OmitStackTraceInFastThrow",
             *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
             "org.neo4j.server.CommunityEntryPoint",

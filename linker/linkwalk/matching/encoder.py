@@ -1,6 +1,5 @@
 """Runs the paper's character BiLSTM with ONNX Runtime, and compares its vectors."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Literal
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 
 from linkwalk.matching.texts import Texts
 from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.cores import cores
 from linkwalk.types.arrays import Floats, Ints
 
 Comparison = Literal["gesd", "cosine"]
@@ -58,7 +58,7 @@ class Encoder:
         if len(vectors) < 100 * _BATCH:
             list(map(encode, batches))
         else:
-            with ThreadPoolExecutor(min(_THREADS, os.cpu_count() or 1)) as threads:
+            with ThreadPoolExecutor(min(_THREADS, cores())) as threads:
                 list(threads.map(encode, batches))
         return vectors
 

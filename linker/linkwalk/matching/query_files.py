@@ -5,16 +5,17 @@ import json
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from itertools import islice
+from dataclasses import asdict, dataclass, replace
+from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
 
 from rich.cells import cell_len
 
+from linkwalk.formats.table import Table, open_table
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
 from linkwalk.runtime.terminal import printable
-from linkwalk.tables import QUERY, Table, open_table
+from linkwalk.tables import QUERY
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Match
 
@@ -33,10 +34,12 @@ class Answer:
 class Queries:
     table: Table
     column: int
+    doubts: Sequence[str]
 
     def answers(self, match: Callable[[Sequence[str]], list[list[Match]]]) -> Iterator[Answer]:
         while rows := list(islice(self.table.rows, _BATCH)):
             for line, cells in rows:
+                self.table.refuse_errors(line, [cells[self.column].strip()])
                 if len(cells[self.column]) > MAX_NAME_LENGTH:
                     raise InvalidInput(
                         f"{self.table.path}, line {line}: the query is longer than {MAX_NAME_LENGTH:,} "
@@ -50,9 +53,24 @@ class Queries:
 def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
     titles = (column,) if column else QUERY
     with open_table(path, [titles]) as table:
-        position = table.position(titles)
-        assert position is not None  # the header was found by this column
-        yield Queries(table, position)
+        first = list(islice(table.rows, _BATCH))
+        present = [place for title in titles if (place := table.position((title,))) is not None]
+        filled = {place: sum(bool(cells[place].strip()) for _, cells in first) for place in present}
+        chosen = next((place for place in present if 2 * filled[place] > max(filled.values())), present[0])
+        doubts = [
+            f"{path} also has a column {table.header[place].strip()!r}; choose with --column"
+            for place in present
+            if place != chosen
+        ]
+        if 2 * filled[chosen] < len(first):
+            doubts.append(
+                f"that column is empty in {len(first) - filled[chosen]:,} of the first {len(first):,} rows"
+            )
+        if table.rivals:
+            doubts.append(
+                f"line {table.header_line} is taken for the header, though line {table.rivals[0]} could be one"
+            )
+        yield Queries(replace(table, rows=chain(first, table.rows)), chosen, doubts)
 
 
 def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:

@@ -121,7 +121,7 @@ def _longest_first(spans: set[Span]) -> list[Span]:
 def _runs(
     tokens: Sequence[_Token], chosen: list[Span], taken: set[int], options: dict[Span, str]
 ) -> Iterator[Span]:
-    """Capitalised words side by side, one of them unknown: "Korey Lankow" is one name, and no Korey's."""
+    """Capitalised words side by side, one of them unknown: "Dorrit Vantongel" is one name, and no Dorrit's."""
     single = {first for first, last in chosen if first == last}
     run: list[int] = []
     for place in range(len(tokens) + 1):

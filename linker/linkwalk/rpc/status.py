@@ -2,7 +2,7 @@
 
 from grpc import StatusCode
 
-from linkwalk import errors
+from linkwalk.types import errors
 
 CODES: dict[type[errors.LinkwalkError], StatusCode] = {
     errors.InvalidInput: StatusCode.INVALID_ARGUMENT,

@@ -26,6 +26,10 @@ def printable(text: str) -> str:
 
 
 def warn(message: str) -> None:
+    notices.print(f"warning: {printable(message)}")
+
+
+def skipped(message: str) -> None:
     notices.print(f"skipped {printable(message)}")
 
 

@@ -44,14 +44,25 @@ class Transaction:
     def rows(self, query: str, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
         return self._driver_transaction.run(cypher(query, generation), parameters).values()
 
+    def roll_back(self) -> None:
+        self._driver_transaction.rollback()
+
 
 class Database:
     """A pool of connections. Queries are named by their file under cypher/."""
 
     def __init__(self, settings: Neo4jSettings | None = None) -> None:
         self.settings = settings or Neo4jSettings.from_environment()
+        self._drivers = {os.getpid(): self._connect()}
+
+    @property
+    def _driver(self) -> neo4j.Driver:
+        """A forked child connects anew. It keeps its parent's driver, since closing that would say goodbye."""
+        return self._drivers.get(os.getpid()) or self._drivers.setdefault(os.getpid(), self._connect())
+
+    def _connect(self) -> neo4j.Driver:
         try:
-            self._driver = neo4j.GraphDatabase.driver(
+            return neo4j.GraphDatabase.driver(
                 self.settings.uri,
                 auth=(self.settings.username, self.settings.password),
                 connection_timeout=CONNECT_SECONDS,
@@ -78,10 +89,10 @@ class Database:
             return session.run(cypher(query, generation), parameters).values()
 
     def stream(
-        self, query: str, generation: str | None = None, /, **parameters: Any
+        self, query: str, generation: str | None = None, /, fetch: int = 10_000, **parameters: Any
     ) -> Iterator[neo4j.Record]:
-        """Read a result too large to hold."""
-        with self._session(neo4j.READ_ACCESS, fetch_size=10_000) as session:
+        """Read a result too large to hold, `fetch` rows at a time."""
+        with self._session(neo4j.READ_ACCESS, fetch_size=fetch) as session:
             yield from session.run(cypher(query, generation), parameters)
 
     @contextmanager
@@ -118,7 +129,7 @@ class Database:
             )
         if code.endswith("ProcedureNotFound") or "Unknown function 'gds." in message:
             return SetupError(
-                "this Neo4j lacks the Graph Data Science plugin; install GDS 2.13 and restart it"
+                "this Neo4j lacks the Graph Data Science plugin; install GDS 2.13, which AuraDB cannot have"
             )
         if code.endswith("DatabaseNotFound"):
             return SetupError(f"Neo4j has no database {self.settings.database!r}; check NEO4J_DATABASE")
@@ -126,6 +137,8 @@ class Database:
             return SetupError(
                 f"Neo4j cannot write ({message}); if its disk is full, free space and restart it"
             )
+        if code.endswith(("NotALeader", "ForbiddenOnReadOnlyDatabase")):
+            return SetupError("this Neo4j takes no writes; in a cluster, begin NEO4J_URI with neo4j://")
         if "OutOfMemory" in code:
             return SetupError(f"Neo4j is out of memory ({message}); {MORE_HEAP}")
         if "TransactionTimedOut" in code:

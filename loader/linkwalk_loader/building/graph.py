@@ -23,6 +23,7 @@ from linkwalk_loader.report import Report
 
 MEMORY_MB = 2000
 BATCH = 10_000
+TELLING_ANCHORS = 20  # among fewer, none need repeat
 KINDS = ("entities", "redirects", "disambiguations")
 
 Row = list[Any]
@@ -88,6 +89,17 @@ class Graph:
         skip("links with an end that is no entity", self.count("facts WHERE role = 'link'") - kept)
         skip("literals that name no single entity", self.count("facts WHERE role = 'literal'") - named)
         skip("links that repeat another or join an entity to itself", kept + named - self.count("links"))
+
+    def warn_of_flat_anchors(self) -> None:
+        uses, distinct = self._all("SELECT coalesce(sum(count), 0), count(*) FROM anchor_texts")[0]
+        once = (
+            "(SELECT 1 FROM facts WHERE role = 'anchor' GROUP BY subject, object HAVING count(*) > 1 LIMIT 1)"
+        )
+        if distinct >= TELLING_ANCHORS and uses < 2 * distinct and not self.count(once):
+            self._report.warnings.append(
+                "no anchor text is repeated, so each counts once and says little. Databus files have lost their "
+                "repeats; the release 2016-10 keeps them"
+            )
 
     def count(self, rows: str) -> int:
         return int(self._all(f"SELECT count(*) FROM {rows}")[0][0])

@@ -53,21 +53,36 @@ _CHILDREN = {
     "SportFacility": "CricketGround GolfCourse Racecourse RaceTrack",
     "Venue": "Stadium Theatre",
 }
-_KNOWN = [(child, parent) for parent, children in _CHILDREN.items() for child in children.split()]
-_SPELLED = {name.casefold(): name for pair in _KNOWN for name in pair}
+# Classes that mean the same in any graph. The others do so only under DBpedia's or schema.org's own IRIs: a
+# user's `Model` or `Stream` need be no person or place.
+_EVERYDAY = frozenset(
+    """Person Human Politician Athlete Scientist Journalist Organisation Organization Org Company Corporation NGO
+    Airline University GovernmentAgency PoliticalParty SportsClub SportsTeam Place Location PopulatedPlace
+    Continent Country City Town Village Island River Mountain Airport""".casefold().split()
+)
+STANDARD = "dbo:"  # pages.sql puts this before the name of such a class
+_PARENT = {child.casefold(): parent for parent, children in _CHILDREN.items() for child in children.split()}
+_SPELLED = {name.casefold(): name for pair in _CHILDREN.items() for name in " ".join(pair).split()}
 
 
 class Ontology:
     def __init__(self, subclasses: Iterable[tuple[str, str]] = ()) -> None:
         self._parents: dict[str, set[str]] = {}
-        for child, parent in [*_KNOWN, *subclasses]:
+        for child, parent in subclasses:
             self._parents.setdefault(child.casefold(), set()).add(parent)
 
     def with_ancestors(self, types: Iterable[str]) -> list[str]:
         found: dict[str, str] = {}
-        waiting = list(types)
-        for name in waiting:
-            if name.casefold() not in found:
-                found[name.casefold()] = _SPELLED.get(name.casefold(), name)
-                waiting += sorted(self._parents.get(name.casefold(), ()))
+        waiting, seen = list(types), set()
+        for given in waiting:
+            if given.casefold() in seen:
+                continue
+            seen.add(given.casefold())
+            waiting += sorted(self._parents.get(given.casefold(), ()))
+            name = given.removeprefix(STANDARD)
+            key = name.casefold()
+            if name != given or key in _EVERYDAY:
+                name = _SPELLED.get(key, name)
+                waiting += [STANDARD + _PARENT[key]] if key in _PARENT else []
+            found.setdefault(key, name)
         return sorted(found.values())

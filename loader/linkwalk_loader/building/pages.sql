@@ -116,11 +116,13 @@ DELETE FROM pointers WHERE role = 'disambiguation' AND source IN (SELECT source 
 
 CREATE MACRO is_useful_type(iri) AS
     NOT regexp_matches(iri, '^http://(www\.w3\.org|www\.wikidata\.org|dbpedia\.org/class/yago|umbel\.org|www\.ontologydesignpatterns\.org)/');
+CREATE MACRO type_name(iri) AS
+    CASE WHEN regexp_matches(iri, '^https?://(dbpedia\.org/ontology|schema\.org)/') THEN 'dbo:' ELSE '' END || local_name(iri);
 CREATE TABLE types AS
-SELECT page, list(DISTINCT local_name(object)) AS types
+SELECT page, list(DISTINCT type_name(object)) AS types
 FROM facts JOIN page_of ON subject = spelling WHERE role = 'type' AND is_useful_type(object) GROUP BY page;
 CREATE TABLE subclasses AS
-SELECT DISTINCT local_name(subject) AS child, local_name(object) AS parent
+SELECT DISTINCT type_name(subject) AS child, type_name(object) AS parent
 FROM facts WHERE role = 'subclass' AND is_useful_type(subject) AND is_useful_type(object);
 
 CREATE TABLE abstracts AS

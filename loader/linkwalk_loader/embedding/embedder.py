@@ -1,6 +1,5 @@
 """What an embedder is given and what it returns."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Protocol
@@ -8,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.cores import cores
 from linkwalk.types.arrays import Floats, Ints, ShortInts
 from linkwalk_loader.embedding.walks import CHUNK
 
@@ -27,7 +27,7 @@ class WalkSettings:
     negatives: int = 5
     epochs: int = 0  # by the size of the graph
     seed: int = 0
-    threads: int = os.cpu_count() or 1
+    threads: int = cores()
 
     def sized_for(self, vertices: int) -> "WalkSettings":
         """A small graph gets more epochs, which cost it little, and one thread, which makes it repeatable."""

@@ -1,19 +1,19 @@
 """The life of generations: who may write, which one is live, and when the others go."""
 
-import random
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 from linkwalk.runtime.terminal import notices
-from linkwalk.store.connection import Database, Transaction
+from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation, check_kb_name, live_generation
 from linkwalk.store.snapshot import REQUEST
 from linkwalk.types.errors import NotFound, SetupError
+from linkwalk_loader.publishing.deleting import delete_pages
+from linkwalk_loader.publishing.lock import lock, tagged
 from linkwalk_loader.publishing.writer import INDEXES
 
-LOCK_ATTEMPTS = 8
 DRAIN_SECONDS = 600
 
 
@@ -28,7 +28,7 @@ class Generations:
 
     database: Database
     kb: str
-    _lock: Transaction
+    check_lock: Callable[[], None]
 
     def find(self, part: str) -> list[Generation]:
         return [
@@ -36,13 +36,21 @@ class Generations:
         ]
 
     def live(self) -> Generation:
-        return live_generation(self._lock, self.kb)
+        with self.database.transaction(write=True) as transaction:  # a follower may lag behind
+            return live_generation(transaction, self.kb)
 
     def save(self, generation: Generation) -> None:
         self.database.rows("load/save_generation", properties=asdict(generation))
 
+    def settle(self, generation: Generation) -> Generation:
+        """Finish an update that is committed: delete what it removed."""
+        delete_pages(self.database, generation.id, "update/removed_ids")
+        settled = replace(generation, settled=True)
+        self.save(settled)
+        return settled
+
     def switch(self, generation: Generation) -> None:
-        self._lock.rows("read/ping")  # fails if the lock went with its connection
+        self.check_lock()
         if not self.database.rows("load/switch", generation=generation.id):
             raise SetupError(f"generation {generation.id} was deleted before it went live; import again")
 
@@ -67,14 +75,15 @@ class Generations:
         for generation in unused:
             notices.print(f"Removing generation {generation.id}")
             drops = [f"drop_{index}_index" for index in INDEXES]
-            for query in [*drops, "drop_projection", "delete_links", "delete_pages"]:
+            for query in [*drops, "drop_projection"]:
                 self.database.rows(f"load/{query}", generation.id)
+            delete_pages(self.database, generation.id, "read/page_ids")
             self.database.rows("load/delete_generation", generation=generation.id)
 
     def _drain(self) -> bool:
         """Wait for the requests now running. Later ones read the pointer, so they need no unused generation."""
-        running, deadline = _tagged(self.database, REQUEST), time.monotonic() + DRAIN_SECONDS
-        while running := running & _tagged(self.database, REQUEST):
+        running, deadline = tagged(self.database, REQUEST), time.monotonic() + DRAIN_SECONDS
+        while running := running & tagged(self.database, REQUEST):
             if time.monotonic() > deadline:
                 notices.print("A request still reads an old generation; the next import will remove it")
                 return False
@@ -84,29 +93,12 @@ class Generations:
 
 @contextmanager
 def locked(database: Database, kb: str) -> Iterator[Generations]:
-    """The lock is an open, tagged transaction: every machine sees it, and it ends when its loader does.
-
-    Two loaders that arrive together see each other, step back, and try again after a random pause.
-    """
     check_kb_name(kb)
-    tag = {"linkwalk_loader": kb}
-    for _ in range(LOCK_ATTEMPTS):
-        with database.transaction(tag=tag, timeout=0) as lock:
-            lock.rows("read/ping")
-            if len(_tagged(database, tag)) == 1:
-                generations = Generations(database, kb, lock)
-                for generation, _ in list_generations(database):
-                    if generation.kb == kb:
-                        generation.check_readable()
-                yield generations
-                return
-        time.sleep(random.uniform(0.02, 0.2))
-    raise SetupError(f"another loader is working on knowledge base {kb!r}; wait for it to finish")
-
-
-def _tagged(database: Database, tag: dict[str, str]) -> set[str]:
-    ((name, value),) = tag.items()
-    rows = database.rows(
-        "load/transactions", tag=name, value=value, database=database.settings.database.lower()
-    )
-    return {transaction for (transaction,) in rows}
+    with lock(database, kb) as check_lock:
+        generations = Generations(database, kb, check_lock)
+        for generation, _ in list_generations(database):
+            if generation.kb == kb:
+                generation.check_readable()
+                if not generation.settled:  # a loader died after it had committed an update
+                    generations.settle(generation)
+        yield generations

@@ -1,6 +1,5 @@
 """Writes one generation into Neo4j over Bolt."""
 
-import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
@@ -9,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import UNLINKED_PAGERANK
@@ -18,7 +18,7 @@ from linkwalk_loader.building.graph import Batch, Edges
 from linkwalk_loader.embedding.embedder import Embedding
 
 INDEXES = ("name", "key", "text")
-THREADS = min(os.cpu_count() or 1, 4)  # GDS's community edition refuses more than 4
+THREADS = min(cores(), 4)  # GDS's community edition refuses more than 4
 LINK_BATCH = 50_000
 SCORE_BATCH = 10_000
 

@@ -14,7 +14,8 @@ from linkwalk.types.errors import InvalidInput, SetupError, Unavailable
 CHUNK_BYTES = 2**16
 TIMEOUT_SECONDS = 60
 
-_CLASSIC_SERVER, _DATABUS_SERVER = "https://downloads.dbpedia.org", "https://databus.dbpedia.org"
+# The Databus catalogue knows some files by other names, so its releases come from the file server too.
+_CLASSIC_SERVER, _DATABUS_SERVER = "https://downloads.dbpedia.org", "https://downloads.dbpedia.org/repo"
 # The first two of each are needed. Not every language has the others.
 _CLASSIC = (
     "labels", "page_links", "redirects", "disambiguations", "instance_types", "anchor_text", "short_abstracts"
@@ -32,7 +33,7 @@ NEEDED = 2
 
 
 def release_urls(language: str, release: str, mirror: str | None = None) -> list[str]:
-    if not re.fullmatch(r"[a-z]{2,3}([_-][a-z]+)*", language):
+    if not re.fullmatch(r"simple|[a-z]{2,3}([_-][a-z]+)*", language):
         raise InvalidInput(f"--language: {language!r} is not a Wikipedia language code such as en or de")
     server = mirror.rstrip("/") if mirror else None
     if re.fullmatch(r"\d{4}-\d\d", release):

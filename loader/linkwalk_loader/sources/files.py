@@ -1,5 +1,6 @@
 """Finds the files of a source and opens them, whatever they are packed in."""
 
+import codecs
 import gzip
 import os
 import zlib
@@ -11,7 +12,8 @@ from typing import IO, cast
 
 import indexed_bzip2
 
-from linkwalk.tables import TABLE_SUFFIXES
+from linkwalk.formats.table import TABLE_SUFFIXES
+from linkwalk.runtime.cores import cores
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
 
@@ -97,6 +99,16 @@ def _is_whole_bzip2(raw: IO[bytes]) -> bool:
 
 @contextmanager
 def unpack(path: Path) -> Iterator[Unpacked]:
+    """The content, from after any byte-order mark."""
+    with _opened(path) as content:
+        marked = content.read(3) == codecs.BOM_UTF8
+    with _opened(path) as content:
+        content.read(3 * marked)
+        yield content
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Unpacked]:
     with path.open("rb") as raw:
         if not is_archive(path):
             yield Unpacked(path, raw, raw)
@@ -107,5 +119,5 @@ def unpack(path: Path) -> Iterator[Unpacked]:
         else:
             if not _is_whole_bzip2(raw):
                 raise _damaged(path)
-            with indexed_bzip2.open(str(path), parallelization=os.cpu_count() or 1) as content:
+            with indexed_bzip2.open(str(path), parallelization=cores()) as content:
                 yield Unpacked(path, raw, content)

@@ -14,15 +14,21 @@ from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import TEXT_TYPES, TRIPLES, skip_values, table
 from linkwalk_loader.sources.files import Unpacked
-from linkwalk_loader.sources.turtle import Triple, cause_of, triple_of
+from linkwalk_loader.sources.triples import Triple, cause_of, triple_of
+from linkwalk_loader.sources.turtle import opens_statement
 
 BLOCK_BYTES = 16 * 2**20  # also the longest line
+LOOK_AHEAD_BYTES = 2**16
 
 # The plain spelling that nearly every line of a dump has. The others go to the full parser.
 _IRI = r'<[^\x00-\x20<>"\\]+>'
 _LITERAL = rf'"[^"\\\r]*"(@[a-z-]+|\^\^{_IRI})?'
 _PLAIN_LINE = rf"^{_IRI} {_IRI} ({_IRI}|{_LITERAL})( {_IRI})? \.\r?$"
 _UNUSABLE_IRI = re.compile(r"[\x00-\x20<]|^$")
+
+
+class IsTurtle(Exception):
+    """DBpedia's .ttl files are N-Triples, so every file is read by lines until one proves to be Turtle."""
 
 
 @dataclass(frozen=True)
@@ -32,13 +38,14 @@ class Block:
     text: bytes
 
 
-def blocks(content: Unpacked, start: int = 0) -> Iterator[Block]:
+def blocks(content: Unpacked) -> Iterator[Block]:
     """Whole lines, about BLOCK_BYTES at a time."""
-    content.read(start)
     line, rest = 1, b""
     while chunk := content.read(BLOCK_BYTES):
         text, newline, rest = (rest + chunk).rpartition(b"\n")
         if len(rest) >= BLOCK_BYTES:
+            if opens_statement(rest[:LOOK_AHEAD_BYTES]):
+                raise IsTurtle
             raise InvalidInput(f"{content.path}:{line}: a line is over 16 MB; this is not an RDF dump")
         if newline:
             yield Block(content.path, line, text)
@@ -48,18 +55,22 @@ def blocks(content: Unpacked, start: int = 0) -> Iterator[Block]:
 
 
 def read_block(block: Block, report: Report) -> pa.Table:
-    lines = pc.split_pattern(pa.array([block.text], pa.binary()), "\n").flatten()
+    lines = raw = pc.split_pattern(pa.array([block.text], pa.binary()), "\n").flatten()
     try:
         lines = lines.cast(pa.string())
         plain = pc.match_substring_regex(lines, _PLAIN_LINE).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:  # not all UTF-8: the full parser names the lines
         plain = np.zeros(len(lines), bool)
     others = np.flatnonzero(~plain)
-    triples = [
-        triple
-        for number, line in zip(others.tolist(), lines.take(others).to_pylist(), strict=True)
-        for triple in _parse_line(line, block.path, block.first_line + number, report)
-    ]
+    starts = np.cumsum(np.r_[0, pc.binary_length(raw).to_numpy() + 1])
+    triples: list[Triple] = []
+    for number, line in zip(others.tolist(), lines.take(others).to_pylist(), strict=True):
+        try:
+            triples += _parse_line(line, report)
+        except SyntaxError as error:
+            if opens_statement(block.text[starts[number] : starts[number] + LOOK_AHEAD_BYTES]):
+                raise IsTurtle from error
+            report.broken_line(block.path, block.first_line + number, cause_of(error))
     return pa.concat_tables([*_split(lines.filter(plain).cast(pa.string()), report), table(triples, TRIPLES)])
 
 
@@ -92,15 +103,10 @@ def _from_second_byte(texts: pa.Array) -> pa.Array:
     return pc.binary_replace_slice(texts, 0, 1, "")
 
 
-def _parse_line(line: str | bytes, path: Path, number: int, report: Report) -> list[Triple]:
-    try:
-        quads = list(parse(line, RdfFormat.N_QUADS, lenient=True))
-    except SyntaxError as error:
-        report.broken_line(path, number, cause_of(error))
-        return []
+def _parse_line(line: str | bytes, report: Report) -> list[Triple]:
+    quads = list(parse(line, RdfFormat.N_QUADS, lenient=True))
     triples = [triple for quad in quads if (triple := triple_of(quad, report))]
     for subject, _, value, language in triples:
         if _UNUSABLE_IRI.search(subject) or (language is None and _UNUSABLE_IRI.search(value)):
-            report.broken_line(path, number, "an IRI is empty, unclosed or holds white space")
-            return []
+            raise SyntaxError("an IRI is empty, unclosed or holds white space")
     return triples

@@ -49,3 +49,12 @@ def test_published_gold_reads_as_pynif_reads_it(data):
         assert {
             (gold.document.text, m.start, m.end) for gold in golds for m in gold.document.mentions
         } == expected
+
+
+def test_documents_whose_ids_differ_only_in_the_fragment_keep_their_own_phrases():
+    links = (Link("Rome", 0, 4, "a:rome"),), (Link("Lyon", 0, 4, "a:lyon"),)
+    turtle = "".join(write_nif(LinkedDocument(f"a:book#part{n}", "text", its)) for n, its in enumerate(links))
+    assert sorted((document.id, uris) for document, uris in read_nif(turtle.encode())) == [
+        ("a:book#part0", [["a:rome"]]),
+        ("a:book#part1", [["a:lyon"]]),
+    ]

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from linkwalk import Document, Failure, InvalidInput, Link, LinkedDocument, Mention
 from linkwalk.formats.jsonl import answered, dump, read_records
-from linkwalk.formats.reading import format_of, read_gold
+from linkwalk.formats.reading import format_of, read_documents, read_gold
 from tests.support.graphs import written
 
 values = st.recursive(
@@ -107,3 +107,36 @@ def test_bad_gold_is_reported_and_the_rest_is_kept(tmp_path):
     assert ["line 1: not JSON" in skipped[0], "line 2: mentions[1]" in skipped[1]] == [True, True]
     with pytest.raises(InvalidInput, match="not gold"):
         read_gold(written(tmp_path / "plain.jsonl", '{"text": "Rome"}'), skipped.append)
+
+
+def test_the_users_numbers_and_fields_come_back_as_written():
+    line = '{"text": "a", "sum": 98765432109876543.21, "far": [1e999, 0.10], "error": "theirs"'
+    (record,) = read_records(BytesIO(f"{line}}}".encode()))
+    assert dump(answered(record.fields, LinkedDocument("", "a", ()))) == f'{line}, "mentions": []}}'
+    assert dump(answered(record.fields, Failure("", "why"))).endswith(
+        '"theirs", "mentions": [], "linkwalk_error": "why"}'
+    )
+
+
+@pytest.mark.parametrize("depth", [101, 900, 5000])
+def test_deep_nesting_is_refused(depth):
+    ((_, failure),) = documents(b'{"text": "a", "x": ' + b"[" * depth + b"]" * depth + b"}")
+    assert isinstance(failure, Failure)
+
+
+@pytest.mark.parametrize(
+    ("content", "form"),
+    [
+        (b'It printed:\n{"text": "a"}\nThen it stopped.', "text"),
+        (b'{"a": 1}\nis what it printed.\nThen it stopped.', "text"),
+        (b'broken\n{"text": "a"}\n{"text": "b"}\n', "jsonl"),
+    ],
+)
+def test_most_lines_decide_between_prose_and_json_lines(content, form):
+    assert format_of(BufferedReader(BytesIO(content)), "-") == form
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be", "utf-16", "utf-32-le"])
+def test_text_that_is_not_utf_8_is_named(encoding):
+    with pytest.raises(InvalidInput, match="save it as UTF-8"):
+        list(read_documents(BufferedReader(BytesIO("Rome is old.".encode(encoding))), "text"))

@@ -68,14 +68,14 @@ def test_names_that_were_not_asked_about_still_give_context(linker):
         assert titles(linker.link(Document(text, [Mention(start=0, end=4)]))) == [expected]
 
 
-@pytest.mark.parametrize("name", ["Pippen Inc", "Korey Armstrong", "Qzxvw"])
+@pytest.mark.parametrize("name", ["Pippen Inc", "Dorrit Armstrong", "Qzxvw"])
 def test_a_name_that_the_graph_lacks_gets_no_link(linker, name):
     (link,) = linker.link(Document(mentions=[name])).mentions
     assert (link.uri, link.label) == (None, None)
 
 
 def test_the_surname_of_an_unknown_person_gets_no_link(linker):
-    assert titles(linker.link(Document(mentions=["Korey Pippen", "Pippen"]))) == [None, None]
+    assert titles(linker.link(Document(mentions=["Dorrit Pippen", "Pippen"]))) == [None, None]
     assert titles(linker.link(Document(mentions=["Scottie Pippen", "Pippen"]))) == ["Scottie_Pippen"] * 2
 
 

@@ -8,7 +8,7 @@ import pytest
 import requests
 
 from linkwalk import Neo4jSettings, SetupError
-from linkwalk.local_neo4j import jars
+from linkwalk.local_neo4j import jars, private
 from linkwalk.local_neo4j.private import PrivateServer
 from linkwalk.store.connection import Database
 from tests.support.graphs import query, ring, written
@@ -59,3 +59,19 @@ def test_a_server_without_gds_is_named_as_the_cause(fresh, monkeypatch, tmp_path
     monkeypatch.setattr(jars, "locked_jars", lambda: others)
     server.start()
     assert "install GDS" in one_line_error("loader", "import", ring(tmp_path / "a.nt", 3), env=env)
+
+
+def test_a_server_that_is_stuck_is_stopped_by_force(fresh, monkeypatch):
+    server, _ = fresh
+    monkeypatch.setattr(private, "STOP_SECONDS", 2)
+    psutil.Process(server.start().pid).suspend()
+    assert (server.stop(), server.status()) == (True, None)
+
+
+@pytest.mark.parametrize("content", ["", "[]", '{"port": 1}'])
+def test_a_damaged_access_file_is_one_line(tmp_path, content):
+    (tmp_path / "neo4j").mkdir()
+    written(tmp_path / "neo4j/access.json", content)
+    assert "access.json is damaged" in one_line_error(
+        "linkwalk", "db", "status", env={"LINKWALK_HOME": str(tmp_path)}
+    )

@@ -20,7 +20,7 @@ from tests.support.graphs import load, titles, written
         ("We saw AC/DC in Paris, Texas.", ["AC/DC", "Paris, Texas"]),
         ("私は東京に住む", ["東京"]),
         ("The plant is on the next page. On Monday it rained.", []),
-        ("They hired Korey Armstrong.", ["Korey Armstrong"]),
+        ("They hired Dorrit Armstrong.", ["Dorrit Armstrong"]),
         ("Quarterly Report\nGoogle grew.", ["Quarterly Report", "Google"]),
     ],
 )

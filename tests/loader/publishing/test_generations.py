@@ -8,6 +8,8 @@ import pytest
 
 from linkwalk import Document, NotFound, Options, SetupError
 from linkwalk.linking.engine import Engine
+from linkwalk.store.connection import Transaction
+from linkwalk_loader.publishing import lock
 from linkwalk_loader.publishing.generations import locked
 from tests.support.graphs import load, parts, query, ring, titles, written
 from tests.support.processes import one_line_error, program, run, wait_until
@@ -131,3 +133,11 @@ def test_killing_the_loader_at_each_stage_loses_nothing(database, kb, linker, tm
     assert sorted(parts(database, kb).values()) == ["live", "previous"]
     assert query(database, "MATCH (e:LinkwalkEntity {label: 'City 7'}) RETURN count(e)") == [[1]]
     assert query(database, "CALL gds.graph.list() YIELD graphName RETURN graphName") == []
+
+
+def test_the_lock_keeps_its_connection_busy(database, kb, monkeypatch):
+    monkeypatch.setattr(lock, "PING_SECONDS", 0.01)
+    asked, plain = [], Transaction.rows
+    monkeypatch.setattr(Transaction, "rows", lambda self, name: asked.append(name) or plain(self, name))
+    with lock.lock(database, kb):
+        wait_until(lambda: asked.count("read/ping") > 5)

@@ -1,7 +1,10 @@
+import sys
+
 import numpy as np
 import pytest
 
 from linkwalk import Document, InvalidInput, Mention
+from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import DBO, DBR, load, query, titles, triple, written
 from tests.support.processes import run
@@ -125,3 +128,34 @@ def test_an_alias_that_is_also_the_end_of_the_uri_is_added(database, kb, linker,
     load(database, kb, written(tmp_path / "a.nt", line.format("pref", "Big Blue")))
     update_live(database, [written(tmp_path / "b.nt", line.format("alt", "IBM"))], None, kb, "en")
     assert linker.candidates("IBM", kb=kb)[0].path == ("IBM", "Big Blue")
+
+
+def test_only_the_alias_that_is_named_goes_and_a_preview_changes_nothing(kb, linker, update, tmp_path):
+    update(new_csv="id,name,aliases\n2,Borealis,Bor (EU)|Bor (Asia)|B.O.R.\n")
+    with pytest.raises(InvalidInput, match=r"no alias 'Bor', only 'B.O.R.', 'Bor \(Asia\)'"):
+        update("id,alias\n2,Bor\n")
+    command = (
+        "import",
+        "--update",
+        "--kb",
+        kb,
+        "--remove",
+        written(tmp_path / "r.csv", "id,alias\n2,bor (eu)\n1,\n"),
+    )
+    went = "  the alias 'Bor (EU)' of 2\n  1 (Acme Tools), with 2 other names and 1 links\n"
+    assert f"Would remove\n{went}" in run("loader", *command, "--dry-run").stdout
+    assert linker.describe(kb=kb).redirects == 5
+    assert (
+        "2  redirects (-3)" in (summary := run("loader", *command).stdout) and f"Removed\n{went}" in summary
+    )
+    assert linker.describe(kb=kb).redirects == 2
+
+
+def test_the_next_loader_finishes_an_update_whose_loader_died(database, kb, linker, update, monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Generations, "settle", lambda *_: sys.exit())
+        update("id\n1\n")
+    assert titles(linker.link(Document(mentions=["Acme Tools", "Ada Quill"]), kb=kb)) == [None, "3"]
+    with locked(database, kb) as generations:
+        assert generations.live().settled
+        assert query(database, "MATCH (n:LinkwalkPages:LinkwalkRemoved) RETURN n", generations.live()) == []

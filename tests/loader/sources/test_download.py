@@ -6,7 +6,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from linkwalk import InvalidInput, Unavailable
-from linkwalk_loader.sources.download import download_release
+from linkwalk_loader.sources.download import download_release, release_urls
 from tests.support.processes import run
 
 CONTENT = bz2.compress(random.Random(0).randbytes(300_000))
@@ -82,3 +82,10 @@ def test_what_is_whole_is_not_fetched_again(mirror, tmp_path):
 def test_a_wrong_language_or_release_is_named(mirror, tmp_path, language, release):
     with pytest.raises(InvalidInput, match=r"--language|--release"):
         download_release(tmp_path, language, release, mirror.url)
+
+
+def test_databus_releases_come_from_the_file_server_and_simple_english_exists():
+    assert release_urls("simple", "2022.12.01")[4] == (
+        "https://downloads.dbpedia.org/repo/dbpedia/mappings/instance-types/2022.12.01/"
+        "instance-types_lang=simple_specific.ttl.bz2"
+    )

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import chromium_page
 
-TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nSo did Korey Lankow."
+TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nSo did Dorrit Vantongel."
 
 
 def test_names_are_highlighted_and_a_click_gives_the_reasons(server):
@@ -14,10 +14,10 @@ def test_names_are_highlighted_and_a_click_gives_the_reasons(server):
         page.fill("#text", TEXT)
         page.click("text='Link'")
         expect(page.locator(".mention")).to_have_text(
-            ["Page", "Plant", "Zeppelin", "Korey Lankow"], timeout=60_000
+            ["Page", "Plant", "Zeppelin", "Dorrit Vantongel"], timeout=60_000
         )
         assert page.text_content("#result") == TEXT
-        assert page.locator(".unlinked").all_text_contents() == ["Korey Lankow"]
+        assert page.locator(".unlinked").all_text_contents() == ["Dorrit Vantongel"]
         page.click(".mention")
         assert page.text_content("#details h2") == "Jimmy Page"
         assert all(

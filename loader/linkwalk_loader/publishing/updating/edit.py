@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from linkwalk.store.connection import Transaction
@@ -18,11 +18,12 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """`counts` holds how much each of the generation's counts has changed."""
+    """`counts` holds how much each of the generation's counts has changed, and `removed` says what went."""
 
     transaction: Transaction
     generation: Generation
-    counts: Counter[str]
+    counts: Counter[str] = field(default_factory=Counter)
+    removed: list[str] = field(default_factory=list)
 
     def rows(self, query: str, **parameters: Any) -> list[list[Any]]:
         return self.transaction.rows(query, self.generation.id, **parameters)

@@ -2,6 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from linkwalk.tables import read_removals
 from linkwalk.text.names import normalise, without_qualifier
@@ -21,19 +22,40 @@ def remove(edit: Edit, path: Path) -> None:
     )
     ids = {uri: page.id for uri, page in pages.items() if page}
 
-    def delete(query: str, missing: str | None, **parameters: object) -> None:
-        gone = edit.value(f"update/{query}", **parameters)
-        if missing and not any(gone.values()):
-            raise InvalidInput(f"{path}: {missing}; nothing was changed")
-        edit.counts.subtract(gone)
-
     if unknown := [uri for uri in uris if uri not in ids]:
         raise InvalidInput(f"{path}: {unknown[0]!r} is no id in {edit.generation.kb!r}; nothing was changed")
-    aliases = {(uri, normalise(without_qualifier(alias))): alias for uri, alias, _ in rows if alias}
-    for (uri, name), alias in aliases.items():
-        delete("remove_alias", f"{uri!r} has no alias {alias!r}", id=ids[uri], name=name)
+    aliases = {
+        node: f"the alias {label!r} of {uri}"
+        for uri, alias, _ in rows
+        if alias
+        for node, label in _aliases(edit, path, uri, ids[uri], alias)
+    }
     links = {frozenset((entities[uri], entities[target])): (uri, target) for uri, _, target in rows if target}
     for uri, target in links.values():
-        delete("remove_link", f"{uri!r} has no link to {target!r}", id=entities[uri], target=entities[target])
+        gone = edit.value("update/remove_link", id=entities[uri], target=entities[target])
+        if not gone["links"]:
+            raise InvalidInput(f"{path}: {uri!r} has no link to {target!r}; nothing was changed")
+        edit.counts.subtract(gone)
+        edit.removed.append(f"the link between {uri} and {target}")
+    for node, described in aliases.items():
+        edit.counts.subtract(edit.value("update/remove_page", id=node))
+        edit.removed.append(described)
     for uri in (uri for uri, alias, target in rows if not alias and not target):
-        delete("remove_page", None, id=ids[uri])
+        ((gone, label),) = edit.rows("update/remove_page", id=ids[uri])
+        edit.counts.subtract(gone)
+        if label is not None:
+            others = gone["redirects"] - (not gone["entities"] and not gone["disambiguations"])
+            edit.removed.append(f"{uri} ({label}), with {others:,} other names and {gone['links']:,} links")
+
+
+def _aliases(edit: Edit, path: Path, uri: str, page: int, alias: str) -> list[list[Any]]:
+    """The nodes with that very label, or else with the only label that is the same once normalised."""
+    alike = edit.rows("update/aliases", id=page, name=normalise(without_qualifier(alias)))
+    for spell in (str, str.casefold, normalise):
+        found = [row for row in alike if spell(row[1]) == spell(alias)]
+        if spell is normalise and without_qualifier(alias) == alias:
+            found = alike
+        if len({label for _, label in found}) == 1:
+            return found
+    others = f", only {', '.join(repr(label) for _, label in alike)}" if alike else ""
+    raise InvalidInput(f"{path}: {uri!r} has no alias {alias!r}{others}; nothing was changed")

@@ -1,6 +1,5 @@
 """`loader import --update`: read, remove, add, and raise the revision."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -20,12 +19,19 @@ from linkwalk_loader.workspace import Workspace
 
 
 def update_live(
-    database: Database, sources: Sequence[Path], removals: Path | None, kb: str, language: str
+    database: Database,
+    sources: Sequence[Path],
+    removals: Path | None,
+    kb: str,
+    language: str,
+    *,
+    preview: bool = False,
 ) -> tuple[Generation, Report]:
+    """A preview does all the work, and then undoes it."""
     with locked(database, kb) as generations, progress_bars() as bars:
         live, workspace = generations.live(), Workspace(generations, bars)
         with database.transaction(write=True) as transaction:
-            edit = Edit(transaction, live, Counter())
+            edit = Edit(transaction, live)
             if removals:
                 remove(edit, removals)
             if sources:
@@ -34,10 +40,13 @@ def update_live(
             if counts.get("entities") == 0:
                 raise InvalidInput(f"this update would leave {kb!r} empty; use `loader drop` for that")
             live = replace(live, **counts, revision=live.revision + 1, settled=False)
+            workspace.report.changes, workspace.report.removed = edit.counts, edit.removed
+            if preview:
+                transaction.roll_back()
+                return live, workspace.report
             transaction.rows("load/save_generation", properties=asdict(live))
-        live = replace(live, settled=True)
-        generations.save(live)
-    return live, workspace.report
+            generations.check_lock()
+        return generations.settle(live), workspace.report
 
 
 def _add_sources(edit: Edit, files: Sequence[Path], workspace: Workspace, language: str) -> Generation:

@@ -1,0 +1,91 @@
+"""The rows of CSV and TSV files."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from functools import partial
+from itertools import islice
+from pathlib import Path
+
+from linkwalk.types.errors import InvalidInput
+
+MAX_LINE_LENGTH = 1_000_000
+SEPARATORS = "\t,;|"
+_MAX_LINES_IN_TSV_CELL = 50
+
+Row = tuple[int, list[str]]
+
+_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+_ENDS_INSIDE_QUOTES = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+\Z')
+
+
+def rough_cells(line: str, separator: str) -> list[str]:
+    """Good enough to recognise a header by."""
+    return (
+        _tab_cells(line) if separator == "\t" else [cell.strip().strip('"') for cell in line.split(separator)]
+    )
+
+
+def rows_of(path: Path, lines: Iterator[str], first_line: int, separator: str) -> Iterator[Row]:
+    return (
+        _tab_rows(lines, first_line) if separator == "\t" else _csv_rows(path, lines, first_line, separator)
+    )
+
+
+def lines_of(path: Path) -> Generator[str]:
+    with path.open(encoding="utf-8-sig") as file:
+        for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), start=1):
+            if "\0" in line:
+                raise InvalidInput(
+                    f"{path}, line {number}: holds a NUL character; remove it, or save the file as CSV UTF-8"
+                )
+            if len(line) > MAX_LINE_LENGTH:
+                raise InvalidInput(f"{path}, line {number}: longer than {MAX_LINE_LENGTH:,} characters")
+            yield line
+
+
+def _csv_rows(path: Path, lines: Iterator[str], first_line: int, separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    number = first_line
+    try:
+        for cells in reader:
+            yield number, cells
+            number = first_line + reader.line_num
+    except csv.Error as error:
+        raise InvalidInput(
+            f"{path}, line {number}: {error}; close the quotes, and double any quote inside a value"
+        ) from error
+
+
+def _tab_cells(record: str) -> list[str]:
+    """Spreadsheets quote TSV cells and other programs do not, so only a wholly quoted cell is unquoted."""
+    cells = record.removesuffix("\n").split("\t")
+    if '"' not in record:
+        return cells
+    return [
+        quoted[1].replace('""', '"') if (quoted := _QUOTED_CELL.fullmatch(cell)) else cell for cell in cells
+    ]
+
+
+def _tab_rows(lines: Iterator[str], number: int) -> Iterator[Row]:
+    """Rows split at tabs. A file with one column is read here too, so its commas need no quotes."""
+    ahead = deque([next(lines)])
+    tabs = ahead[0].count("\t")
+    while record := ahead.popleft() if ahead else next(lines, ""):
+        if '"' in record and _ENDS_INSIDE_QUOTES.search(record):
+            ahead.extend(islice(lines, _MAX_LINES_IN_TSV_CELL - len(ahead)))
+            for _ in range(_continuation_lines(record, ahead, tabs)):
+                record += ahead.popleft()
+        yield number, _tab_cells(record)
+        number += record.count("\n")
+
+
+def _continuation_lines(record: str, ahead: Iterable[str], tabs: int) -> int:
+    """How many more lines complete a quoted cell that holds line breaks; 0 if its quote is just text."""
+    for count, line in enumerate(ahead, start=1):
+        record += line
+        if not _ENDS_INSIDE_QUOTES.search(record):
+            broken = [cell for cell in record.removesuffix("\n").split("\t") if "\n" in cell]
+            return count if record.count("\t") <= tabs and all(map(_QUOTED_CELL.fullmatch, broken)) else 0
+    return 0

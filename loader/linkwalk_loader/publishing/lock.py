@@ -1,0 +1,72 @@
+"""One loader works on a knowledge base at a time.
+
+The lock is an open, tagged transaction: every machine sees it, and it ends when its loader does.
+"""
+
+import random
+import threading
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+from neo4j.exceptions import DriverError, Neo4jError
+
+from linkwalk.store.connection import Database, Transaction
+from linkwalk.types.errors import SetupError
+
+ATTEMPTS = 8
+PING_SECONDS = 30.0  # firewalls and load balancers drop a connection that idles for minutes
+
+
+@contextmanager
+def lock(database: Database, kb: str) -> Iterator[Callable[[], None]]:
+    """Yields a function that fails if the lock has gone with its connection.
+
+    Two loaders that arrive together see each other, step back, and try again after a random pause.
+    """
+    tag = {"linkwalk_loader": kb}
+    for _ in range(ATTEMPTS):
+        # A cluster sends writers to its leader, which is also where `tagged` looks.
+        with database.transaction(write=True, tag=tag, timeout=0) as transaction:
+            transaction.rows("read/ping")
+            if not (holders := tagged(database, tag)):
+                raise SetupError(
+                    "the loader cannot see its own lock; let NEO4J_URI name one server or one cluster"
+                )
+            if len(holders) == 1:
+                with _kept_alive(transaction) as ping:
+                    yield ping
+                return
+        time.sleep(random.uniform(0.02, 0.2))
+    raise SetupError(f"another loader is working on knowledge base {kb!r}; wait for it to finish")
+
+
+def tagged(database: Database, tag: dict[str, str]) -> set[str]:
+    """The open transactions that carry the tag."""
+    ((name, value),) = tag.items()
+    rows = database.rows(
+        "load/transactions", tag=name, value=value, database=database.settings.database.lower()
+    )
+    return {transaction for (transaction,) in rows}
+
+
+@contextmanager
+def _kept_alive(transaction: Transaction) -> Iterator[Callable[[], None]]:
+    turn, released = threading.Lock(), threading.Event()
+
+    def ping() -> None:
+        with turn:
+            transaction.rows("read/ping")
+
+    def keep() -> None:
+        with suppress(DriverError, Neo4jError):  # the loader's own next ping reports it
+            while not released.wait(PING_SECONDS):
+                ping()
+
+    keeper = threading.Thread(target=keep, daemon=True)
+    keeper.start()
+    try:
+        yield ping
+    finally:
+        released.set()
+        keeper.join()

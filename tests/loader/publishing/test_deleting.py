@@ -1,0 +1,47 @@
+"""Pages with a million links, in a Neo4j of its own with a small heap."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+from linkwalk import Linker, Neo4jSettings
+from linkwalk.local_neo4j.private import PrivateServer
+from linkwalk.store.connection import Database
+from linkwalk_loader.publishing.updating.update import update_live
+from tests.support.graphs import drop, load, query, ring, titles, written
+
+HUB = """MATCH (hub:LinkwalkPages {name: $name}), (other:LinkwalkPages {name: 'town 4'})
+UNWIND range(1, 1000000) AS n CALL (hub, other) { CREATE (hub)-[:LINKS_TO]->(other) } IN TRANSACTIONS OF 50000 ROWS"""
+
+
+def test_hubs_are_removed_and_dropped_under_a_1_gb_heap_while_requests_go_on(tmp_path, monkeypatch):
+    def call():
+        while not done.is_set():
+            answers.append(titles(linker.link("They left City 2.")))
+
+    monkeypatch.setenv("LINKWALK_HEAP_MB", "1000")
+    server, done, answers = PrivateServer(tmp_path), threading.Event(), []
+    access = server.start()
+    settings = Neo4jSettings(access.uri, password=access.password)
+    try:
+        with (
+            Database(settings) as database,
+            Linker("calm", neo4j=settings) as linker,
+            ThreadPoolExecutor(1) as pool,
+        ):
+            load(database, "calm", ring(tmp_path / "calm.nt", 5, "City"))
+            generation, _ = load(database, "hubs", ring(tmp_path / "hubs.nt", 5))
+            for name in ("town 0", "town 1"):
+                query(database, HUB, generation, name=name)
+            calls = pool.submit(call)
+            try:
+                gone = written(tmp_path / "gone.csv", "id\nhttp://dbpedia.org/resource/Town_0\n")
+                update_live(database, [], gone, "hubs", "en")
+                assert query(database, "MATCH ()-[link]->() RETURN count(link)") == [[1_000_000 + 3 + 5]]
+                drop(database, "hubs")
+            finally:
+                done.set()
+            calls.result()
+            assert query(database, "MATCH ()-[link]->() RETURN count(link)") == [[5]]
+            assert answers and all(one == ["City_2"] for one in answers)
+    finally:
+        server.stop()
