@@ -32,7 +32,7 @@ from linkwalk.types.arrays import Floats, Ints, ShortInts
 (
     _WORDS, _CHARACTERS, _LIKENESS, _PAIRED_WEIGHT, _RAREST_PAIRED, _FIRST_PAIRED, _LAST_PAIRED,
     _SHORTENED, _LEFT_WORDS, _LEFT_WEIGHT, _RAREST_LEFT, _LEFT_LEADING, _LEFT_INSIDE, _LEFT_TRAILING,
-    _LEFT_FUNCTION_WORDS, _LEFT_LEGAL_FORMS, _LEFT_NUMBERS, _LEFT_LETTERS, _LEFT_IN_BRACKETS,
+    _LEFT_CONNECTORS, _LEFT_LEGAL_FORMS, _LEFT_NUMBERS, _LEFT_LETTERS, _LEFT_IN_BRACKETS,
     _LEFT_AFTER_COMMA, _HEAD_PAIRED, _SIDE,
 ) = range(KINDS, KINDS + 22)  # fmt: skip
 # The features of the pair, after those of both sides.
@@ -156,7 +156,7 @@ def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
             out[_LEFT_INSIDE if paired else _LEFT_LEADING] += 0.5 * waiting
             paired, waiting = paired + 1, 0
         elif traits & FUNCTION_WORD:
-            out[_LEFT_FUNCTION_WORDS] += 0.5
+            out[_LEFT_CONNECTORS] += 0.5
         elif traits & LEGAL_FORM:
             out[_LEFT_LEGAL_FORMS] += 1
         elif length == 1 and not traits & NUMBER:

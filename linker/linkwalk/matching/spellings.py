@@ -12,7 +12,7 @@ import numpy as np
 from linkwalk.matching.texts import SPACE, Texts, fingerprint, fingerprints, pack
 from linkwalk.runtime.compiled import kernel
 from linkwalk.text.names import normalise, words
-from linkwalk.text.word_lists import FUNCTION_WORDS, LEGAL_FORMS
+from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
 from linkwalk.types.arrays import Ints, ShortInts
 
 MAX_WORDS = 24
@@ -24,7 +24,7 @@ FUNCTION_WORD, LEGAL_FORM, NUMBER, IN_BRACKETS, AFTER_COMMA = (1 << bit for bit 
 
 _BRACKETS = re.compile(r"(?<=.)\([^)]*\)?")
 _ELISION = re.compile(r"\b(?:d|l|dell|all)['’]", re.IGNORECASE)
-_NO_INITIAL = FUNCTION_WORDS | LEGAL_FORMS
+_NO_INITIAL = CONNECTORS | LEGAL_FORMS
 
 
 class Spellings(NamedTuple):
@@ -105,4 +105,4 @@ def _keys(listed: Iterable[str]) -> Ints:
     return np.sort(fingerprints(pack(list(listed))) & 0x7FFFFFFF)
 
 
-_LISTED = (FUNCTION_WORD, _keys(FUNCTION_WORDS)), (LEGAL_FORM, _keys(LEGAL_FORMS))
+_LISTED = (FUNCTION_WORD, _keys(CONNECTORS)), (LEGAL_FORM, _keys(LEGAL_FORMS))

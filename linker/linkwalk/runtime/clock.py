@@ -1,5 +1,6 @@
 """A request's time: how much is left, and where it went."""
 
+import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,7 +8,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from linkwalk.types.arrays import Flags
 from linkwalk.types.errors import DeadlineExceeded
+
+LOOK_SECONDS = 0.1  # how often a waiting call looks at its deadline
 
 
 class Deadline:
@@ -27,11 +31,25 @@ class Deadline:
             raise DeadlineExceeded("the call was cancelled, or its deadline passed")
         return left
 
+    @contextmanager
+    def watched(self) -> Iterator[Flags]:
+        """A flag that rises when the time is up, for compiled code that cannot call `remaining`."""
+        left = self.remaining()
+        if left is None:
+            yield self._cancelled
+        else:
+            timer = threading.Timer(left, self.cancel)
+            timer.start()
+            try:
+                yield self._cancelled
+            finally:
+                timer.cancel()
+        self.remaining()
+
 
 class Clock:
     def __init__(self, deadline: Deadline | None = None) -> None:
         self.deadline = deadline or Deadline()
-        self.cancelled = self.deadline._cancelled
         self._started = time.perf_counter()
         self._spent: dict[str, float] = defaultdict(float)
 

@@ -12,6 +12,8 @@ from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jEr
 from linkwalk.store.queries import cypher
 from linkwalk.types.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
 
+# A request keeps one transaction open under this tag. The loader waits for those before it deletes.
+REQUEST = {"linkwalk": "request"}
 CONNECT_SECONDS = 2.0
 MORE_HEAP = "restart Neo4j with a larger LINKWALK_HEAP_MB (on your own server, server.memory.heap.max_size)"
 

@@ -37,11 +37,20 @@ class Generation:
     dimensions: int = 0
     max_pagerank: float = 1.0
     mean_embedding: bytes = field(default=b"", repr=False)
+    language: str = "en"
+    holds: str = ""  # names, terms or places, if the importer said which. Otherwise the extract learns it.
+    encoder: str = ""  # the model that gave the entities' `meaning`
+    encoder_dimensions: int = 0
+    encoded_names: bool = False  # names have vectors too, in a vector index
+    counted_words: int = 0  # of the running text in which anchors' `seen` was counted
+    examples: tuple[str, ...] = field(
+        default=(), repr=False
+    )  # digests of the gold documents that it learned from
 
     @classmethod
     def from_properties(cls, properties: dict[str, Any]) -> Self:
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
-        known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses")}
+        known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses", "examples")}
         return cls(**known)
 
     @property

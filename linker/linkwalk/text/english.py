@@ -1,46 +1,8 @@
-"""The little English that the linker knows. In other languages these rules seldom fire, and do no harm."""
+"""The little English that the linker knows. It is used for English knowledge bases alone."""
 
 import re
 
-FUNCTION_WORDS = frozenset(
-    """a about above across after again against all almost along already also although always am among an
-    and another any are around as at be because been before behind being below between both but by can
-    could de despite did do does during each either even every few for from had has have he her here
-    hers him his how however i if in including instead into is it its just last later least less many
-    may me meanwhile might more most much must my neither never next no nor not now of off often on once
-    one only or other others our out over per perhaps said says several she should since so some still
-    such than that the their them then there these they this those though through thus to today too
-    under unless until up upon very was we were what when where whether which while who whom whose why
-    will with within without would yes yesterday yet you your""".split()
-)
-LEGAL_FORMS = frozenset(
-    """ab ag bv co companies company corp corporation cos gmbh group holding holdings inc incorporated
-    limited llc llp lp ltd nv plc pty sa spa""".split()
-)
-HONORIFICS = frozenset(
-    """capt chairman chancellor coach col dr gen gov governor judge justice lord lt mayor minister miss mr
-    mrs ms president prof professor rep rev sen senator sgt sir""".split()
-)
-CALENDAR = frozenset(
-    """monday tuesday wednesday thursday friday saturday sunday january february march april may june july
-    august september october november december jan feb aug sept oct nov dec""".split()
-)
-GENERATIONS = frozenset({"jr", "sr", "ii", "iii"})
-WORKS = frozenset(
-    """album book character comics ep episode film game musical novel play series song""".split()
-)
-# Words of names that are seldom people's.
-IMPERSONAL = frozenset(
-    """air airport american association avenue bank bay beach british center central centre church city
-    club college committee council county court cup department district east eastern fc federal fort
-    great greater high hospital house institute international island islands lake league lower middle
-    mount national new north northern old park party port province republic river road royal saint san
-    santa school sea society south southern st state states street team union united university upper
-    valley war west western world""".split()
-)
-PLACE_CUES = frozenset(
-    """across around at from in near northern southern eastern western to outside""".split()
-)
+from linkwalk.text.word_lists import FIRM_WORDS, FUNCTION_WORDS, HONORIFICS, IMPERSONAL
 
 _LIFE = re.compile(r"\bborn\b|\d{4} ?[–-] ?[^)]{0,20}\d{4} ?\)")
 _PLURALS = (("ies", "y"), ("es", ""), ("s", ""), ("men", "man"))
@@ -56,7 +18,7 @@ def bare(name: str) -> str:
     parts = name.split()
     while len(parts) > 1 and (parts[0] == "the" or parts[0] in HONORIFICS):
         del parts[0]
-    while len(parts) > 1 and (parts[-1] in LEGAL_FORMS or parts[-1] == "and"):
+    while len(parts) > 1 and (parts[-1] in FIRM_WORDS or parts[-1] == "and"):
         del parts[-1]
     return " ".join(parts)
 
@@ -67,7 +29,7 @@ def singulars(name: str) -> list[str]:
 
 
 def homelands(name: str) -> list[str]:
-    """What the name could be the demonym of. Most guesses name nothing, and cost an index seek each."""
+    """What the name could be the demonym of. Most guesses name nothing, and cost little."""
     return _with_endings(name.removesuffix("s"), _DEMONYMS)
 
 
@@ -84,7 +46,7 @@ def initials(name: str) -> str:
 def may_be_personal(name: str) -> bool:
     """Whether a normalised name is shaped like a person's."""
     parts = [part for part in name.split() if part not in HONORIFICS and part != "de"]
-    ordinary = (FUNCTION_WORDS, LEGAL_FORMS, IMPERSONAL)
+    ordinary = (FUNCTION_WORDS, FIRM_WORDS, IMPERSONAL)
     return 2 <= len(parts) <= 4 and all(
         part.isalpha() and (len(part) == 1 or not any(part in kind for kind in ordinary)) for part in parts
     )

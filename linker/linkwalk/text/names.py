@@ -42,17 +42,22 @@ class _Folding(dict[int, str]):
 _FOLDING = _Folding()
 
 
+def folded(character: str) -> str:
+    """What `words` makes of one character: letters, nothing, or a space."""
+    return _FOLDING[ord(character)]
+
+
 def words(name: str) -> list[str]:
     """The words of a name, without case, accents or punctuation.
 
     Signs that tell names apart stay: `C++` is not `C`, and `!!!` is not nothing.
     """
-    folded = name.translate(_FOLDING)
-    if "+" in folded or "#" in folded:
-        folded = _LOOSE_SIGN.sub(" ", folded)
-    if not folded.isascii():
-        folded = unicodedata.normalize("NFC", folded)
-    return folded.split() or "".join(c for c in name if c.isprintable() or c.isspace()).split()
+    plain = name.translate(_FOLDING)
+    if "+" in plain or "#" in plain:
+        plain = _LOOSE_SIGN.sub(" ", plain)
+    if not plain.isascii():
+        plain = unicodedata.normalize("NFC", plain)
+    return plain.split() or "".join(c for c in name if c.isprintable() or c.isspace()).split()
 
 
 def normalise(name: str) -> str:

@@ -97,6 +97,7 @@ class Entity:
     label: str
     types: tuple[str, ...] = ()
     abstract: str = ""
+    same_as: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

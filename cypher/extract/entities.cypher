@@ -1,0 +1,7 @@
+// The rows are `EntityRow`s.
+UNWIND $ids AS id
+MATCH (entity) WHERE id(entity) = id AND entity:LinkwalkPages AND entity:LinkwalkEntity
+RETURN collect([
+  id, entity.uri, entity.label, entity.pagerank, entity.popularity, entity.embedding, entity.meaning, entity.types,
+  entity.abstract, entity.same_as, COUNT { (entity)<-[:REDIRECTS_TO]-() }, COUNT { (entity)-[:LINKS_TO]-() }
+])

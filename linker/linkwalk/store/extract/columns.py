@@ -1,0 +1,151 @@
+"""Tables and indexes over mapped arrays, with a small patch laid over a large base."""
+
+import json
+import mmap
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from linkwalk.types.arrays import Array, Ints
+from linkwalk.types.ragged import Ragged, among, slices, starts_of
+
+Layer = Mapping[str, Array]
+MANIFEST = "manifest.json"
+
+
+class ColumnWriter:
+    """Appends to a file for each column, so that an extract is never held in memory."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._kinds: dict[str, tuple[str, tuple[int, ...]]] = {}
+        self._sizes: dict[str, int] = {}
+
+    def add(self, name: str, values: Array | Ragged) -> None:
+        if isinstance(values, Ragged):
+            self.add(f"{name}.starts", values.starts[name in self._sizes :] + self._sizes.get(name, 0))
+            values = values.values
+        self._kinds[name] = values.dtype.str, values.shape[1:]
+        self._sizes[name] = self._sizes.get(name, 0) + len(values)
+        with (self._folder / name).open("ab") as file:
+            file.write(np.ascontiguousarray(values).data)
+
+    def add_index(self, name: str, keys: Ints, rows: Array) -> None:
+        """The rows of one key keep the order that they come in."""
+        order = np.argsort(keys, kind="stable")
+        self.add(f"{name}.keys", keys[order])
+        self.add(f"{name}.rows", rows[order].astype(np.int32))
+
+    def written(self, **about: Any) -> Layer:
+        (self._folder / MANIFEST).write_text(json.dumps({"columns": self._kinds, "about": about}))
+        return open_layer(self._folder)[0]
+
+
+def open_layer(folder: Path) -> tuple[Layer, dict[str, Any]]:
+    manifest = json.loads((folder / MANIFEST).read_text())
+    columns = manifest["columns"].items()
+    return {name: _mapped(folder / name, *kind) for name, kind in columns}, manifest["about"]
+
+
+def _mapped(path: Path, dtype: str, shape: Sequence[int]) -> Array:
+    if not path.stat().st_size:
+        return np.zeros((0, *shape), dtype)
+    with path.open("rb") as file:
+        return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype).reshape(-1, *shape)
+
+
+def packed(texts: Sequence[str]) -> Ragged:
+    """Texts as UTF-8, each ended by a zero."""
+    data = np.frombuffer("".join([text.replace("\0", " ") + "\0" for text in texts]).encode(), np.uint8)
+    return Ragged(np.concatenate([[0], (data == 0).nonzero()[0] + 1]), data)
+
+
+@dataclass(frozen=True)
+class Table:
+    """The patch's rows are numbered after the base's. `hidden` lists the base's rows that it outdates."""
+
+    name: str
+    base: Layer
+    patch: Layer | None
+    hidden: Ints
+
+    @property
+    def size(self) -> int:
+        """Of the base."""
+        return len(self.base[f"{self.name}.id"])
+
+    def has(self, column: str) -> bool:
+        return f"{self.name}.{column}" in self.base
+
+    def column(self, column: str, rows: Ints) -> Array:
+        name = f"{self.name}.{column}"
+        if self.patch is None:
+            return self.base[name][rows]
+        patched = rows >= self.size
+        found = np.empty((len(rows), *self.base[name].shape[1:]), self.base[name].dtype)
+        found[~patched], found[patched] = (
+            self.base[name][rows[~patched]],
+            self.patch[name][rows[patched] - self.size],
+        )
+        return found
+
+    def lists(self, column: str, rows: Ints) -> Ragged:
+        name = f"{self.name}.{column}"
+        base = Ragged(self.base[f"{name}.starts"], self.base[name])
+        if self.patch is None:
+            return base.take(rows)
+        patched = rows >= self.size
+        parts = (
+            base.take(rows[~patched]),
+            Ragged(self.patch[f"{name}.starts"], self.patch[name]).take(rows[patched] - self.size),
+        )
+        joined = Ragged(
+            starts_of(np.concatenate([part.sizes for part in parts])),
+            np.concatenate([part.values for part in parts]),
+        )
+        return joined.take(np.argsort(np.argsort(patched, kind="stable")))
+
+    def texts(self, column: str, rows: Ints) -> list[str]:
+        return self.lists(column, rows).values.tobytes().decode().split("\0")[:-1]
+
+    def find(self, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
+        """The first rows under each key: which key, in rising order, and which row."""
+        name = f"{self.name}.by_{index}"
+        if self.patch is None:
+            return _found(self.base, name, keys, limit)
+        old_keys, old = _found(self.base, name, keys, limit)
+        new_keys, new = _found(self.patch, name, keys, limit)
+        current = ~among(old, self.hidden)
+        which = np.concatenate([new_keys, old_keys[current]])
+        order = np.argsort(which, kind="stable")
+        return which[order], np.concatenate([new + self.size, old[current]])[order]
+
+    def counts(self, index: str, keys: Ints) -> Ints:
+        """The base's rows under each key."""
+        known = self.base[f"{self.name}.by_{index}.keys"]
+        return known.searchsorted(keys, "right") - known.searchsorted(keys)
+
+    def rows_of(self, ids: Ints) -> Ints:
+        """The row of each node, or -1."""
+        rows = np.full(len(ids), -1)
+        which, found = self.find("id", ids, 1)
+        rows[which] = found
+        return rows
+
+
+def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
+    known = layer[f"{index}.keys"]
+    if not len(known):
+        return keys[:0], keys[:0]
+    firsts = known.searchsorted(keys)
+    present = (known.take(firsts, mode="clip") == keys).nonzero()[0]
+    if isinstance(limit, int) and limit == 1:
+        return present, layer[f"{index}.rows"][firsts[present]].astype(np.int64)
+    sizes = known.searchsorted(keys[present], "right") - firsts[present]
+    sizes = np.minimum(sizes, limit if isinstance(limit, int) else limit[present])
+    return present.repeat(sizes), slices(layer[f"{index}.rows"], firsts[present], sizes).values.astype(
+        np.int64
+    )

@@ -1,0 +1,29 @@
+"""Learns from a knowledge base whether it holds proper names, a vocabulary's terms, or places alone."""
+
+import numpy as np
+
+from linkwalk.store.extract import tables
+from linkwalk.store.extract.columns import Layer
+from linkwalk.text.casing import IN_LOWER, PART, WHOLE, Casing
+
+TELLING_NAMES = 50  # fewer of them in the descriptions say too little
+TERMS_SHARE = 0.6
+PLACES_SHARE = 0.9
+GAZETTEER_SIZE = 1000  # a short list of places lacks the namesakes that a gazetteer's weights allow for
+
+
+def holdings(layer: Layer, casing: Casing) -> str:
+    """Terms are written in lower case: in their labels past the first word, or else in the descriptions."""
+    marks = layer["entities.marks"]
+    if len(marks) >= GAZETTEER_SIZE and np.mean(marks & tables.PLACE > 0) > PLACES_SHARE:
+        return "places"
+    labels = layer["entities.label"][layer["entities.label.starts"][:-1]]
+    opens_low = (labels >= ord("a")) & (labels <= ord("z"))
+    telling = (layer["entities.name_size"] > 1) | opens_low
+    in_lower_case = (marks & tables.LOWER_CASE > 0)[telling]
+    if in_lower_case.sum() > max(TERMS_SHARE * len(in_lower_case), len(marks) / 4):
+        return "terms"
+    counts = casing.of(layer["entities.keys"][:, 0])
+    lower, higher = counts[:, IN_LOWER], counts[:, WHOLE] + counts[:, PART]
+    seen = int((lower + higher > 0).sum())
+    return "terms" if seen >= TELLING_NAMES and (lower > higher).sum() > TERMS_SHARE * seen else "names"

@@ -1,0 +1,85 @@
+"""An open extract. It is plain arrays, and needs no database."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+from zlib import crc32
+
+import numpy as np
+
+from linkwalk.store.extract.columns import Layer, Table
+from linkwalk.text.casing import Casing
+from linkwalk.text.language import Language, language_of
+from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.results import Entity
+
+# The kinds of page. RELATED is a synonym that is not exact, and ANCHOR a text that links have used.
+ENTITY, REDIRECT, RELATED, LISTING, ANCHOR = range(5)
+# How a page's label is written, leaving aside its first letter.
+IN_LOWER_CASE, CAPITALISED, IN_CAPITALS = range(3)
+# The marks of an entity.
+PERSON, PLACE, ORGANISATION, BIOGRAPHY, QUALIFIED, HAS_COMMA, LOWER_CASE, DESCRIBED = (
+    1 << bit for bit in range(8)
+)
+KINDS = {"Person": PERSON, "Place": PLACE, "Organisation": ORGANISATION}
+SEPARATOR = "\x1f"  # between an entity's types, and between its other ids
+
+
+def type_key(name: str) -> int:
+    return crc32(name.lower().encode(errors="replace"))
+
+
+def spelling_key(label: str) -> int:
+    """The first letter is left out, since titles and sentences capitalise it."""
+    return crc32(label[1:].encode(errors="replace"))
+
+
+@dataclass(frozen=True)
+class Extract:
+    """`holds` says what the entities mostly are: names, terms or places."""
+
+    pages: Table
+    entities: Table
+    language: Language
+    holds: str
+    casing: Casing
+    anchor_uses: int
+
+    @classmethod
+    def of(cls, base: Layer, about: dict[str, Any], patch: Layer | None = None) -> Self:
+        def table(name: str) -> Table:
+            whole = Table(name, base, None, np.zeros(0, np.int64))
+            return (
+                Table(name, base, patch, np.sort(whole.find("id", patch["changed"], 1)[1]))
+                if patch
+                else whole
+            )
+
+        casing = Casing(base["casing.keys"], base["casing.counts"], about["words"])
+        language = language_of(about["language"])
+        return cls(table("pages"), table("entities"), language, about["holds"], casing, about["anchor_uses"])
+
+    def rarity(self, stems: Ints) -> Floats:
+        """The inverse document frequency of each stem among the names."""
+        return rarity(self.pages.counts("stem", stems), self.pages.size)
+
+    def of_type(self, entities: Ints, types: list[str]) -> Flags:
+        """Whether each entity has any of the types."""
+        held = self.entities.lists("type_keys", entities)
+        return np.asarray(held.totals(np.isin(held.values, list(map(type_key, types)))) > 0)
+
+    def described(self, entities: Ints) -> list[Entity]:
+        columns = (
+            self.entities.texts(name, entities) for name in ("uri", "label", "types", "abstract", "same_as")
+        )
+        return [
+            Entity(uri, label, _several(types), abstract, _several(same_as))
+            for uri, label, types, abstract, same_as in zip(*columns, strict=True)
+        ]
+
+
+def rarity(counts: Ints, pages: int) -> Floats:
+    return np.asarray(np.log1p((pages + 1) / (counts + 1)), np.float32)
+
+
+def _several(joined: str) -> tuple[str, ...]:
+    return tuple(joined.split(SEPARATOR)) if joined else ()

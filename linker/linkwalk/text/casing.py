@@ -1,0 +1,91 @@
+"""How running text writes words and names: in lower case, or with capitals that no rule of layout explains."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+
+import numpy as np
+
+from linkwalk.text.language import Words
+from linkwalk.text.tokens import LOWER, MIXED, TITLE, UPPER
+from linkwalk.types.arrays import Array, Flags, Ints, ShortInts
+from linkwalk.types.ragged import among
+
+# The columns of counts. A capitalised phrase is WHOLE, or a PART of a longer run of capitalised words.
+IN_LOWER, WHOLE, PART, OPENING, ACRONYM = range(5)
+COLUMNS = 5
+LONGEST_PHRASE = 5
+_STOPS = np.array(sorted(map(ord, '\0\n.!?:"“')))
+
+
+@dataclass(frozen=True)
+class Casing:
+    """Counts by the key of a word or phrase, over a text of so many `words`."""
+
+    keys: Ints
+    counts: ShortInts
+    words: int
+
+    def of(self, keys: Ints) -> ShortInts:
+        if not len(self.keys):
+            return np.zeros((len(keys), COLUMNS), np.int32)
+        places = self.keys.searchsorted(keys).clip(max=len(self.keys) - 1)
+        return np.asarray(self.counts[places] * (self.keys[places] == keys)[:, None])
+
+
+@cache
+def english_casing() -> Casing:
+    """Counted by benchmarks/english_casing.py."""
+    with files("linkwalk.text").joinpath("english_casing.npz").open("rb") as file, np.load(file) as stored:
+        return Casing(stored["keys"], stored["counts"].astype(np.int32), int(stored["words"]))
+
+
+def count_casing(texts: Iterable[Words], names: Ints) -> Casing:
+    """Counts every word, and the longer phrases whose keys are among the sorted `names`."""
+    keys, counts, total = np.zeros(0, np.int64), np.zeros((0, COLUMNS), np.int32), 0
+    for words in texts:
+        total += len(words)
+        seen, columns = map(np.concatenate, zip(*_sightings(words, names), strict=True))
+        merged, back = np.unique(np.concatenate([keys, seen]), return_inverse=True)
+        grown = np.bincount(back[len(keys) :] * COLUMNS + columns, minlength=len(merged) * COLUMNS)
+        grown = grown.reshape(-1, COLUMNS)
+        grown[back[: len(keys)]] += counts
+        keys, counts = merged, grown.astype(np.int32)
+    return Casing(keys, counts, total)
+
+
+def gaps_holding(words: Words, signs: Array) -> Flags:
+    """Whether any of the sorted code points stands between each word and the one before."""
+    places = among(words.points.astype(np.int64), signs).nonzero()[0]
+    found = np.zeros(len(words) + 1, np.bool_)
+    following = words.tokens.starts.searchsorted(places)
+    found[following[places >= np.concatenate([[0], words.tokens.ends])[following]]] = True
+    return found[:-1]
+
+
+def _sightings(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
+    shapes, opens = words.tokens.shapes, gaps_holding(words, _STOPS)
+    opens[:1] = True
+    high = (shapes == TITLE) | (shapes == UPPER) | (shapes == MIXED)
+    touching = np.zeros(len(words) + 1, np.bool_)  # both this word and the one before are capitalised
+    touching[1:-1] = high[1:] & high[:-1] & (words.tokens.starts[1:] - words.tokens.ends[:-1] == 1)
+    touching[1:-1] &= ~opens[1:] & ~(opens[:-1] & (words.codes[:-1] & 1 > 0))
+    sentences = opens.cumsum()
+    for size in range(1, LONGEST_PHRASE + 1):
+        firsts = np.arange(max(len(words) - size + 1, 0))
+        firsts = firsts[sentences[firsts] == sentences[firsts + size - 1]]
+        keys = words.keys(firsts, firsts + size)
+        if size > 1:
+            order = np.argsort(keys)  # a search in order is several times as fast
+            known = order[among(keys[order], names)]
+            firsts, keys = firsts[known], keys[known]
+        lasts = firsts + size - 1
+        capitalised = (shapes[firsts] != LOWER) & (shapes[lasts] != LOWER)
+        columns = np.where(
+            capitalised, np.where(touching[firsts] | touching[lasts + 1], PART, WHOLE), IN_LOWER
+        )
+        if size == 1:
+            columns[capitalised & opens[firsts]] = OPENING
+            columns[shapes[firsts] == UPPER] = ACRONYM
+        yield keys, columns

@@ -1,0 +1,191 @@
+"""Splits text into words and hashes them, in compiled code.
+
+A word's hash is a polynomial of its folded letters, so the hash of a phrase follows from those of its words,
+and spaces do not count: "U.S.", "US" and "#us" have one key.
+"""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.runtime.compiled import kernel
+from linkwalk.text.names import folded
+from linkwalk.text.word_lists import PARTICLES
+from linkwalk.types.arrays import Array, Ints
+
+BASE = 0x100000001B3
+_UNSEEN, _GAP, _SILENT, _APOSTROPHE, _SIGN, _ALONE, _SMALL, _CAPITAL, _DIGIT, _CASELESS, _PARTICLE = range(11)
+LOWER, TITLE, UPPER, MIXED, NUMBER, CASELESS = range(6)  # the shapes of words
+SHAPES = 6
+_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
+_LONGEST_PARTICLE = 3
+
+# For each code point: its class, hash, power of BASE and first letter. A row is filled when it is first met.
+_CHARACTERS = np.zeros((0x110000, 4), np.int64)
+
+
+class Tokens(NamedTuple):
+    starts: Ints
+    ends: Ints
+    hashes: Ints
+    powers: Ints
+    initials: Ints
+    shapes: Ints
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def tokens_of(points: Array) -> Tokens:
+    """A closing "'s", a Korean particle and a letter of a script with no spaces are each a word of their own."""
+    unseen = points[_CHARACTERS[points, 0] == _UNSEEN]
+    for point in set(unseen.tolist()):
+        _learn(point)
+    return Tokens(*_split(points, _CHARACTERS))
+
+
+def _learn(point: int) -> None:
+    character = chr(point)
+    letters = folded(character).replace(" ", "")
+    value, power = 0, 1
+    for letter in letters:
+        value, power = (value * BASE + ord(letter)) % 2**64, power * BASE % 2**64
+    _CHARACTERS[point, 1:] = np.array([value, power, ord(letters[:1] or "\0")], np.uint64).view(np.int64)
+    _CHARACTERS[point, 0] = _class_of(character, letters)  # last, since other threads may be reading
+
+
+def _class_of(character: str, letters: str) -> int:
+    if not letters:
+        return _APOSTROPHE if character in "'’‘`´ʼ" else _GAP if folded(character) else _SILENT
+    if character in "+#":
+        return _SIGN
+    if " " in folded(character) or _UNSPACED.match(character):
+        return _ALONE
+    if character.isupper() or character.islower():
+        return _CAPITAL if character.isupper() else _SMALL
+    return _DIGIT if character.isdigit() else _PARTICLE if character in PARTICLES else _CASELESS
+
+
+@kernel
+def _split(points: Array, table: Ints) -> Ints:
+    found = np.empty((6, len(points)), np.int64)
+    count = place = 0
+    while place < len(points):
+        kind = table[points[place], 0]
+        if kind < _ALONE:
+            place += 1
+            continue
+        end = place + 1 if kind == _ALONE else _word_end(points, table, place)
+        bare = end
+        while bare - place > 2 and end - bare < _LONGEST_PARTICLE and table[points[bare - 1], 0] == _PARTICLE:
+            bare -= 1
+        while place < end:
+            stop = max(bare, place + 1)
+            _describe(points, table, place, stop, found, count)
+            place, count = stop, count + 1
+    return found[:, :count].copy()
+
+
+@kernel
+def _kind_at(points: Array, table: Ints, place: int) -> int:
+    return table[points[place], 0] if place < len(points) else _GAP  # type: ignore[no-any-return]
+
+
+@kernel
+def _word_end(points: Array, table: Ints, start: int) -> int:
+    end = place = start + 1
+    while place < len(points):
+        kind, following = _kind_at(points, table, place), place + 1
+        if kind >= _SMALL:
+            end = following
+        elif kind == _SILENT:
+            if 0x300 <= points[place] < 0x370:  # an accent belongs to the word, and a ® does not
+                end = following
+        elif kind == _APOSTROPHE:
+            if _kind_at(points, table, following) < _SMALL:
+                break
+            if points[following] | 32 == ord("s") and _kind_at(points, table, place + 2) < _SMALL:
+                break
+        elif kind == _SIGN:
+            while _kind_at(points, table, following) == _SIGN:
+                following += 1
+            if min(_kind_at(points, table, following), _kind_at(points, table, following + 1)) >= _SMALL:
+                break
+            end = following
+        elif points[place] == ord("-") and following < len(points) and points[following] in (10, 13):
+            following += 1 + (points[following] == 13)  # a hyphen at the end of a line
+            if _kind_at(points, table, following) != _SMALL:
+                break
+        else:
+            break
+        place = following
+    return end
+
+
+@kernel
+def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, column: int) -> None:
+    value, power, capitals, small, digits = 0, 1, 0, 0, 0
+    for place in range(start, end):
+        row = points[place]
+        value, power = value * table[row, 2] + table[row, 1], power * table[row, 2]
+        capitals += table[row, 0] == _CAPITAL
+        small += table[row, 0] == _SMALL
+        digits += table[row, 0] == _DIGIT
+    opens_high = table[points[start], 0] == _CAPITAL
+    if not capitals:
+        shape = NUMBER if digits > small else LOWER if small or points[start] == ord("&") else CASELESS
+    else:
+        shape = TITLE if opens_high and capitals == 1 and not digits else MIXED if small else UPPER
+    found[0, column], found[1, column], found[2, column] = start, end, value
+    found[3, column], found[4, column], found[5, column] = power, table[points[start], 3], shape
+
+
+def mixed(hashes: Ints) -> Ints:
+    """Spreads hashes over all 64 bits, so that their sums do not collide."""
+    bits = hashes.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
+    return (bits ^ (bits >> np.uint64(29))).view(np.int64)
+
+
+@kernel
+def phrase_keys(hashes: Ints, powers: Ints, firsts: Ints, stops: Ints) -> Ints:
+    """The key of the words from each of `firsts` up to its stop."""
+    keys = np.zeros(len(firsts), np.int64)
+    for number in range(len(firsts)):
+        for word in range(firsts[number], stops[number]):
+            keys[number] = keys[number] * powers[word] + hashes[word]
+    return keys
+
+
+@kernel
+def one_edit_keys(letters: Ints, alphabet: Ints) -> Ints:
+    """The keys of all spellings with a letter changed, added or dropped, or two swapped."""
+    size = len(letters)
+    heads, tails, powers = (
+        np.zeros(size + 1, np.int64),
+        np.zeros(size + 1, np.int64),
+        np.ones(size + 1, np.int64),
+    )
+    for place in range(size):
+        back = size - 1 - place
+        heads[place + 1] = heads[place] * BASE + letters[place]
+        tails[back], powers[back] = (
+            letters[back] * powers[back + 1] + tails[back + 1],
+            powers[back + 1] * BASE,
+        )
+    keys, count = np.empty((size + 1) * (2 * len(alphabet) + 2), np.int64), 0
+    for place in range(size + 1):
+        for letter in alphabet:
+            for rest in range(place, min(place + 1, size) + 1):
+                keys[count] = (heads[place] * BASE + letter) * powers[rest] + tails[rest]
+                count += 1
+        if place < size:
+            keys[count] = heads[place] * powers[place + 1] + tails[place + 1]
+            count += 1
+        if place + 1 < size:
+            swapped = (heads[place] * BASE + letters[place + 1]) * BASE + letters[place]
+            keys[count] = swapped * powers[place + 2] + tails[place + 2]
+            count += 1
+    return keys[:count]

@@ -1,0 +1,103 @@
+"""Many short lists in two arrays, and the few operations on groups that the pipeline is written in."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from linkwalk.types.arrays import Array, Flags, Floats, Ints
+
+
+@dataclass(frozen=True)
+class Ragged:
+    """List `i` is `values[starts[i] : starts[i + 1]]`."""
+
+    starts: Ints
+    values: Array
+
+    @classmethod
+    def of(cls, lists: Sequence[Sequence[Any]], dtype: type = np.int64) -> Self:
+        sizes = np.fromiter(map(len, lists), np.int64, len(lists))
+        return cls(starts_of(sizes), np.array([value for one in lists for value in one], dtype))
+
+    @classmethod
+    def grouped(cls, owners: Ints, values: Array, count: int) -> Self:
+        """`owners` is sorted, and names each value's list."""
+        return cls(owners.searchsorted(np.arange(count + 1)), values)
+
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
+    def __getitem__(self, number: int) -> Array:
+        return self.values[self.starts[number] : self.starts[number + 1]]
+
+    @property
+    def sizes(self) -> Ints:
+        return self.starts[1:] - self.starts[:-1]
+
+    @property
+    def owners(self) -> Ints:
+        return np.arange(len(self)).repeat(self.sizes)
+
+    def take(self, numbers: Ints) -> "Ragged":
+        firsts = self.starts[numbers]
+        return slices(self.values, firsts, self.starts[numbers + 1] - firsts)
+
+    def where(self, kept: Flags) -> "Ragged":
+        return Ragged(starts_of(kept)[self.starts], self.values[kept])
+
+    def totals(self, values: Array) -> Array:
+        """The sum of each list's part of `values`. Whole numbers wrap around."""
+        running = np.zeros(len(values) + 1, np.float64 if values.dtype.kind == "f" else np.int64)
+        values.cumsum(out=running[1:])
+        return running[self.starts[1:]] - running[self.starts[:-1]]
+
+
+def starts_of(sizes: Array) -> Ints:
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    sizes.cumsum(out=starts[1:])
+    return starts
+
+
+def slices(values: Array, firsts: Ints, sizes: Ints) -> Ragged:
+    starts = starts_of(sizes)
+    return Ragged(starts, values[(firsts - starts[:-1]).repeat(sizes) + np.arange(starts[-1])])
+
+
+def among(values: Ints, known: Ints) -> Flags:
+    """Which values are in `known`, which is sorted."""
+    if not len(known):
+        return np.zeros(len(values), np.bool_)
+    return np.asarray(known.take(known.searchsorted(values), mode="clip") == values)
+
+
+def paired(first: Ints, second: Ints) -> Ints:
+    """One key for two numbers, in which their order counts."""
+    return first * 0x2545F4914F6CDD1D + second
+
+
+def run_starts(keys: Ints) -> Ints:
+    """Where each run of equal keys begins."""
+    changes = np.ones(len(keys), np.bool_)
+    changes[1:] = keys[1:] != keys[:-1]
+    return changes.nonzero()[0]
+
+
+def ranked(groups: Ints, scores: Array) -> tuple[Ints, Ints]:
+    """The rows by group, the best of each first, and for each of those its place in its group."""
+    order = np.lexsort((-scores, groups))
+    ordered = groups[order]
+    return order, np.arange(len(order)) - ordered.searchsorted(ordered)
+
+
+def maxima(groups: Ints, values: Array, count: int, least: float = 0) -> Floats:
+    best = np.full(count, least, np.float32)
+    np.maximum.at(best, groups, values.astype(np.float32))
+    return best
+
+
+def shares(groups: Ints, scores: Array, count: int) -> Floats:
+    """The softmax within each group."""
+    raised = np.exp(scores - maxima(groups, scores, count, -np.inf)[groups])
+    return np.asarray(raised / np.bincount(groups, raised, count)[groups], np.float32)
