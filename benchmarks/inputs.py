@@ -9,7 +9,7 @@ from linkwalk.store.connection import Database
 from linkwalk.store.generation import live_generation
 from linkwalk.store.queries import PLACEHOLDER, label_of
 
-KB = "wiki"
+KB = os.environ.get("LINKWALK_KB", "wiki")
 
 
 def data_folder():

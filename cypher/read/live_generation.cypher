@@ -6,4 +6,4 @@ UNWIND [
   WHERE pointer.name = coalesce($kb, 'default') OR ($kb IS NULL AND (size(pointers) = 1 OR pointer.name = $kept))
 ] AS pointer
 MATCH (generation:LinkwalkGeneration {id: pointer.generation})
-RETURN properties(generation) ORDER BY pointer.name <> 'default' LIMIT 1
+RETURN properties(generation), pointer.rules_version ORDER BY pointer.name <> 'default' LIMIT 1

@@ -12,6 +12,7 @@ import numpy as np
 
 from linkwalk.runtime.terminal import notices, progress_bars
 from linkwalk.store.connection import Database
+from linkwalk.store.extract.shelf import extract_of
 from linkwalk.store.generation import DEFAULT_KB, UNLINKED_PAGERANK, Generation
 from linkwalk.types.arrays import Doubles, Ints
 from linkwalk.types.errors import InvalidInput, SetupError
@@ -60,6 +61,8 @@ def import_sources(
                     graph.build_pages(settings.language)
                 _check_worth_writing(graph, generations, workspace, settings)
                 generation = write_generation(graph, generations, workspace, settings)
+            with workspace.stage("Extracting", generation.pages) as advance:
+                workspace.report.holds = extract_of(database, generation, advance).holds
         generations.switch(generation)
         workspace.clear()
         generations.remove_unused()

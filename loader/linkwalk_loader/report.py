@@ -15,6 +15,7 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     changes: Counter[str] = field(default_factory=Counter)  # what an update did to each count
     removed: list[str] = field(default_factory=list)
+    holds: str = ""  # names, terms or places
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
     def skip(self, reason: str, count: int = 1) -> None:

@@ -1,98 +1,148 @@
-"""Finds the pages whose names are like a mention's."""
+"""Finds the pages whose names are like a slot's, by ever looser means."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
+
 from linkwalk.candidates import lucene
+from linkwalk.candidates.candidates import NAMED, ROUTES
+from linkwalk.candidates.slots import Slot
+from linkwalk.candidates.words import WordQuery
+from linkwalk.store.extract import tables
+from linkwalk.store.extract.tables import Extract
 from linkwalk.store.generation import UNLINKED_PAGERANK
 from linkwalk.store.snapshot import Snapshot
 from linkwalk.text import english
+from linkwalk.text.names import normalise
+from linkwalk.text.tokens import code_points, one_edit_keys
+from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.options import Lookup
 
 NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
-SHORT_WORD = range(4, 10)  # a wrong letter spoils too many of its grams for the rest to tell
+FORM_PAGES = 10
+TYPO_LETTERS = range(4, 60)
+ALPHABET = 32  # code points; the small letters of most scripts lie in one such block
+ALPHABETS = 3
+CLOSE = 0.75  # of the words on both sides; a page that is closer makes a loose search needless
+ANCHORED = 1 << 30  # in a hit's routes, until it is propagated
 
 
-@dataclass
-class Hits:
-    """The names of pages by id. `forms` holds those found under another form of the mention, and which.
+class Matches(NamedTuple):
+    """Slots, and pages that they match."""
 
-    `established` is whether the name itself is in use. A lone page that nothing links to does not show that.
-    """
-
-    names: dict[int, str] = field(default_factory=dict)
-    forms: dict[int, str] = field(default_factory=dict)
-    anchors: Sequence[tuple[int, int, int]] = ()
-    established: bool = False
+    slots: Ints
+    pages: Ints
+    routes: Ints
 
 
-class Query(NamedTuple):
-    """A normalised name, and how hard to look for it.
+def look_up(
+    snapshot: Snapshot, slots: Sequence[Slot], words: WordQuery, meanings: Floats | None, limit: int
+) -> Matches:
+    """A page may come more than once."""
+    extract, levels = snapshot.extract, np.array([slot.lookup for slot in slots])
+    if (levels == Lookup.GRAMS).all():
+        return _searched(
+            snapshot, np.arange(len(slots)), [lucene.any_gram(slot.name) for slot in slots], limit
+        )
+    exact = _by_name(extract, slots, max(limit, NAMESAKES))
+    known, established = _standing(extract, exact, len(slots))
+    typos = _one_letter_off(extract, slots, (levels >= Lookup.NEAR) & ~established)
+    any_word = (levels >= Lookup.NEAR) & (~known | (extract.holds == "terms"))
+    worded = words.search(any_word, levels >= Lookup.WORDS, limit)
+    found = [exact, typos, _routed(*worded, 0)]
 
-    `grams` is the paper's query. `cascade` takes the name and its forms, then names with all its words, and
-    searches loosely only if no page has the name. `exact` leaves out the second step, and grams where words will
-    do. `known` never searches.
-    """
-
-    name: str
-    method: str
-
-
-def look_up(snapshot: Snapshot, queries: Sequence[Query], limit: int) -> list[Hits]:
-    names = [query.name for query in queries]
-    if all(query.method == "grams" for query in queries):
-        return [
-            Hits(dict(hits)) for hits in snapshot.search([lucene.any_gram(name) for name in names], limit)
-        ]
-    found = _exact(snapshot, names, max(limit, NAMESAKES))
-    asked: list[tuple[Hits, str]] = []
-    for (name, method), hits, anchors in zip(queries, found, snapshot.anchored(names, limit), strict=True):
-        hits.anchors = anchors
-        asked += [(hits, query) for query in _searches(name, method, hits)]
-    for (hits, _), more in zip(asked, snapshot.search([query for _, query in asked], limit), strict=True):
-        hits.names.update(more)
-    return found
-
-
-def _searches(name: str, method: str, hits: Hits) -> Iterator[str]:
-    if method == "known":
-        return
-    is_short_word = len(name) in SHORT_WORD and " " not in name
-    if name not in hits.names.values():
-        yield lucene.any_word(_telling_words(name))
-        if method == "cascade" or not (is_short_word or " " in name):
-            yield lucene.either_half(name)
-    elif method == "cascade":
-        yield lucene.every_word(_telling_words(name))
-    if is_short_word and not hits.established:
-        yield lucene.one_edit(name)
+    far = (levels >= Lookup.LOOSE) & ~known
+    far[typos.slots] = far[exact.slots[exact.routes & NAMED > 0]] = False
+    if far.any():
+        far[worded[0][np.minimum(*words.coverage(*worded)) > CLOSE]] = False
+        asked = far.nonzero()[0]
+        found.append(_searched(snapshot, asked, [lucene.either_half(slots[n].name) for n in asked], limit))
+    if meanings is not None:
+        asked = ((levels >= Lookup.WORDS) & ~known).nonzero()[0]
+        nearest = snapshot.nearest(meanings[asked], limit)
+        found.append(_routed(asked[nearest.owners], nearest.values, 0))
+    return Matches(*map(np.concatenate, zip(*found, strict=True)))
 
 
-def _exact(snapshot: Snapshot, names: Sequence[str], limit: int) -> list[Hits]:
-    found = [Hits() for _ in names]
-    asked = [(hits, *form) for name, hits in zip(names, found, strict=True) for form in _forms(name).items()]
-    for (hits, spelling, form), pages in zip(
-        asked, snapshot.named([row[1] for row in asked], limit), strict=True
-    ):
-        hits.names.update((page, spelling) for page, _ in pages)
-        if form:
-            hits.forms.update((page, form) for page, _ in pages)
-        else:
-            hits.established = any(rank is None or rank > UNLINKED_PAGERANK for _, rank in pages)
-    return found
+def _by_name(extract: Extract, slots: Sequence[Slot], limit: int) -> Matches:
+    rows = [
+        (number, spelling, ROUTES.get(form, 0))
+        for number, slot in enumerate(slots)
+        for spelling, form in dict(_forms(slot, extract.language.is_english)).items()
+    ]
+    owners, forms = (np.array([row[column] for row in rows], np.int64) for column in (0, 2))
+    spelled = extract.language.read([row[1] for row in rows])
+    which, pages = extract.pages.find(
+        "key", spelled.name_keys, np.where(forms & ~ROUTES["bare"], FORM_PAGES, limit)
+    )
+    kinds, form = extract.pages.column("kind", pages), forms[which]
+    same = extract.pages.column("spacing", pages) == spelled.spacings[which]
+    own = np.array([ROUTES[name] for name in ("title", "redirect", "related", "listed")] + [ANCHORED])[kinds]
+    listable = form & (ROUTES["bare"] | ROUTES["singular"] | ROUTES["homeland"]) > 0
+    routes = np.where(
+        form > 0, form << (listable & (kinds == tables.LISTING)), np.where(same, own, ROUTES["respaced"])
+    )
+    is_anchor = kinds == tables.ANCHOR
+    routes[is_anchor] = ANCHORED
+    kept = np.where(is_anchor, same & (form & ~ROUTES["short_form"] == 0), same | (form == 0))
+
+    plain = (forms == 0).nonzero()[0]
+    more, others = extract.pages.find("bag", spelled.bags[plain], FORM_PAGES * (spelled.bags[plain] != 0))
+    new = extract.pages.column("key", others) != spelled.name_keys[plain[more]]
+    stemmed = _routed(more[new], others[new], ROUTES["stemmed"])
+    return Matches(*map(np.append, (owners[which[kept]], pages[kept], routes[kept]), stemmed))
 
 
-def _forms(name: str) -> dict[str, str]:
-    bare = english.bare(name)
-    return {
-        **dict.fromkeys(english.homelands(bare), "homeland"),
-        **dict.fromkeys(english.singulars(bare), "singular"),
-        bare: "bare",
-        name: "",
-    }
+def _forms(slot: Slot, is_english: bool) -> Iterator[tuple[str, str]]:
+    """Spellings, each with its route. Of two that are the same, the later holds."""
+    if slot.short_form:
+        yield slot.short_form, "short_form"
+    if slot.qualifier:
+        yield f"{slot.name} {normalise(slot.qualifier)}", "with_qualifier"
+    if is_english:
+        bare = english.bare(slot.name)
+        yield from ((spelling, "homeland") for spelling in english.homelands(bare))
+        yield from ((spelling, "singular") for spelling in english.singulars(bare))
+        yield bare, "bare"
+    yield slot.name, ""
 
 
-def _telling_words(name: str) -> list[str]:
-    """Function words have the longest lists in the index, and say the least."""
-    words = english.bare(name).split()
-    return [word for word in words if word not in english.FUNCTION_WORDS] or words
+def _standing(extract: Extract, exact: Matches, count: int) -> tuple[Flags, Flags]:
+    """Whether a page has each name, and whether it is in use. A lone page with no links does not show that."""
+    known, established = np.zeros((2, count), np.bool_)
+    title = exact.routes == ROUTES["title"]
+    pointing = exact.routes & (ROUTES["redirect"] | ROUTES["related"] | ROUTES["listed"]) > 0
+    known[exact.slots[title | pointing]] = True
+    linked = extract.pages.column("rank", exact.pages) > UNLINKED_PAGERANK * 1.001
+    established[exact.slots[pointing | (title & linked)]] = True
+    return known, established
+
+
+def _one_letter_off(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Matches:
+    owners, keys = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
+    for number in asked.nonzero()[0].tolist():
+        letters = slots[number].name.replace(" ", "")
+        blocks = {ord(letter) // ALPHABET for letter in letters if letter.isalpha()}
+        if len(letters) in TYPO_LETTERS and 0 < len(blocks) <= ALPHABETS:
+            alphabet = np.concatenate(
+                [np.arange(block * ALPHABET, (block + 1) * ALPHABET) for block in blocks]
+            )
+            keys.append(one_edit_keys(code_points(letters).astype(np.int64), alphabet))
+            owners.append(np.full(len(keys[-1]), number))
+    which, pages = extract.pages.find("key", np.concatenate(keys), FORM_PAGES)
+    found = np.concatenate(owners)[which]
+    own = extract.language.read([slots[number].name for number in found.tolist()]).name_keys
+    kept = (extract.pages.column("kind", pages) != tables.ANCHOR) & (
+        extract.pages.column("key", pages) != own
+    )
+    return _routed(found[kept], pages[kept], ROUTES["typo"])
+
+
+def _searched(snapshot: Snapshot, slots: Ints, queries: Sequence[str], limit: int) -> Matches:
+    found = snapshot.search(queries, limit)
+    return _routed(slots[found.owners], found.values, 0)
+
+
+def _routed(slots: Ints, pages: Ints, route: int) -> Matches:
+    return Matches(slots, pages, np.full(len(pages), route))

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from linkwalk.text.grams import grams
 
 MAX_CHARACTERS = 480  # Lucene refuses a query of over 1,024 terms
-MAX_WORD = 60  # the index splits longer tokens
 _SYNTAX = re.compile(r"([^\w])", re.ASCII)
 
 
@@ -22,14 +21,6 @@ def any_gram(name: str) -> str:
     return _terms("grams", grams(name, 2) + grams(name, 3))
 
 
-def any_word(words: list[str]) -> str:
-    return _terms("name", (word[:MAX_WORD] for word in words[:MAX_CHARACTERS]))
-
-
-def every_word(words: list[str]) -> str:
-    return _terms("name", (word[:MAX_WORD] for word in words[:MAX_CHARACTERS]), "+")
-
-
 def either_half(name: str) -> str:
     """One wrong letter leaves half of a name whole, and Lucene skips quickly through required terms."""
     trigrams = grams(name[:MAX_CHARACTERS], 3)
@@ -38,8 +29,3 @@ def either_half(name: str) -> str:
     middle = len(trigrams) // 2
     left, right = _terms("grams", trigrams[: middle - 1], "+"), _terms("grams", trigrams[middle + 1 :], "+")
     return f"+(({left}) ({right})) {_terms('grams', trigrams)}"
-
-
-def one_edit(word: str) -> str:
-    """Words one edit away, which Lucene finds by walking its dictionary with an automaton."""
-    return f"{_terms('name', [word])}~1"

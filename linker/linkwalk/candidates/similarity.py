@@ -1,14 +1,17 @@
 """How alike two normalised names are, from 0 to 1."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import JaroWinkler, Levenshtein
 
 from linkwalk.runtime.compiled import kernel
-from linkwalk.types.arrays import Floats, Ints
+from linkwalk.store.extract.columns import packed
+from linkwalk.text.tokens import code_points
+from linkwalk.types.arrays import Array, Floats, Ints
+from linkwalk.types.ragged import Ragged
 
 
 class Similarity(Protocol):
@@ -18,48 +21,87 @@ class Similarity(Protocol):
 
 def ngram_similarity(name: str, others: Sequence[str]) -> Floats:
     """Dice's coefficient over the 2-grams and 3-grams of the two names, counted with repeats."""
-    codes = np.frombuffer(f" {'  '.join([name, *others])} ".encode("utf-32-le"), np.uint32).astype(np.int64)
-    return _dice(codes, np.array([len(name), *map(len, others)], np.int64))
+    return compare(ngram_similarity, [name], np.zeros(len(others), np.int64), packed(others))
+
+
+def compare(similarity: Similarity, names: Sequence[str], owners: Ints, others: Ragged) -> Floats:
+    """Each of the `packed` others with its own name. `owners` is sorted."""
+    text = others.values.tobytes().decode()
+    if similarity is ngram_similarity:
+        return _dice(code_points("\0".join(names) + "\0"), owners, code_points(text))
+    texts, starts = text.split("\0"), owners.searchsorted(np.arange(len(names) + 1)).tolist()
+    parts = [
+        similarity(name, texts[a:b]) for name, (a, b) in zip(names, pairwise(starts), strict=True) if b > a
+    ]
+    return np.concatenate([np.zeros(0), *parts]).astype(np.float32)
 
 
 @kernel
-def _dice(codes: Ints, lengths: Ints) -> Floats:
-    """`codes` holds each name between two spaces."""
-    wanted = np.sort(_gram_codes(codes[: lengths[0] + 2]))
-    matched_by = np.zeros(len(wanted), np.int64)
-    scores = np.empty(len(lengths) - 1, np.float32)
-    start = lengths[0] + 2
-    for other in range(1, len(lengths)):
-        offered = _gram_codes(codes[start : start + lengths[other] + 2])
-        shared = 0
-        for gram in offered:
-            place = np.searchsorted(wanted, gram)
-            while place < len(wanted) and wanted[place] == gram and matched_by[place] == other:
-                place += 1
-            if place < len(wanted) and wanted[place] == gram:
-                matched_by[place] = other
+def _dice(names: Array, owners: Ints, others: Array) -> Floats:
+    """Each text ends in a zero. The name's grams are counted in a hash table, which is stamped and not cleared."""
+    name_ends, ends = np.flatnonzero(names == 0), np.flatnonzero(others == 0)
+    scores, grams = (
+        np.empty(len(owners), np.float32),
+        np.empty(2 * max(len(names), len(others)) + 2, np.int64),
+    )
+    table, owner, wanted = (
+        np.zeros((1, 4), np.int64),
+        -1,
+        0,
+    )  # gram, count, stamp, and matches under that stamp
+    for other in range(len(owners)):
+        if owners[other] != owner:
+            owner = owners[other]
+            wanted = _grams(names, name_ends[owner - 1] + 1 if owner else 0, name_ends[owner], grams)
+            table = np.zeros((1 << int(np.log2(wanted) + 3), 4), np.int64)
+            for gram in grams[:wanted]:
+                place = _place(table, gram)
+                table[place, 0] = gram
+                table[place, 1] += 1
+        offered, shared = _grams(others, ends[other - 1] + 1 if other else 0, ends[other], grams), 0
+        for gram in grams[:offered]:
+            place = _place(table, gram)
+            if table[place, 2] != other:
+                table[place, 2], table[place, 3] = other, 0
+            if table[place, 3] < table[place, 1]:
+                table[place, 3] += 1
                 shared += 1
-        scores[other - 1] = 2 * shared / (len(wanted) + len(offered))
-        start += lengths[other] + 2
+        scores[other] = 2 * shared / (wanted + offered)
     return scores
 
 
 @kernel
-def _gram_codes(padded: Ints) -> Ints:
-    """A code point takes 21 bits, so a gram fits one number. 2-grams are the negative ones."""
-    pairs = len(padded) - 1
-    found = np.empty(2 * pairs - 1, np.int64)
-    for place in range(pairs):
-        pair = padded[place] << 21 | padded[place + 1]
-        found[place] = -pair - 1
-        if place + 1 < pairs:
-            found[pairs + place] = pair << 21 | padded[place + 2]
-    return found
+def _place(table: Ints, gram: int) -> int:
+    place = (gram * 0x2545F4914F6CDD1D >> 40) & (len(table) - 1)
+    while table[place, 1] and table[place, 0] != gram:
+        place = (place + 1) & (len(table) - 1)
+    return place
 
 
-def _rapidfuzz(scorer: Any, top: float) -> Similarity:
-    def similarity(name: str, others: Sequence[str]) -> Floats:
-        return np.asarray(process.cdist([name], others, scorer=scorer)[0] / top, np.float32)
+@kernel
+def _grams(points: Array, start: int, end: int, found: Ints) -> int:
+    """Of the text between two spaces. A code point takes 21 bits, so a gram fits one number."""
+    count, older, old = 0, 0, 32
+    for place in range(start, end + 1):
+        point = int(points[place]) if place < end else 32
+        found[count] = -(old << 21 | point)
+        count += 1
+        if older:
+            found[count] = (older << 21 | old) << 21 | point
+            count += 1
+        older, old = old, point
+    return count
+
+
+def _rapidfuzz(name: str) -> Similarity:
+    def similarity(text: str, others: Sequence[str]) -> Floats:
+        from rapidfuzz import distance
+
+        is_ratio = hasattr(fuzz, name)
+        scorer = getattr(fuzz, name) if is_ratio else getattr(distance, name).normalized_similarity
+        return np.asarray(
+            process.cdist([text], others, scorer=scorer)[0] / (100 if is_ratio else 1), np.float32
+        )
 
     return similarity
 
@@ -67,7 +109,7 @@ def _rapidfuzz(scorer: Any, top: float) -> Similarity:
 _FUZZ = ("ratio", "partial_ratio", "token_sort_ratio", "token_set_ratio", "token_ratio", "WRatio", "QRatio")
 SIMILARITIES: dict[str, Similarity] = {
     "ngram": ngram_similarity,
-    "levenshtein": _rapidfuzz(Levenshtein.normalized_similarity, 1),
-    "jaro_winkler": _rapidfuzz(JaroWinkler.normalized_similarity, 1),
-    **{name.lower(): _rapidfuzz(getattr(fuzz, name), 100) for name in _FUZZ},
+    "levenshtein": _rapidfuzz("Levenshtein"),
+    "jaro_winkler": _rapidfuzz("JaroWinkler"),
+    **{name.lower(): _rapidfuzz(name) for name in _FUZZ},
 }

@@ -1,82 +1,88 @@
 """A slot is a name to be linked once, however often the document repeats it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 
-from linkwalk.candidates.finder import Found, find_candidates
-from linkwalk.candidates.lookup import Query
-from linkwalk.candidates.similarity import Similarity
-from linkwalk.runtime.clock import Clock
 from linkwalk.store.generation import Generation
-from linkwalk.store.snapshot import Snapshot
 from linkwalk.text.names import normalise, without_qualifier
+from linkwalk.text.passage import Passage
 from linkwalk.types.documents import Mention
 from linkwalk.types.errors import InvalidInput
-from linkwalk.types.options import Settings
+from linkwalk.types.options import Lookup
 
+ACRONYM_LETTERS = 4  # a longer word in capitals is the same name as with small letters
 _TYPE_SPELLINGS = {"organization": "organisation", "org": "organisation", "location": "place"}
 _ALWAYS_KNOWN = ("person", "place", "organisation")
+_QUALIFIER = re.compile(r", ((?:[A-Z][\w.]{1,20})(?: [A-Z]\w{1,20})?)")
+_TOKEN = re.compile(r"[\w&+]+(?:-[A-Z0-9]+\b)*")
+_BROKEN_WORD = re.compile(r"(?<=\w)-\r?\n(?=[a-zß-ÿ])")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Slot:
-    """`mention` is the first of the mentions at `places` in the document's list.
+    """`places` are its mentions' in the piece's list, so a signal can tell its occurrences apart.
 
-    A bystander is a name in the text that nobody asked about. It is linked only to help the others.
+    `text` is spelled out where the document defines it, and `short_form` is then what was written. `qualifier` is
+    what follows after a comma, as in "Paris, Texas". A bystander is linked only to help the others, and `voice` is
+    how likely a slot is to be a mention at all. `entity` is the row of one that the caller or a correction fixed.
     """
 
-    mention: Mention
+    text: str
     name: str
-    places: tuple[int, ...]
-    found: tuple[Found, ...]
+    lookup: Lookup
+    start: int = 0
+    places: list[int] = field(default_factory=list)
+    type: str | None = None
+    entity: int | None = None
+    short_form: str = ""
+    qualifier: str = ""
+    lower_case: bool = False  # in a text that capitalises its names
+    capitals: bool = False  # in a text that is not all in capitals
     bystander: bool = False
+    voice: float = 1.0
+    correction: str = ""
 
     @property
     def fixed(self) -> bool:
-        return bool(self.mention.entity)
+        return self.entity is not None
 
 
-def fill_slots(
-    snapshot: Snapshot,
+def slots_of(
+    passage: Passage,
     mentions: Sequence[Mention],
-    settings: Settings,
-    similarity: Similarity,
-    clock: Clock,
-    asked: int | None = None,
+    defined: Mapping[str, str],
+    lookup: Lookup,
+    merged: bool = True,
 ) -> list[Slot]:
-    """Mentions past the first `asked` are bystanders. Slots come in the order of the text.
-
-    Under the paper's objective every mention is a slot, since its tuple has an element for each.
-    """
-    asked = len(mentions) if asked is None else asked
-    groups: dict[object, list[int]] = {}
+    """In the order of the text. Two occurrences with different qualifiers are two slots."""
+    cased = passage.cased or (len(passage) == 0 and any(one.text != one.text.lower() for one in mentions))
+    groups: dict[object, list[Slot]] = {}
     for place, mention in enumerate(mentions):
-        key = (tuple(mention.text.split()), mention.type, mention.entity) if settings.shortlist else place
-        groups.setdefault(key, []).append(place)
-    firsts = {places[0]: mentions[places[0]] for places in groups.values()}
-    names = {place: normalise(without_qualifier(mention.text.strip())) for place, mention in firsts.items()}
-    types = {
-        place: type_named(mention.type, snapshot.generation, f"mentions[{place}].type")
-        for place, mention in firsts.items()
-        if mention.type and not mention.entity
-    }
-    found = _fixed(snapshot, {place: mention.entity for place, mention in firsts.items() if mention.entity})
-    queries = {
-        place: Query(names[place], settings.lookup if place < asked else "known")
-        for place in firsts
-        if place not in found
-    }
-    candidates = find_candidates(snapshot, queries.values(), settings, similarity, clock)
-    found |= {place: candidates[query].found if query.name else () for place, query in queries.items()}
-    for type_name in set(types.values()):
-        places = [place for place in types if types[place] == type_name]
-        allowed = snapshot.of_type({one.entity for place in places for one in found[place]}, type_name)
-        found |= {place: tuple(one for one in found[place] if one.entity in allowed) for place in places}
-    slots = [
-        Slot(firsts[first], names[first], (first, *rest), found[first], first >= asked)
-        for first, *rest in groups.values()
-    ]
-    return sorted(slots, key=lambda slot: slot.mention.start or 0)
+        written = " ".join(_BROKEN_WORD.sub("", mention.text).split())
+        follows = mention.end is not None and _QUALIFIER.match(passage.text, mention.end)
+        qualifier = follows[1] if follows else ""
+        spelling = written.lower() if len(written) > ACRONYM_LETTERS and written not in defined else written
+        key = (spelling, written.islower(), mention.type, mention.entity) if merged else place
+        alike = groups.setdefault(key, [])
+        slot = next((one for one in alike if not qualifier or one.qualifier in ("", qualifier)), None)
+        if slot is None:
+            text = _spelled_out(written, defined)
+            slot = Slot(
+                text, normalise(without_qualifier(text)), lookup, mention.start or 0, type=mention.type
+            )
+            slot.short_form = normalise(written) if text != written else ""
+            slot.lower_case, slot.capitals = cased and text.islower(), cased and text.isupper()
+            alike.append(slot)
+        slot.qualifier = slot.qualifier or qualifier
+        slot.places.append(place)
+    return sorted((slot for alike in groups.values() for slot in alike), key=lambda slot: slot.start)
+
+
+def _spelled_out(text: str, defined: Mapping[str, str]) -> str:
+    if not defined or "(" in text:
+        return text
+    return defined.get(text) or _TOKEN.sub(lambda token: defined.get(token[0], token[0]), text)
 
 
 def type_named(given: str, generation: Generation, field: str) -> str:
@@ -96,15 +102,3 @@ def type_named(given: str, generation: Generation, field: str) -> str:
             f"{field}: {given[:80]!r} is not person, place, organisation or a type of {generation.kb!r}"
         )
     return name
-
-
-def _fixed(snapshot: Snapshot, uris: dict[int, str]) -> dict[int, tuple[Found, ...]]:
-    found: dict[int, tuple[Found, ...]] = {}
-    for (place, uri), reached in zip(uris.items(), snapshot.entities_at(list(uris.values())), strict=True):
-        if not reached:
-            raise InvalidInput(
-                f"mentions[{place}].entity: {uri[:200]!r} is no entity of {snapshot.generation.kb!r}"
-            )
-        page, entity, label, name, pagerank = reached
-        found[place] = (Found(entity, label, name, pagerank, 1.0, page, name),)
-    return found

@@ -1,23 +1,21 @@
-"""What requests share: connections, the cache, threads and models. `Linker` and the server each wrap one."""
+"""Opens sessions on a store, with a set of tools. `Linker` and the server each wrap one."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Self
 
-from linkwalk.candidates.similarity import SIMILARITIES, Similarity
+from linkwalk.candidates.similarity import Similarity
 from linkwalk.linking.session import Session
-from linkwalk.matching.live_index import Matchers
+from linkwalk.linking.tools import Tools
 from linkwalk.mentions.detection import Detector
-from linkwalk.ranking.model import load_model, shipped_model
 from linkwalk.runtime.clock import Clock, Deadline
+from linkwalk.runtime.cores import cores
 from linkwalk.store.cache import DEFAULT_MEGABYTES, Cache
 from linkwalk.store.connection import Database, Neo4jSettings
+from linkwalk.store.extract.shelf import Shelf
 from linkwalk.store.snapshot import Store
-from linkwalk.types.errors import InvalidInput
-from linkwalk.types.options import Settings
 
 
 class Engine:
@@ -34,14 +32,16 @@ class Engine:
         threads: int | None = None,
     ) -> None:
         self.kb = kb
-        self.model = load_model(Path(ranking)) if ranking else shipped_model()
-        self.matchers = Matchers(Path(matcher) if matcher else None)
-        self.detector = detector
-        self._similarities = {"": similarity or SIMILARITIES["ngram"], **SIMILARITIES}
-        if self.matchers.model:
-            self._similarities["matcher"] = self.matchers.model.similarity
-        threads = threads or os.cpu_count() or 1
-        self.store = Store(Database(neo4j), Cache(cache_mb), ThreadPoolExecutor(threads), threads)
+        threads = threads or cores()
+        self.tools = Tools(
+            Path(ranking) if ranking else None,
+            Path(matcher) if matcher else None,
+            similarity,
+            detector,
+            threads,
+        )
+        database = Database(neo4j)
+        self.store = Store(database, Cache(cache_mb), Shelf(database), ThreadPoolExecutor(threads), threads)
 
     def __enter__(self) -> Self:
         return self
@@ -50,6 +50,7 @@ class Engine:
         self.close()
 
     def close(self) -> None:
+        self.tools.close()
         self.store.pool.shutdown()
         self.store.database.close()
 
@@ -57,10 +58,4 @@ class Engine:
     def session(self, kb: str | None = None, deadline: Deadline | None = None) -> Iterator[Session]:
         clock = Clock(deadline)
         with self.store.snapshot(kb or self.kb, clock.deadline) as snapshot:
-            yield Session(self, snapshot, clock)
-
-    def similarity(self, settings: Settings) -> Similarity:
-        if settings.similarity.lower() not in self._similarities:
-            known = ", ".join(filter(None, self._similarities))
-            raise InvalidInput(f"similarity: {settings.similarity[:80]!r} is not one of {known}")
-        return self._similarities[settings.similarity.lower()]
+            yield Session(self.tools, snapshot, clock)

@@ -72,7 +72,7 @@ class Linker:
         kb: str | None = None,
     ) -> Iterator[LinkedDocument | Failure]:
         """Link documents in order. A bad one yields a Failure, and the rest go on. A Failure passes through."""
-        self._engine.similarity(settings_of(options or Options()))
+        self._engine.tools.similarity(settings_of(options or Options()))
         for document in documents:
             try:
                 yield document if isinstance(document, Failure) else self.link(document, options, kb=kb)

@@ -1,84 +1,108 @@
-"""One request, on one generation: find candidates, score them, optimise, answer."""
+"""One request, on one generation."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
-from linkwalk.candidates.finder import Found
-from linkwalk.candidates.slots import fill_slots, type_named
-from linkwalk.mentions.bystanders import bystanders
-from linkwalk.mentions.detection import detect
-from linkwalk.optimiser.search import optimise
-from linkwalk.ranking.answers import Outcome, answer
-from linkwalk.ranking.context import Context
-from linkwalk.ranking.learned import learned_contest
+import numpy as np
+
+from linkwalk.candidates.candidates import Candidates
+from linkwalk.candidates.slots import type_named
+from linkwalk.linking.job import Job
+from linkwalk.linking.mentioning import find_mentions
+from linkwalk.linking.pieces import Piece, pieces
+from linkwalk.linking.pipeline import candidates_of, link_piece
+from linkwalk.linking.tools import Tools
+from linkwalk.mentions.abbreviations import abbreviations
+from linkwalk.mentions.detection import Detection
 from linkwalk.ranking.model import Model
-from linkwalk.ranking.paper import paper_contest
 from linkwalk.runtime.clock import Clock
-from linkwalk.store.snapshot import Reached, Snapshot
+from linkwalk.store.snapshot import Snapshot
+from linkwalk.text.encoder import encoder_of
 from linkwalk.text.names import normalise
 from linkwalk.types import limits
-from linkwalk.types.documents import Document, Mention, check_queries, check_text, checked_mentions
+from linkwalk.types.arrays import Ints
+from linkwalk.types.documents import (
+    Document,
+    Mention,
+    check_queries,
+    check_text,
+    checked_mention,
+    checked_mentions,
+)
 from linkwalk.types.options import Options, Settings, settings_of
-from linkwalk.types.results import Candidate, Description, Entity, LinkedDocument, Match
+from linkwalk.types.results import Candidate, Description, Entity, Link, LinkedDocument, Match
 
 if TYPE_CHECKING:
-    from linkwalk.linking.engine import Engine
     from linkwalk.matching import Matcher
 
 COMPLETED_PAGES = 2000
 MATCH_BATCH = 100  # the deadline is looked at between batches
+REMEMBERED = 30  # names that a piece hands on to the next
+SURE = 0.7
+SHARED_SEARCH = 2_000  # mentions × steps; a smaller search ends before another thread has begun
 
 
 @dataclass(frozen=True)
 class Session:
-    engine: "Engine"
+    tools: Tools
     snapshot: Snapshot
     clock: Clock
 
     def link(self, document: Document, options: Options) -> LinkedDocument:
-        settings, model, generation = settings_of(options), self.engine.model, self.snapshot.generation
-        mentions = checked_mentions(document)
-        if mentions is None:
-            with self.clock.stage("detection"):
-                mentions = self._detect(document)
-        outcome = self.solve(document.text, mentions, settings, model)
-        with self.clock.stage("answering"):
-            links = answer(self.snapshot, mentions, outcome, settings, model.calibration)
-        timings = self.clock.timings()
-        return LinkedDocument(document.id, document.text, links, generation.kb, generation.id, timings)
+        settings, generation = settings_of(options), self.snapshot.generation
+        mentions, detect = self._mentions(document)
+        settings.check_work(len(mentions))
+        job = self.job(document.text, settings)
+        if len(mentions) * settings.steps >= SHARED_SEARCH:
+            job = replace(job, pool=self.tools.optimisers)
+        given: dict[int, Link] = {}
+        found: list[Link] = []
+        known: list[Mention] = []
+        for piece in pieces(document.text, mentions, detect=detect, whole=settings.method == "paper"):
+            answered = link_piece(job, replace(piece, known=known), len(mentions) + len(found))
+            given.update(zip(piece.places, answered.given, strict=True))
+            found += answered.found
+            known = _remembered(known, [*answered.given, *answered.found])
+        links = (*(given[place] for place in range(len(mentions))), *found)
+        return LinkedDocument(
+            document.id, document.text, links, generation.kb, generation.id, self.clock.timings()
+        )
 
-    def solve(self, text: str, mentions: Sequence[Mention], settings: Settings, model: Model) -> Outcome:
-        snapshot, clock = self.snapshot, self.clock
-        with clock.stage("detection"):
-            asked, mentions = len(mentions), [*mentions, *bystanders(text, mentions, settings.bystanders)]
-        slots = fill_slots(snapshot, mentions, settings, self.engine.similarity(settings), clock, asked)
-        if settings.shortlist:
-            with clock.stage("scoring"):
-                context = Context(text, mentions)
-            contest = learned_contest(snapshot, slots, context, settings, model.weights, clock)
-        else:
-            contest = paper_contest(snapshot, slots, settings, clock)
-        with clock.stage("optimisation"):
-            pool = snapshot.store.pool if snapshot.store.threads > 1 and settings.restarts > 1 else None
-            return Outcome(contest, optimise(contest.problem, settings, pool, clock.cancelled))
+    def job(self, text: str, settings: Settings, model: Model | None = None) -> Job:
+        tools, snapshot, encoder = self.tools, self.snapshot, self.snapshot.generation.encoder
+        model, fitted = model or tools.model(snapshot), settings.method == "fitted"
+        return Job(
+            snapshot,
+            settings,
+            model,
+            cast(Detection, model.detection),
+            tools.similarity(settings),
+            self.clock,
+            tools.corrections(snapshot),
+            abbreviations(text) if fitted else {},
+            encoder_of(encoder) if encoder and fitted and "meaning" in model.signals else None,
+        )
 
-    def found(self, names: Sequence[Mention | str], options: Options) -> list[Sequence[Found]]:
-        """The candidate finder's result for each name."""
-        settings, mentions = settings_of(options), checked_mentions(Document(mentions=names)) or []
-        slots = fill_slots(self.snapshot, mentions, settings, self.engine.similarity(settings), self.clock)
-        found = {place: slot.found for slot in slots for place in slot.places}
-        return [found[place] for place in range(len(names))]
+    def found(self, name: Mention | str, options: Options) -> Candidates:
+        """The most similar first, then the best known."""
+        job = self.job("", settings_of(options))
+        found = candidates_of(job, find_mentions(job, Piece("", [checked_mention(name, "", 0)], [0])).context)
+        ranks = self.snapshot.extract.entities.column("pagerank", found.entities)
+        return found.take(np.lexsort((-ranks, -found.similarity)))
 
     def candidates(self, name: Mention | str, options: Options) -> list[Candidate]:
-        (found,) = self.found([name], options)
-        details = self.snapshot.details(one.entity for one in found)
-        paths = self.snapshot.paths([(one.page, one.entity) for one in found])
+        found, extract = self.found(name, options), self.snapshot.extract
+        columns = (
+            extract.described(found.entities),
+            found.similarity.tolist(),
+            extract.entities.column("pagerank", found.entities).tolist(),
+            self.snapshot.paths(found.pages, found.entities),
+        )
         return [
-            Candidate(about.uri, one.label, one.similarity, one.pagerank, path, tuple(about.types or ()))
-            for one, path in zip(found, paths, strict=True)
-            if (about := details.get(one.entity))
+            Candidate(entity.uri, entity.label, similarity, pagerank, path, entity.types)
+            for entity, similarity, pagerank, path in zip(*columns, strict=True)
         ]
 
     def match(
@@ -96,40 +120,58 @@ class Session:
         return found
 
     def entities(self, uris: Sequence[str]) -> list[Entity | None]:
+        rows = self.rows(uris)
+        described = iter(self.snapshot.extract.described(rows[rows >= 0]))
+        return [next(described) if row >= 0 else None for row in rows.tolist()]
+
+    def rows(self, uris: Sequence[str]) -> Ints:
+        """The entities' rows in the extract, or -1."""
         for uri in uris:
             check_text("uri", uri, limits.ID_CHARACTERS)
-        return self._described(self.snapshot.entities_at(uris))
+        return self.snapshot.entities_at(uris)
 
     def starting_with(self, prefix: str, limit: int) -> list[Entity]:
         """Entities with a name that begins with the prefix, the best known first."""
+        extract = self.snapshot.extract
         pages = self.snapshot.starting_with(normalise(prefix), COMPLETED_PAGES)
-        reached = {one.entity: one for one in self.snapshot.propagate(pages)}
-        best = sorted(reached.values(), key=lambda one: (-one.pagerank, one.label))[:limit]
-        return [entity for entity in self._described(best) if entity]
+        entities = np.unique(extract.entities.rows_of(extract.pages.lists("entities", pages).values))
+        entities = entities[entities >= 0]
+        order = np.argsort(-extract.entities.column("pagerank", entities), kind="stable")
+        return extract.described(entities[order[:limit]])
 
     def describe(self) -> Description:
-        known = vars(self.snapshot.generation).copy()
-        known["generation"] = known["id"]
+        generation = self.snapshot.generation
+        known = vars(generation) | {"generation": generation.id, "holds": self.snapshot.extract.holds}
         return Description(**{field.name: known[field.name] for field in fields(Description)})
 
     @cached_property
     def _matcher(self) -> "Matcher":
         """Held for the whole request, since a refresh meanwhile replaces the engine's."""
-        return self.engine.matchers.of(
+        return self.tools.matchers.of(
             self.snapshot.store.database, self.snapshot.generation, self.clock.deadline
         )
 
-    def _detect(self, document: Document) -> list[Mention]:
-        detector = self.engine.detector
-        spans = detector(document.text) if detector else detect(self.snapshot, document.text)
-        found = [Mention(start=start, end=end) for start, end in spans]
-        return checked_mentions(replace(document, mentions=found)) or []
+    def _mentions(self, document: Document) -> tuple[list[Mention], bool]:
+        """Those given and those that the user's own detector finds, and whether the built-in one is to look."""
+        given = checked_mentions(document)
+        mentions, detect = given or [], given is None or document.detect
+        if not (detect and self.tools.detector):
+            return mentions, detect
+        with self.clock.stage("detection"):
+            taken = [(one.start or 0, one.end or 0) for one in mentions]
+            for start, end in self.tools.detector(document.text):
+                if not any(first < end and start < last for first, last in taken):
+                    mentions.append(
+                        checked_mention(Mention(start=start, end=end), document.text, len(mentions))
+                    )
+        return mentions, False
 
-    def _described(self, reached: Sequence[Reached | None]) -> list[Entity | None]:
-        details = self.snapshot.details(one.entity for one in reached if one)
-        return [
-            Entity(about.uri, one.label, tuple(about.types or ()), about.abstract or "")
-            if one and (about := details.get(one.entity))
-            else None
-            for one in reached
-        ]
+
+def _remembered(known: Sequence[Mention], links: Sequence[Link]) -> list[Mention]:
+    """The latest full names that were linked with confidence."""
+    names = {one.text: one.entity for one in known}
+    for link in links:
+        if link.uri and link.confidence >= SURE and " " in link.text:
+            names.pop(link.text, None)
+            names[link.text] = link.uri
+    return [Mention(text, entity=uri) for text, uri in list(names.items())[-REMEMBERED:]]

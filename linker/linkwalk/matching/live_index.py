@@ -6,10 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from linkwalk.runtime.clock import Deadline
-from linkwalk.store.connection import Database
+from linkwalk.store.connection import REQUEST, Database
 from linkwalk.store.formal_names import formal_names
 from linkwalk.store.generation import Generation
-from linkwalk.store.snapshot import REQUEST
 
 if TYPE_CHECKING:
     from linkwalk.matching import Matcher, MatcherModel

@@ -1,60 +1,54 @@
 """Picks other names from a text, which are linked as context for the mentions that were asked about."""
 
-import re
-from bisect import bisect
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+import numpy as np
+
+from linkwalk.mentions.runs import continues
 from linkwalk.text import english
+from linkwalk.text.language import CALENDAR, FUNCTION, HONORIFIC, marked
+from linkwalk.text.passage import Passage
+from linkwalk.types.arrays import Flags, Ints
 from linkwalk.types.documents import Mention
 
-_WORD = r"[A-ZÀ-ÖØ-ÞΑ-ΩА-Я][\w&-]{0,30}(?:['’](?!s\b)\w{1,30})?"
-_RUN = re.compile(rf"(?<![\w'’-]){_WORD}(?:(?:(?<=\b\w)\. ?| (?:(?:of|de|&) )?){_WORD}){{0,5}}")
-_OPENING = re.compile(r"(?:\A|[.!?:\n\"“])\W*\Z")
-_ORDINARY = english.FUNCTION_WORDS | english.CALENDAR | english.HONORIFICS
+LONGEST = 6  # words
+LOOKED_AT = 2000  # the nearest runs
 
 
-def bystanders(text: str, mentions: Sequence[Mention], limit: int) -> list[Mention]:
+def bystanders(passage: Passage, mentions: Sequence[Mention], limit: int) -> list[Mention]:
     """Runs of capitalised words: first those that spell a mention out, then the nearest to any mention."""
-    if not limit or not mentions:
+    if not limit or not mentions or not len(passage):
         return []
+    starts, ends = _runs(passage)
+    spans = np.array(sorted([(-1, -1), *((one.start or 0, one.end or 0) for one in mentions)]))
+    before = spans[:, 0].searchsorted(starts, "right") - 1
+    distances = np.minimum(starts - spans[before, 0], abs(spans[:, 0].take(before + 1, mode="clip") - starts))
+    free = (spans[before, 1] < ends).nonzero()[0]
+    nearest = free[np.argsort(distances[free], kind="stable")[:LOOKED_AT]]
     given = {mention.text for mention in mentions}
-    starts = sorted(mention.start or 0 for mention in mentions)
-    spans = sorted((mention.start, mention.end or 0) for mention in mentions if mention.start is not None)
-    ranked: dict[str, tuple[bool, int, int]] = {}
-    for start, name in _names(text):
-        end, place = start + len(name), bisect(spans, (start, len(text)))
-        if name in given or (place and spans[place - 1][1] >= end):
-            continue
-        after = bisect(starts, start)
-        distance = min(abs(start - other) for other in starts[max(after - 1, 0) : after + 1])
+    found: dict[str, int] = {}
+    for start, end in zip(starts[nearest].tolist(), ends[nearest].tolist(), strict=True):
+        found.setdefault(passage.text[start:end], start)
+
+    def spells_nothing_out(name: str) -> bool:
         parts = name.split()
-        rank = (
-            given.isdisjoint((parts[0], parts[-1], english.initials(name.lower()).upper())),
-            distance,
-            start,
-        )
-        ranked[name] = min(rank, ranked.get(name, rank))
-    chosen = sorted(ranked, key=ranked.__getitem__)[:limit]
-    return [Mention(name, ranked[name][2], ranked[name][2] + len(name)) for name in chosen]
+        return given.isdisjoint((parts[0], parts[-1], english.initials(name.lower()).upper()))
+
+    chosen = sorted((name for name in found if name not in given and len(name) > 1), key=spells_nothing_out)
+    return [Mention(name, found[name], found[name] + len(name)) for name in chosen[:limit]]
 
 
-def _names(text: str) -> Iterator[tuple[int, str]]:
-    for end, name in _runs(text):
-        while name and name.partition(" ")[0].lower() in _ORDINARY:
-            name = name.partition(" ")[2]
-        start = end - len(name)
-        # A lone word that opens a sentence may owe its capital to that.
-        if len(name) > 1 and (
-            " " in name or not _OPENING.search(text[max(start - 4, 0) : start] if start > 4 else ".")
-        ):
-            yield start, name
-
-
-def _runs(text: str) -> Iterator[tuple[int, str]]:
-    """Each with its end. "John Bonham of Led Zeppelin" is two names, and "Bank of America" one."""
-    for run in _RUN.finditer(text):
-        left, _, right = run[0].partition(" of ")
-        if " " in left and " " in right:
-            yield from ((run.start() + len(left), left), (run.end(), right))
-        else:
-            yield run.end(), run[0]
+def _runs(passage: Passage) -> tuple[Ints, Ints]:
+    """ "John Bonham of Led Zeppelin" is two names, and "Bank of America" one."""
+    tokens = passage.words.tokens
+    parts = passage.high & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC) & ~passage.in_address
+    goes_on = continues(passage, parts)
+    pairs = np.pad(parts[1:] & parts[:-1] & goes_on[1:], 2)  # pairs[i] is of the two words before word i
+    between: Flags = ~parts & pairs[: len(parts)] & pairs[3:]
+    goes_on &= ~between
+    runs = (~goes_on).cumsum()[parts]
+    words = parts.nonzero()[0]
+    firsts, lasts = words[np.diff(runs, prepend=-1) > 0], words[np.diff(runs, append=len(parts) + 1) > 0]
+    # A lone word that opens a sentence may owe its capital to that.
+    kept = (lasts - firsts < LONGEST) & ((lasts > firsts) | ~passage.opens[firsts] | (firsts == 0))
+    return tokens.starts[firsts[kept]], tokens.ends[lasts[kept]]

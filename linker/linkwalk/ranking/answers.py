@@ -1,153 +1,143 @@
-"""Turns a solved contest into a link for each mention."""
+"""Turns an outcome into links."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
 from linkwalk.optimiser.problem import NEIGHBOURS, REACH
-from linkwalk.optimiser.search import Solution
-from linkwalk.ranking.confidence import confidence, evidence
-from linkwalk.ranking.contest import Contest, Entrant, Features, softmax
-from linkwalk.store.snapshot import Snapshot
-from linkwalk.types.arrays import Doubles
+from linkwalk.ranking.scored import Outcome
+from linkwalk.ranking.signals import OTHERS, SIGNALS
+from linkwalk.store.corrections import IGNORE, PIN
+from linkwalk.types.arrays import Flags, Floats, Ints
 from linkwalk.types.documents import Mention
 from linkwalk.types.options import Settings
-from linkwalk.types.results import Alternative, Explanation, Link, Support
+from linkwalk.types.results import Alternative, Entity, Explanation, Link, Support
 
-PAPER_SHARPNESS = 30  # the paper's scores differ by hundredths; this spreads them, and calibrates nothing
 SUPPORTING_COSINE = 0.1
 
 
 @dataclass(frozen=True)
-class Outcome:
-    contest: Contest
-    solution: Solution
+class Answers:
+    """`shares` is each candidate's part of its slot. `wanted` is whether the request keeps each slot's winner.
 
-    def gains(self, slot: int) -> Doubles:
-        starts = self.contest.problem.starts
-        return self.solution.gains[starts[slot] : starts[slot + 1]]
+    `numbers` gives the place in the reply of the slots that are in it, and `paths` the way to each winner.
+    """
 
-    def scores(self, slot: int) -> Doubles:
-        """Each entrant's local score, plus what it adds to the global score."""
-        problem = self.contest.problem
-        return problem.local[
-            problem.starts[slot] : problem.starts[slot + 1]
-        ] + problem.global_weight * self.gains(slot)
+    outcome: Outcome
+    settings: Settings
+    shares: Floats
+    wanted: Flags
+    numbers: Mapping[int, int]
+    paths: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
-    def chosen(self, slot: int) -> int:
-        return int(self.solution.choice[slot] - self.contest.problem.starts[slot])
-
-    def winner(self, slot: int) -> Entrant:
-        return self.contest.entrants[slot][self.chosen(slot)]
-
-    def evidence(self, slot: int) -> Features:
-        chosen = self.chosen(slot)
-        share, gain = softmax(self.scores(slot))[chosen], self.gains(slot)[chosen]
-        return evidence(self.contest.slots[slot], self.winner(slot), float(share), float(gain))
-
-
-def answer(
-    snapshot: Snapshot,
-    mentions: Sequence[Mention],
-    outcome: Outcome,
-    settings: Settings,
-    calibration: Mapping[str, float],
-) -> tuple[Link, ...]:
-    slots = outcome.contest.slots
-    links = {
-        n: _link(outcome, n, settings, calibration) for n, slot in enumerate(slots) if not slot.bystander
-    }
-    if settings.alternatives:
-        links = _with_also_rans(snapshot, outcome.contest, links, settings.alternatives)
-    if settings.explain:
-        winners = [outcome.winner(slot).found for slot in links]
-        paths = snapshot.paths([(found.page, found.entity) for found in winners])
-        for (slot, link), path in zip(list(links.items()), paths, strict=True):
-            links[slot] = replace(link, explanation=_explain(outcome, slot, path))
-    link_at = {place: link for slot, link in links.items() for place in slots[slot].places}
-    return tuple(
-        replace(link_at.get(place, Link("")), text=mention.text, start=mention.start, end=mention.end)
-        for place, mention in enumerate(mentions)
-    )
-
-
-def _link(outcome: Outcome, number: int, settings: Settings, calibration: Mapping[str, float]) -> Link:
-    contest = outcome.contest
-    slot, chosen, winner, scores = (
-        contest.slots[number],
-        outcome.chosen(number),
-        outcome.winner(number),
-        outcome.scores(number),
-    )
-    shares = softmax(scores if settings.shortlist else PAPER_SHARPNESS * scores)
-    share = certainty = float(shares[chosen])
-    if settings.shortlist and not slot.fixed:
-        certainty = confidence(outcome.evidence(number), calibration)
-    linked = certainty >= settings.min_confidence
-    shares *= min(certainty / max(share, 1e-9), (1 - certainty) / max(1 - share, 1e-9))
-    shares[chosen] = certainty
-    runners_up = (
-        []
-        if not settings.alternatives
-        else [n for n in np.argsort(-scores, kind="stable") if n != chosen or not linked]
-    )
-    alternatives = []
-    for place in runners_up[: settings.alternatives]:
-        found = contest.entrants[number][place].found
-        uri = contest.details[found.entity].uri
-        alternatives.append(Alternative(uri, found.label, float(shares[place]), float(scores[place])))
-    return Link(
-        slot.mention.text,
-        uri=contest.details[winner.found.entity].uri if linked else None,
-        label=winner.found.label if linked else None,
-        confidence=certainty,
-        local_score=winner.local,
-        global_score=float(scores[chosen]) - winner.local,
-        alternatives=tuple(alternatives),
-    )
-
-
-def _with_also_rans(
-    snapshot: Snapshot, contest: Contest, links: dict[int, Link], count: int
-) -> dict[int, Link]:
-    """They fill up the alternatives afterwards, so that asking for more cannot change the answer."""
-    wanted = {
-        slot: contest.also_ran.get(contest.slots[slot].places[0], ())[: count - len(link.alternatives)]
-        for slot, link in links.items()
-    }
-    details = snapshot.details(one.found.entity for its in wanted.values() for one in its)
-
-    def listed(slot: int) -> Iterator[Alternative]:
-        for one in wanted[slot]:
-            if about := details.get(one.found.entity):
-                yield Alternative(about.uri, one.found.label, 0.0, one.local)
-
-    return {
-        slot: replace(link, alternatives=(*link.alternatives, *listed(slot))) for slot, link in links.items()
-    }
-
-
-def _explain(outcome: Outcome, number: int, path: tuple[str, ...]) -> Explanation:
-    contest, winner = outcome.contest, outcome.winner(number)
-    parts = {name: contest.weights.get(name, 0.0) * value for name, value in winner.features.items()}
-    parts["coherence"] = float(outcome.scores(number)[outcome.chosen(number)]) - winner.local
-    ordered = {name: parts[name] for name in sorted(parts, key=lambda name: -abs(parts[name])) if parts[name]}
-    return Explanation(path[0] if path else winner.found.label, path, ordered, _supporters(outcome, number))
-
-
-def _supporters(outcome: Outcome, number: int) -> tuple[Support, ...]:
-    problem, slots = outcome.contest.problem, outcome.contest.slots
-    near = range(max(number - REACH, 0), min(number + REACH + 1, len(slots)))
-    units = problem.units[problem.rows[outcome.solution.choice[near]]]
-    cosines = dict(zip(near, (units @ units[number - near.start]).tolist(), strict=True))
-    others = [n for n in near if cosines[n] > SUPPORTING_COSINE and slots[n].name != slots[number].name]
-    return tuple(
-        Support(
-            None if slots[n].bystander else slots[n].places[0],
-            slots[n].mention.text,
-            outcome.winner(n).found.label,
-            cosines[n],
+    def link(self, mention: Mention, slot: int, confidence: float) -> Link:
+        settings, where = self.settings, (mention.text, mention.start, mention.end)
+        if slot not in self._winners:
+            note = self._note(slot, 0)
+            return Link(*where, explanation=Explanation("", (), {}, note=note) if settings.explain else None)
+        entity, local, total = self._winners[slot]
+        linked = bool(self.wanted[slot]) and confidence >= settings.min_confidence
+        return Link(
+            *where,
+            entity.uri if linked else None,
+            entity.label if linked else None,
+            confidence,
+            local,
+            total - local,
+            self._alternatives(slot, confidence, linked) if settings.alternatives else (),
+            self._explain(slot, confidence) if settings.explain else None,
+            *((entity.types, entity.abstract, entity.same_as) if linked and settings.details else ()),
         )
-        for n in sorted(others, key=lambda n: -cosines[n])[:NEIGHBOURS]
-    )
+
+    @cached_property
+    def _winners(self) -> dict[int, tuple[Entity, float, float]]:
+        view, rows = self.outcome.view, self.outcome.solution.choice
+        entities = view.extract.described(view.candidates.entities[rows], details=self.settings.details)
+        scores = zip(entities, view.scores[rows].tolist(), self.outcome.scores[rows].tolist(), strict=True)
+        return dict(zip(view.candidates.slots[rows].tolist(), scores, strict=True))
+
+    def _alternatives(self, slot: int, confidence: float, linked: bool) -> tuple[Alternative, ...]:
+        """Those that missed the shortlist come last, so that asking for more cannot change the answer."""
+        outcome, count, winner = self.outcome, self.settings.alternatives, self.outcome.winners[slot]
+        rows = _rows_of(outcome.view.candidates.slots, slot)
+        rows = rows[np.argsort(-outcome.scores[rows], kind="stable")]
+        rows = (rows[rows != winner] if linked else rows)[:count]
+        share = float(self.shares[winner])
+        scale = min(confidence / max(share, 1e-9), (1 - confidence) / max(1 - share, 1e-9))
+        entities, scores = outcome.view.candidates.entities[rows], outcome.scores[rows]
+        shares = np.where(rows == winner, confidence, self.shares[rows] * scale)
+        if others := outcome.scored.also_ran:
+            more = _rows_of(others.candidates.slots, slot)[: count - len(rows)]
+            entities, scores = (
+                np.append(entities, others.candidates.entities[more]),
+                np.append(scores, others.scores[more]),
+            )
+            shares = np.append(shares, np.zeros(len(more)))
+        described = outcome.view.extract.described(entities, details=False)
+        return tuple(
+            Alternative(entity.uri, entity.label, *figures)
+            for entity, *figures in zip(described, shares.tolist(), scores.tolist(), strict=True)
+        )
+
+    def _explain(self, slot: int, confidence: float) -> Explanation:
+        view, row, weights = self.outcome.view, self.outcome.winners[slot], self.outcome.scored.weights
+        entity, local, total = self._winners[slot]
+        parts = {name: weights.get(name, 0.0) * float(values[row]) for name, values in view.features.items()}
+        reasons: dict[str, float] = defaultdict(float, {OTHERS: total - local})
+        for name, value in parts.items():
+            reasons[SIGNALS[view.sources[name]].reason] += value
+        path = self.paths.get(slot, ())
+        return Explanation(
+            path[0] if path else entity.label,
+            path,
+            _largest_first(parts | {"coherence": total - local}),
+            self._supporters(slot),
+            _largest_first(reasons),
+            self._note(slot, confidence),
+        )
+
+    def _note(self, slot: int, confidence: float) -> str:
+        about = self.outcome.view.context.slots[slot]
+        if about.correction:
+            return {PIN: "A correction pins this name.", IGNORE: "A correction ignores this name."}.get(
+                about.correction, "A correction blocks an entity with this name."
+            )
+        if slot not in self._winners:
+            return "No entity has a name like this."
+        best = self._winners[slot][0].label
+        if not self.wanted[slot]:
+            return f"The best candidate, {best}, is not among the types or entities asked for."
+        if confidence < self.settings.min_confidence:
+            return f"The best candidate, {best}, is too unsure: {confidence:.0%}, where a link needs {self.settings.min_confidence:.0%}."
+        return f"The text defines it as “{about.text}”." if about.short_form else ""
+
+    def _supporters(self, slot: int) -> tuple[Support, ...]:
+        outcome, slots, problem = self.outcome, self.outcome.view.context.slots, self.outcome.scored.problem
+        near = [
+            other
+            for other in range(slot - REACH, slot + REACH + 1)
+            if other in self._winners and slots[other].name != slots[slot].name
+            and (other in self.numbers or slots[other].bystander)
+        ]  # fmt: skip
+        cosines = (
+            problem.units[problem.rows[outcome.winners[near]]]
+            @ problem.units[problem.rows[outcome.winners[slot]]]
+        )
+        best = sorted(zip(cosines.tolist(), near, strict=True), reverse=True)[:NEIGHBOURS]
+        return tuple(
+            Support(self.numbers.get(other), slots[other].text, self._winners[other][0].label, cosine)
+            for cosine, other in best
+            if cosine > SUPPORTING_COSINE
+        )
+
+
+def _rows_of(slots: Ints, slot: int) -> Ints:
+    return np.arange(*slots.searchsorted([slot, slot + 1]))
+
+
+def _largest_first(values: Mapping[str, float]) -> dict[str, float]:
+    names: Sequence[str] = sorted(values, key=lambda name: -abs(values[name]))
+    return {name: values[name] for name in names if values[name]}

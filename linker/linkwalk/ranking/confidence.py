@@ -1,45 +1,90 @@
 """How likely a slot's winner is to be right, given that the right entity may be in no candidate list."""
 
 from collections.abc import Mapping
-from math import exp, log
 
-from linkwalk.candidates.slots import Slot
-from linkwalk.ranking.contest import Entrant, Features, weigh
+import numpy as np
+
+from linkwalk.mentions.features import ENTITY_MARKS
+from linkwalk.mentions.network import log_odds, probability
 from linkwalk.ranking.coreference import WAYS
+from linkwalk.ranking.scored import Outcome
+from linkwalk.ranking.view import Features
 from linkwalk.text import english
+from linkwalk.types.arrays import Array, Floats
+
+_AS_THEY_ARE = (
+    "topic", "pagerank", "anchored", "anchor_share", "not_a_firm", "typo", "closest_mention", "abstract_in_text",
+    "nearby_meaning", "mention_meaning", "described_nearby_meaning", "name_meaning", "has_abstract", "same_words",
+)  # fmt: skip
 
 
-def evidence(slot: Slot, winner: Entrant, share: float, coherence: float) -> Features:
-    """`share` is the winner's part of the softmax. A lone candidate has all of it, and still needs the rest."""
-    found, features = winner.found, winner.features
-    inherited = max(features.get(how, 0.0) for how in WAYS)
-    odds = min(max(min(share, winner.trust), 0.02), 0.995)  # a loose match leads easily in a small graph
-    result: Features = {
-        "bias": 1,
-        "log_odds": log(odds / (1 - odds)) / 3,
-        "coherence": min(coherence, 2.0),
-        "topic": features.get("topic", 0.0),
-        "pagerank": features.get("pagerank", 0.0),
-        "anchored": features.get("anchored", 0.0),
-        "stranger": features.get("stranger", 0.0) * (1 - inherited),
+def evidence(outcome: Outcome) -> Features:
+    """For each slot that has a winner. A lone candidate has the whole of its slot, and still needs the rest."""
+    rows = outcome.solution.choice
+    won = outcome.view.take(rows)
+    slots = [won.context.slots[number] for number in won.candidates.slots.tolist()]
+    inherited, named = np.max([won[way] for way in WAYS], axis=0), won.candidates.named
+    unnamed = ~named * (1 - inherited)
+    odds = np.minimum(outcome.shares()[rows], won.trust()).clip(0.02, 0.995)  # a loose match leads easily
+    personal = np.array(
+        [slot.text.istitle() and english.may_be_personal(slot.name) for slot in slots], np.bool_
+    )
+    return {name: won[name] for name in _AS_THEY_ARE} | {
+        "bias": np.ones(len(rows)),
+        "log_odds": log_odds(odds) / 3,
+        "coherence": np.minimum(outcome.solution.gains[rows], 2),
+        "stranger": won["stranger"] * (1 - inherited),
         "inherited": inherited,
-        "not_a_firm": features.get("not_a_firm", 0.0),
-        "not_a_name": float(slot.mention.text.islower() or not slot.mention.text[0].isalpha()),
-        "unseen_words": 1 - features.get("title_in_text", 1.0),
+        "not_a_name": np.array([slot.lower_case or not slot.text[:1].isalpha() for slot in slots], np.bool_),
+        "unseen_words": (won["extra_words"] > 0) * (1 - won["title_in_text"]),
+        "own_name": np.maximum(won["title"], won["redirect"]),
+        "several_words": named & (won.context.telling.sizes[won.candidates.slots] > 1),
+        "qualified": won["qualified_title"],
+        "unnamed": unnamed,
+        "unnamed_similarity": unnamed * won.candidates.similarity**2,
+        "unnamed_share": unnamed * outcome.shares()[rows],
+        "missing_words": unnamed * won["missing_words"],
+        "unnamed_person": unnamed * personal,
     }
-    if found.routes or found.anchor_count:
-        result["own_name"] = max(features.get(route, 0.0) for route in ("title", "redirect"))
-        result["several_words"] = float(" " in english.bare(slot.name))
-        result["qualified"] = features.get("qualified_title", 0.0)
-    else:
-        result["unnamed"] = 1 - inherited
-        result["unnamed_similarity"] = (1 - inherited) * found.similarity**2
-        result["missing_words"] = (1 - inherited) * features.get("missing_words", 0.0)
-        result["unnamed_person"] = (1 - inherited) * (
-            english.may_be_personal(slot.name) and slot.mention.text.istitle()
-        )
-    return result
 
 
-def confidence(features: Features, calibration: Mapping[str, float]) -> float:
-    return 1 / (1 + exp(-min(max(weigh(features, calibration), -30), 30)))
+def confidences(outcome: Outcome, features: Features, calibration: Mapping[str, float]) -> Floats:
+    """For each slot: 0 with no candidate, and 1 with a fixed one."""
+    weights = np.array([calibration.get(name, 0.0) for name in features])
+    return by_slot(outcome, probability(weights @ np.array(list(features.values()))), fixed=1)
+
+
+def by_slot(outcome: Outcome, values: Array, fixed: float | None = None) -> Floats:
+    """Spreads the winners' values over all slots."""
+    spread = np.zeros(len(outcome.winners), np.float32)
+    spread[outcome.winners >= 0] = values
+    if fixed is not None:
+        spread[outcome.view.context.column("fixed") & (outcome.winners >= 0)] = fixed
+    return spread
+
+
+def of_links(outcome: Outcome, features: Features, sure: Floats) -> Features:
+    """What detection is told of each slot's winner."""
+    won = outcome.view.take(outcome.solution.choice)
+    shown = (
+        "same_spelling",
+        "work",
+        "homeland",
+        "singular",
+        "bare",
+        "same_person",
+        "extra_words",
+        "popularity",
+        "stemmed",
+    )
+    known = {
+        **{name: values for name, values in features.items() if name != "bias"},
+        **{name: won[name] for name in shown},
+        **{name: won.has(mark) for name, mark in ENTITY_MARKS.items()},
+        "found": np.ones(len(won)),
+        "score": won.scores / 10,
+    }
+    return {name: by_slot(outcome, values) for name, values in known.items()} | {
+        "confidence": sure,
+        "confidence_odds": log_odds(sure) / 3,
+    }

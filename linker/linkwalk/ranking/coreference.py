@@ -1,63 +1,79 @@
-"""Finds the longer names that a short one may stand for: a surname, a first word or an acronym."""
+"""Finds the longer names that a short one may stand for: a surname, a first name or an acronym."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
 
 from linkwalk.candidates.slots import Slot
 from linkwalk.text import english
+from linkwalk.text.language import Language
+from linkwalk.text.word_lists import FUNCTION_WORDS, GENERATIONS, HONORIFICS
+from linkwalk.types.arrays import Ints
 
 WAYS = ("same", "surname", "last_words", "first_words", "acronym")
-ANTECEDENTS = 3  # the nearest ones
+SAME, SURNAME, LAST_WORDS, FIRST_WORDS, ACRONYM = range(len(WAYS))
+NEAREST = 3
+HEARD = 0.5  # a span that is less likely to be a mention is nothing's antecedent
 
 
-def antecedents(slots: Sequence[Slot]) -> list[list[tuple[int, str]]]:
-    """For each slot, other slots and how it shortens them. Those are always fuller."""
-    longer: dict[str, list[tuple[int, str]]] = defaultdict(list)
+class Antecedents(NamedTuple):
+    """Slot `short[i]` may stand for the fuller slot `long[i]`, in the way `WAYS[ways[i]]`."""
+
+    short: Ints
+    long: Ints
+    ways: Ints
+
+
+def antecedents(slots: Sequence[Slot], language: Language) -> Antecedents:
+    longer: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for number, slot in enumerate(slots):
-        for short, how in _short_forms(slot).items():
-            longer[short].append((number, how))
-    found = []
+        if slot.name and slot.voice >= HEARD and (slot.fixed or " " in slot.name):
+            for short, way in _short_forms(slot, language).items():
+                longer[short].append((number, way))
+    found = [(0, 0, 0)]
     for number, slot in enumerate(slots):
         shortened = (
             longer.get(slot.name)
             or longer.get(slot.name.removesuffix("s"))
             or longer.get(_untitled(slot.name))
-            or []
         )
+        if not shortened or slot.fixed or slot.lower_case:
+            continue
         fitting = [
-            (other, how)
-            for other, how in shortened
-            if fullness(slots[other]) > fullness(slot)
-            and (how != "acronym" or slot.mention.text[:2].isupper())
-            and not (slot.fixed or slot.mention.text.islower())
+            (number, other, way)
+            for other, way in shortened
+            if _fullness(slots[other]) > _fullness(slot)
+            and (way != ACRONYM or slot.text[:2].isupper() or slot.text.islower())
         ]
-        found.append(sorted(fitting, key=lambda pair: abs(pair[0] - number))[:ANTECEDENTS])
-    return found
+        found += sorted(fitting, key=lambda one: abs(one[1] - number))[:NEAREST]
+    return Antecedents(*np.array(found)[1:].T)
 
 
-def fullness(slot: Slot) -> tuple[bool, int, int]:
-    """Orders slots so that each inherits only from fuller ones. "Ada Quill" is fuller than "Professor Quill"."""
+def _fullness(slot: Slot) -> tuple[bool, int, int]:
+    """ "Ada Quill" is fuller than "Professor Quill"."""
     return slot.fixed, len(_untitled(slot.name)), len(slot.name)
 
 
-def _short_forms(slot: Slot) -> dict[str, str]:
-    bare = english.bare(slot.name)
+def _short_forms(slot: Slot, language: Language) -> dict[str, int]:
+    bare = language.bare(slot.name)
     parts = bare.split()
-    forms = {bare: "same"} if bare != slot.name or slot.fixed else {}
-    if len(parts) > 1 and not slot.mention.text.islower():
-        forms |= {english.initials(name): "acronym" for name in (bare, slot.name)}
+    forms = {bare: SAME} if bare != slot.name or slot.fixed else {}
+    if len(parts) > 1 and not slot.lower_case:
+        forms |= {english.initials(name): ACRONYM for name in (bare, slot.name)}
         for size in range(1, min(len(parts), 4)):
-            forms[" ".join(parts[:size])] = "first_words"
+            forms[" ".join(parts[:size])] = FIRST_WORDS
             # "America" is not short for "Bank of America", nor "Ohio" for "Utica, Ohio".
-            if english.FUNCTION_WORDS.isdisjoint(parts) and "," not in slot.mention.text:
-                forms[" ".join(parts[-size:])] = "last_words"
-        if english.may_be_personal(slot.name) and "," not in slot.mention.text:
-            forms[
-                next(part for part in reversed(parts) if part not in english.GENERATIONS or part == parts[0])
-            ] = "surname"
+            if FUNCTION_WORDS.isdisjoint(parts) and "," not in slot.text:
+                forms[" ".join(parts[-size:])] = LAST_WORDS
+        if english.may_be_personal(slot.name) and "," not in slot.text:
+            forms[next(part for part in reversed(parts) if part not in GENERATIONS or part == parts[0])] = (
+                SURNAME
+            )
     return forms
 
 
 def _untitled(name: str) -> str:
     title, _, rest = name.partition(" ")
-    return rest if title in english.HONORIFICS else name
+    return rest if title in HONORIFICS else name

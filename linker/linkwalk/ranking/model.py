@@ -1,4 +1,4 @@
-"""The ranking's weights: one linear score for candidates, and one logistic curve for confidence."""
+"""A ranking file: the weights of a linear score for candidates, of a curve for confidence, and of detection."""
 
 import json
 from collections.abc import Mapping
@@ -7,26 +7,36 @@ from functools import cache
 from importlib.resources import as_file, files
 from math import isfinite
 from pathlib import Path
+from typing import Any
 
+from linkwalk.mentions.detection import Detection
+from linkwalk.mentions.network import Network
+from linkwalk.ranking.signals import SIGNALS
 from linkwalk.types.errors import InvalidInput, SetupError
 
-FORMAT = 1
+FORMAT = 2
+_FORMAT_1_SIGNALS = (
+    "routes", "names", "fame", "titles", "references", "looseness", "descriptions", "kinds", "topics", "shared_words",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
 class Model:
-    """A feature with no weight counts for nothing, so a file stays valid when features are added."""
+    """A feature with no weight counts for nothing. With no `detection`, the shipped one is used."""
 
     weights: Mapping[str, float]
     calibration: Mapping[str, float]
+    signals: tuple[str, ...] = tuple(SIGNALS)
+    detection: Detection | None = None
 
     def save(self, path: Path) -> None:
-        parts = {"weights": self.weights, "calibration": self.calibration}
-        rounded = {
-            part: {name: round(values[name], 3) for name in sorted(values)} for part, values in parts.items()
-        }
+        stored: dict[str, Any] = {"format": FORMAT, "signals": self.signals}
+        for part, values in (("weights", self.weights), ("calibration", self.calibration)):
+            stored[part] = {name: round(values[name], 3) for name in sorted(values) if round(values[name], 3)}
+        if self.detection:
+            stored["detection"] = {name: network.stored() for name, network in vars(self.detection).items()}
         draft = path.with_name(f".{path.name}.new")
-        draft.write_text(json.dumps({"format": FORMAT} | rounded, indent=2) + "\n", encoding="utf-8")
+        draft.write_text(json.dumps(stored, indent=1) + "\n", encoding="utf-8")
         draft.replace(path)
 
 
@@ -37,20 +47,32 @@ def load_model(path: Path) -> Model:
             raise SetupError(
                 f"{path} has format {stored['format']}, newer than this linkwalk reads; upgrade linkwalk"
             )
-        parts = [
+        weights, calibration = (
             {name: float(value) for name, value in stored[part].items()}
             for part in ("weights", "calibration")
-        ]
+        )
+        signals = tuple(stored["signals"]) if stored["format"] > 1 else _FORMAT_1_SIGNALS
+        unknown = [name for name in signals if name not in SIGNALS]
+        networks = stored.get("detection")
+        detection = networks and Detection(
+            Network.from_stored(networks["spans"], 1), Network.from_stored(networks["links"], 2)
+        )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{path} is not a file that `linkwalk fit` wrote") from error
-    for part in parts:
-        for name, value in part.items():
-            if not isfinite(value):
-                raise InvalidInput(f"{path}: the weight of {name!r} is {value}")
-    return Model(*parts)
+    if unknown:
+        raise SetupError(
+            f"{path} needs the signal {unknown[0]!r}, which this linkwalk lacks; upgrade linkwalk"
+        )
+    for name, value in (*weights.items(), *calibration.items()):
+        if not isfinite(value):
+            raise InvalidInput(f"{path}: the weight of {name!r} is {value}")
+    return Model(weights, calibration, signals, detection or None)
 
 
 @cache
-def shipped_model() -> Model:
-    with as_file(files("linkwalk.ranking") / "weights.json") as path:
+def shipped_model(holds: str = "names", encoded: bool = False) -> Model:
+    """For a knowledge base that holds names, terms or places. benchmarks/ranking.py fits them."""
+    folder = files("linkwalk.ranking") / "shipped"
+    names = (f"{holds}-encoder.json" if encoded else "", f"{holds}.json", "names.json")
+    with as_file(next(folder / name for name in names if (folder / name).is_file())) as path:
         return load_model(path)

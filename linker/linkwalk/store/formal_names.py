@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator
 
-from linkwalk.store.connection import Database
+from linkwalk.store.connection import REQUEST, Database
 from linkwalk.store.generation import Generation, live_generation
-from linkwalk.store.snapshot import REQUEST
 from linkwalk.tables import FormalName
 
 

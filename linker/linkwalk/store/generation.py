@@ -43,15 +43,18 @@ class Generation:
     encoder_dimensions: int = 0
     encoded_names: bool = False  # names have vectors too, in a vector index
     counted_words: int = 0  # of the running text in which anchors' `seen` was counted
-    examples: tuple[str, ...] = field(
-        default=(), repr=False
-    )  # digests of the gold documents that it learned from
+    examples: tuple[str, ...] = field(default=(), repr=False)  # digests of the gold that it learned from
+    corrections: str = ""  # changes whenever the knowledge base's rules do
 
     @classmethod
     def from_properties(cls, properties: dict[str, Any]) -> Self:
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
         known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses", "examples")}
         return cls(**known)
+
+    @property
+    def pages(self) -> int:
+        return self.entities + self.redirects + self.disambiguations + self.anchors
 
     @property
     def scope(self) -> tuple[str, int, bool]:
@@ -81,7 +84,7 @@ def live_generation(transaction: Transaction, kb: str | None, kept: str | None =
         others = ", ".join(name for (name,) in transaction.rows("read/knowledge_bases"))
         cure = f", or pick one of: {others}" if others else ", or try `linkwalk demo`"
         raise NotFound(f"there is no knowledge base {kb!r}; run `loader import SOURCE --kb {kb}`{cure}")
-    generation = Generation.from_properties(rows[0][0])
+    generation = Generation.from_properties(rows[0][0] | {"corrections": rows[0][1] or ""})
     generation.check_readable()
     return generation
 

@@ -1,43 +1,43 @@
-"""One request's view of a knowledge base. Every method takes a batch, so mentions share round trips."""
+"""One request's view of a knowledge base. Pages and entities are known by their rows in its extract."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from linkwalk.runtime.clock import Deadline
 from linkwalk.store.cache import Cache
-from linkwalk.store.connection import Database, Transaction
+from linkwalk.store.connection import REQUEST, Database, Transaction
+from linkwalk.store.corrections import Rule, read_rules
+from linkwalk.store.extract.shelf import Shelf
+from linkwalk.store.extract.tables import Extract
 from linkwalk.store.generation import Generation, live_generation, page_key
+from linkwalk.types.arrays import Floats, Ints
+from linkwalk.types.ragged import Ragged
 
-# A request keeps one transaction open under this tag. The loader waits for those before it deletes.
-REQUEST = {"linkwalk": "request"}
 SEARCH_BATCH = 64  # the deadline is looked at between batches
+SHARED_SEARCHES = 16  # fewer do not repay a second connection
 BATCH = 5_000
 
 
-class Reached(NamedTuple):
-    """An entity, and a page that leads to it or is it."""
-
-    page: int
-    entity: int
-    label: str
-    name: str
-    pagerank: float
-
-
-class Details(NamedTuple):
-    uri: str
-    embedding: bytes | None
-    types: list[str] | None
-    abstract: str | None
-    redirects: int
+class _Nodes(NamedTuple):
+    ids: Ints
 
     def nbytes(self) -> int:
-        text = len(self.uri) + len(self.abstract or "")
-        return 400 + 4 * text + len(self.embedding or b"") + 80 * len(self.types or ())
+        return 200 + self.ids.nbytes
+
+
+class _Listed(NamedTuple):
+    entities: Ints
+    uris: tuple[str, ...]
+
+    def nbytes(self) -> int:
+        return sum(100 + len(uri) for uri in self.uris)
 
 
 @dataclass
@@ -46,6 +46,7 @@ class Store:
 
     database: Database
     cache: Cache
+    shelf: Shelf
     pool: Executor
     threads: int
     _default_kb: str | None = field(default=None, init=False)
@@ -68,59 +69,75 @@ class Store:
 
 @dataclass(frozen=True)
 class Snapshot:
+    """Every method takes a batch, so mentions share round trips."""
+
     generation: Generation
     store: Store
     _transaction: Transaction
     _deadline: Deadline
 
-    def named(self, names: Sequence[str], limit: int) -> list[list[tuple[int, float | None]]]:
-        """For each normalised name, the pages that have it, with the PageRank of those that are entities."""
-        return self._read("named", "names", names, limit=limit)
+    @cached_property
+    def extract(self) -> Extract:
+        return self.store.shelf.wait_for(self.generation, self._deadline)
 
-    def starting_with(self, prefix: str, limit: int) -> list[int]:
-        pages: list[int] = self._read("starting_with", "prefixes", [prefix], limit=limit)[0]
-        return pages
+    def knowledge_bases(self) -> list[str]:
+        return [name for (name,) in self._transaction.rows("read/knowledge_bases")]
 
-    def search(self, queries: Sequence[str], limit: int) -> list[list[tuple[int, str]]]:
-        """For each Lucene query, its best pages with their names."""
+    def rules(self) -> list[Rule]:
+        return read_rules(self._transaction, self.generation.kb)
+
+    def starting_with(self, prefix: str, limit: int) -> Ints:
+        return self._pages(self._read("starting_with", "prefixes", [prefix], limit=limit)).values
+
+    def search(self, queries: Sequence[str], limit: int) -> Ragged:
+        """For each Lucene query, its best pages."""
 
         def run(part: Sequence[str]) -> list[Any]:
             with self.store.transaction(self._deadline) as own:
                 return self._read("search", "queries", part, SEARCH_BATCH, own, limit=limit)
 
-        share = -(-len(queries) // self.store.threads)
-        others = [self.store.pool.submit(run, part) for part in _parts(queries[share:], share or 1)]
-        first = self._read("search", "queries", queries[:share], SEARCH_BATCH, limit=limit)
-        return [*first, *chain.from_iterable(other.result() for other in others)]
+        def fetch(missing: list[str]) -> dict[str, _Nodes]:
+            share = max(-(-len(missing) // self.store.threads), SHARED_SEARCHES)
+            others = [self.store.pool.submit(run, part) for part in _parts(missing[share:], share)]
+            first = self._read("search", "queries", missing[:share], SEARCH_BATCH, limit=limit)
+            found = chain(first, *(other.result() for other in others))
+            return {query: _Nodes(np.array(ids, np.int64)) for query, ids in zip(missing, found, strict=True)}
 
-    def anchored(self, names: Sequence[str], limit: int) -> list[list[tuple[int, int, int]]]:
-        """For each name, the entities that links with that text point at: entity, its count, the total."""
-        if not self.generation.anchors:
-            return [[] for _ in names]
-        return self._read("anchored", "keys", [page_key(name) for name in names], limit=limit)
+        found = self.store.cache.get_many((self.generation.scope, limit), queries, fetch)
+        return self._pages([found[query].ids for query in queries])
 
-    def propagate(self, pages: Iterable[int]) -> list[Reached]:
-        return list(map(Reached._make, self._read("propagate", "ids", list(pages))))
+    def nearest(self, vectors: Floats, limit: int) -> Ragged:
+        """For each vector, the pages whose names are closest in meaning."""
+        return self._pages(self._read("nearest", "vectors", vectors.tolist(), SEARCH_BATCH, limit=limit))
 
-    def details(self, entities: Iterable[int]) -> dict[int, Details]:
-        """An entity that an update removed a moment ago is left out."""
-
-        def fetch(ids: list[int]) -> dict[int, Details]:
-            return {entity: Details(*rest) for entity, *rest in self._read("details", "ids", ids)}
-
-        return self.store.cache.get_many(self.generation.scope, entities, fetch)
-
-    def of_type(self, entities: Iterable[int], type_name: str) -> set[int]:
-        return set(self._read("of_type", "ids", list(entities), type=type_name.lower()))
-
-    def entities_at(self, uris: Sequence[str]) -> list[Reached | None]:
-        """The entity that each URI names or redirects to."""
+    def entities_at(self, uris: Sequence[str]) -> Ints:
+        """The entity that each URI names or redirects to, or -1."""
         found = self._read("by_key", "keys", [page_key(uri) for uri in uris])
-        return [Reached(*rows[0]) if rows else None for rows in found]
+        return self.extract.entities.rows_of(np.array([ids[0] if ids else -1 for ids in found], np.int64))
 
-    def paths(self, pairs: Sequence[tuple[int, int]]) -> list[tuple[str, ...]]:
+    def entities_listed(self, uris: tuple[str, ...]) -> Ints:
+        """As `entities_at`, for a long list that comes again with each document."""
+        found = self.store.cache.get_many(
+            self.generation.scope, [uris], lambda _: {uris: _Listed(self.entities_at(uris), uris)}
+        )
+        return found[uris].entities
+
+    def paths(self, pages: Ints, entities: Ints) -> list[tuple[str, ...]]:
         """The labels from each page to its entity."""
-        return [tuple(found[0]) if found else () for found in self._read("paths", "pairs", pairs)]
+        ends = self.extract.pages.column("id", pages), self.extract.entities.column("id", entities)
+        found = self._read("paths", "pairs", np.stack(ends, axis=1).tolist())
+        return [tuple(labels[0]) if labels else () for labels in found]
+
+    def links_among(self, entities: Ints) -> list[tuple[int, int]]:
+        """Pairs of places in `entities`."""
+        ids = self.extract.entities.column("id", entities).tolist()
+        return [(ids.index(a), ids.index(b)) for a, b in self._read("links_among", "ids", ids)]
+
+    def _pages(self, nodes: Sequence[Any]) -> Ragged:
+        """A node that an update made a moment ago is left out."""
+        ids = Ragged.of(nodes)
+        rows = self.extract.pages.rows_of(ids.values)
+        return Ragged(ids.starts, rows).where(rows >= 0)
 
     def _read(
         self,

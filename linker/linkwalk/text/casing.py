@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import chain
 
 import numpy as np
 
@@ -13,8 +14,9 @@ from linkwalk.types.arrays import Array, Flags, Ints, ShortInts
 from linkwalk.types.ragged import among
 
 # The columns of counts. A capitalised phrase is WHOLE, or a PART of a longer run of capitalised words.
-IN_LOWER, WHOLE, PART, OPENING, ACRONYM = range(5)
-COLUMNS = 5
+# A word is also counted where it stands next to a capitalised one, and where it begins or ends a person's name.
+IN_LOWER, WHOLE, PART, OPENING, ACRONYM, BEFORE_NAME, AFTER_NAME, GIVEN_NAME, FAMILY_NAME = range(9)
+COLUMNS = 9
 LONGEST_PHRASE = 5
 _STOPS = np.array(sorted(map(ord, '\0\n.!?:"“')))
 
@@ -41,12 +43,13 @@ def english_casing() -> Casing:
         return Casing(stored["keys"], stored["counts"].astype(np.int32), int(stored["words"]))
 
 
-def count_casing(texts: Iterable[Words], names: Ints) -> Casing:
+def count_casing(texts: Iterable[Words], names: Ints, people: Words) -> Casing:
     """Counts every word, and the longer phrases whose keys are among the sorted `names`."""
     keys, counts, total = np.zeros(0, np.int64), np.zeros((0, COLUMNS), np.int32), 0
-    for words in texts:
-        total += len(words)
-        seen, columns = map(np.concatenate, zip(*_sightings(words, names), strict=True))
+    for words in chain([people], texts):
+        total += 0 if words is people else len(words)
+        sightings = _name_parts(people) if words is people else _sightings(words, names)
+        seen, columns = map(np.concatenate, zip(*sightings, strict=True))
         merged, back = np.unique(np.concatenate([keys, seen]), return_inverse=True)
         grown = np.bincount(back[len(keys) :] * COLUMNS + columns, minlength=len(merged) * COLUMNS)
         grown = grown.reshape(-1, COLUMNS)
@@ -64,6 +67,12 @@ def gaps_holding(words: Words, signs: Array) -> Flags:
     return found[:-1]
 
 
+def _name_parts(people: Words) -> Iterator[tuple[Ints, Ints]]:
+    full = np.diff(people.firsts) > 1
+    for places, column in ((people.firsts[:-1], GIVEN_NAME), (people.firsts[1:] - 1, FAMILY_NAME)):
+        yield people.tokens.hashes[places[full]], np.full(full.sum(), column)
+
+
 def _sightings(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
     shapes, opens = words.tokens.shapes, gaps_holding(words, _STOPS)
     opens[:1] = True
@@ -71,6 +80,11 @@ def _sightings(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
     touching = np.zeros(len(words) + 1, np.bool_)  # both this word and the one before are capitalised
     touching[1:-1] = high[1:] & high[:-1] & (words.tokens.starts[1:] - words.tokens.ends[:-1] == 1)
     touching[1:-1] &= ~opens[1:] & ~(opens[:-1] & (words.codes[:-1] & 1 > 0))
+    for beside, column in (
+        (words.tokens.hashes[:-1][(high & ~opens)[1:]], BEFORE_NAME),
+        (words.tokens.hashes[1:][high[:-1] & ~opens[1:]], AFTER_NAME),
+    ):
+        yield beside, np.full(len(beside), column)
     sentences = opens.cumsum()
     for size in range(1, LONGEST_PHRASE + 1):
         firsts = np.arange(max(len(words) - size + 1, 0))
@@ -81,7 +95,7 @@ def _sightings(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
             known = order[among(keys[order], names)]
             firsts, keys = firsts[known], keys[known]
         lasts = firsts + size - 1
-        capitalised = (shapes[firsts] != LOWER) & (shapes[lasts] != LOWER)
+        capitalised = high[firsts] & (shapes[lasts] != LOWER)
         columns = np.where(
             capitalised, np.where(touching[firsts] | touching[lasts + 1], PART, WHOLE), IN_LOWER
         )

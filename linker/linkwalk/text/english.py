@@ -13,6 +13,9 @@ _DEMONYMS = (
 )  # fmt: skip
 
 
+_ENDINGS = tuple({ending for ending, _ in (*_PLURALS, *_DEMONYMS)})
+
+
 def bare(name: str) -> str:
     """A normalised name less a leading article or honorific, and less trailing legal forms."""
     parts = name.split()
@@ -34,6 +37,8 @@ def homelands(name: str) -> list[str]:
 
 
 def _with_endings(name: str, endings: tuple[tuple[str, str], ...]) -> list[str]:
+    if not name.endswith(_ENDINGS):
+        return []
     return [
         name[: -len(old)] + new for old, new in endings if name.endswith(old) and len(name) > len(old) + 1
     ]

@@ -23,11 +23,15 @@ class Mention:
 
 @dataclass(frozen=True)
 class Document:
-    """With `mentions` left out, they are looked for in the text. An empty list stays empty."""
+    """With `mentions` left out, they are looked for in the text. An empty list stays empty.
+
+    With `detect`, the rest of the text is searched too, and what is found follows the given mentions.
+    """
 
     text: str = ""
     mentions: Sequence[Mention | str] | None = None
     id: str = ""
+    detect: bool = False
 
 
 def check_text(field: str, text: str, limit: int) -> None:

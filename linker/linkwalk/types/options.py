@@ -1,8 +1,12 @@
 """What a request can choose, and the presets that fill in the rest."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from enum import IntEnum
+from typing import Literal
 
 from linkwalk.types import limits
+from linkwalk.types.documents import check_text
 from linkwalk.types.errors import InvalidInput
 
 GLOBAL_SCORES = ("mean", "pairwise", "nearest")
@@ -28,8 +32,18 @@ class Options:
     pagerank_weight: float | None = None
     string_exponent: float | None = None
     pagerank_exponent: float | None = None
+    details: bool = False
+    types: Sequence[str] = ()
+    entities: Sequence[str] = ()
 
     def __post_init__(self) -> None:
+        for name, most in (("types", limits.KEPT_TYPES), ("entities", limits.KEPT_ENTITIES)):
+            listed = getattr(self, name)
+            if isinstance(listed, str) or len(listed) > most:
+                raise InvalidInput(f"{name}: must be a list of at most {most:,} strings")
+            for one in listed:
+                check_text(name, one, limits.ID_CHARACTERS)
+            object.__setattr__(self, name, tuple(listed))
         if self.preset not in _PRESETS:
             raise InvalidInput(f"preset: {self.preset[:80]!r} is not one of {', '.join(_PRESETS)}")
         for name, (low, high) in _RANGES.items():
@@ -52,19 +66,29 @@ class Options:
             raise InvalidInput("string_weight and pagerank_weight: must add up to at most 1")
 
 
+class Lookup(IntEnum):
+    """How hard a name is looked for. Each level but the last includes those before it."""
+
+    KNOWN = 0  # pages with the name, or a form of it
+    NEAR = 1  # one letter off; and if no page has the name, pages with some of its words
+    WORDS = 2  # longer names that hold all its words
+    LOOSE = 3  # if still nothing is close, the full-text index
+    GRAMS = 4  # the paper's query alone
+
+
 @dataclass(frozen=True)
 class Settings:
     """Options with every gap filled. The paper's symbols are K, w1, w2, alpha and beta."""
 
-    lookup: str
+    method: Literal["fitted", "paper"]
+    lookup: Lookup
     candidates: int  # K
     steps: int
     children: int
     restarts: int
     global_score: str = "nearest"
     min_confidence: float = 0.4
-    # Candidates that a mention keeps for the optimiser. 0 keeps all, under the paper's objective.
-    shortlist: int = 0
+    shortlist: int = 12  # candidates that the fitted method keeps for the optimiser
     margin: float = 6.0  # how far behind the first look's leader a candidate can still win, in log odds
     bystanders: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
@@ -76,12 +100,30 @@ class Settings:
     alternatives: int = 0
     explain: bool = False
     seed: int = 0
+    details: bool = False
+    types: Sequence[str] = ()
+    entities: Sequence[str] = ()
+
+    def check_work(self, mentions: int) -> None:
+        """Refuses a request whose every field is within its limit, and whose whole is absurd."""
+        if mentions * self.candidates > limits.LOOKUP_WORK:
+            raise InvalidInput(
+                f"{mentions:,} mentions × {self.candidates:,} candidates is over the limit of "
+                f"{limits.LOOKUP_WORK:,}; ask for fewer candidates, or split the document"
+            )
+        if mentions * self.steps * self.restarts * (self.children + 1) > limits.SEARCH_WORK:
+            raise InvalidInput(
+                f"{mentions:,} mentions × steps × restarts × (children + 1) is over the limit of "
+                f"{limits.SEARCH_WORK:,}; lower one of them"
+            )
 
 
 _PRESETS = {
-    "accurate": Settings("cascade", 80, steps=6, children=4, restarts=2, shortlist=12, bystanders=20),
-    "fast": Settings("exact", 10, steps=2, children=2, restarts=1, shortlist=6, bystanders=6),
-    "paper": Settings("grams", 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0),
+    "accurate": Settings("fitted", Lookup.LOOSE, 30, steps=6, children=4, restarts=2, bystanders=20),
+    "fast": Settings("fitted", Lookup.NEAR, 10, steps=2, children=2, restarts=1, shortlist=6),
+    "paper": Settings(
+        "paper", Lookup.GRAMS, 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0
+    ),
 }
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")
 _RANGES: dict[str, tuple[float, float]] = {

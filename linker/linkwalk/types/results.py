@@ -29,18 +29,24 @@ class Support:
 class Explanation:
     """Why the best candidate won, even where it was too unsure to be linked.
 
-    `path` holds the labels from the matched page to the entity. `parts` add up to the candidate's score.
+    `path` holds the labels from the matched page to the entity. `parts` add up to the candidate's score, and
+    so do `reasons`, which group them in plain words. `note` names a correction, or says why there is no link.
     """
 
     matched_name: str
     path: tuple[str, ...]
     parts: Mapping[str, float]
     supported_by: tuple[Support, ...] = ()
+    reasons: Mapping[str, float] = field(default_factory=dict)
+    note: str = ""
 
 
 @dataclass(frozen=True)
 class Link:
-    """`uri` is None for no link. `confidence` is the probability that the best candidate is right."""
+    """`uri` is None for no link. `confidence` is the probability that the best candidate is right.
+
+    `types`, `description` and `same_as`, the entity's other ids, are filled in under `Options(details=True)`.
+    """
 
     text: str
     start: int | None = None
@@ -52,6 +58,9 @@ class Link:
     global_score: float = 0.0
     alternatives: tuple[Alternative, ...] = ()
     explanation: Explanation | None = None
+    types: tuple[str, ...] = ()
+    description: str = ""
+    same_as: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -118,3 +127,6 @@ class Description:
     types: tuple[str, ...]
     embedder: str
     dimensions: int
+    language: str = "en"
+    holds: str = ""
+    encoder: str = ""

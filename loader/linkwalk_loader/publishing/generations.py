@@ -6,9 +6,9 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 
 from linkwalk.runtime.terminal import notices
-from linkwalk.store.connection import Database
+from linkwalk.store.connection import REQUEST, Database
+from linkwalk.store.extract.shelf import remove_stale
 from linkwalk.store.generation import Generation, check_kb_name, live_generation
-from linkwalk.store.snapshot import REQUEST
 from linkwalk.types.errors import NotFound, SetupError
 from linkwalk_loader.publishing.deleting import delete_pages
 from linkwalk_loader.publishing.lock import lock, tagged
@@ -79,6 +79,7 @@ class Generations:
                 self.database.rows(f"load/{query}", generation.id)
             delete_pages(self.database, generation.id, "read/page_ids")
             self.database.rows("load/delete_generation", generation=generation.id)
+        remove_stale(self.database)
 
     def _drain(self) -> bool:
         """Wait for the requests now running. Later ones read the pointer, so they need no unused generation."""

@@ -14,6 +14,7 @@ from linkwalk.store.extract.tables import Extract
 from linkwalk.store.generation import Generation
 from linkwalk.text.casing import count_casing
 from linkwalk.text.language import FILLER, Language, Words, language_of, marked
+from linkwalk.text.names import without_qualifier
 from linkwalk.types.arrays import Floats, Ints
 from linkwalk.types.ragged import Ragged, maxima
 
@@ -30,13 +31,14 @@ _NONE = np.zeros(0, np.int64)
 def write_base(folder: Path, generation: Generation, batches: Iterable[Batch]) -> None:
     writer, language = ColumnWriter(folder), language_of(generation.language)
     layer = _write_rows(writer, Rows(generation, language), batches)
-    casing = count_casing(_abstracts(layer, language), np.sort(layer["pages.key"]))
+    casing = count_casing(_abstracts(layer, language), np.sort(layer["pages.key"]), _people(layer, language))
     writer.add("casing.keys", casing.keys)
     writer.add("casing.counts", casing.counts)
     holds = generation.holds or holdings(layer, casing)
     _write_indexes(writer, layer, holds, None)
     uses = int(layer["pages.uses"].sum())
-    writer.written(language=generation.language, holds=holds, words=casing.words, anchor_uses=uses)
+    mean = np.frombuffer(generation.mean_embedding, "<f4").tolist() or [0.0] * generation.dimensions
+    writer.written(language=generation.language, holds=holds, words=casing.words, anchor_uses=uses, mean=mean)
 
 
 def write_patch(
@@ -64,6 +66,14 @@ def _write_rows(writer: ColumnWriter, rows: Rows, batches: Iterable[Batch]) -> L
     return writer.written()
 
 
+def _people(layer: Layer, language: Language) -> Words:
+    rows = (layer["entities.marks"] & (tables.PERSON | tables.BIOGRAPHY)).nonzero()[0]
+    labels = Table("entities", layer, None, _NONE).texts(
+        "label", rows[:: -(-len(rows) // CASING_ABSTRACTS) or 1]
+    )
+    return language.read(list(map(without_qualifier, labels)))
+
+
 def _abstracts(layer: Layer, language: Language) -> Iterator[Words]:
     rows = (layer["entities.marks"] & tables.DESCRIBED).nonzero()[0]
     rows = rows[:: -(-len(rows) // CASING_ABSTRACTS) or 1]
@@ -78,6 +88,7 @@ def _write_indexes(writer: ColumnWriter, layer: Layer, holds: str, base: Extract
     writer.add("pages.rank", ranks)
     order = np.lexsort((-ranks, kinds < tables.LISTING))
     writer.add_index("pages.by_key", layer["pages.key"][order], order)
+    writer.add_filter("pages.by_key", layer["pages.key"])
     # A vocabulary's anchors are its users' own synonyms. An encyclopedia's are too loose to search among.
     searched = (kinds != tables.ANCHOR) | ((layer["pages.uses"] > 0) & (holds == "terms"))
     order = order[searched[order]]

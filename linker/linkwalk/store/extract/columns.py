@@ -9,11 +9,15 @@ from typing import Any
 
 import numpy as np
 
+from linkwalk.runtime.compiled import kernel
+from linkwalk.text.tokens import mixed
 from linkwalk.types.arrays import Array, Ints
-from linkwalk.types.ragged import Ragged, among, slices, starts_of
+from linkwalk.types.ragged import Ragged, among, starts_of
 
 Layer = Mapping[str, Array]
 MANIFEST = "manifest.json"
+FILTER_BYTES = 2  # for each key
+_NO_FILTER = np.frombuffer(b"\xff", np.uint8)
 
 
 class ColumnWriter:
@@ -39,6 +43,13 @@ class ColumnWriter:
         self.add(f"{name}.keys", keys[order])
         self.add(f"{name}.rows", rows[order].astype(np.int32))
 
+    def add_filter(self, index: str, keys: Ints) -> None:
+        """A bit for each key, which turns most absent keys away with one read of memory instead of twenty."""
+        bits = np.zeros(FILTER_BYTES * len(keys) + 1, np.uint8)
+        places = mixed(keys) % (8 * len(bits))
+        np.bitwise_or.at(bits, places >> 3, (1 << (places & 7)).astype(np.uint8))
+        self.add(f"{index}.filter", bits)
+
     def written(self, **about: Any) -> Layer:
         (self._folder / MANIFEST).write_text(json.dumps({"columns": self._kinds, "about": about}))
         return open_layer(self._folder)[0]
@@ -52,7 +63,7 @@ def open_layer(folder: Path) -> tuple[Layer, dict[str, Any]]:
 
 def _mapped(path: Path, dtype: str, shape: Sequence[int]) -> Array:
     if not path.stat().st_size:
-        return np.zeros((0, *shape), dtype)
+        return np.frombuffer(b"", dtype).reshape(0, *shape)
     with path.open("rb") as file:
         return np.frombuffer(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), dtype).reshape(-1, *shape)
 
@@ -137,15 +148,27 @@ class Table:
 
 
 def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
-    known = layer[f"{index}.keys"]
+    known, rows = layer[f"{index}.keys"], layer[f"{index}.rows"]
     if not len(known):
         return keys[:0], keys[:0]
-    firsts = known.searchsorted(keys)
-    present = (known.take(firsts, mode="clip") == keys).nonzero()[0]
-    if isinstance(limit, int) and limit == 1:
-        return present, layer[f"{index}.rows"][firsts[present]].astype(np.int64)
-    sizes = known.searchsorted(keys[present], "right") - firsts[present]
-    sizes = np.minimum(sizes, limit if isinstance(limit, int) else limit[present])
-    return present.repeat(sizes), slices(layer[f"{index}.rows"], firsts[present], sizes).values.astype(
-        np.int64
-    )
+    limits = np.full(len(keys), limit) if isinstance(limit, int) else limit
+    which, places = _search(known, layer.get(f"{index}.filter", _NO_FILTER), keys, mixed(keys), limits)
+    return which, rows[places].astype(np.int64)
+
+
+@kernel
+def _search(known: Ints, bits: Array, keys: Ints, hashes: Ints, limits: Ints) -> tuple[Ints, Ints]:
+    firsts, sizes = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
+    for number, key in enumerate(keys):
+        bit = hashes[number] % (8 * len(bits))
+        if bits[bit >> 3] >> (bit & 7) & 1:
+            firsts[number] = place = np.searchsorted(known, key)
+            while place < len(known) and known[place] == key and sizes[number] < limits[number]:
+                place += 1
+                sizes[number] += 1
+    which, places, filled = np.empty(sizes.sum(), np.int64), np.empty(sizes.sum(), np.int64), 0
+    for number in range(len(keys)):
+        for step in range(sizes[number]):
+            which[filled], places[filled] = number, firsts[number] + step
+            filled += 1
+    return which, places

@@ -1,5 +1,6 @@
 """An open extract. It is plain arrays, and needs no database."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 from zlib import crc32
@@ -43,6 +44,7 @@ class Extract:
     holds: str
     casing: Casing
     anchor_uses: int
+    mean_embedding: Floats
 
     @classmethod
     def of(cls, base: Layer, about: dict[str, Any], patch: Layer | None = None) -> Self:
@@ -56,25 +58,30 @@ class Extract:
 
         casing = Casing(base["casing.keys"], base["casing.counts"], about["words"])
         language = language_of(about["language"])
-        return cls(table("pages"), table("entities"), language, about["holds"], casing, about["anchor_uses"])
+        pages, entities, mean = table("pages"), table("entities"), np.array(about["mean"], np.float32)
+        return cls(pages, entities, language, about["holds"], casing, about["anchor_uses"], mean)
 
     def rarity(self, stems: Ints) -> Floats:
         """The inverse document frequency of each stem among the names."""
         return rarity(self.pages.counts("stem", stems), self.pages.size)
 
-    def of_type(self, entities: Ints, types: list[str]) -> Flags:
+    def own_pages(self, entities: Ints) -> Ints:
+        """The page that each entity is."""
+        return self.pages.rows_of(self.entities.column("id", entities))
+
+    def of_type(self, entities: Ints, types: Sequence[str]) -> Flags:
         """Whether each entity has any of the types."""
         held = self.entities.lists("type_keys", entities)
         return np.asarray(held.totals(np.isin(held.values, list(map(type_key, types)))) > 0)
 
-    def described(self, entities: Ints) -> list[Entity]:
-        columns = (
-            self.entities.texts(name, entities) for name in ("uri", "label", "types", "abstract", "same_as")
+    def described(self, entities: Ints, *, details: bool = True) -> list[Entity]:
+        uris, labels = (self.entities.texts(name, entities) for name in ("uri", "label"))
+        if not details:
+            return list(map(Entity, uris, labels))
+        types, abstracts, same_as = (
+            self.entities.texts(name, entities) for name in ("types", "abstract", "same_as")
         )
-        return [
-            Entity(uri, label, _several(types), abstract, _several(same_as))
-            for uri, label, types, abstract, same_as in zip(*columns, strict=True)
-        ]
+        return list(map(Entity, uris, labels, map(_several, types), abstracts, map(_several, same_as)))
 
 
 def rarity(counts: Ints, pages: int) -> Floats:

@@ -37,7 +37,9 @@ def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
     links = {frozenset(pair): pair for pair in ends if None not in pair and pair[0] != pair[1]}
     edit.counts["links"] += edit.value("update/add_links", pairs=list(links.values()))
     _add_anchors(edit, graph, entity_of)
-    settle_in(edit, {entity for entity in entity_of.values() if entity is not None})
+    entities = {entity for entity in entity_of.values() if entity is not None}
+    settle_in(edit, entities)
+    edit.touched.update(ids.values(), entities)
 
 
 def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int]) -> dict[int, int]:

@@ -18,12 +18,16 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """`counts` holds how much each of the generation's counts has changed, and `removed` says what went."""
+    """`counts` holds how much each of the generation's counts has changed, and `removed` says what went.
+
+    `touched` holds the nodes whose rows in an extract are outdated, as are those of the pages that lead to them.
+    """
 
     transaction: Transaction
     generation: Generation
     counts: Counter[str] = field(default_factory=Counter)
     removed: list[str] = field(default_factory=list)
+    touched: set[int] = field(default_factory=set)
 
     def rows(self, query: str, **parameters: Any) -> list[list[Any]]:
         return self.transaction.rows(query, self.generation.id, **parameters)
@@ -38,6 +42,5 @@ class Edit:
     def entities(self, uris: Sequence[str]) -> list[int | None]:
         """The node of the entity that each URI names or redirects to."""
         return [
-            found[0][1] if found else None
-            for found in self.value("read/by_key", keys=list(map(page_key, uris)))
+            found[0] if found else None for found in self.value("read/by_key", keys=list(map(page_key, uris)))
         ]

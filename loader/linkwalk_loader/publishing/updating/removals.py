@@ -30,6 +30,7 @@ def remove(edit: Edit, path: Path) -> None:
         if alias
         for node, label in _aliases(edit, path, uri, ids[uri], alias)
     }
+    edit.touched.update(ids.values(), aliases)
     links = {frozenset((entities[uri], entities[target])): (uri, target) for uri, _, target in rows if target}
     for uri, target in links.values():
         gone = edit.value("update/remove_link", id=entities[uri], target=entities[target])

@@ -44,6 +44,7 @@ def update_live(
             if preview:
                 transaction.roll_back()
                 return live, workspace.report
+            edit.rows("update/list_changes", id=live.id, revision=live.revision, ids=list(edit.touched))
             transaction.rows("load/save_generation", properties=asdict(live))
             generations.check_lock()
         return generations.settle(live), workspace.report

@@ -1,0 +1,89 @@
+"""The pipeline's last step: which spans are kept, how sure each link is, and whether the request wants it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.candidates.slots import type_named
+from linkwalk.linking.job import Job
+from linkwalk.linking.mentioning import Mentioned
+from linkwalk.linking.pieces import Piece, shifted
+from linkwalk.mentions.detection import Suspects, decide, link_features
+from linkwalk.mentions.network import Inputs
+from linkwalk.ranking import paper
+from linkwalk.ranking.answers import Answers
+from linkwalk.ranking.confidence import by_slot, confidences, evidence, of_links
+from linkwalk.ranking.scored import Outcome
+from linkwalk.store.corrections import IGNORE, PIN
+from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.results import Link
+
+
+class Answered(NamedTuple):
+    given: list[Link]
+    found: list[Link]
+
+
+def answer(job: Job, piece: Piece, mentioned: Mentioned, outcome: Outcome, first_found: int) -> Answered:
+    settings, context, given = job.settings, mentioned.context, len(piece.mentions)
+    if settings.method == "paper":
+        shares = outcome.shares(paper.SHARPNESS)
+        sure = by_slot(outcome, shares[outcome.solution.choice])
+    else:
+        shares, sure = outcome.shares(), confidences(outcome, evidence(outcome), job.model.calibration)
+    wanted = _wanted(job, outcome)
+    places, chances = np.arange(given), sure[mentioned.slots[:given]]
+    if mentioned.suspects:
+        kept, more = _kept(job, mentioned.suspects, mentioned.slots[given:], outcome, sure)
+        slots = mentioned.slots[given + kept]
+        shown = context.column("correction")[slots] != IGNORE
+        if settings.types or settings.entities:
+            shown &= wanted[slots] & (more >= settings.min_confidence)
+        places, chances = np.append(places, given + kept[shown]), np.append(chances, more[shown])
+
+    slots = mentioned.slots[places].tolist()
+    replied = [*piece.places, *range(first_found, first_found + len(places) - given)]
+    numbers = dict(zip(reversed(slots), reversed(replied), strict=True))
+    answers = Answers(
+        outcome, settings, shares, wanted, numbers, _paths(job, outcome) if settings.explain else {}
+    )
+    links = []
+    for place, slot, chance in zip(places.tolist(), slots, chances.tolist(), strict=True):
+        job.clock.deadline.remaining()
+        links.append(answers.link(shifted(context.mentions[place], piece.start), slot, chance))
+    return Answered(links[:given], links[given:])
+
+
+def linked_features(suspects: Suspects, slots: Ints, outcome: Outcome, sure: Floats) -> Inputs:
+    """`slots` begins with those of the suspects."""
+    slots = slots[: len(suspects.chances)]
+    known = of_links(outcome, evidence(outcome), sure)
+    return link_features(suspects, slots, {name: values[slots] for name, values in known.items()})
+
+
+def _kept(job: Job, suspects: Suspects, slots: Ints, outcome: Outcome, sure: Floats) -> tuple[Ints, Floats]:
+    slots = slots[: len(suspects.chances)]
+    if job.settings.method == "paper":
+        return np.arange(len(slots)), sure[slots]
+    pinned = outcome.view.context.column("correction")[slots] == PIN
+    features = linked_features(suspects, slots, outcome, sure)
+    return decide(suspects, features, job.detection.links, job.settings.min_confidence, pinned)
+
+
+def _wanted(job: Job, outcome: Outcome) -> Flags:
+    """A mention is linked as ever, and then dropped: "Apple" is not made into a person because people are wanted."""
+    settings, snapshot = job.settings, job.snapshot
+    entities = outcome.view.candidates.entities[outcome.solution.choice]
+    kept = np.ones(len(entities), np.bool_)
+    if settings.types:
+        kept &= snapshot.extract.of_type(
+            entities, [type_named(one, snapshot.generation, "types") for one in settings.types]
+        )
+    if settings.entities:
+        kept &= np.isin(entities, snapshot.entities_listed(tuple(settings.entities)))
+    return np.asarray(by_slot(outcome, kept) > 0)
+
+
+def _paths(job: Job, outcome: Outcome) -> dict[int, tuple[str, ...]]:
+    won = outcome.view.candidates.take(outcome.solution.choice)
+    return dict(zip(won.slots.tolist(), job.snapshot.paths(won.pages, won.entities), strict=True))

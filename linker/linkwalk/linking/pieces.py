@@ -1,0 +1,70 @@
+"""Cuts a long document into pieces, so that a request's memory does not grow with it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from linkwalk.types.documents import Mention
+
+CHARACTERS = 20_000  # of a text that is searched for mentions
+MENTIONS = 1_000
+SURROUNDINGS = 2_000  # characters that are kept on either side of a piece's given mentions
+_BREAKS = [
+    re.compile(rf"(?s).*(?:{sign})") for sign in (r"\n\s*\n", r"[a-z\d)]{4}[.!?]\s|[。！？]", r"\n", r"\s")
+]
+
+
+@dataclass(frozen=True)
+class Piece:
+    """Offsets count from `start`, and `places` are the given mentions' in the document's list.
+
+    `known` are names that earlier pieces have linked, which are context here.
+    """
+
+    text: str
+    mentions: Sequence[Mention] = ()
+    places: Sequence[int] = ()
+    detect: bool = False
+    start: int = 0
+    known: Sequence[Mention] = ()
+
+
+def pieces(text: str, mentions: Sequence[Mention], *, detect: bool, whole: bool) -> Iterator[Piece]:
+    """With `whole`, given mentions stay together however many they are."""
+    order = sorted(range(len(mentions)), key=lambda place: mentions[place].start or 0)
+    if detect:
+        for start, end in _stretches(text):
+            inside = [place for place in order if start <= (mentions[place].start or 0) < max(end, 1)]
+            yield _piece(text, start, end, mentions, sorted(inside), detect=True)
+    elif whole or len(mentions) <= MENTIONS:
+        yield Piece(text, mentions, range(len(mentions)))
+    else:
+        for first in range(0, len(order), MENTIONS):
+            places = sorted(order[first : first + MENTIONS])
+            start = max(min(mentions[place].start or 0 for place in places) - SURROUNDINGS, 0)
+            end = max(mentions[place].end or len(text) for place in places) + SURROUNDINGS
+            yield _piece(text, start, end, mentions, places, detect=False)
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    """Each ends at the last paragraph, sentence, line or word of its second half."""
+    start = 0
+    while len(text) - start > CHARACTERS:
+        found = (sign.match(text, start + CHARACTERS // 2, start + CHARACTERS) for sign in _BREAKS)
+        end = next((one.end() for one in found if one), start + CHARACTERS)
+        yield start, end
+        start = end
+    yield start, len(text) + 1
+
+
+def _piece(
+    text: str, start: int, end: int, mentions: Sequence[Mention], places: list[int], *, detect: bool
+) -> Piece:
+    moved = [shifted(mentions[place], -start) for place in places]
+    return Piece(text[start:end], moved, places, detect, start)
+
+
+def shifted(mention: Mention, by: int) -> Mention:
+    if not by or mention.start is None or mention.end is None:
+        return mention
+    return replace(mention, start=mention.start + by, end=mention.end + by)

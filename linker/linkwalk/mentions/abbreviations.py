@@ -1,0 +1,48 @@
+"""Finds the abbreviations that a text defines, after Schwartz and Hearst (2003)."""
+
+import re
+
+from linkwalk.text.word_lists import FUNCTION_WORDS
+
+_BRACKETED = re.compile(r"(?<=\s)\(\s?(\w[\w.&/+-]{1,10})\s?[);,]")
+_CLAUSE_END = re.compile(r"[(){}\[\];:!?\"“”]|\.\s|\n\s*\n")
+_WORD = re.compile(r"[^\s/-]+")
+LOOK_BACK = 160  # characters
+
+
+def abbreviations(text: str) -> dict[str, str]:
+    """The long form of each, as in "World Health Organization (WHO)". The first definition holds."""
+    defined: dict[str, str] = {}
+    for found in _BRACKETED.finditer(text):
+        short = found[1]
+        if short in defined or not (
+            short[1:] != short[1:].lower() or (short[0].isupper() and short[-1].isdigit())
+        ):
+            continue
+        clause = _CLAUSE_END.split(text[max(found.start() - LOOK_BACK, 0) : found.start()])[-1].rstrip()
+        letters = [letter for letter in short.lower() if letter.isalnum()]
+        starts = [word.start() for word in _WORD.finditer(clause)][-min(len(letters) + 5, 2 * len(letters)) :]
+        start = _by_initials(letters, clause, starts)
+        start = _in_order(letters, clause, starts) if start is None else start
+        if start is not None and len(clause) - start > len(short) + 2 and short not in clause[start:]:
+            defined[short] = " ".join(clause[start:].split())
+    return defined | {f"{short}s": long for short, long in defined.items() if short.isupper()}
+
+
+def _by_initials(letters: list[str], clause: str, starts: list[int]) -> int | None:
+    """In any order, since abbreviations keep that of another language: "myotonic dystrophy (DM)"."""
+    telling = [start for start in starts if _WORD.findall(clause, start)[0].lower() not in FUNCTION_WORDS]
+    for chosen in (telling[-len(letters) :], starts[-len(letters) :]):
+        if sorted(clause[start].lower() for start in chosen) == sorted(letters):
+            return chosen[0]
+    return None
+
+
+def _in_order(letters: list[str], clause: str, starts: list[int]) -> int | None:
+    """The shortest ending of the clause that opens with the first letter and holds the others."""
+    for start in reversed(starts):
+        rest = iter(clause[start + 1 :].lower())
+        opens = clause[start].lower() == letters[0] and _WORD.findall(clause, start)[0] not in FUNCTION_WORDS
+        if opens and all(letter in rest for letter in letters[1:]):
+            return start
+    return None

@@ -1,0 +1,47 @@
+"""The signals of the local score. To add one, write its file, list it here and refit."""
+
+from typing import NamedTuple
+
+from linkwalk.ranking.signals import (
+    descriptions,
+    fame,
+    kinds,
+    meaning,
+    names,
+    references,
+    routes,
+    titles,
+    topics,
+    wording,
+)  # fmt: skip
+from linkwalk.ranking.view import Signal
+
+NAME, FAME, TEXT, OTHERS = (
+    "The name matches", "How well known it is", "The words around it", "The other names in the text",
+)  # fmt: skip
+
+
+class Listed(NamedTuple):
+    """`reason` is how an explanation puts it. A `costly` signal sees the shortlist alone."""
+
+    signal: Signal
+    reason: str
+    costly: bool = False
+
+
+# In the order that they run. A signal may read the features and scores of those before it.
+SIGNALS = {
+    "routes": Listed(routes.routes, NAME),
+    "names": Listed(names.names, NAME),
+    "wording": Listed(wording.wording, NAME),
+    "fame": Listed(fame.fame, FAME),
+    "titles": Listed(titles.titles, TEXT),
+    "references": Listed(references.references, OTHERS),
+    "looseness": Listed(routes.looseness, NAME),
+    "descriptions": Listed(descriptions.descriptions, TEXT, costly=True),
+    "kinds": Listed(kinds.kinds, TEXT, costly=True),
+    "meaning": Listed(meaning.meaning, TEXT, costly=True),
+    "rivals": Listed(references.rivals, OTHERS, costly=True),
+    "topics": Listed(topics.topics, OTHERS, costly=True),
+    "shared_words": Listed(topics.shared_words, OTHERS, costly=True),
+}

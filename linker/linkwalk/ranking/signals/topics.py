@@ -1,0 +1,81 @@
+"""How well each candidate fits the document before anything is chosen: every mention votes for its likely ones."""
+
+import numpy as np
+
+from linkwalk.optimiser.problem import REACH
+from linkwalk.ranking.view import Features, View
+from linkwalk.types.arrays import Flags, Floats
+from linkwalk.types.ragged import Ragged
+
+EARSHOT = 2 * REACH  # slots on either side whose votes count
+BLOCK = 100  # slots that are heard at once, which keeps long documents linear
+WELL_LINKED = 100  # links; an entity with so many has an embedding that can be believed in full
+
+
+def density(view: View) -> Floats:
+    """From 0 for an entity with no links to 1 for a well linked one."""
+    return np.asarray(np.minimum(np.log1p(view.entity("links")) / np.log1p(WELL_LINKED), 1), np.float32)
+
+
+def topics(view: View) -> Features:
+    """`topic` is the cosine to the other mentions' sum, and `closest_mention` to the best single one."""
+    slots, count, trust, units = view.candidates.slots, len(view.context.slots), view.trust(), view.units
+    starts, dense = slots.searchsorted(np.arange(count + 1)), density(view)
+    filled = (starts[:-1] < starts[1:]).nonzero()[0]
+    expected = np.zeros((count, units.shape[1]), np.float32)
+    expected[filled] = np.add.reduceat(units * (view.shares() * trust)[:, None], starts[filled])
+    expected *= view.context.voices[:, None]
+    loudness = np.sqrt([len(slot.places) for slot in view.context.slots], dtype=np.float32)
+    fits, closest = np.zeros((2, len(view)), np.float32)
+    for first in range(0, count, BLOCK):
+        stop = min(first + BLOCK, count)
+        near, rows = (
+            slice(max(first - EARSHOT, 0), min(stop + EARSHOT, count)),
+            slice(starts[first], starts[stop]),
+        )
+        heard = _heard(view, near)[first - near.start : stop - near.start]
+        votes, cosines = heard * loudness[near], units[rows] @ expected[near].T
+        lengths = np.linalg.norm(votes @ expected[near], axis=1) + 1
+        own = slots[rows] - first
+        fits[rows] = np.einsum("ij,ij->i", cosines, votes[own]) / lengths[own]
+        closest[rows] = (cosines * heard[own]).max(axis=1)
+    return {
+        "topic": trust * fits,
+        "closest_mention": trust * closest,
+        "topic_of_extra_words": trust
+        * fits
+        * view["extra_words"],  # a longer title depends more on the topic
+        "dense_topic": trust * fits * dense,
+        "dense_closest_mention": trust * closest * dense,
+    }
+
+
+def _heard(view: View, near: slice) -> Flags:
+    """Which of these slots hear which. Two that share a word say nothing new about each other."""
+    names, places = view.context.names, np.arange(near.start, near.stop)
+    words = names.by_text(names.codes).take(places)
+    distinct, columns = np.unique(words.values, return_inverse=True)
+    holds = np.zeros((len(places), len(distinct)), np.float32)
+    holds[words.owners, columns] = 1
+    apart = abs(places[:, None] - places)
+    return np.asarray((holds @ holds.T == 0) & (apart <= EARSHOT) & (apart > 0))
+
+
+def shared_words(view: View) -> Features:
+    """The words that a title adds to its mention, such as "Illinois", are added by others too.
+
+    It works for entities with too few links for a telling embedding. Shares are flattened, so that runners-up count.
+    """
+    added: Ragged = view.added
+    slots = view.candidates.slots.repeat(added.sizes)
+    votes = (view.shares(flatness=2) * view.context.voices[view.candidates.slots]).repeat(added.sizes)
+    keys = np.unique(added.values, return_inverse=True)[1] << 32 | slots + EARSHOT
+    order = np.argsort(keys)
+    running = np.append(0, votes[order].cumsum(dtype=np.float64))
+
+    def within(reach: int) -> Floats:
+        ends = keys[order].searchsorted(keys - reach), keys[order].searchsorted(keys + reach, "right")
+        return np.asarray(running[ends[1]] - running[ends[0]])
+
+    support = np.log1p(added.totals(np.maximum(within(EARSHOT) - within(0), 0)) / np.maximum(added.sizes, 1))
+    return {"shared_words": support, "loose_shared_words": support * view["loose_similarity"]}

@@ -1,0 +1,139 @@
+"""A stretch of running text: its words, what stands between them, and how far its capitals can be believed."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from linkwalk.text.language import FIRM, FUNCTION, HONORIFIC, Words, marked
+from linkwalk.text.tokens import LOWER, MIXED, TITLE, UPPER
+from linkwalk.types.arrays import Flags, Floats, Ints
+
+# What the gap before a word holds.
+SPACE, LINE, HYPHEN, DOT, COMMA, COLON, APOSTROPHE, QUOTE, BRACKET, SLASH, HASH, AT, STOP, OTHER = (
+    1 << bit for bit in range(14)
+)
+GAP_NAMES = "space line hyphen dot comma colon apostrophe quote bracket slash hash at stop other".split()
+_SIGNS = {
+    0: "\xad\u200b\u200c\u200d\ufeff®™",
+    SPACE: " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\r",
+    LINE: "\n\u2028",
+    HYPHEN: "-‐‑–",
+    DOT: ".·・",
+    COMMA: ",",
+    COLON: ":",
+    APOSTROPHE: "'’‘`´ʼ",
+    QUOTE: '"“”„«»',
+    BRACKET: "()[]{}",
+    SLASH: "/",
+    HASH: "#",
+    AT: "@",
+    STOP: "!?…。！？\u2029\f",
+}
+_GAPS = np.full(0x10000, OTHER, np.int16)
+for _bit, _signs in _SIGNS.items():
+    _GAPS[list(map(ord, _signs))] = _bit
+
+WRAPPED_LINE = 40  # characters; a shorter line was ended on purpose, as in a list or an address
+ABBREVIATION = 3  # letters; a full stop after a longer word ends a sentence
+HEADLINE_SHARE = 0.75
+_ADDRESS = re.compile(
+    r"(?<![\w.+-])(?:(?:\w{2,9}://|www\.|[A-Za-z]:\\|\\\\\w|~?(?<![^\s(~])/[\w.-]{1,99}/|[\w.-]{1,99}\.[a-z]{2,6}/)[!-~]*"
+    r"|[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]+)",
+    re.IGNORECASE | re.ASCII,
+)
+
+
+@dataclass(frozen=True)
+class Passage:
+    words: Words
+
+    @property
+    def text(self) -> str:
+        return self.words.text
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def gaps(self) -> Ints:
+        """The signs before each word, and after the last. Two line ends, or one after a short line, are a STOP."""
+        points, tokens = self.words.points, self.words.tokens
+        signs = np.append(_GAPS.take(points, mode="clip"), 0)
+        lines = (signs == LINE).nonzero()[0]
+        signs[lines[np.diff(lines, prepend=-1) < WRAPPED_LINE]] |= STOP
+        bounds = np.stack([np.append(0, tokens.ends), np.append(tokens.starts, len(points))], axis=1)
+        gaps = np.bitwise_or.reduceat(signs, bounds.ravel())[::2] * (bounds[:, 1] > bounds[:, 0])
+        gaps[[0, -1]] |= STOP
+        return np.asarray(gaps, np.int64)
+
+    @cached_property
+    def high(self) -> Flags:
+        """Whether each word has a capital."""
+        shapes = self.words.tokens.shapes
+        return np.asarray((shapes == TITLE) | (shapes == UPPER) | (shapes == MIXED))
+
+    @cached_property
+    def after_abbreviation(self) -> Flags:
+        tokens, codes = self.words.tokens, self.words.codes
+        short = (tokens.ends - tokens.starts <= np.where(tokens.shapes == TITLE, ABBREVIATION, 1)) | marked(
+            codes, HONORIFIC | FIRM
+        )
+        return np.append(False, short)[:-1]
+
+    @cached_property
+    def opens(self) -> Flags:
+        """Whether each word may owe a capital to its place."""
+        gaps = self.gaps[:-1]
+        ended = (
+            (gaps & DOT > 0)
+            & (gaps != DOT)
+            & ~(self.after_abbreviation & ~marked(self.words.codes, FUNCTION))
+        )
+        return np.asarray(ended | (gaps & (STOP | COLON) > 0) | (gaps & (QUOTE | SPACE) == QUOTE | SPACE))
+
+    @cached_property
+    def in_address(self) -> Flags:
+        """Whether each word is part of a URL, an e-mail address or a file's path."""
+        inside = np.zeros(len(self), np.bool_)
+        if (self.gaps & (SLASH | AT | OTHER)).any() or "www." in self.text.lower():
+            for found in _ADDRESS.finditer(self.text):
+                inside[slice(*self.words.tokens.starts.searchsorted(found.span()))] = True
+        return inside
+
+    @cached_property
+    def joins(self) -> Flags:
+        """Whether each word could go on with a name that the word before is part of."""
+        gaps = self.gaps[:-1]
+        apart = (gaps & (STOP | QUOTE | BRACKET | HASH | AT | OTHER) > 0) | self.in_address
+        apart |= (gaps & DOT > 0) & (gaps != DOT) & ~self.after_abbreviation
+        apart[1:] |= self.in_address[:-1]
+        return np.asarray(~apart)
+
+    def around(self, values: Flags, counted: Flags) -> Floats:
+        """For each word, the share of its sentence's `counted` words that are among `values`."""
+        sentences = self.opens.cumsum()
+        some, every = (np.bincount(sentences, flags) for flags in (values & counted, counted))
+        return np.asarray((some / (every + 0.5))[sentences], np.float32)
+
+    @cached_property
+    def content(self) -> Flags:
+        return np.asarray(
+            (self.high | (self.words.tokens.shapes == LOWER)) & ~marked(self.words.codes, FUNCTION)
+        )
+
+    @cached_property
+    def capital_share(self) -> Floats:
+        """Of the content words in each word's sentence, its first left out."""
+        return self.around(self.high, self.content & ~self.opens)
+
+    @cached_property
+    def cased(self) -> bool:
+        """Whether the text has both capitals and small letters."""
+        return bool(self.high.any() and np.isin(self.words.tokens.shapes, (LOWER, TITLE)).any())
+
+    @cached_property
+    def tells_case(self) -> Flags:
+        """Whether each word stands where a capital, or its lack, means something."""
+        return np.asarray((self.capital_share < HEADLINE_SHARE) & self.cased)
