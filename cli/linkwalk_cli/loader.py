@@ -1,11 +1,12 @@
 """The `loader` command. Heavy modules are imported by the subcommand that needs them."""
 
+from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from linkwalk.runtime.terminal import notices, run, warn
+from linkwalk.runtime.terminal import notices, run, skipped, warn
 from linkwalk.types.errors import InvalidInput
 
 app = typer.Typer(
@@ -15,13 +16,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 Kb = Annotated[str, typer.Option(help="The knowledge base's name.", envvar="LINKWALK_KB")]
-EMBEDDING = "Embedding"
+EMBEDDING, SOURCES = "Embedding", "Sources"
+
+
+class Holds(StrEnum):
+    NAMES = auto()
+    TERMS = auto()
+    PLACES = auto()
 
 
 @app.command("import")
 def import_(
     sources: Annotated[
-        list[Path] | None, typer.Argument(help="RDF dumps, lists of names or edges, or folders.")
+        list[Path] | None,
+        typer.Argument(help="RDF, ontologies, tables, dumps of Wikipedia or Wikidata, or folders."),
     ] = None,
     kb: Kb = "default",
     update: Annotated[
@@ -36,7 +44,63 @@ def import_(
     force: Annotated[
         bool, typer.Option("--force", help="Import despite shrinking or the estimates.")
     ] = False,
-    language: Annotated[str, typer.Option(help="The language preferred for labels and abstracts.")] = "en",
+    language: Annotated[
+        str | None, typer.Option(help="Of the labels and of your texts. Default: the source's own, or en.")
+    ] = None,
+    columns: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME=TITLE,...",
+            help="A table's own titles, such as name=Term,id=Code.",
+            rich_help_panel=SOURCES,
+        ),
+    ] = "",
+    classes: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--class",
+            help="Keep only members of this class, such as Q5. Repeatable.",
+            rich_help_panel=SOURCES,
+        ),
+    ] = None,
+    with_article: Annotated[
+        bool,
+        typer.Option(
+            "--with-article",
+            help="Keep only Wikidata items that Wikipedia describes.",
+            rich_help_panel=SOURCES,
+        ),
+    ] = False,
+    from_graph: Annotated[
+        bool, typer.Option("--from-graph", help="Read your own nodes in this Neo4j.", rich_help_panel=SOURCES)
+    ] = False,
+    label: Annotated[
+        list[str] | None,
+        typer.Option(help="With --from-graph: only nodes with it. Repeatable.", rich_help_panel=SOURCES),
+    ] = None,
+    name_property: Annotated[
+        list[str] | None,
+        typer.Option(help="With --from-graph. Default: name, title, label.", rich_help_panel=SOURCES),
+    ] = None,
+    id_property: Annotated[
+        str | None,
+        typer.Option(
+            help="With --from-graph. Default: uri, id, uuid or the element id.", rich_help_panel=SOURCES
+        ),
+    ] = None,
+    holds: Annotated[
+        Holds | None,
+        typer.Option(help="What the entities are. Default: learned from them.", case_sensitive=False),
+    ] = None,
+    encoder: Annotated[
+        str, typer.Option(metavar="MODEL", help="A text encoder: a Hugging Face name or a folder.")
+    ] = "",
+    examples: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="GOLD", help="Learn names from gold documents. Repeatable.", exists=True, dir_okay=False
+        ),
+    ] = None,
     embedder: Annotated[
         str, typer.Option(help="deepwalk, gensim, fastrp or MODULE:FUNCTION.", rich_help_panel=EMBEDDING)
     ] = "deepwalk",
@@ -61,20 +125,50 @@ def import_(
     """Import sources as a new generation, and switch to it once it is whole."""
     if (remove or dry_run) and not update:
         raise InvalidInput(f"{'--remove' if remove else '--dry-run'} goes with --update")
-    if not sources and not remove:
+    if (label or name_property or id_property) and not from_graph:
+        raise InvalidInput("--label, --name-property and --id-property go with --from-graph")
+    if update and (from_graph or classes or with_article or holds or encoder or examples):
+        raise InvalidInput(
+            "--from-graph, --class, --with-article, --holds, --encoder and --examples need a full import"
+        )
+    if not sources and not remove and not from_graph:
         raise InvalidInput("name a file or folder to import")
+    from linkwalk.formats.reading import read_gold
     from linkwalk.store.connection import Database
     from linkwalk_cli.summary import summary
     from linkwalk_loader.embedding.embedder import WalkSettings
     from linkwalk_loader.importing import ImportSettings, import_sources
     from linkwalk_loader.publishing.updating.update import update_live
+    from linkwalk_loader.sources.own_graph import OwnGraph
+    from linkwalk_loader.sources.tables import columns_of
 
+    titles, golds = (
+        columns_of(columns),
+        [gold for path in examples or () for gold in read_gold(path, skipped)],
+    )
+    own_graph = OwnGraph(label or (), name_property or (), id_property) if from_graph else None
     with Database() as database:
         if update:
-            generation, report = update_live(database, sources or [], remove, kb, language, preview=dry_run)
+            generation, report = update_live(
+                database, sources or [], remove, kb, language, columns=titles, preview=dry_run
+            )
         else:
             walking = WalkSettings(dimensions, walks, walk_length, window, epochs=epochs or 0, seed=seed)
-            settings = ImportSettings(kb, language, embedder, vectors, walking, force)
+            settings = ImportSettings(
+                kb,
+                language,
+                embedder,
+                vectors,
+                walking,
+                force,
+                titles,
+                classes or (),
+                with_article,
+                own_graph,
+                golds,
+                encoder,
+                holds.value if holds else "",
+            )
             generation, report = import_sources(database, sources or [], settings)
     print("\n".join(summary(generation, report, preview=dry_run)))
     for warning in report.warnings:
@@ -86,13 +180,18 @@ def download(
     folder: Path,
     language: Annotated[str, typer.Option(help="A Wikipedia language code.")] = "en",
     release: Annotated[
-        str, typer.Option(help="2016-10 and the like, or a Databus version: 2022.12.01.")
-    ] = "2016-10",
+        str | None,
+        typer.Option(help="DBpedia's: 2016-10 (the default) or 2022.12.01. Wikipedia's: latest or 20261201."),
+    ] = None,
+    wikipedia: Annotated[
+        bool, typer.Option("--wikipedia", help="Wikipedia's own dump, in place of DBpedia.")
+    ] = False,
     mirror: Annotated[str | None, typer.Option(help="Another server with the same paths.")] = None,
 ) -> None:
-    """Download a DBpedia release. Run it again to resume."""
+    """Download a DBpedia release or a Wikipedia dump. Run it again to resume."""
     from linkwalk_loader.sources.download import download_release
 
+    release = release or ("latest" if wikipedia else "2016-10")
     for path in download_release(folder, language, release, mirror):
         print(path)
     notices.print(f"Next: loader import {folder} --language {language}")

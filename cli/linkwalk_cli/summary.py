@@ -7,6 +7,12 @@ from linkwalk.store.generation import Generation
 from linkwalk_loader.report import Report
 
 SHOWN_REMOVALS = 50  # a preview shows them all
+SHOWN_UNUSED = 20
+_HOLDS = {
+    "names": "proper names",
+    "terms": "terms, which are found in any case and inflected",
+    "places": "places",
+}
 
 
 def summary(generation: Generation, report: Report, *, preview: bool) -> Iterator[str]:
@@ -18,6 +24,9 @@ def summary(generation: Generation, report: Report, *, preview: bool) -> Iterato
         change = f" ({report.changes[name]:+,})" if report.changes[name] else ""
         yield f"{getattr(generation, name):>14,}  {name}{change}"
     yield f"{len(generation.types):>14,}  types"
+    if report.holds:
+        yield f"It holds {_HOLDS[report.holds]}, in the language {generation.language!r} (see --holds and --language)"
+    yield from report.notes
     if report.removed:
         yield "Would remove" if preview else "Removed"
         shown = report.removed[: None if preview else SHOWN_REMOVALS]
@@ -28,3 +37,9 @@ def summary(generation: Generation, report: Report, *, preview: bool) -> Iterato
         yield "Skipped"
     yield from (f"{count:>14,}  {printable(reason)}" for reason, count in report.skipped.most_common())
     yield from (f"  {printable(line)}" for line in report.broken)
+    if report.unused:
+        yield "Not used, except where a text is the name of one entity"
+    for what, count in sorted(report.unused.items(), key=lambda one: (one[1] > 0, -one[1]))[:SHOWN_UNUSED]:
+        yield f"{f'{count:,}' if count else '':>14}  {printable(what)}"
+    if len(report.unused) > SHOWN_UNUSED:
+        yield f"{'':>14}  and {len(report.unused) - SHOWN_UNUSED:,} rarer ones"

@@ -8,3 +8,4 @@ CALL (page) {
 }
 WITH collect(DISTINCT id(name)) AS nodes
 CREATE (:LinkwalkChange {generation: $id, revision: $revision, nodes: nodes})
+RETURN nodes

@@ -1,16 +1,16 @@
-"""Lists of names, edges, examples and removals, from CSV, TSV and Excel files. `read_names` is public."""
+"""Lists of names, examples and removals, from CSV, TSV and Excel files. `read_names` is public."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkwalk.formats.table import has_header, open_table, title_of
+from linkwalk.formats.table import open_table, title_of
 from linkwalk.types.errors import InvalidInput
 
 QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
-_SOURCE, _TARGET = ("source", "from"), ("target", "to")
+_TARGET = ("target", "to")
 
 
 @dataclass(frozen=True)
@@ -24,13 +24,7 @@ class FormalName:
 def read_names(path: Path) -> Iterator[FormalName]:
     with open_table(path, [_ID, _NAME]) as table:
         for _, (identifier, name, aliases, types) in table.select([_ID, _NAME], [_ALIASES, _TYPES]):
-            yield FormalName(identifier, name, _several(aliases), _several(types))
-
-
-def read_edges(path: Path) -> Iterator[tuple[str, str]]:
-    with open_table(path, [_SOURCE, _TARGET]) as table:
-        for _, (source, target) in table.select([_SOURCE, _TARGET]):
-            yield source, target
+            yield FormalName(identifier, name, several(aliases), several(types))
 
 
 def read_examples(path: Path) -> Iterator[tuple[str, str]]:
@@ -54,14 +48,9 @@ def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:
         if not all(cell.strip() for cell in table.header):
             raise InvalidInput(f"{path}: a column has no title; call it alias or target, or remove it")
         for _, (identifier, aliases, target) in table.select([_ID], [_ALIASES, _TARGET]):
-            for alias in _several(aliases) or (aliases or None,):
+            for alias in several(aliases) or (aliases or None,):
                 yield identifier, alias, target or None
 
 
-def is_edge_list(path: Path) -> bool:
-    """Whether the header is an edge list's. A list of names may well have `from` and `to` columns too."""
-    return has_header(path, [_SOURCE, _TARGET]) and not has_header(path, [_ID, _NAME])
-
-
-def _several(cell: str) -> tuple[str, ...]:
+def several(cell: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split("|"))))) if cell else ()

@@ -2,18 +2,25 @@
 
 import os
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
+from linkwalk.formats.reading import Gold
+from linkwalk.learning.examples import digest
+from linkwalk.runtime.cores import cores
+from linkwalk.runtime.parallel import in_parallel
 from linkwalk.runtime.terminal import notices, progress_bars
 from linkwalk.store.connection import Database
-from linkwalk.store.extract.shelf import extract_of
+from linkwalk.store.extract.shelf import extract_of, forget
+from linkwalk.store.extract.tables import Extract
 from linkwalk.store.generation import DEFAULT_KB, UNLINKED_PAGERANK, Generation
+from linkwalk.text.encoder import encoder_of
 from linkwalk.types.arrays import Doubles, Ints
 from linkwalk.types.errors import InvalidInput, SetupError
 from linkwalk_loader import estimate
@@ -21,22 +28,32 @@ from linkwalk_loader.building.graph import KINDS, Edges, Graph
 from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
 from linkwalk_loader.embedding.given import collect, read_vectors
+from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.embedding.training import FASTRP, find_embedder, train
 from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.writer import Writer
 from linkwalk_loader.report import Report
+from linkwalk_loader.sources.examples import example_facts
 from linkwalk_loader.sources.files import source_files
+from linkwalk_loader.sources.own_graph import OwnGraph, graph_facts
 from linkwalk_loader.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class ImportSettings:
     kb: str = DEFAULT_KB
-    language: str = "en"
+    language: str | None = None  # the source's own, or else English
     embedder: str = "deepwalk"
     vectors: Path | None = None
     walks: WalkSettings = field(default_factory=WalkSettings)
     force: bool = False
+    columns: Mapping[str, str] = field(default_factory=dict)
+    classes: Sequence[str] = ()
+    with_article: bool = False
+    own_graph: OwnGraph | None = None
+    examples: Sequence[Gold] = ()
+    encoder: str = ""
+    holds: str = ""
 
     @property
     def uses_fastrp(self) -> bool:
@@ -48,6 +65,8 @@ def import_sources(
 ) -> tuple[Generation, Report]:
     if settings.embedder != FASTRP:
         find_embedder(settings.embedder)
+    if settings.encoder:
+        encoder_of(settings.encoder)
     database.rows("load/gds_version")
     with locked(database, settings.kb) as generations:
         generations.remove_unused()
@@ -56,17 +75,63 @@ def import_sources(
             files = source_files(sources, workspace.report)
             if not settings.force:
                 estimate.check([estimate.staging_need(files, workspace.folder)])
-            with workspace.read(files) as graph:
+            streams = [example_facts(settings.examples)]
+            streams += (
+                [graph_facts(database, settings.own_graph, workspace.report)] if settings.own_graph else []
+            )
+            with workspace.read(files, settings.language or "en", settings.columns, streams) as graph:
                 with workspace.stage("Numbering pages"):
-                    graph.build_pages(settings.language)
+                    language = (
+                        settings.language or workspace.report.language or graph.usual_language()
+                    ).lower()
+                    settings = replace(settings, language=language)
+                    graph.build_pages(language, classes=settings.classes, with_article=settings.with_article)
                 _check_worth_writing(graph, generations, workspace, settings)
                 generation = write_generation(graph, generations, workspace, settings)
-            with workspace.stage("Extracting", generation.pages) as advance:
-                workspace.report.holds = extract_of(database, generation, advance).holds
+            extract = _extract(generation, generations, workspace)
+            if settings.encoder:
+                generation = _encode(generation, extract, settings.encoder, generations, workspace)
+                _extract(generation, generations, workspace)
         generations.switch(generation)
         workspace.clear()
         generations.remove_unused()
     return generation, workspace.report
+
+
+def _extract(generation: Generation, generations: Generations, workspace: Workspace) -> Extract:
+    with workspace.stage("Extracting", generation.pages) as advance:
+        extract = extract_of(generations.database, generation, advance)
+    workspace.report.holds = extract.holds
+    return extract
+
+
+def _encode(
+    generation: Generation, extract: Extract, model: str, generations: Generations, workspace: Workspace
+) -> Generation:
+    """Only terms have synonyms that share no letters, so only their names get vectors and an index."""
+    database, of_names = generations.database, extract.holds == "terms"
+    model = str(Path(model).resolve()) if Path(model).is_dir() else model
+    generation = replace(
+        generation, encoder=model, encoder_dimensions=encoder_of(model).dimensions, encoded_names=of_names
+    )
+    ids = extract.pages.base["pages.id"] if of_names else extract.entities.base["entities.id"]
+
+    def rows(query: str, **parameters: Any) -> list[list[Any]]:
+        return database.rows(query, generation.id, **parameters)
+
+    def encode(start: int) -> None:
+        encode_nodes(rows, generation, batch := ids[start : start + NODES].tolist())
+        advance(len(batch))
+
+    with workspace.stage("Encoding", len(ids)) as advance:
+        list(in_parallel(encode, range(0, len(ids), NODES), cores()))
+    if of_names:
+        with workspace.stage("Indexing meanings"):
+            rows("load/create_meaning_index")
+            rows("load/await_index", index="meaning")
+    generations.save(generation)
+    forget(database, generation)
+    return generation
 
 
 def _check_worth_writing(
@@ -74,7 +139,10 @@ def _check_worth_writing(
 ) -> None:
     entities = graph.count_pages("entities")
     if not entities:
-        raise InvalidInput("the source describes no entity; nothing was changed")
+        why = ", ".join(f"{count:,} {reason}" for reason, count in workspace.report.skipped.most_common(3))
+        raise InvalidInput(
+            f"the source describes no entity{f' (skipped: {why})' * bool(why)}; nothing was changed"
+        )
     if settings.force:
         return
     for live in generations.find("live"):
@@ -108,13 +176,18 @@ def write_generation(
     """Links are joined and embedded while Neo4j takes the pages, and ranked while it takes the redirects."""
     now = datetime.now(UTC)
     generation = Generation(
-        settings.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat()
+        settings.kb,
+        f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}",
+        created=now.isoformat(),
+        language=settings.language or "en",
+        holds=settings.holds,
+        examples=tuple(map(digest, settings.examples)),
     )
     generations.save(generation)  # first, so that whatever follows can be found and removed
     writer = Writer(generations.database, generation.id, graph.count("pages"))
     ontology = Ontology(graph.subclasses())
     with ThreadPoolExecutor(2) as background:
-        joined = background.submit(_join_links, graph, workspace)
+        joined = background.submit(_join_links, graph, workspace, settings)
         embedded = background.submit(_embed, graph, joined, workspace, settings)
         with workspace.sharing_fate_with(embedded):
             with workspace.stage("Writing pages", len(writer.ids)) as advance:
@@ -157,10 +230,11 @@ def write_generation(
     return generation
 
 
-def _join_links(graph: Graph, workspace: Workspace) -> Edges:
+def _join_links(graph: Graph, workspace: Workspace, settings: ImportSettings) -> Edges:
     with workspace.stage("Joining links"):
         graph.build_links()
         graph.warn_of_flat_anchors()
+        graph.count_sightings(settings.language or "en", of_names=bool(settings.examples))
         return graph.links()
 
 
@@ -198,7 +272,7 @@ def _rank_and_embed(
 
 
 def _write_anchors(graph: Graph, writer: Writer, workspace: Workspace) -> Ints:
-    ids = np.empty(graph.count("(SELECT DISTINCT anchor FROM anchor_links)"), np.int64)
+    ids = np.empty(graph.count("anchors"), np.int64)
     with workspace.stage("Writing anchor texts", len(ids)) as advance:
         writer.create_nodes("anchors", graph.anchors(), ids, advance)
     return ids

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 SHOWN_BROKEN_LINES = 20
+NAMED_UNUSED = 100_000
 
 
 @dataclass
@@ -15,6 +16,9 @@ class Report:
     warnings: list[str] = field(default_factory=list)
     changes: Counter[str] = field(default_factory=Counter)  # what an update did to each count
     removed: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    unused: Counter[str] = field(default_factory=Counter)  # columns and predicates, and how often each came
+    language: str = ""  # if a source says which it is in
     holds: str = ""  # names, terms or places
     _lock: threading.Lock = field(default_factory=threading.Lock)
 
@@ -22,6 +26,11 @@ class Report:
         if count:
             with self._lock:
                 self.skipped[reason] += count
+
+    def leave_unused(self, what: str, count: int = 1) -> None:
+        with self._lock:
+            if what in self.unused or len(self.unused) < NAMED_UNUSED:
+                self.unused[what] += count
 
     def broken_line(self, path: Path, line: int, cause: str) -> None:
         self.skip("broken lines")
@@ -32,3 +41,6 @@ class Report:
         self.skipped += other.skipped
         self.broken = [*self.broken, *other.broken][:SHOWN_BROKEN_LINES]
         self.warnings += other.warnings
+        self.notes += other.notes
+        self.unused.update(other.unused)
+        self.language = self.language or other.language

@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 import threading
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import CancelledError, Future
 from contextlib import contextmanager
 from pathlib import Path
@@ -16,6 +16,8 @@ from linkwalk.runtime.terminal import notices
 from linkwalk_loader.building.graph import Graph
 from linkwalk_loader.publishing.generations import Generations
 from linkwalk_loader.report import Report
+from linkwalk_loader.sources.facts import Fact
+from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.staging import stage
 
 
@@ -60,13 +62,19 @@ class Workspace:
             raise
 
     @contextmanager
-    def read(self, files: Sequence[Path]) -> Iterator[Graph]:
+    def read(
+        self,
+        files: Sequence[Path],
+        language: str,
+        columns: Mapping[str, str],
+        streams: Sequence[Iterable[Fact]] = (),
+    ) -> Iterator[Graph]:
         scratch = self.folder / "facts"
         shutil.rmtree(scratch, ignore_errors=True)
         scratch.mkdir()
         try:
             with self.stage("Reading") as advance:
-                stage(files, scratch, self.report, advance)
+                stage(files, streams, Reading(self.report, scratch, language.lower(), columns), advance)
             with Graph(scratch, self.report) as graph:
                 yield graph
         finally:

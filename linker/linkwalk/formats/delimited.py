@@ -1,18 +1,23 @@
 """The rows of CSV and TSV files."""
 
+import bz2
 import csv
+import gzip
 import re
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from linkwalk.types.errors import InvalidInput
 
 MAX_LINE_LENGTH = 1_000_000
 SEPARATORS = "\t,;|"
 _MAX_LINES_IN_TSV_CELL = 50
+
+_OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".bzip2": bz2.open}
 
 Row = tuple[int, list[str]]
 
@@ -34,7 +39,7 @@ def rows_of(path: Path, lines: Iterator[str], first_line: int, separator: str) -
 
 
 def lines_of(path: Path) -> Generator[str]:
-    with path.open(encoding="utf-8-sig") as file:
+    with _OPENERS.get(path.suffix.lower(), open)(path, "rt", encoding="utf-8-sig") as file:
         for number, line in enumerate(iter(partial(file.readline, MAX_LINE_LENGTH + 1), ""), start=1):
             if "\0" in line:
                 raise InvalidInput(

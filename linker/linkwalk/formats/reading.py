@@ -1,15 +1,17 @@
 """Reads documents, or gold, from a file in any of the formats."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from io import BufferedReader
 from pathlib import Path
 
+from pydantic import BaseModel, Field, ValidationError
+
 from linkwalk.formats.jsonl import Record, read_records
 from linkwalk.formats.nif import read_nif
 from linkwalk.types import limits
-from linkwalk.types.documents import Document, checked_mention
+from linkwalk.types.documents import Document, Mention, checked_mention
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Failure
 
@@ -31,10 +33,31 @@ NIF_BYTES = 256 * 2**20  # a NIF file is held whole, since its triples come in a
 
 @dataclass(frozen=True)
 class Gold:
-    """The right URIs of each mention: none for a name with no entity."""
+    """The right URIs of each mention: none for a name with no entity.
+
+    Links that touch an `unscored` span, or lie outside the `scored` range, are neither right nor wrong.
+    """
 
     document: Document
     uris: list[list[str]]
+    unscored: Sequence[tuple[int, int]] = ()
+    scored: tuple[int, int] | None = None
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [Mention(one) if isinstance(one, str) else one for one in self.document.mentions or ()]
+
+
+class _Mark(BaseModel):
+    uri: str | None = None
+    others: list[str] = Field([], alias="or")
+    same_as: str | list[str] | None = None
+    unscored: bool = False
+
+
+class _Marks(BaseModel):
+    mentions: list[_Mark]
+    scored: tuple[int, int] | None = None
 
 
 def format_of(stream: BufferedReader, name: str) -> str:
@@ -96,12 +119,24 @@ def read_gold(path: Path, skip: Callable[[str], object]) -> list[Gold]:
 def _gold(record: Record) -> Gold | str:
     if isinstance(record.document, Failure):
         return record.document.error
-    given = record.fields.get("mentions")
-    if given is None or not all(
-        isinstance(one, dict) and isinstance(one.get("uri", 0), str | None) for one in given
-    ):
+    try:
+        marks = _Marks.model_validate(record.fields)
+    except ValidationError:
+        marks = None
+    if not marks or not all(one.unscored or "uri" in one.model_fields_set for one in marks.mentions):
         return 'gold needs "mentions", each with a "uri" that is a string or null'
-    return Gold(record.document, [[one["uri"]] if one["uri"] else [] for one in given])
+    pairs = list(zip(Gold(record.document, []).mentions, marks.mentions, strict=True))
+    judged = [(mention, mark) for mention, mark in pairs if mark.uri or not mark.unscored]
+    return Gold(
+        replace(record.document, mentions=[mention for mention, _ in judged]),
+        [[mark.uri, *mark.others, *_as_list(mark.same_as)] if mark.uri else [] for _, mark in judged],
+        [(mention.start or 0, mention.end or 0) for mention, mark in pairs if mark.unscored],
+        marks.scored,
+    )
+
+
+def _as_list(given: str | list[str] | None) -> list[str]:
+    return [given] if isinstance(given, str) else given or []
 
 
 def _usable(gold: Gold, where: str, skip: Callable[[str], object]) -> Gold:
@@ -112,7 +147,7 @@ def _usable(gold: Gold, where: str, skip: Callable[[str], object]) -> Gold:
             uris.append(its)
         except InvalidInput as error:
             skip(f"{where}: {error}")
-    return Gold(replace(gold.document, mentions=mentions), uris)
+    return replace(gold, document=replace(gold.document, mentions=mentions), uris=uris)
 
 
 def _whole(stream: BufferedReader, limit: int) -> bytes:

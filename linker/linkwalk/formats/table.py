@@ -4,6 +4,8 @@ The header is the first row that holds the wanted columns. Finding it settles th
 sheet) and skips any title above it.
 """
 
+import re
+import zlib
 from collections.abc import Generator, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -45,6 +47,12 @@ class Table:
 
     def select(self, required: Sequence[Column], optional: Sequence[Column] = ()) -> Iterator[Row]:
         """The given columns of each row, trimmed. An optional column that is absent reads as empty."""
+        return ((line, values) for line, values, _ in self.select_with_rest(required, optional))
+
+    def select_with_rest(
+        self, required: Sequence[Column], optional: Sequence[Column] = ()
+    ) -> Iterator[tuple[int, list[str], list[str]]]:
+        """As `select`, and all the row's cells too."""
         positions = [self.position(column) for column in (*required, *optional)]
         for line, cells in self.rows:
             values = ["" if position is None else cells[position].strip() for position in positions]
@@ -54,7 +62,7 @@ class Table:
                 raise InvalidInput(
                     f"{self.path}, line {line}: the {title} is empty; fill it in or remove the row"
                 )
-            yield line, values
+            yield line, values, cells
 
     def refuse_errors(self, line: int, cells: Iterable[str]) -> None:
         """A formula that failed says neither that there is a value nor that there is none."""
@@ -123,6 +131,8 @@ def _rows_from_header(path: Path, columns: Sequence[Column], rivals: list[int]) 
         yield from read(path, columns, rivals)
     except UnicodeDecodeError as error:
         raise InvalidInput(f"{path}: not UTF-8 text; save the file as CSV UTF-8") from error
+    except (EOFError, zlib.error) as error:
+        raise InvalidInput(f"{path} is a truncated or damaged archive; download it again") from error
     except OSError as error:
         raise InvalidInput(f"{path}: cannot be read ({error.strerror or error})") from error
 
@@ -130,13 +140,21 @@ def _rows_from_header(path: Path, columns: Sequence[Column], rivals: list[int]) 
 def _text_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iterator[Row]:
     with closing(lines_of(path)) as lines:
         head = list(islice(lines, HEADER_WITHIN_LINES))
+        commented = [line.startswith("#") for line in head]
+        head = [
+            re.sub(r"^# +(?=\w.*\t)|^#\s*$", lambda found: "\n" * found[0].endswith("\n"), line)
+            for line in head
+        ]
         separators = [
             next((one for one in SEPARATORS if _is_header(rough_cells(line, one), columns)), ",")
             for line in head
         ]
         rough = [(number + 1, rough_cells(line, separators[number])) for number, line in enumerate(head)]
         if line := _header_line(rough, columns, rivals):
-            yield from rows_of(path, chain(head[line - 1 :], lines), line, separators[line - 1])
+            below = chain(head[line:], lines)
+            if commented[line - 1] and not head[line - 1].startswith("#"):  # the header was in a comment
+                below = ("\n" if one.startswith("# ") else one for one in below)
+            yield from rows_of(path, chain(head[line - 1 : line], below), line, separators[line - 1])
 
 
 def _workbook_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iterator[Row]:

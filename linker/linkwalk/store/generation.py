@@ -42,7 +42,6 @@ class Generation:
     encoder: str = ""  # the model that gave the entities' `meaning`
     encoder_dimensions: int = 0
     encoded_names: bool = False  # names have vectors too, in a vector index
-    counted_words: int = 0  # of the running text in which anchors' `seen` was counted
     examples: tuple[str, ...] = field(default=(), repr=False)  # digests of the gold that it learned from
     corrections: str = ""  # changes whenever the knowledge base's rules do
 

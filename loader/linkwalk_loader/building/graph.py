@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
@@ -18,11 +18,14 @@ from linkwalk.text.grams import indexed_grams
 from linkwalk.text.names import normalise, page_identity, without_qualifier
 from linkwalk.types.arrays import ShortInts
 from linkwalk.types.errors import SetupError
-from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.building.ontology import WELL_KNOWN, Ontology
+from linkwalk_loader.building.sightings import count_sightings
 from linkwalk_loader.report import Report
 
 MEMORY_MB = 2000
 BATCH = 10_000
+FEW = 0.05
+KEPT_SHARE = 0.3
 TELLING_ANCHORS = 20  # among fewer, none need repeat
 KINDS = ("entities", "redirects", "disambiguations")
 
@@ -57,7 +60,8 @@ class Graph:
         self._tables.execute(
             "SET threads = least(current_setting('threads'), 8); SET enable_progress_bar = false"
         )
-        self._tables.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("facts")
+        self._tables.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("staged")
+        self._texts = sorted(folder.glob("*.text"))
         self._define(page_identity)
         self._define(normalise)
 
@@ -69,33 +73,73 @@ class Graph:
 
     def spellings(self) -> list[str]:
         """Every resource that the facts name."""
-        query = "SELECT subject FROM facts UNION SELECT object FROM facts WHERE language IS NULL"
+        query = "SELECT subject FROM staged UNION SELECT object FROM staged WHERE language IS NULL"
         return [spelling for (spelling,) in self._all(query)]
 
-    def build_pages(self, language: str, known: Sequence[str] = ()) -> None:
-        """`known` resources are pages even if the facts give them no label."""
+    def usual_language(self) -> str:
+        """English, unless hardly any label is in English or has no tag."""
+        tags = dict(
+            self._all(
+                "SELECT split_part(language, '-', 1), count(*) FROM staged WHERE role = 'label' GROUP BY 1"
+            )
+        )
+        plain = sum(tags.pop(tag, 0) for tag in ("en", "", "mul"))
+        return max(tags, key=tags.__getitem__) if tags and FEW * max(tags.values()) > plain else "en"
+
+    def build_pages(
+        self,
+        language: str,
+        known: Sequence[str] = (),
+        classes: Sequence[str] = (),
+        *,
+        with_article: bool = False,
+    ) -> None:
+        """`known` resources are pages even if the facts give them no label. `classes` keeps only their members."""
+        self._tables.execute("SET VARIABLE classes = ?", [[name.lower() for name in classes]])
+        self._tables.execute("SET VARIABLE with_article = ?", [with_article])
+        self._tables.from_arrow(pa.table(list(zip(*WELL_KNOWN, strict=True)), ["item", "name"])).create(
+            "well_known"
+        )
         self._tables.execute("SET VARIABLE language = ?", [language.lower()])
         self._tables.execute("SET VARIABLE known = ?", [list(known)])
+        self._run("derived.sql")
         self._run("pages.sql")
         for reason, count in self._all(
-            "SELECT refusal, count(*) FROM judged WHERE refusal NOT NULL GROUP BY 1"
+            "SELECT verdict, count(*) FROM judged WHERE verdict NOT NULL GROUP BY 1"
         ):
             self._report.skip(reason, count)
+        named, kept = self._all(
+            "SELECT count(*), count(*) FILTER (verdict IS NULL) FROM judged WHERE labelled AND NOT starts_with(coalesce(verdict, ''), 'articles')"
+        )[0]
+        if kept < named * KEPT_SHARE and not (classes or with_article):
+            self._report.warnings.append(
+                f"only {kept:,} of the source's {named:,} named things were kept; see why under Skipped"
+            )
 
     def build_links(self) -> None:
         self._run("links.sql")
         kept, named = self.count("raw_links"), self.count("literal_links")
         skip = self._report.skip
-        skip("links with an end that is no entity", self.count("facts WHERE role = 'link'") - kept)
+        skip("links with an end that is no entity", max(self.count("facts WHERE role = 'link'") - kept, 0))
+        skip(
+            "examples whose entity is not in the graph",
+            self.count(
+                "facts WHERE role = 'example' AND subject NOT IN (SELECT spelling FROM entity_spelled)"
+            ),
+        )
         skip("literals that name no single entity", self.count("facts WHERE role = 'literal'") - named)
         skip("links that repeat another or join an entity to itself", kept + named - self.count("links"))
+
+    def count_sightings(self, language: str, *, of_names: bool) -> None:
+        if self._texts:
+            count_sightings(self._tables, self._texts, language, of_names=of_names)
 
     def warn_of_flat_anchors(self) -> None:
         uses, distinct = self._all("SELECT coalesce(sum(count), 0), count(*) FROM anchor_texts")[0]
         once = (
             "(SELECT 1 FROM facts WHERE role = 'anchor' GROUP BY subject, object HAVING count(*) > 1 LIMIT 1)"
         )
-        if distinct >= TELLING_ANCHORS and uses < 2 * distinct and not self.count(once):
+        if distinct >= TELLING_ANCHORS and uses < 2 * distinct and not self._texts and not self.count(once):
             self._report.warnings.append(
                 "no anchor text is repeated, so each counts once and says little. Databus files have lost their "
                 "repeats; the release 2016-10 keeps them"
@@ -111,7 +155,9 @@ class Graph:
         return self._all("FROM subclasses ORDER BY ALL")
 
     def types(self, ontology: Ontology) -> list[str]:
-        names = self._all("SELECT DISTINCT unnest(types) FROM types ORDER BY 1")
+        names = self._all(
+            "SELECT DISTINCT unnest(types) FROM types JOIN pages USING (page) WHERE kind = 'entities' ORDER BY 1"
+        )
         return ontology.with_ancestors(name for (name,) in names)
 
     def labelled(self) -> set[int]:
@@ -119,24 +165,22 @@ class Graph:
 
     def pages(self, kind: str, ontology: Ontology) -> Iterator[Batch]:
         query = f"""
-            SELECT page, uri, label, types, abstract
-            FROM pages LEFT JOIN types USING (page) LEFT JOIN abstracts USING (page)
+            SELECT page, uri, label, types, abstract, nullif(related, false), popularity, same_as, attributes
+            FROM pages LEFT JOIN types USING (page) LEFT JOIN abstracts USING (page) LEFT JOIN details USING (page)
             WHERE kind = '{kind}' ORDER BY page"""
-        with_ancestors = cache(ontology.with_ancestors)
+        with_ancestors = lru_cache(BATCH)(ontology.with_ancestors)
         for found in self._batches(query):
             rows = []
-            for _, uri, label, types, abstract in found:
+            for _, uri, label, types, *rest in found:
                 name = normalise(without_qualifier(label))
                 row = [uri, label, uri and page_key(uri), name, indexed_grams(name)]
-                rows.append([*row, types and with_ancestors(tuple(sorted(types))), abstract])
+                rows.append([*row, types and with_ancestors(tuple(sorted(types))), *rest])
             yield Batch([page for page, *_ in found], rows)
 
     def anchors(self) -> Iterator[Batch]:
-        for found in self._batches(
-            "SELECT anchor, text, sum(count) FROM anchor_links GROUP BY ALL ORDER BY 1"
-        ):
+        for found in self._batches("FROM anchors ORDER BY 1"):
             yield Batch(
-                [row[0] for row in found], [[text, page_key(text), count] for _, text, count in found]
+                [row[0] for row in found], [[text, page_key(text), *counts] for _, text, *counts in found]
             )
 
     def entity_uris(self) -> Iterator[tuple[int, str]]:

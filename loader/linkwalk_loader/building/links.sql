@@ -14,7 +14,7 @@ CREATE TABLE raw_links AS
 SELECT source.entity AS source, target.entity AS target
 FROM facts JOIN entity_spelled AS source ON subject = source.spelling
            JOIN entity_spelled AS target ON object = target.spelling
-WHERE role = 'link';
+WHERE role IN ('link', 'same_as');
 
 -- Section 5.1: a literal that is the name of one entity is a link to it.
 CREATE TABLE literal_links AS
@@ -38,8 +38,9 @@ GROUP BY low, high;
 
 CREATE TABLE anchor_texts AS
 SELECT object AS text, entity, count(*) AS count
-FROM facts JOIN entity_spelled ON subject = spelling WHERE role = 'anchor' AND length(object) <= 200 GROUP BY ALL;
+FROM facts JOIN entity_spelled ON subject = spelling WHERE role IN ('anchor', 'example') AND length(object) <= 200 GROUP BY ALL;
 CREATE TABLE anchor_links AS
 SELECT (dense_rank() OVER (ORDER BY text) - 1)::INTEGER AS anchor, text, entity, count
 FROM (SELECT normalise(text) AS text, entity, sum(count)::BIGINT AS count FROM anchor_texts GROUP BY ALL)
 WHERE text <> '';
+CREATE TABLE anchors AS SELECT anchor, text, sum(count)::BIGINT AS count, NULL::BIGINT AS seen FROM anchor_links GROUP BY ALL;

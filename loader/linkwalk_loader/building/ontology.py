@@ -60,7 +60,17 @@ _EVERYDAY = frozenset(
     Airline University GovernmentAgency PoliticalParty SportsClub SportsTeam Place Location PopulatedPlace
     Continent Country City Town Village Island River Mountain Airport""".casefold().split()
 )
+# Wikidata's classes that most people, organisations and places are instances of, directly or not.
+_ITEMS = {
+    "Person": "Q5 Q215627",
+    "Organisation": "Q43229 Q4830453 Q783794 Q6881511 Q891723 Q163740 Q79913 Q484652 Q245065 Q7278 Q327333 Q2659904 "
+    "Q2385804 Q3918 Q875538 Q902104 Q31855 Q3914 Q215380 Q847017 Q12973014 Q476028 Q46970 Q22687 Q18127 Q2085381",
+    "Place": "Q2221906 Q618123 Q27096213 Q82794 Q56061 Q6256 Q3624078 Q3024240 Q35657 Q10864048 Q5107 Q486972 Q515 Q5119 "
+    "Q1549591 Q1637706 Q3957 Q532 Q15284 Q484170 Q262166 Q747074 Q2074737 Q1093829 Q23442 Q4022 Q23397 Q165 Q9430 Q8502 "
+    "Q46831 Q41176 Q1248784 Q55488",
+}
 STANDARD = "dbo:"  # pages.sql puts this before the name of such a class
+WELL_KNOWN = [(item, STANDARD + name) for name, items in _ITEMS.items() for item in items.split()]
 _PARENT = {child.casefold(): parent for parent, children in _CHILDREN.items() for child in children.split()}
 _SPELLED = {name.casefold(): name for pair in _CHILDREN.items() for name in " ".join(pair).split()}
 

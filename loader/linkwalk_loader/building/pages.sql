@@ -1,30 +1,16 @@
 -- Decides which resources are pages, numbers them, and gives each a kind and a label.
 
-CREATE MACRO local_name(iri) AS
-    CASE WHEN contains(iri, 'dbpedia.org/resource/') THEN substr(iri, strpos(iri, '/resource/') + 10)
-         WHEN contains(iri, '://') OR starts_with(iri, 'file:') OR starts_with(iri, 'urn:')
-             THEN regexp_extract(rtrim(iri, '/#'), '[^/#]*$')
-         ELSE iri END;
-CREATE MACRO namespace(iri) AS
-    CASE WHEN contains(iri, 'dbpedia.org/resource/') THEN substr(iri, 1, strpos(iri, '/resource/') + 9)
-         ELSE regexp_extract(iri, '^([a-z]+://[^/]*|urn:|file:)') END;
-CREATE MACRO foreignness(language) AS
-    CASE WHEN language = getvariable('language') OR starts_with(language, getvariable('language') || '-') THEN 0
-         WHEN language = '' THEN 1 ELSE 2 END;
-
 CREATE TABLE spellings AS
 SELECT spelling, bool_or(described) AS described, bool_or(labelled) AS labelled, bool_or(linking) AS linking,
-       bool_or(vocabulary) AS vocabulary, spelling AS identity
+       spelling AS identity
 FROM (
     SELECT subject AS spelling, true AS described, role IN ('label', 'name') AS labelled,
-           role IN ('link', 'redirect', 'disambiguation') AS linking,
-           role = 'subclass' OR (role = 'type' AND starts_with(object, 'http://www.w3.org/')
-               AND regexp_matches(object, '(Class|Property|Ontology|ConceptScheme)$')) AS vocabulary
-    FROM facts
+           role IN ('link', 'redirect', 'disambiguation') AS linking
+    FROM facts WHERE role NOT IN ('example', 'template', 'listing', 'closed')
     UNION ALL
-    SELECT object, false, false, false, false FROM facts WHERE role IN ('link', 'redirect', 'disambiguation')
+    SELECT object, false, false, false FROM facts WHERE role IN ('link', 'redirect', 'disambiguation')
     UNION ALL
-    SELECT unnest(getvariable('known')::VARCHAR[]), false, true, false, false
+    SELECT unnest(getvariable('known')::VARCHAR[]), false, true, false
 )
 GROUP BY spelling;
 UPDATE spellings SET identity = page_identity(spelling) WHERE contains(spelling, '%');
@@ -32,7 +18,7 @@ UPDATE spellings SET identity = page_identity(spelling) WHERE contains(spelling,
 -- A page keeps the spelling that its label came with.
 CREATE TABLE resources AS
 SELECT identity, identity AS uri, bool_or(labelled) AS labelled, bool_or(described) AS described,
-       bool_or(linking) AS linking, bool_or(vocabulary) AS vocabulary, namespace(identity) AS namespace
+       bool_or(linking) AS linking, namespace(identity) AS namespace
 FROM spellings GROUP BY identity;
 UPDATE resources SET uri = chosen.spelling
 FROM (
@@ -55,8 +41,11 @@ SELECT count_if(labelled) >= greatest(0.9 * count(*), 1000) AS has_labels
 FROM resources WHERE linking AND ends_with(namespace, 'dbpedia.org/resource/');
 
 CREATE TABLE judged AS
-SELECT identity, uri,
-    CASE WHEN vocabulary THEN 'classes and properties'
+SELECT identity, uri, labelled,
+    CASE WHEN refusal IS NOT NULL THEN refusal
+         WHEN NOT labelled AND namespace IN (FROM closed) AND identity NOT IN (SELECT subject FROM derived WHERE role = 'redirect')
+             THEN 'link targets with no article or label'
+         WHEN NOT labelled AND (SELECT classes OR concepts FROM subject_matter) THEN 'addresses outside the graph'
          WHEN regexp_matches(identity, '/(resource|wiki)/(Category|File|Image|Template|Kategorie|Datei|Vorlage|Catégorie|Fichier|Modèle|Categoría|Archivo|Plantilla|Categoria|Ficheiro|Predefinição|Categorie|Bestand|Sjabloon|Kategoria|Plik|Szablon|Категория|Файл|Шаблон|ファイル):[^_]')
              THEN 'Category, File and Template pages'
          WHEN regexp_matches(identity, '(?i)/(resource|wiki)/(Wikipedia|WP|Portal|Help|Special|Draft|Module|MediaWiki|Media|User|Talk|\w+_talk|Wikt|Wiktionary|Wikisource|Wikiquote|Commons):[^_]')
@@ -69,11 +58,11 @@ SELECT identity, uri,
          WHEN NOT labelled AND (namespace NOT IN (FROM homes)
              OR (contains(namespace, 'dbpedia.org') AND NOT ends_with(namespace, '/resource/')))
              THEN 'addresses outside the graph'
-    END AS refusal
-FROM resources;
+    END AS verdict
+FROM resources LEFT JOIN refused ON spelling = uri;
 
 CREATE TABLE numbered AS
-SELECT (row_number() OVER (ORDER BY identity) - 1)::INTEGER AS page, identity, uri FROM judged WHERE refusal IS NULL;
+SELECT (row_number() OVER (ORDER BY identity) - 1)::INTEGER AS page, identity, uri FROM judged WHERE verdict IS NULL;
 CREATE TABLE page_of AS SELECT spelling, page FROM spellings JOIN numbered USING (identity);
 
 CREATE TABLE pointers AS
@@ -86,48 +75,62 @@ CREATE TABLE pointing AS
 SELECT role, source FROM pointers
 UNION
 SELECT role, page FROM facts JOIN page_of ON subject = spelling
-WHERE role IN ('redirect', 'disambiguation') AND object NOT IN (SELECT spelling FROM page_of);
+WHERE role IN ('redirect', 'disambiguation') AND object NOT IN (SELECT spelling FROM page_of)
+UNION
+SELECT 'disambiguation', page FROM listings JOIN page_of ON subject = spelling;
 
 CREATE TABLE labels AS
-SELECT page, substr(trim(object), 1, 1000) AS label, role,
-       row_number() OVER (PARTITION BY page ORDER BY role = 'alias', role = 'name', foreignness(language), object) AS place
+SELECT page, substr(trim(CASE WHEN subject IN (FROM retired) THEN regexp_replace(object, '^obsolete ', '') ELSE object END), 1, 1000) AS label,
+       role, row_number() OVER (PARTITION BY page ORDER BY role IN ('alias', 'related'), role = 'name', foreignness(language), object) AS place
 FROM facts JOIN page_of ON subject = spelling
 WHERE trim(object) <> ''
-  AND (role IN ('label', 'alias') OR (role = 'name' AND NOT contains(subject, 'dbpedia.org/resource/')));
+  AND (role IN ('label', 'alias', 'related') OR (role = 'name' AND NOT contains(subject, 'dbpedia.org/resource/')));
 
 CREATE TABLE pages AS
 SELECT page, uri, label IS NOT NULL AS labelled,
        coalesce(label, replace(local_name(identity), '_', ' ')) AS label,
        CASE WHEN page IN (SELECT source FROM pointing WHERE role = 'redirect') THEN 'redirects'
             WHEN page IN (SELECT source FROM pointing) OR ends_with(identity, '_(disambiguation)') THEN 'disambiguations'
-            ELSE 'entities' END AS kind
-FROM numbered LEFT JOIN (FROM labels WHERE place = 1 AND role <> 'alias') USING (page);
+            ELSE 'entities' END AS kind,
+       uri IN (FROM retired) AS related
+FROM numbered LEFT JOIN (FROM labels WHERE place = 1 AND role IN ('label', 'name')) USING (page);
 
 -- An alias becomes a redirect with no URI, numbered after the pages.
 CREATE TABLE aliases AS
-SELECT ((SELECT count(*) FROM pages) + row_number() OVER (ORDER BY target, label) - 1)::INTEGER AS page, label, target
+SELECT ((SELECT count(*) FROM pages) + row_number() OVER (ORDER BY target, label) - 1)::INTEGER AS page, label, target, related
 FROM (
-    SELECT DISTINCT labels.label, page AS target FROM labels JOIN pages USING (page)
+    SELECT labels.label, page AS target, bool_and(role = 'related' OR related) AS related FROM labels JOIN pages USING (page)
     WHERE labels.label <> pages.label OR NOT pages.labelled  -- an update may not know the page's real label
+    GROUP BY 1, 2
 );
-INSERT INTO pages SELECT page, NULL, true, label, 'redirects' FROM aliases;
+INSERT INTO pages SELECT page, NULL, true, label, 'redirects', related FROM aliases;
 INSERT INTO pointers SELECT 'redirect', page, target FROM aliases;
 DELETE FROM pointers WHERE role = 'disambiguation' AND source IN (SELECT source FROM pointers WHERE role = 'redirect');
 
 CREATE MACRO is_useful_type(iri) AS
-    NOT regexp_matches(iri, '^http://(www\.w3\.org|www\.wikidata\.org|dbpedia\.org/class/yago|umbel\.org|www\.ontologydesignpatterns\.org)/');
+    NOT regexp_matches(iri, '^http://(www\.w3\.org|www\.wikidata\.org|wikiba\.se|dbpedia\.org/class/yago|umbel\.org|www\.ontologydesignpatterns\.org)/');
 CREATE MACRO type_name(iri) AS
     CASE WHEN regexp_matches(iri, '^https?://(dbpedia\.org/ontology|schema\.org)/') THEN 'dbo:' ELSE '' END || local_name(iri);
 CREATE TABLE types AS
-SELECT page, list(DISTINCT type_name(object)) AS types
-FROM facts JOIN page_of ON subject = spelling WHERE role = 'type' AND is_useful_type(object) GROUP BY page;
+SELECT page, list(DISTINCT name) AS types
+FROM (
+    SELECT subject AS spelling, type_name(object) AS name FROM facts WHERE role = 'type' AND is_useful_type(object)
+    UNION ALL
+    SELECT spelling, name FROM class_types
+) JOIN page_of USING (spelling) GROUP BY page;
 CREATE TABLE subclasses AS
 SELECT DISTINCT type_name(subject) AS child, type_name(object) AS parent
-FROM facts WHERE role = 'subclass' AND is_useful_type(subject) AND is_useful_type(object);
+FROM facts WHERE role = 'subclass' AND is_useful_type(subject) AND is_useful_type(object) AND subject NOT IN (FROM terms);
 
 CREATE TABLE abstracts AS
-SELECT page, substr(min(foreignness(language)::VARCHAR || (role <> 'abstract')::INTEGER::VARCHAR || substr(object, 1, 500)), 3) AS abstract
-FROM facts JOIN page_of ON subject = spelling WHERE role IN ('abstract', 'long_abstract') GROUP BY page;
+SELECT page, substr(min(foreignness(language)::VARCHAR || list_position(['definition', 'abstract', 'long_abstract'], role)::VARCHAR || substr(object, 1, 500)), 3) AS abstract
+FROM facts JOIN page_of ON subject = spelling WHERE role IN ('definition', 'abstract', 'long_abstract') GROUP BY page;
+
+CREATE TABLE details AS
+SELECT page, max(try_cast(object AS DOUBLE)) FILTER (role = 'popularity' AND isfinite(try_cast(object AS DOUBLE))) AS popularity,
+       list_sort(list(DISTINCT object) FILTER (role = 'same_as' AND object <> subject))[:50] AS same_as,
+       list_sort(list(DISTINCT object) FILTER (role = 'attribute')) AS attributes
+FROM facts JOIN page_of ON subject = spelling WHERE role IN ('popularity', 'same_as', 'attribute') GROUP BY page;
 
 DROP TABLE spellings;
 DROP TABLE resources;

@@ -74,7 +74,7 @@ class Generations:
             return
         for generation in unused:
             notices.print(f"Removing generation {generation.id}")
-            drops = [f"drop_{index}_index" for index in INDEXES]
+            drops = [f"drop_{index}_index" for index in (*INDEXES, "meaning")]
             for query in [*drops, "drop_projection"]:
                 self.database.rows(f"load/{query}", generation.id)
             delete_pages(self.database, generation.id, "read/page_ids")

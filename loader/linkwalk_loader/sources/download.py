@@ -1,4 +1,4 @@
-"""Downloads the files of a DBpedia release that the loader reads."""
+"""Downloads the files of a DBpedia release, or the dump of a Wikipedia, that the loader reads."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,7 @@ TIMEOUT_SECONDS = 60
 
 # The Databus catalogue knows some files by other names, so its releases come from the file server too.
 _CLASSIC_SERVER, _DATABUS_SERVER = "https://downloads.dbpedia.org", "https://downloads.dbpedia.org/repo"
+_WIKIPEDIA_SERVER = "https://dumps.wikimedia.org"
 # The first two of each are needed. Not every language has the others.
 _CLASSIC = (
     "labels", "page_links", "redirects", "disambiguations", "instance_types", "anchor_text", "short_abstracts"
@@ -46,7 +47,12 @@ def release_urls(language: str, release: str, mirror: str | None = None) -> list
             f"{server or _DATABUS_SERVER}/dbpedia/{group}/{name}/{release}/{name}_lang={language}{variant}.ttl.bz2"
             for group, name, variant in _DATABUS
         ]
-    raise InvalidInput(f"--release: {release!r} is like neither 2016-10 nor 2022.12.01")
+    if re.fullmatch(r"latest|\d{8}", release):
+        wiki = f"{language.replace('-', '_')}wiki"
+        return [f"{server or _WIKIPEDIA_SERVER}/{wiki}/{release}/{wiki}-{release}-pages-articles.xml.bz2"]
+    raise InvalidInput(
+        f"--release: {release!r} is like neither 2016-10 nor 2022.12.01, nor Wikipedia's latest or 20261201"
+    )
 
 
 def download_release(folder: Path, language: str, release: str, mirror: str | None = None) -> list[Path]:
@@ -92,7 +98,14 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
     """Continue the `.part` file, and rename it once it is whole. False if the server has no such file."""
     part = path.with_name(f"{path.name}.part")
     held = part.stat().st_size if part.exists() else 0
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={held}-"} if held else {})
+    version = path.with_name(
+        f".{path.name}.version"
+    )  # `latest` may be another file by the time it is resumed
+    headers = {"Accept-Encoding": "identity", "User-Agent": "linkwalk"}
+    if held:
+        headers |= {"Range": f"bytes={held}-"} | (
+            {"If-Range": version.read_text("ascii")} if version.exists() else {}
+        )
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
         if response.status_code == 404:
             return False
@@ -103,6 +116,8 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
         else:
             response.raise_for_status()
             held = held if response.status_code == 206 else 0
+            if modified := response.headers.get("Last-Modified"):
+                version.write_text(modified, "ascii", "replace")
             task = bars.add_task(
                 path.name, total=held + int(response.headers.get("Content-Length", 0)), completed=held
             )
@@ -115,4 +130,5 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
         part.unlink()
         raise Unavailable(f"{url} sent something other than a bzip2 archive; check the address, or any proxy")
     part.replace(path)
+    version.unlink(missing_ok=True)
     return True

@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import os
+import re
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -17,21 +18,38 @@ from linkwalk.runtime.cores import cores
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
 
-RDF_SUFFIXES = frozenset({".nt", ".nq", ".tql", ".ttl", ".turtle", ".ntriples", ".nquads"})
+GRAPH_SUFFIXES = frozenset(
+    ".nt .nq .tql .ttl .turtle .ntriples .nquads .n3 .trig .rdf .rdfs .owl .skos .jsonld .obo".split()
+)
+_DUMP = re.compile(r"\.(xml|json|ndjson)$|wiki.*\.xml-p\d+p\d+$")
 ARCHIVES = frozenset({".bz2", ".bzip2", ".gz"})
+HEAD_BYTES = 2**14
 BZIP2_END = 0x177245385090
 
 
 def is_table(path: Path) -> bool:
-    return path.suffix.lower() in TABLE_SUFFIXES
+    return inner(path).suffix.lower() in TABLE_SUFFIXES
 
 
 def is_archive(path: Path) -> bool:
     return path.suffix.lower() in ARCHIVES
 
 
-def _is_rdf(path: Path) -> bool:
-    return (Path(path.stem) if is_archive(path) else path).suffix.lower() in RDF_SUFFIXES
+def inner(path: Path) -> Path:
+    """The name without an archive's ending."""
+    return path.with_suffix("") if is_archive(path) else path
+
+
+def _is_known(path: Path) -> bool:
+    """XML and JSON are also what a folder's catalogues and notes are written in, so their content decides."""
+    if not _DUMP.search(inner(path).name.lower()):
+        return is_table(path) or inner(path).suffix.lower() in GRAPH_SUFFIXES
+    return bool(re.search(rb'<mediawiki|<rdf:RDF|"@context"|"labels"', head_of(path)))
+
+
+def head_of(path: Path) -> bytes:
+    with _opened(path, threads=1) as content:
+        return content.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
 
 
 def _is_hidden(path: Path) -> bool:
@@ -53,10 +71,12 @@ def source_files(sources: Sequence[Path], report: Report) -> list[Path]:
         )
         if unfinished := [path for path in inside if path.suffix == ".part"]:
             raise InvalidInput(f"{unfinished[0]} is an unfinished download; finish it or delete it")
-        known = [path for path in inside if _is_rdf(path) or is_table(path)]
+        known = [path for path in inside if _is_known(path)]
         report.skip("files that are neither RDF nor a table", len(inside) - len(known))
+        for path in sorted(set(inside).difference(known)):
+            report.leave_unused(f"the file {path.name}", 0)
         if not known:
-            raise InvalidInput(f"{source} holds no .nt, .nq, .tql, .ttl, .csv, .tsv or .xlsx file")
+            raise InvalidInput(f"{source} holds no RDF, ontology, table, or dump of Wikipedia or Wikidata")
         files += known
     return list({path.resolve(): path for path in files}.values())
 
@@ -100,7 +120,7 @@ def _is_whole_bzip2(raw: IO[bytes]) -> bool:
 @contextmanager
 def unpack(path: Path) -> Iterator[Unpacked]:
     """The content, from after any byte-order mark."""
-    with _opened(path) as content:
+    with _opened(path, threads=1) as content:
         marked = content.read(3) == codecs.BOM_UTF8
     with _opened(path) as content:
         content.read(3 * marked)
@@ -108,7 +128,7 @@ def unpack(path: Path) -> Iterator[Unpacked]:
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[Unpacked]:
+def _opened(path: Path, threads: int = 0) -> Iterator[Unpacked]:
     with path.open("rb") as raw:
         if not is_archive(path):
             yield Unpacked(path, raw, raw)
@@ -119,5 +139,5 @@ def _opened(path: Path) -> Iterator[Unpacked]:
         else:
             if not _is_whole_bzip2(raw):
                 raise _damaged(path)
-            with indexed_bzip2.open(str(path), parallelization=cores()) as content:
+            with indexed_bzip2.open(str(path), parallelization=threads or cores()) as content:
                 yield Unpacked(path, raw, content)

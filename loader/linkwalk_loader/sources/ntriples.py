@@ -12,8 +12,9 @@ from pyoxigraph import RdfFormat, parse
 
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import TEXT_TYPES, TRIPLES, skip_values, table
+from linkwalk_loader.sources.facts import TRIPLES, table
 from linkwalk_loader.sources.files import Unpacked
+from linkwalk_loader.sources.predicates import TEXT_TYPES, VALUE
 from linkwalk_loader.sources.triples import Triple, cause_of, triple_of
 from linkwalk_loader.sources.turtle import opens_statement
 
@@ -71,10 +72,10 @@ def read_block(block: Block, report: Report) -> pa.Table:
             if opens_statement(block.text[starts[number] : starts[number] + LOOK_AHEAD_BYTES]):
                 raise IsTurtle from error
             report.broken_line(block.path, block.first_line + number, cause_of(error))
-    return pa.concat_tables([*_split(lines.filter(plain).cast(pa.string()), report), table(triples, TRIPLES)])
+    return pa.concat_tables([*_split(lines.filter(plain).cast(pa.string())), table(triples, TRIPLES)])
 
 
-def _split(lines: pa.Array, report: Report) -> Iterator[pa.Table]:
+def _split(lines: pa.Array) -> Iterator[pa.Table]:
     terms = pc.split_pattern(lines, "> ", max_splits=2)
     subject, predicate = (_from_second_byte(pc.list_element(terms, index)) for index in (0, 1))
     rest = pc.list_element(terms, 2)
@@ -92,11 +93,9 @@ def _split(lines: pa.Array, report: Report) -> Iterator[pa.Table]:
     suffix = pc.list_element(pc.split_pattern(pc.list_element(parts, 2), " ", max_splits=1), 0)
     tagged = pc.starts_with(suffix, "@")
     is_text = pc.or_(tagged, pc.is_in(suffix, pa.array(["", *(f"^^<{name}>" for name in TEXT_TYPES)])))
-    language = pc.if_else(tagged, _from_second_byte(suffix), "")
+    language = pc.if_else(tagged, _from_second_byte(suffix), pc.if_else(is_text, "", VALUE))
     columns = [literals["subject"], literals["predicate"], pc.list_element(parts, 1), language]
-    texts = pa.table(columns, schema=TRIPLES).filter(is_text)
-    skip_values(report, len(literals) - len(texts))
-    yield texts
+    yield pa.table(columns, schema=TRIPLES)
 
 
 def _from_second_byte(texts: pa.Array) -> pa.Array:

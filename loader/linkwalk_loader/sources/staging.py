@@ -1,42 +1,45 @@
 """Turns source files into Parquet shards of facts, on every core."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import facts_of
-from linkwalk_loader.sources.files import Unpacked, is_table, unpack
-from linkwalk_loader.sources.ntriples import Block, IsTurtle, blocks, read_block
-from linkwalk_loader.sources.tables import read_list
-from linkwalk_loader.sources.turtle import read_turtle
+from linkwalk_loader.sources.facts import Fact, Role, tables_of
+from linkwalk_loader.sources.files import unpack
+from linkwalk_loader.sources.formats import reader_of
+from linkwalk_loader.sources.ntriples import IsTurtle
+from linkwalk_loader.sources.rdf import read_statements
+from linkwalk_loader.sources.reading import Piece, Reader, Reading
 
 MAX_THREADS = 8  # each holds a block and its columns, about 150 MB
 SHARD_FACTS = 100_000
-
-Piece = Block | pa.Table
-Reader = Callable[[Unpacked, Report], Iterable[Piece]]
+SHARD_BYTES = 32 * 2**20
 
 
-def stage(files: Sequence[Path], folder: Path, report: Report, advance: Callable[[float], None]) -> int:
-    """Write the facts of `files` into `folder`, and count them. `advance` gets shares of the whole."""
-    total = sum(path.stat().st_size for path in files) or 1
-    count = 0
-    for number, path in enumerate(files):
-        shards = _Shards(path, folder / str(number), lambda size: advance(size / total))
-        if is_table(path):
-            count += shards.write(lambda content, _: read_list(content.path), report)
-            continue
+def stage(
+    files: Sequence[Path],
+    streams: Sequence[Iterable[Fact]],
+    reading: Reading,
+    advance: Callable[[float], None],
+) -> int:
+    """Write the facts of files and streams into the scratch folder, and count them. `advance` gets shares of the whole."""
+    total, count, report = sum(path.stat().st_size for path in files) or 1, 0, reading.report
+    for number, (path, reader) in enumerate([(path, reader_of(path)) for path in files]):
+        shards = _Shards(path, reading.scratch / str(number), lambda size: advance(size / total))
         try:
-            count += shards.write(lambda content, _: blocks(content), report)
+            count += shards.write(reader, reading)
         except IsTurtle:
-            count += shards.write(lambda content, own: map(facts_of, read_turtle(content, own)), report)
+            count += shards.write(read_statements, reading)
+    for number, facts in enumerate(streams, len(files)):
+        count += sum(_written(tables_of(facts), reading.scratch / str(number)))
     if not count:
         first = f" (the first broken line is {report.broken[0]})" if report.broken else ""
         raise InvalidInput(f"the source holds no usable triple or row{first}; nothing was changed")
@@ -52,24 +55,16 @@ class _Shards:
     advance: Callable[[int], None]
     _done: int = 0
 
-    def write(self, read: Reader, report: Report) -> int:
-        def write(numbered: tuple[int, Piece]) -> int:
-            number, piece = numbered
-            facts = facts_of(read_block(piece, own)) if isinstance(piece, Block) else piece
-            pq.write_table(facts, f"{self.stem}-{number}.parquet", use_dictionary=["role", "language"])
-            return len(facts)
-
+    def write(self, read: Reader, reading: Reading) -> int:
         for shard in self.stem.parent.glob(f"{self.stem.name}-*"):
             shard.unlink()
-        own, count = Report(), 0
+        own, count = replace(reading, report=Report()), 0
         with unpack(self.source) as content:
-            for written in in_parallel(
-                write, enumerate(_gathered(read(content, own))), min(cores(), MAX_THREADS)
-            ):
+            for written in _written(read(content, own), self.stem):
                 count += written
                 self._reach(content.position())
         self._reach(self.source.stat().st_size)
-        report.include(own)
+        reading.report.include(own.report)
         return count
 
     def _reach(self, position: int) -> None:
@@ -77,18 +72,33 @@ class _Shards:
         self._done = max(position, self._done)
 
 
+def _written(pieces: Iterable[Piece], stem: Path) -> Iterator[int]:
+    """Running text gets files of its own, since it is large and is read only once."""
+
+    def write(numbered: tuple[int, Piece]) -> int:
+        number, piece = numbered
+        facts = piece() if callable(piece) else piece
+        if pc.any(is_text := pc.equal(facts["role"], Role.TEXT)).as_py():
+            pq.write_table(facts.filter(is_text), f"{stem}-{number}.text")
+            facts = facts.filter(pc.invert(is_text))
+        pq.write_table(facts, f"{stem}-{number}.parquet", use_dictionary=["role", "language"])
+        return len(facts)
+
+    return in_parallel(write, enumerate(_gathered(pieces)), min(cores(), MAX_THREADS))
+
+
 def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
     """Small tables are joined, since each piece becomes a file."""
     waiting: list[pa.Table] = []
-    size = 0
+    facts = size = 0
     for piece in pieces:
-        if isinstance(piece, Block):
+        if callable(piece):
             yield piece
             continue
         waiting.append(piece)
-        size += len(piece) + 1
-        if size >= SHARD_FACTS:
+        facts, size = facts + len(piece) + 1, size + piece.nbytes
+        if facts >= SHARD_FACTS or size >= SHARD_BYTES:
             yield pa.concat_tables(waiting)
-            waiting, size = [], 0
+            waiting, facts, size = [], 0, 0
     if waiting:
         yield pa.concat_tables(waiting)

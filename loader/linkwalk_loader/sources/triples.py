@@ -6,7 +6,8 @@ import pyarrow as pa
 from pyoxigraph import Literal, NamedNode, Quad
 
 from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import TEXT_TYPES, TRIPLES, skip_values, table
+from linkwalk_loader.sources.facts import TRIPLES, table
+from linkwalk_loader.sources.predicates import TEXT_TYPES, VALUE
 
 BASE = "file:///"
 
@@ -17,13 +18,11 @@ def triple_of(quad: Quad, report: Report) -> Triple | None:
     subject, value = quad.subject, quad.object
     if not isinstance(subject, NamedNode) or not isinstance(value, NamedNode | Literal):
         report.skip("triples about blank nodes")
-    elif isinstance(value, NamedNode):
+        return None
+    if isinstance(value, NamedNode):
         return subject.value, quad.predicate.value, value.value, None
-    elif value.datatype.value in TEXT_TYPES:
-        return subject.value, quad.predicate.value, value.value, value.language or ""
-    else:
-        skip_values(report)
-    return None
+    language = (value.language or "") if value.datatype.value in TEXT_TYPES else VALUE
+    return subject.value, quad.predicate.value, value.value, language
 
 
 def triples_of(quads: Iterable[Quad], report: Report) -> pa.Table:

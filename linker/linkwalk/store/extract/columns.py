@@ -88,8 +88,13 @@ class Table:
         """Of the base."""
         return len(self.base[f"{self.name}.id"])
 
-    def has(self, column: str) -> bool:
-        return f"{self.name}.{column}" in self.base
+    def with_patch(self, patch: Layer | None) -> "Table":
+        whole = Table(self.name, self.base, None, np.zeros(0, np.int64))
+        return (
+            Table(self.name, self.base, patch, np.sort(whole.find("id", patch["changed"], 1)[1]))
+            if patch
+            else whole
+        )
 
     def column(self, column: str, rows: Ints) -> Array:
         name = f"{self.name}.{column}"

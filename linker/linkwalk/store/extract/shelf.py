@@ -7,6 +7,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, wait
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from linkwalk.store.connection import REQUEST, Database
 from linkwalk.store.extract import FORMAT
 from linkwalk.store.extract.building import Batch, write_base, write_patch
 from linkwalk.store.extract.columns import MANIFEST, open_layer
+from linkwalk.store.extract.rows import PageRow
 from linkwalk.store.extract.tables import Extract
 from linkwalk.store.generation import Generation
 from linkwalk.types.arrays import Ints
@@ -63,7 +65,7 @@ def extract_of(
     database: Database, generation: Generation, advance: Callable[[int], None] | None = None
 ) -> Extract:
     """The newest base that is on disk, patched with the nodes that later updates have listed."""
-    folder = _root(database) / f"{generation.id}-{FORMAT}"
+    folder = _folder(database, generation)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"), database.transaction(tag=REQUEST) as transaction:
@@ -99,6 +101,34 @@ def extract_of(
         raise SetupError(
             f"cannot keep an extract in {folder} ({error}); check LINKWALK_HOME and its disk"
         ) from error
+
+
+def altered(
+    database: Database,
+    generation: Generation,
+    extract: Extract,
+    nodes: Ints,
+    alter: Callable[[PageRow], PageRow | None],
+) -> Extract:
+    """The extract with some pages changed or left out, for this process alone."""
+    base = replace(extract, pages=extract.pages.with_patch(None), entities=extract.entities.with_patch(None))
+    changed = np.union1d(nodes, extract.pages.patch["changed"]) if extract.pages.patch else np.unique(nodes)
+    batches = (
+        ([row for page in pages if (row := alter(PageRow(*page)))], entities)
+        for pages, entities in _read(database, generation, changed, None)
+    )
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        write_patch(Path(folder), generation, batches, changed, base)
+        patch = open_layer(Path(folder))[0]
+    return replace(base, pages=base.pages.with_patch(patch), entities=base.entities.with_patch(patch))
+
+
+def forget(database: Database, generation: Generation) -> None:
+    shutil.rmtree(_folder(database, generation))
+
+
+def _folder(database: Database, generation: Generation) -> Path:
+    return _root(database) / f"{generation.id}-{FORMAT}"
 
 
 def remove_stale(database: Database) -> None:

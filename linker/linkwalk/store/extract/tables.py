@@ -48,17 +48,12 @@ class Extract:
 
     @classmethod
     def of(cls, base: Layer, about: dict[str, Any], patch: Layer | None = None) -> Self:
-        def table(name: str) -> Table:
-            whole = Table(name, base, None, np.zeros(0, np.int64))
-            return (
-                Table(name, base, patch, np.sort(whole.find("id", patch["changed"], 1)[1]))
-                if patch
-                else whole
-            )
-
+        pages, entities = (
+            Table(name, base, None, np.zeros(0, np.int64)).with_patch(patch) for name in ("pages", "entities")
+        )
         casing = Casing(base["casing.keys"], base["casing.counts"], about["words"])
         language = language_of(about["language"])
-        pages, entities, mean = table("pages"), table("entities"), np.array(about["mean"], np.float32)
+        mean = np.array(about["mean"], np.float32)
         return cls(pages, entities, language, about["holds"], casing, about["anchor_uses"], mean)
 
     def rarity(self, stems: Ints) -> Floats:

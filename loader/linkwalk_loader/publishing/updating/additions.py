@@ -8,7 +8,19 @@ from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.publishing.updating.edit import Edit
 from linkwalk_loader.publishing.updating.newcomers import settle_in
 
-_PROPERTIES = ("uri", "label", "key", "name", "grams", "types", "abstract")
+_PROPERTIES = (
+    "uri",
+    "label",
+    "key",
+    "name",
+    "grams",
+    "types",
+    "abstract",
+    "related",
+    "popularity",
+    "same_as",
+    "attributes",
+)
 
 
 def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:

@@ -1,6 +1,6 @@
 """`loader import --update`: read, remove, add, and raise the revision."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
@@ -9,6 +9,7 @@ from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.publishing.generations import locked
 from linkwalk_loader.publishing.updating.additions import add
 from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
@@ -23,8 +24,9 @@ def update_live(
     sources: Sequence[Path],
     removals: Path | None,
     kb: str,
-    language: str,
+    language: str | None = None,
     *,
+    columns: Mapping[str, str] | None = None,
     preview: bool = False,
 ) -> tuple[Generation, Report]:
     """A preview does all the work, and then undoes it."""
@@ -35,7 +37,13 @@ def update_live(
             if removals:
                 remove(edit, removals)
             if sources:
-                live = _add_sources(edit, source_files(sources, workspace.report), workspace, language)
+                live = _add_sources(
+                    edit,
+                    source_files(sources, workspace.report),
+                    workspace,
+                    language or live.language,
+                    columns or {},
+                )
             counts = {name: getattr(live, name) + change for name, change in edit.counts.items()}
             if counts.get("entities") == 0:
                 raise InvalidInput(f"this update would leave {kb!r} empty; use `loader drop` for that")
@@ -44,16 +52,22 @@ def update_live(
             if preview:
                 transaction.roll_back()
                 return live, workspace.report
-            edit.rows("update/list_changes", id=live.id, revision=live.revision, ids=list(edit.touched))
+            changed = edit.value(
+                "update/list_changes", id=live.id, revision=live.revision, ids=list(edit.touched)
+            )
+            for start in range(0, len(changed) if live.encoder else 0, NODES):
+                encode_nodes(edit.rows, live, changed[start : start + NODES])
             transaction.rows("load/save_generation", properties=asdict(live))
             generations.check_lock()
         return generations.settle(live), workspace.report
 
 
-def _add_sources(edit: Edit, files: Sequence[Path], workspace: Workspace, language: str) -> Generation:
+def _add_sources(
+    edit: Edit, files: Sequence[Path], workspace: Workspace, language: str, columns: Mapping[str, str]
+) -> Generation:
     live = edit.generation
-    with workspace.read(files) as graph, workspace.stage("Updating"):
-        if graph.count("facts") > MAX_CHANGES:
+    with workspace.read(files, language, columns) as graph, workspace.stage("Updating"):
+        if graph.count("staged") > MAX_CHANGES:
             raise InvalidInput(
                 f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
             )

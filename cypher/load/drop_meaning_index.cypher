@@ -1,0 +1,1 @@
+DROP INDEX LinkwalkPages_meaning IF EXISTS

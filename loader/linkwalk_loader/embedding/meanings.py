@@ -1,0 +1,38 @@
+"""Gives entities, and a vocabulary's names, the text encoder's vectors."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from linkwalk.store.generation import Generation
+from linkwalk.text.encoder import as_bytes, encoder_of
+from linkwalk.text.names import without_qualifier
+
+NODES = 4_000  # at once
+
+Rows = Callable[..., list[list[Any]]]
+
+
+def encode_nodes(rows: Rows, generation: Generation, ids: Sequence[int]) -> None:
+    """`rows` runs a query on the generation, in a transaction or not."""
+    encoder = encoder_of(generation.encoder)
+    found = rows("load/texts", ids=list(ids))[0][0]
+    if entities := [(node, _described(label, abstract)) for node, label, abstract, _ in found if label]:
+        nodes, texts = zip(*entities, strict=True)
+        rows("load/set_meanings", ids=nodes, meanings=as_bytes(encoder.encode(texts)))
+    if names := [(node, name) for node, _, _, name in found if name and generation.encoded_names]:
+        nodes, texts = zip(*names, strict=True)
+        rows(
+            "load/set_name_meanings",
+            ids=nodes,
+            meanings=(packed := as_bytes(encoder.encode(texts))),
+            vectors=[memoryview(one).cast("b").tolist() for one in packed],
+        )
+
+
+def _described(label: str, abstract: str | None) -> str:
+    """An encyclopedia's opening sentence has the name already."""
+    return (
+        abstract
+        if abstract and abstract.startswith(label) and label == without_qualifier(label)
+        else f"{label}. {abstract or ''}".strip(". ")
+    )
