@@ -9,7 +9,7 @@ from linkwalk.store.connection import Database
 from linkwalk.store.generation import live_generation
 from linkwalk.store.queries import PLACEHOLDER, label_of
 
-KB = os.environ.get("LINKWALK_KB", "wiki")
+KB = "wiki"
 
 
 def data_folder():
@@ -23,6 +23,10 @@ def data_folder():
 def gold_sets(split):
     paths = sorted((data_folder() / "gold" / split).glob("*.jsonl"))
     return {path.stem: read_gold(path, lambda why: None) for path in paths}
+
+
+def domain_gold(name, split):
+    return read_gold(data_folder() / "domains" / name / f"{split}.jsonl", lambda why: None)
 
 
 def run_cypher(query, kb, **parameters):

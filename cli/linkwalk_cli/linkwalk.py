@@ -1,5 +1,6 @@
 """The `linkwalk` command. Heavy modules are imported by the subcommand that needs them."""
 
+import os
 from importlib.metadata import version
 from typing import Annotated
 
@@ -36,4 +37,7 @@ def _linkwalk(
 
 
 def main() -> None:
+    os.environ.setdefault(
+        "OPENBLAS_NUM_THREADS", "1"
+    )  # the matrices are small, and its threads would only spin
     run(app)

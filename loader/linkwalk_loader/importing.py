@@ -221,6 +221,7 @@ def write_generation(
         abstracts=graph.count("abstracts JOIN pages USING (page) WHERE kind = 'entities'"),
         types=tuple(graph.types(ontology)),
         subclasses=tuple(" ".join(pair) for pair in graph.subclasses()),
+        columns=tuple(graph.columns()),
         embedder="file" if settings.vectors else settings.embedder,
         dimensions=embedding.vectors.shape[1],
         max_pagerank=float(ranks.max()),

@@ -3,6 +3,7 @@
 import errno
 import ipaddress
 import os
+import re
 import socket
 import ssl
 from collections.abc import Sequence
@@ -61,10 +62,15 @@ def read_tokens(path: Path | None) -> list[str]:
     return tokens
 
 
-def listen(host: str, port: int, flag: str) -> socket.socket:
+def reserve(host: str, port: int, flag: str) -> socket.socket:
+    """Bound and not yet listening, so that until the server is warm a connection is refused, and not reset."""
+    reserved = socket.socket(socket.AF_INET6 if ":" in host else socket.AF_INET)
     try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+        reserved.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        reserved.bind((host, port))
+        return reserved
     except OSError as error:
+        reserved.close()
         if error.errno == errno.EADDRINUSE:
             raise SetupError(
                 f"port {port} is in use; stop what holds it, or choose another {flag}"
@@ -80,6 +86,20 @@ def exposure(host: str, tls: Tls | None, tokens: Sequence[str]) -> list[str]:
     if not tokens and not (tls and tls.client_ca):
         warnings.append("anyone who reaches this address can call; set --token-file or --client-ca")
     return [] if _is_loopback(host) else warnings
+
+
+def own_names(host: str, tokens: Sequence[str], listed: Sequence[str]) -> frozenset[str] | None:
+    """The `Host` names to answer, or None for any.
+
+    A web page can point its own name at loopback and then read the replies, unless a token stops it.
+    """
+    if tokens or not _is_loopback(host):
+        return None
+    return frozenset(map(host_name, ("localhost", "127.0.0.1", "[::1]", address(host, 0), *listed)))
+
+
+def host_name(given: str) -> str:
+    return re.sub(r"\.?(:\d*)?/?$", "", given.strip().lower().rpartition("://")[2], count=1)
 
 
 def _is_loopback(host: str) -> bool:

@@ -1,18 +1,20 @@
 """Watches Neo4j, and keeps the health service, the metrics and the log up to date with it."""
 
 import threading
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import wait
 
 from grpc_health.v1 import health, health_pb2
 
+from linkwalk.linking.warming import warm
+from linkwalk.runtime.parallel import in_background
 from linkwalk.store.generation import Generation
-from linkwalk.types.errors import LinkwalkError, SetupError
+from linkwalk.types.errors import LinkwalkError, SetupError, Unavailable
 from linkwalk_server.logs import log
 from linkwalk_server.service import Service
-from linkwalk_server.warming import warm_queries
 
 INTERVAL_SECONDS = 1.0
 PATIENCE_SECONDS = 10.0  # a Neo4j that is silent for longer counts as down
+FEW_NAMES = 100_000  # their index for matching is built unasked, since it takes seconds
 READINESS = ("", "linkwalk.v1.LinkerService")
 LIVENESS = "liveness"
 
@@ -20,13 +22,13 @@ LIVENESS = "liveness"
 class Readiness:
     """`problem` says why the server cannot link, and is None while it can."""
 
-    def __init__(self, service: Service) -> None:
+    def __init__(self, service: Service, *, index_names: bool) -> None:
         self.health = health.HealthServicer()
         self.health.set(LIVENESS, health_pb2.HealthCheckResponse.SERVING)
         self.problem: str | None = "starting"
         self._service = service
         self._stopped = threading.Event()
-        self._prober = ThreadPoolExecutor(1)
+        self._index_names = index_names
 
     def start(self) -> None:
         """Raises what waiting will not cure, such as a wrong password."""
@@ -46,7 +48,7 @@ class Readiness:
 
     def _watch(self) -> None:
         while not self._stopped.wait(INTERVAL_SECONDS):
-            probe = self._prober.submit(self._probe)
+            probe = in_background(self._probe)
             if not wait([probe], PATIENCE_SECONDS).done:
                 self._report("Neo4j is silent")
             error = probe.exception()
@@ -62,11 +64,19 @@ class Readiness:
         for generation in live:
             if generation.id not in known or self.problem:
                 self._greet(generation)
-            engine.matchers.follow(engine.store.database, generation)
+            engine.tools.matchers.follow(engine.store.database, generation)
+        if self._service.workers and not self._service.workers.pids and self.problem != "starting":
+            raise Unavailable("no worker process is running")
 
     def _greet(self, generation: Generation) -> None:
         log.info("generation", kb=generation.kb, generation=generation.id, entities=generation.entities)
-        warm_queries(self._service.engine, generation.kb)
+        engine = self._service.engine
+        if self.problem:
+            warm(engine, generation.kb)
+        else:  # reading a large extract is no sign that Neo4j is silent
+            in_background(lambda: warm(engine, generation.kb))
+        if self._index_names or generation.entities + generation.redirects <= FEW_NAMES:
+            engine.tools.matchers.prepare(engine.store.database, generation)
 
     def _report(self, problem: str | None) -> None:
         if problem == self.problem or self._stopped.is_set():

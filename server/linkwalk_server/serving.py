@@ -7,19 +7,26 @@ import threading
 from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from linkwalk.linking.engine import Engine
-from linkwalk_server.access import Tls, address, exposure, listen
+from linkwalk.linking.warming import warm
+from linkwalk.linking.workers import Workers
+from linkwalk.runtime.cores import cores
+from linkwalk.store.connection import Neo4jSettings
+from linkwalk.types import limits
+from linkwalk.types.errors import InvalidInput
+from linkwalk_server.access import Tls, address, exposure, own_names, reserve
 from linkwalk_server.grpc.server import grpc_server
 from linkwalk_server.http.app import application
 from linkwalk_server.http.server import http_server
 from linkwalk_server.logs import log
 from linkwalk_server.readiness import Readiness
-from linkwalk_server.service import Service
-from linkwalk_server.warming import warm_kernels
+from linkwalk_server.service import Capacity, Service
 
 DRAIN_SECONDS = 30
+MOST_WORKERS = 16  # by default; the process that takes the calls cannot feed more
 
 
 @dataclass(frozen=True)
@@ -35,28 +42,46 @@ class ServerSettings:
     matcher: Path | None
     tls: Tls | None
     tokens: Sequence[str] = field(repr=False)
+    workers: int | None = None
+    seconds: float = limits.DEADLINE_SECONDS
+    detector: str | None = None
+    allowed_hosts: Sequence[str] = ()
+    index_names: bool = False
 
 
 def serve(settings: ServerSettings) -> None:
     """Returns after SIGTERM or SIGINT, once the calls in flight have ended."""
-    host, tls, cores = settings.host, settings.tls, os.cpu_count() or 1
+    host, tls = settings.host, settings.tls
     credentials = tls.credentials() if tls else None
-    # Section 5.5's two modes. A document waits for Neo4j half of the time, so two can share a core.
-    threads, documents = (cores, 1) if settings.mode == "latency" else (1, 2 * cores)
+    # Section 5.5's two modes: a process for each core, or all cores on one document.
+    count = settings.workers or (1 if settings.mode == "latency" else min(cores(), MOST_WORKERS))
+    threads, at_once = (max(cores() // count, 1), 1) if settings.mode == "latency" else (1, 2)
     with ExitStack() as running:
-        reserved = running.enter_context(listen(host, settings.port, "--port"))
-        http = None if settings.http_port is None else listen(host, settings.http_port, "--http-port")
-        engine = Engine(
+        reserved = running.enter_context(reserve(host, settings.port, "--port"))
+        http = None if settings.http_port is None else reserve(host, settings.http_port, "--http-port")
+        if settings.port and settings.port == settings.http_port:
+            raise InvalidInput("--port and --http-port must differ")
+        make_engine = partial(
+            Engine,
             settings.kb,
+            neo4j=Neo4jSettings.from_environment(),
             ranking=settings.ranking,
             matcher=settings.matcher,
-            cache_mb=settings.cache_mb,
+            detector=settings.detector,
+            cache_mb=settings.cache_mb / count,
             threads=threads,
         )
-        service = Service(running.enter_context(engine), settings.tokens, settings.max_calls, documents)
-        warm_kernels(engine)
-        readiness = Readiness(service)
+        engine, workers = running.enter_context(make_engine()), None
+        warm(engine)  # before the workers, so that what must be compiled is compiled once
+        if count > 1:
+            workers = Workers(count, make_engine, lambda status: log.warning("worker died", status=status))
+            running.callback(workers.close)
+        capacity = Capacity(settings.max_calls, at_once * count, count, settings.seconds)
+        service = Service(engine, workers, settings.tokens, capacity)
+        readiness = Readiness(service, index_names=settings.index_names)
         readiness.start()
+        if workers:
+            workers.wait_until_ready()
         gc.freeze()  # the collector need not walk Numba's and the libraries' objects again
         for warning in exposure(host, tls, settings.tokens):
             log.warning(warning, host=host)
@@ -71,11 +96,19 @@ def serve(settings: ServerSettings) -> None:
         addresses = {"grpc": where}
         gateway = None
         if http:
+            http.listen()
             addresses["http"] = f"{'https' if tls else 'http'}://{address(host, http.getsockname()[1])}"
             gateway = running.enter_context(
-                http_server(http, application(service, readiness), tls, DRAIN_SECONDS)
+                http_server(
+                    http,
+                    application(service, readiness, own_names(host, settings.tokens, settings.allowed_hosts)),
+                    tls,
+                    DRAIN_SECONDS,
+                )
             )
-        log.info("listening", **addresses, mode=settings.mode)
+        log.info(
+            "listening", **addresses, mode=settings.mode, workers=workers.pids if workers else [os.getpid()]
+        )
         stopping.wait()
         log.info("draining")
         readiness.stop()

@@ -5,9 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from linkwalk.runtime.clock import Deadline
-
-LOOK_SECONDS = 0.1  # how often a waiting call looks at its deadline
+from linkwalk.runtime.clock import LOOK_SECONDS, Deadline
 
 
 class Turns:
@@ -28,6 +26,7 @@ class Turns:
         try:
             while not turn.wait(LOOK_SECONDS):
                 deadline.remaining()
+            deadline.remaining()
             yield
         finally:
             with self._lock:

@@ -15,8 +15,11 @@ def fit(
     out: Annotated[Path, typer.Option(help="The JSON file to write, for --ranking.", dir_okay=False)],
     kb: flags.Kb = None,
     ranking: flags.Ranking = None,
+    detection: Annotated[
+        bool, typer.Option(help="Refit detection too. That needs gold which marks every mention.")
+    ] = True,
 ) -> None:
-    """Refit the ranking and its calibration on your gold, starting from the shipped weights or --ranking."""
+    """Refit ranking, calibration and detection on your gold, starting from the shipped weights or --ranking."""
     from linkwalk.formats.reading import read_gold
     from linkwalk.learning import fitting
     from linkwalk.linking.engine import Engine
@@ -26,11 +29,10 @@ def fit(
     golds = [one for path in gold for one in read_gold(path, skipped)]
     with Engine(kb, ranking=ranking) as engine, progress_bars() as bars:
         model = fitting.fit(
-            lambda current, width: list(
-                fitting.examples(engine, bars.track(golds, description="Linking"), current, width)
-            ),
-            engine.model,
-            engine.model,
+            engine,
+            golds,
+            detection=detection,
+            track=lambda lessons: bars.track(lessons, len(golds), description="Linking"),
         )
     model.save(out)
     notices.print(f"Saved. Use it with --ranking {out}")

@@ -41,6 +41,9 @@ MatcherFolder = Annotated[
     Path | None,
     typer.Option("--matcher", help="A folder from `linkwalk train-matcher`.", exists=True, file_okay=False),
 ]
+Detector = Annotated[
+    str | None, typer.Option(metavar="MODULE:FUNCTION", help="Your own way of finding mentions.")
+]
 Browser = Annotated[bool, typer.Option("--browser", help="Print a Neo4j Browser link that draws the answer.")]
 Open = Annotated[bool, typer.Option("--open", help="Open that link.")]
 GoldFiles = Annotated[
@@ -49,7 +52,7 @@ GoldFiles = Annotated[
 
 
 def options_of(preset: Preset, settings: list[str] | None, **flags: Any) -> Options:
-    known = {field.name for field in fields(Options)} - {"preset", "explain"}
+    known = {field.name for field in fields(Options)} - {"preset", "explain", "details", "types", "entities"}
     given: dict[str, Any] = {}
     for setting in settings or ():
         name, _, value = (part.strip() for part in setting.partition("="))

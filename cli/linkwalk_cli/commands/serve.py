@@ -36,10 +36,30 @@ def serve(
     mode: Annotated[
         Mode, typer.Option(help="Many documents at once, or all cores on one.", case_sensitive=False)
     ] = Mode.THROUGHPUT,
-    cache_mb: Annotated[int, typer.Option(min=0, help="For candidates and vectors.")] = DEFAULT_MEGABYTES,
+    workers: Annotated[
+        int | None, typer.Option(min=1, max=256, help="Processes that link. Default: one for each core.")
+    ] = None,
+    deadline: Annotated[
+        float, typer.Option(min=0.001, max=86_400, help="Seconds for a call that sets none.")
+    ] = limits.DEADLINE_SECONDS,
+    index_names: Annotated[
+        bool, typer.Option("--index-names", help="Prepare for matching at the start, however many the names.")
+    ] = False,
+    cache_mb: Annotated[
+        int, typer.Option(min=0, help="For the results of full-text searches.")
+    ] = DEFAULT_MEGABYTES,
     max_calls: Annotated[int, typer.Option(min=1, help="Calls in flight at once.")] = limits.CONCURRENT_CALLS,
     ranking: flags.Ranking = None,
     matcher: flags.MatcherFolder = None,
+    detector: flags.Detector = None,
+    allow_host: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="Another name to answer to on loopback. Repeatable.",
+            envvar="LINKWALK_ALLOW_HOST",
+            rich_help_panel="Access",
+        ),
+    ] = None,
     log_level: Annotated[Level, typer.Option(case_sensitive=False)] = Level.INFO,
     tls_cert: Annotated[
         Path | None, _file("The server's certificate chain, as PEM.", "LINKWALK_TLS_CERT")
@@ -61,6 +81,21 @@ def serve(
     tls, tokens = tls_of(tls_cert, tls_key, client_ca), read_tokens(token_file)
     serving.serve(
         serving.ServerSettings(
-            host, port, http_port, kb, mode, cache_mb, max_calls, ranking, matcher, tls, tokens
+            host,
+            port,
+            http_port,
+            kb,
+            mode,
+            cache_mb,
+            max_calls,
+            ranking,
+            matcher,
+            tls,
+            tokens,
+            workers,
+            deadline,
+            detector,
+            allow_host or (),
+            index_names,
         )
     )

@@ -4,16 +4,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from linkwalk.store.generation import Generation
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.text.passage import Passage
 from linkwalk.types.documents import Mention
-from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Lookup
 
 ACRONYM_LETTERS = 4  # a longer word in capitals is the same name as with small letters
-_TYPE_SPELLINGS = {"organization": "organisation", "org": "organisation", "location": "place"}
-_ALWAYS_KNOWN = ("person", "place", "organisation")
 _QUALIFIER = re.compile(r", ((?:[A-Z][\w.]{1,20})(?: [A-Z]\w{1,20})?)")
 _TOKEN = re.compile(r"[\w&+]+(?:-[A-Z0-9]+\b)*")
 _BROKEN_WORD = re.compile(r"(?<=\w)-\r?\n(?=[a-zß-ÿ])")
@@ -83,22 +79,3 @@ def _spelled_out(text: str, defined: Mapping[str, str]) -> str:
     if not defined or "(" in text:
         return text
     return defined.get(text) or _TOKEN.sub(lambda token: defined.get(token[0], token[0]), text)
-
-
-def type_named(given: str, generation: Generation, field: str) -> str:
-    """A type as the knowledge base knows it, in lower case, from its name or IRI."""
-    known = {name.lower() for name in generation.types}
-    if not known:
-        raise InvalidInput(
-            f"{field}: knowledge base {generation.kb!r} has no types; import some, or leave it out"
-        )
-    name = given.strip().lower()
-    if name not in known:
-        name = name.rpartition("/")[2].rpartition("#")[2].rpartition(":")[2]
-    if name not in known or _TYPE_SPELLINGS.get(name) in known:
-        name = _TYPE_SPELLINGS.get(name, name)
-    if name not in known and name not in _ALWAYS_KNOWN:
-        raise InvalidInput(
-            f"{field}: {given[:80]!r} is not person, place, organisation or a type of {generation.kb!r}"
-        )
-    return name

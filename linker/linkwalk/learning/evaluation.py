@@ -1,16 +1,19 @@
 """Section 5.3's figures. As in the paper, a mention whose gold entity the graph lacks is not counted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
 from linkwalk.formats.nif import NO_ENTITY
 from linkwalk.formats.reading import Gold
+from linkwalk.learning.spans import core, is_judged
 from linkwalk.linking.linker import Linker
-from linkwalk.types.documents import Mention
+from linkwalk.types.documents import Document
 from linkwalk.types.options import Options
 from linkwalk.types.results import Link, LinkedDocument
+
+STRAY_SHARE = 0.02  # of gold mentions in lower case, up to which the gold is still one of names
 
 
 @dataclass(frozen=True)
@@ -43,37 +46,31 @@ class Judged:
         return self.link.uri == self.wanted
 
 
-def wanted_entities(linker: Linker, gold: Gold) -> dict[int, str | None]:
+def wanted_entities(linker: Linker, gold: Gold) -> dict[int, frozenset[str]]:
     """By the mention's place, with redirects followed. Mentions that cannot be judged are left out."""
     uris = [uri for its in gold.uris for uri in its]
     entity_of = {uri: entity.uri for uri, entity in zip(uris, linker.entities(uris), strict=True) if entity}
-    wanted: dict[int, str | None] = {}
-    for place, its in enumerate(gold.uris):
-        known = [entity_of[uri] for uri in its if uri in entity_of]
-        if known or all(uri.startswith(NO_ENTITY) for uri in its):
-            wanted[place] = known[0] if known else None
-    return wanted
+    known = (frozenset(entity_of[uri] for uri in its if uri in entity_of) for its in gold.uris)
+    return {
+        place: found
+        for place, found in enumerate(known)
+        if found or all(uri.startswith(NO_ENTITY) for uri in gold.uris[place])
+    }
 
 
 def evaluate(linker: Linker, golds: Iterable[Gold], options: Options) -> Figures:
     documents, results = [], []
     for gold in golds:
         results.append(linker.link(gold.document, options))
-        links, wanted = results[-1].mentions, wanted_entities(linker, gold)
-        offered = {
-            text: {candidate.uri for candidate in linker.candidates(text, options)}
-            for text in {
-                links[place].text for place, uri in wanted.items() if uri and uri != links[place].uri
-            }
-        }
-        documents.append(
-            [
-                Judged(
-                    links[place], uri, uri == links[place].uri or uri in offered.get(links[place].text, ())
-                )
-                for place, uri in wanted.items()
-            ]
-        )
+        judged = []
+        for place, wanted in wanted_entities(linker, gold).items():
+            link = results[-1].mentions[place]
+            if link.uri in wanted:
+                judged.append(Judged(link, link.uri, among_candidates=True))
+            else:
+                offered = {one.uri for one in linker.candidates(link.text, options)} if wanted else set()
+                judged.append(Judged(link, min(wanted, default=None), not offered.isdisjoint(wanted)))
+        documents.append(judged)
     return figures_of(documents, results)
 
 
@@ -102,26 +99,49 @@ def figures_of(documents: Sequence[Sequence[Judged]], results: Sequence[LinkedDo
     )
 
 
-def end_to_end(linker: Linker, golds: Iterable[Gold], options: Options) -> dict[str, float | None]:
-    """From the text alone. A link is right if its span and its entity both are."""
-    right = given = wanted = 0
+def end_to_end(
+    linker: Linker, golds: Iterable[Gold], options: Options, recase: Callable[[str], str] = str
+) -> dict[str, float | None]:
+    """From the text alone. A link is right if its span and its entity both are.
+
+    Gold that links only capitalised names says nothing of other words, so links on those then do not count.
+    `recase` changes the text that is linked, and not its length.
+    """
+    judged: list[Judged] = []
+    uncapitalised: list[Judged] = []
+    wanted = lower = 0
     for gold in golds:
-        judged = wanted_entities(linker, gold)
-        spans = [(one.start, one.end) for one in gold.document.mentions or () if isinstance(one, Mention)]
-        expected = {(*spans[place], uri) for place, uri in judged.items() if uri}
-        unknown = {span for place, span in enumerate(spans) if place not in judged}
-        links = linker.link(replace(gold.document, mentions=None), options).mentions
-        found = {
-            (link.start, link.end, link.uri)
-            for link in links
-            if link.uri and (link.start, link.end) not in unknown
-        }
-        right, given, wanted = right + len(found & expected), given + len(found), wanted + len(expected)
+        text, entities, expected = (
+            gold.document.text,
+            wanted_entities(linker, gold),
+            defaultdict[tuple[int, int], set[str]](set),
+        )
+        spans = [(one.start or 0, one.end or 0) for one in gold.mentions]
+        for place, uris in entities.items():
+            if uris:
+                expected[core(text, *spans[place])].update(uris)
+                lower += not _has_capital(gold.mentions[place].text)
+        unknown = [span for place, span in enumerate(spans) if place not in entities]
+        gold, wanted = replace(gold, unscored=[*gold.unscored, *unknown]), wanted + len(expected)
+        for link in linker.link(Document(recase(text)), options).mentions:
+            span = link.start or 0, link.end or 0
+            uris_wanted = expected.get(core(text, *span))
+            if link.uri and uris_wanted:
+                judged.append(Judged(link, link.uri if link.uri in uris_wanted else min(uris_wanted)))
+            elif link.uri and is_judged(gold, *span):
+                (judged if _has_capital(text[slice(*span)]) else uncapitalised).append(Judged(link, None))
+    judged += uncapitalised if lower > STRAY_SHARE * wanted else []
+    right = sum(one.right for one in judged)
     return {
-        "precision": _per_cent(right, given),
+        "precision": _per_cent(right, len(judged)),
         "recall": _per_cent(right, wanted),
-        "f1": _per_cent(2 * right, given + wanted),
+        "f1": _per_cent(2 * right, len(judged) + wanted),
+        "calibration": _calibration_error(judged),
     }
+
+
+def _has_capital(text: str) -> bool:
+    return text != text.lower()
 
 
 def _calibration_error(linked: Sequence[Judged]) -> float | None:

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.candidates.slots import type_named
 from linkwalk.linking.job import Job
 from linkwalk.linking.mentioning import Mentioned
 from linkwalk.linking.pieces import Piece, shifted
@@ -76,9 +75,7 @@ def _wanted(job: Job, outcome: Outcome) -> Flags:
     entities = outcome.view.candidates.entities[outcome.solution.choice]
     kept = np.ones(len(entities), np.bool_)
     if settings.types:
-        kept &= snapshot.extract.of_type(
-            entities, [type_named(one, snapshot.generation, "types") for one in settings.types]
-        )
+        kept &= snapshot.extract.of_type(entities, settings.types)
     if settings.entities:
         kept &= np.isin(entities, snapshot.entities_listed(tuple(settings.entities)))
     return np.asarray(by_slot(outcome, kept) > 0)

@@ -10,6 +10,7 @@ from linkwalk.candidates.similarity import Similarity
 from linkwalk.linking.session import Session
 from linkwalk.linking.tools import Tools
 from linkwalk.mentions.detection import Detector
+from linkwalk.mentions.plugins import detector_named
 from linkwalk.runtime.clock import Clock, Deadline
 from linkwalk.runtime.cores import cores
 from linkwalk.store.cache import DEFAULT_MEGABYTES, Cache
@@ -27,12 +28,13 @@ class Engine:
         ranking: Path | str | None = None,
         matcher: Path | str | None = None,
         similarity: Similarity | None = None,
-        detector: Detector | None = None,
+        detector: Detector | str | None = None,
         cache_mb: float = DEFAULT_MEGABYTES,
         threads: int | None = None,
     ) -> None:
         self.kb = kb
         threads = threads or cores()
+        detector = detector_named(detector) if isinstance(detector, str) else detector
         self.tools = Tools(
             Path(ranking) if ranking else None,
             Path(matcher) if matcher else None,

@@ -1,6 +1,6 @@
 """The linker as a library."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self
 
@@ -93,11 +93,15 @@ class Linker:
         top: int = 5,
         min_score: float | None = None,
         type: str | None = None,
+        on: Sequence[Mapping[str, str]] = (),
         kb: str | None = None,
     ) -> list[list[Match]]:
-        """Match each name, on its own, against the entities' names and aliases. A match's id is a URI."""
+        """Match each name, on its own, against the entities' names and aliases. A match's id is a URI.
+
+        `on` holds each query's other cells by their titles, to be compared with the columns that the loader kept.
+        """
         with self._engine.session(kb) as session:
-            return session.match(queries, top, min_score, type)
+            return session.match(queries, top, min_score, type, on)
 
     def entities(self, uris: Sequence[str], *, kb: str | None = None) -> list[Entity | None]:
         """The entity that each URI names or redirects to, or None."""

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwalk.candidates.slots import Slot, slots_of, type_named
+from linkwalk.candidates.kinds import type_named
+from linkwalk.candidates.slots import Slot, slots_of
 from linkwalk.linking.job import Job
 from linkwalk.linking.pieces import Piece
 from linkwalk.mentions.bystanders import bystanders
@@ -86,4 +87,4 @@ def _resolve(job: Job, piece: Piece, mentions: Sequence[Mention], slots: Sequenc
         slot.entity, slot.type = entity if entity >= 0 else None, None
     for slot in slots:
         if slot.type:
-            slot.type = type_named(slot.type, generation, f"{field(slot)}.type")
+            slot.type = type_named(slot.type, job.snapshot, f"{field(slot)}.type")

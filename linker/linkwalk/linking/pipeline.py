@@ -17,6 +17,8 @@ from linkwalk.ranking.signals.references import with_inherited
 from linkwalk.store.corrections import BLOCK
 from linkwalk.types.ragged import among
 
+LONG_SEARCH = 300_000  # candidates × steps and so on; a shorter one ends before another thread has begun
+
 
 def link_piece(job: Job, piece: Piece, first_found: int) -> Answered:
     """`first_found` is the place in the reply of the first mention that this piece finds."""
@@ -33,8 +35,9 @@ def solve(job: Job, context: Context) -> Outcome:
     candidates = candidates_of(job, context)
     with job.clock.stage("scoring"):
         scored = _score(job, context, candidates)
-    with job.clock.stage("optimisation"), job.clock.deadline.watched() as cancelled:
-        return Outcome(scored, optimise(scored.problem, job.settings, job.pool, cancelled))
+    long = job.settings.search_work(len(candidates.slots)) > LONG_SEARCH
+    with job.clock.stage("optimisation"), job.clock.deadline.watched(long=long) as cancelled:
+        return Outcome(scored, optimise(scored.problem, job.settings, job.pool if long else None, cancelled))
 
 
 def candidates_of(job: Job, context: Context) -> Candidates:

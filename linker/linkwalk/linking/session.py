@@ -1,6 +1,6 @@
 """One request, on one generation."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from linkwalk.candidates.candidates import Candidates
-from linkwalk.candidates.slots import type_named
+from linkwalk.candidates.kinds import type_named
 from linkwalk.linking.job import Job
 from linkwalk.linking.mentioning import find_mentions
 from linkwalk.linking.pieces import Piece, pieces
@@ -27,10 +27,11 @@ from linkwalk.types.documents import (
     Document,
     Mention,
     check_queries,
-    check_text,
+    check_uris,
     checked_mention,
     checked_mentions,
 )
+from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Options, Settings, settings_of
 from linkwalk.types.results import Candidate, Description, Entity, Link, LinkedDocument, Match
 
@@ -41,7 +42,6 @@ COMPLETED_PAGES = 2000
 MATCH_BATCH = 100  # the deadline is looked at between batches
 REMEMBERED = 30  # names that a piece hands on to the next
 SURE = 0.7
-SHARED_SEARCH = 2_000  # mentions × steps; a smaller search ends before another thread has begun
 
 
 @dataclass(frozen=True)
@@ -54,9 +54,8 @@ class Session:
         settings, generation = settings_of(options), self.snapshot.generation
         mentions, detect = self._mentions(document)
         settings.check_work(len(mentions))
-        job = self.job(document.text, settings)
-        if len(mentions) * settings.steps >= SHARED_SEARCH:
-            job = replace(job, pool=self.tools.optimisers)
+        types = [type_named(name, self.snapshot, "types") for name in settings.types]
+        job = self.job(document.text, replace(settings, types=types) if types else settings)
         given: dict[int, Link] = {}
         found: list[Link] = []
         known: list[Mention] = []
@@ -83,6 +82,7 @@ class Session:
             tools.corrections(snapshot),
             abbreviations(text) if fitted else {},
             encoder_of(encoder) if encoder and fitted and "meaning" in model.signals else None,
+            tools.optimisers,
         )
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
@@ -106,13 +106,18 @@ class Session:
         ]
 
     def match(
-        self, queries: Sequence[str], top: int, min_score: float | None = None, type_name: str | None = None
+        self,
+        queries: Sequence[str],
+        top: int,
+        min_score: float | None = None,
+        type_name: str | None = None,
+        on: Sequence[Mapping[str, str]] = (),
     ) -> list[list[Match]]:
         from linkwalk.matching import DEFAULT_MIN_SCORE
 
-        check_queries(queries, top, min_score)
+        check_queries(queries, top, min_score, on)
         threshold = DEFAULT_MIN_SCORE if min_score is None else min_score
-        wanted = type_named(type_name, self.snapshot.generation, "type") if type_name else None
+        wanted = type_named(type_name, self.snapshot, "type") if type_name else None
         found = []
         for start in range(0, len(queries), MATCH_BATCH):
             self.clock.deadline.remaining()
@@ -126,8 +131,7 @@ class Session:
 
     def rows(self, uris: Sequence[str]) -> Ints:
         """The entities' rows in the extract, or -1."""
-        for uri in uris:
-            check_text("uri", uri, limits.ID_CHARACTERS)
+        check_uris(uris)
         return self.snapshot.entities_at(uris)
 
     def starting_with(self, prefix: str, limit: int) -> list[Entity]:
@@ -138,6 +142,13 @@ class Session:
         entities = entities[entities >= 0]
         order = np.argsort(-extract.entities.column("pagerank", entities), kind="stable")
         return extract.described(entities[order[:limit]])
+
+    def links_among(self, uris: Sequence[str]) -> list[tuple[str, str]]:
+        if len(uris) > limits.DRAWN_ENTITIES:
+            raise InvalidInput(f"uris: there are {len(uris):,}, and the limit is {limits.DRAWN_ENTITIES}")
+        known = {row: uri for uri, row in zip(uris, self.rows(uris).tolist(), strict=True) if row >= 0}
+        ends = list(known.values())
+        return [(ends[a], ends[b]) for a, b in self.snapshot.links_among(np.array(list(known), np.int64))]
 
     def describe(self) -> Description:
         generation = self.snapshot.generation

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from linkwalk.candidates.slots import type_named
+from linkwalk.candidates.kinds import type_named
 from linkwalk.linking.session import Session
 from linkwalk.types import limits
 from linkwalk.types.documents import Document, Mention
@@ -35,7 +35,7 @@ def reconcile(
         return []
     if identified := session.entities([name.strip()])[0]:
         return [Proposal(identified, 1.0, True)]
-    wanted = {type_named(given, session.snapshot.generation, "type") for given in types if given}
+    wanted = {type_named(given, session.snapshot, "type") for given in types if given}
     filters = [*wanted, *([None] if not wanted or strictness == "should" else [])]
     top = min(max(limit, NAMESAKES), limits.MATCHES)
     scores = {one.id: one.score for kind in filters for one in session.match([name], top, MIN_SCORE, kind)[0]}

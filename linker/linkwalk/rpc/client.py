@@ -1,7 +1,7 @@
 """A typed client with the methods of `Linker`, and the same errors."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
@@ -13,10 +13,10 @@ from google.protobuf.message import Message
 from linkwalk.rpc import messages
 from linkwalk.rpc.status import ERRORS
 from linkwalk.types import limits
-from linkwalk.types.documents import Document, Mention, check_queries, checked_mentions
+from linkwalk.types.documents import Document, Mention, check_queries, check_uris, checked_mentions
 from linkwalk.types.errors import InvalidInput, LinkwalkError, Unavailable
 from linkwalk.types.options import Options
-from linkwalk.types.results import Candidate, Description, Failure, LinkedDocument, Match
+from linkwalk.types.results import Candidate, Description, Entity, Failure, LinkedDocument, Match
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 
@@ -134,12 +134,29 @@ class Client:
         top: int = 5,
         min_score: float | None = None,
         type: str | None = None,
+        on: Sequence[Mapping[str, str]] = (),
         kb: str | None = None,
     ) -> list[list[Match]]:
-        check_queries(queries, top, min_score)
-        request = pb.MatchRequest(kb=kb or self._kb, queries=queries, top=top, min_score=min_score, type=type)
+        check_queries(queries, top, min_score, on)
+        columns = [pb.Columns(values=values) for values in on]
+        request = pb.MatchRequest(
+            kb=kb or self._kb, queries=queries, top=top, min_score=min_score, type=type, on=columns
+        )
         results = self._call(self._stub.Match, request).results
-        return [[Match(one.id, one.name, one.score) for one in result.matches] for result in results]
+        return [[Match(**messages.plain(one)) for one in result.matches] for result in results]
+
+    def entities(self, uris: Sequence[str], *, kb: str | None = None) -> list[Entity | None]:
+        check_uris(uris)
+        found: list[Entity | None] = []
+        for start in range(0, len(uris), limits.MATCH_QUERIES):
+            request = pb.GetEntitiesRequest(
+                kb=kb or self._kb, uris=uris[start : start + limits.MATCH_QUERIES]
+            )
+            results = self._call(self._stub.GetEntities, request).results
+            found += [
+                Entity(**messages.plain(one.entity)) if one.HasField("entity") else None for one in results
+            ]
+        return found
 
     def describe(self, *, kb: str | None = None) -> Description:
         reply = self._call(self._stub.Describe, pb.DescribeRequest(kb=kb or self._kb))

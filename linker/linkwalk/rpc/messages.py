@@ -40,12 +40,23 @@ def document_message(document: Document) -> pb.Document:
         text=document.text,
         mentions=[pb.Mention(**vars(mention)) for mention in mentions or ()],
         mentions_given=mentions is not None,
+        detect=document.detect,
     )
 
 
 def document_from(message: pb.Document) -> Document:
-    mentions = [Mention(**plain(mention)) for mention in message.mentions]
-    return Document(message.text, mentions if mentions or message.mentions_given else None, message.id)
+    mentions = [
+        Mention(one.text, *_offsets(one), one.type or None, one.entity or None) for one in message.mentions
+    ]
+    return Document(
+        message.text, mentions if mentions or message.mentions_given else None, message.id, message.detect
+    )
+
+
+def _offsets(message: pb.Mention | pb.Link) -> tuple[int | None, int | None]:
+    return message.start if message.HasField("start") else None, message.end if message.HasField(
+        "end"
+    ) else None
 
 
 def options_message(options: Options | None) -> pb.Options:
@@ -59,25 +70,41 @@ def options_from(message: pb.Options) -> Options:
 
 
 def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:
-    mentions = [
-        pb.Link(**asdict(link) if link.alternatives or link.explanation else vars(link))
-        for link in linked.mentions
-    ]
-    return pb.LinkedDocument(
-        id=linked.id, mentions=mentions, kb=linked.kb, generation=linked.generation, timings=linked.timings
+    message = pb.LinkedDocument(
+        id=linked.id, kb=linked.kb, generation=linked.generation, timings=linked.timings
     )
+    for link in linked.mentions:
+        fields = asdict(link) if link.alternatives or link.explanation else vars(link)
+        message.mentions.add(**{name: value for name, value in fields.items() if value or value == 0})
+    return message
 
 
 def linked_from(message: pb.LinkedDocument, text: str) -> LinkedDocument:
     """The text is not sent back, so the caller supplies it."""
-    fields = plain(message)
-    fields.update(text=text, mentions=tuple(map(_link, fields["mentions"])))
-    return LinkedDocument(**fields)
+    links = tuple(map(_link, message.mentions))
+    return LinkedDocument(
+        message.id, text, links, message.kb, message.generation, _plain_value(message.timings)
+    )
 
 
-def _link(fields: dict[str, Any]) -> Link:
-    if why := fields["explanation"]:
-        why["supported_by"] = tuple(Support(**one) for one in why["supported_by"])
-        fields["explanation"] = Explanation(**why)
-    fields["alternatives"] = tuple(Alternative(**one) for one in fields["alternatives"])
-    return Link(**fields)
+def _link(one: pb.Link) -> Link:
+    explanation = None
+    if one.HasField("explanation"):
+        why = plain(one.explanation)
+        explanation = Explanation(
+            **why | {"supported_by": tuple(Support(**its) for its in why["supported_by"])}
+        )
+    return Link(
+        one.text,
+        *_offsets(one),
+        one.uri or None,
+        one.label if one.uri else None,
+        one.confidence,
+        one.local_score,
+        one.global_score,
+        tuple([Alternative(**plain(other)) for other in one.alternatives]) if one.alternatives else (),
+        explanation,
+        tuple(one.types) if one.types else (),
+        one.description,
+        tuple(one.same_as) if one.same_as else (),
+    )

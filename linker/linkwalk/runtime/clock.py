@@ -4,22 +4,40 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
+from typing import TypeVar
 
 import numpy as np
 
 from linkwalk.types.arrays import Flags
 from linkwalk.types.errors import DeadlineExceeded
 
+Result = TypeVar("Result")
 LOOK_SECONDS = 0.1  # how often a waiting call looks at its deadline
 
 
 class Deadline:
     """Stops a request when its time is up, or when another thread calls `cancel`."""
 
-    def __init__(self, seconds: float | None = None) -> None:
+    def __init__(self, seconds: float | None = None, cancelled: Flags | None = None) -> None:
         self._end = None if seconds is None else time.monotonic() + seconds
-        self._cancelled = np.zeros(1, np.bool_)  # an array, so that compiled code can watch it
+        # An array, so that compiled code and other processes can watch it.
+        self._cancelled = np.zeros(1, np.bool_) if cancelled is None else cancelled
+
+    def or_within(self, seconds: float) -> "Deadline":
+        """This one if it has an end, or else one that ends so many seconds from now, and is cancelled with it."""
+        return self if self._end is not None else Deadline(seconds, self._cancelled)
+
+    def wait_for(self, future: "Future[Result]") -> Result:
+        """The work goes on when its caller gives up."""
+        while True:
+            try:
+                return future.result(LOOK_SECONDS)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+                self.remaining()
 
     def cancel(self) -> None:
         self._cancelled[0] = True
@@ -32,10 +50,13 @@ class Deadline:
         return left
 
     @contextmanager
-    def watched(self) -> Iterator[Flags]:
-        """A flag that rises when the time is up, for compiled code that cannot call `remaining`."""
+    def watched(self, *, long: bool) -> Iterator[Flags]:
+        """A flag that rises when the time is up, for compiled code that cannot call `remaining`.
+
+        Work that is not `long` is over before a timer could be started for it.
+        """
         left = self.remaining()
-        if left is None:
+        if left is None or not long:
             yield self._cancelled
         else:
             timer = threading.Timer(left, self.cancel)

@@ -3,6 +3,7 @@
 import hashlib
 import re
 from dataclasses import dataclass, field, fields
+from functools import cached_property
 from typing import Any, Self
 
 from linkwalk.store.connection import Transaction
@@ -10,6 +11,7 @@ from linkwalk.text.names import NORMALISATION, page_identity
 from linkwalk.types.errors import InvalidInput, NotFound, SetupError
 
 FORMAT = 1
+REMEMBERED = 16
 DEFAULT_KB = "default"
 UNLINKED_PAGERANK = 0.15  # what the damping factor leaves to an entity with no links
 
@@ -42,14 +44,21 @@ class Generation:
     encoder: str = ""  # the model that gave the entities' `meaning`
     encoder_dimensions: int = 0
     encoded_names: bool = False  # names have vectors too, in a vector index
+    columns: tuple[str, ...] = ()  # the titles of the tables' other columns, which matching can use
     examples: tuple[str, ...] = field(default=(), repr=False)  # digests of the gold that it learned from
     corrections: str = ""  # changes whenever the knowledge base's rules do
 
     @classmethod
     def from_properties(cls, properties: dict[str, Any]) -> Self:
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
-        known |= {name: tuple(properties.get(name, ())) for name in ("types", "subclasses", "examples")}
+        known |= {
+            name: tuple(properties.get(name, ())) for name in ("types", "subclasses", "examples", "columns")
+        }
         return cls(**known)
+
+    @cached_property
+    def type_names(self) -> frozenset[str]:
+        return frozenset(map(str.lower, self.types))
 
     @property
     def pages(self) -> int:
@@ -73,18 +82,34 @@ def check_kb_name(kb: str) -> None:
         raise InvalidInput(f"kb: {kb[:80]!r} is not 1 to 64 letters, digits, dots, dashes and underscores")
 
 
-def live_generation(transaction: Transaction, kb: str | None, kept: str | None = None) -> Generation:
-    """With no name: the knowledge base `default`, or else the only one there is, or else `kept`."""
+def live_generation(
+    transaction: Transaction,
+    kb: str | None,
+    kept: str | None = None,
+    known: dict[str, Generation] | None = None,
+) -> Generation:
+    """With no name: the knowledge base `default`, or else the only one there is, or else `kept`.
+
+    `known` remembers the last few between calls.
+    """
     if kb is not None:
         check_kb_name(kb)
-    rows = transaction.rows("read/live_generation", kb=kb, kept=kept)
+    held = dict(known or {})
+    rows = transaction.rows("read/live_generation", kb=kb, kept=kept, known=list(held))
     if not rows:
         kb = kb or DEFAULT_KB
         others = ", ".join(name for (name,) in transaction.rows("read/knowledge_bases"))
         cure = f", or pick one of: {others}" if others else ", or try `linkwalk demo`"
         raise NotFound(f"there is no knowledge base {kb!r}; run `loader import SOURCE --kb {kb}`{cure}")
-    generation = Generation.from_properties(rows[0][0] | {"corrections": rows[0][1] or ""})
+    stamp, properties, corrections = rows[0]
+    generation = held.get(stamp) or Generation.from_properties(
+        properties | {"corrections": corrections or ""}
+    )
     generation.check_readable()
+    if known is not None and stamp not in held:
+        if len(known) >= REMEMBERED:
+            known.clear()
+        known[stamp] = generation
     return generation
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import AbstractContextManager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple
@@ -50,6 +50,7 @@ class Store:
     pool: Executor
     threads: int
     _default_kb: str | None = field(default=None, init=False)
+    _known: dict[str, Generation] = field(default_factory=dict, init=False)
 
     @contextmanager
     def snapshot(self, kb: str | None, deadline: Deadline) -> Iterator["Snapshot"]:
@@ -58,7 +59,7 @@ class Store:
 
     def live(self, transaction: Transaction, kb: str | None) -> Generation:
         """What was the only knowledge base stays the default, so that importing a second fails no request."""
-        generation = live_generation(transaction, kb, self._default_kb)
+        generation = live_generation(transaction, kb, self._default_kb, self._known)
         if kb is None:
             self._default_kb = generation.kb
         return generation
@@ -75,13 +76,14 @@ class Snapshot:
     store: Store
     _transaction: Transaction
     _deadline: Deadline
+    _extract: Extract | None = None
 
     @cached_property
     def extract(self) -> Extract:
-        return self.store.shelf.wait_for(self.generation, self._deadline)
+        return self._extract or self._deadline.wait_for(self.store.shelf.opening(self.generation))
 
-    def knowledge_bases(self) -> list[str]:
-        return [name for (name,) in self._transaction.rows("read/knowledge_bases")]
+    def seeing(self, extract: Extract) -> "Snapshot":
+        return replace(self, _extract=extract)
 
     def rules(self) -> list[Rule]:
         return read_rules(self._transaction, self.generation.kb)

@@ -1,6 +1,6 @@
 """What is linked: a document and its mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from linkwalk.types import limits
@@ -87,7 +87,18 @@ def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
     return mention
 
 
-def check_queries(queries: Sequence[str], top: int, min_score: float | None) -> None:
+def check_queries(
+    queries: Sequence[str], top: int, min_score: float | None, on: Sequence[Mapping[str, str]] = ()
+) -> None:
+    if on and len(on) != len(queries):
+        raise InvalidInput(
+            f"on: has {len(on):,} rows for {len(queries):,} queries; give one for each, or none"
+        )
+    for number, cells in enumerate(on):
+        if not isinstance(cells, Mapping) or len(cells) > limits.MATCH_COLUMNS:
+            raise InvalidInput(f"on[{number}]: must map at most {limits.MATCH_COLUMNS} titles to values")
+        for text in (*cells, *cells.values()):
+            check_text(f"on[{number}]", text, limits.MENTION_CHARACTERS)
     if isinstance(queries, str) or len(queries) > limits.MATCH_QUERIES:
         raise InvalidInput(f"queries: must be a list of at most {limits.MATCH_QUERIES:,} names")
     for number, query in enumerate(queries):
@@ -96,3 +107,10 @@ def check_queries(queries: Sequence[str], top: int, min_score: float | None) -> 
         raise InvalidInput(f"top: {top} is not from 1 to {limits.MATCHES}")
     if min_score is not None and not 0 <= min_score <= 1:
         raise InvalidInput(f"min_score: {min_score} is not from 0 to 1")
+
+
+def check_uris(uris: Sequence[str]) -> None:
+    if isinstance(uris, str):
+        raise InvalidInput("uris: must be a list, not one string")
+    for uri in uris:
+        check_text("uri", uri, limits.ID_CHARACTERS)

@@ -104,6 +104,9 @@ class Settings:
     types: Sequence[str] = ()
     entities: Sequence[str] = ()
 
+    def search_work(self, size: int) -> int:
+        return size * self.steps * self.restarts * (self.children + 1)
+
     def check_work(self, mentions: int) -> None:
         """Refuses a request whose every field is within its limit, and whose whole is absurd."""
         if mentions * self.candidates > limits.LOOKUP_WORK:
@@ -111,7 +114,7 @@ class Settings:
                 f"{mentions:,} mentions × {self.candidates:,} candidates is over the limit of "
                 f"{limits.LOOKUP_WORK:,}; ask for fewer candidates, or split the document"
             )
-        if mentions * self.steps * self.restarts * (self.children + 1) > limits.SEARCH_WORK:
+        if self.search_work(mentions) > limits.SEARCH_WORK:
             raise InvalidInput(
                 f"{mentions:,} mentions × steps × restarts × (children + 1) is over the limit of "
                 f"{limits.SEARCH_WORK:,}; lower one of them"

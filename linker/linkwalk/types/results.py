@@ -95,9 +95,13 @@ class Candidate:
 
 @dataclass(frozen=True, slots=True)
 class Match:
+    """`verdict` is safe, review or no match, and `reason` says why. Only a query's first match can be safe."""
+
     id: str
     name: str
     score: float
+    verdict: str = field(default="", compare=False)
+    reason: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

@@ -76,10 +76,13 @@ class Document(_message.Message):
     TEXT_FIELD_NUMBER: _builtins.int
     MENTIONS_FIELD_NUMBER: _builtins.int
     MENTIONS_GIVEN_FIELD_NUMBER: _builtins.int
+    DETECT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     text: _builtins.str
     mentions_given: _builtins.bool
     """Makes an empty list of mentions stay empty."""
+    detect: _builtins.bool
+    """Searches the rest of the text too. What is found follows the given mentions."""
     @_builtins.property
     def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mention]:
         """When there are none, they are looked for in the text."""
@@ -91,10 +94,11 @@ class Document(_message.Message):
         text: _builtins.str = ...,
         mentions: _abc.Iterable[Global___Mention] | None = ...,
         mentions_given: _builtins.bool = ...,
+        detect: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "mentions", b"mentions", "mentions_given", b"mentions_given", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["detect", b"detect", "id", b"id", "mentions", b"mentions", "mentions_given", b"mentions_given", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -122,6 +126,9 @@ class Options(_message.Message):
     PAGERANK_WEIGHT_FIELD_NUMBER: _builtins.int
     STRING_EXPONENT_FIELD_NUMBER: _builtins.int
     PAGERANK_EXPONENT_FIELD_NUMBER: _builtins.int
+    DETAILS_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    ENTITIES_FIELD_NUMBER: _builtins.int
     preset: _builtins.str
     """accurate (the default), fast or paper."""
     min_confidence: _builtins.float
@@ -149,6 +156,16 @@ class Options(_message.Message):
     """alpha"""
     pagerank_exponent: _builtins.float
     """beta"""
+    details: _builtins.bool
+    """Gives each link its entity's types, description and other ids."""
+    @_builtins.property
+    def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Keeps only links to entities of any of these types."""
+
+    @_builtins.property
+    def entities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Keeps only links to these URIs."""
+
     def __init__(
         self,
         *,
@@ -168,10 +185,13 @@ class Options(_message.Message):
         pagerank_weight: _builtins.float | None = ...,
         string_exponent: _builtins.float | None = ...,
         pagerank_exponent: _builtins.float | None = ...,
+        details: _builtins.bool = ...,
+        types: _abc.Iterable[_builtins.str] | None = ...,
+        entities: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "candidates", b"candidates", "children", b"children", "early_stop", b"early_stop", "global_score", b"global_score", "min_confidence", b"min_confidence", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "restarts", b"restarts", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "alternatives", b"alternatives", "candidates", b"candidates", "children", b"children", "early_stop", b"early_stop", "explain", b"explain", "global_score", b"global_score", "min_confidence", b"min_confidence", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "preset", b"preset", "restarts", b"restarts", "seed", b"seed", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "alternatives", b"alternatives", "candidates", b"candidates", "children", b"children", "details", b"details", "early_stop", b"early_stop", "entities", b"entities", "explain", b"explain", "global_score", b"global_score", "min_confidence", b"min_confidence", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "preset", b"preset", "restarts", b"restarts", "seed", b"seed", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight", "types", b"types"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__candidates: _TypeAlias = _typing.Literal["candidates"]  # noqa: Y015
     _WhichOneofArgType__candidates: _TypeAlias = _typing.Literal["_candidates", b"_candidates"]  # noqa: Y015
@@ -311,11 +331,35 @@ class Explanation(_message.Message):
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
+    @_typing.final
+    class ReasonsEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.float
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.float = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
     MATCHED_NAME_FIELD_NUMBER: _builtins.int
     PATH_FIELD_NUMBER: _builtins.int
     PARTS_FIELD_NUMBER: _builtins.int
     SUPPORTED_BY_FIELD_NUMBER: _builtins.int
+    REASONS_FIELD_NUMBER: _builtins.int
+    NOTE_FIELD_NUMBER: _builtins.int
     matched_name: _builtins.str
+    note: _builtins.str
+    """Names a correction, or says why there is no link."""
     @_builtins.property
     def path(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """The labels from the matched page to the entity."""
@@ -326,6 +370,10 @@ class Explanation(_message.Message):
 
     @_builtins.property
     def supported_by(self) -> _containers.RepeatedCompositeFieldContainer[Global___Support]: ...
+    @_builtins.property
+    def reasons(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
+        """The parts, grouped under plain words."""
+
     def __init__(
         self,
         *,
@@ -333,10 +381,12 @@ class Explanation(_message.Message):
         path: _abc.Iterable[_builtins.str] | None = ...,
         parts: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         supported_by: _abc.Iterable[Global___Support] | None = ...,
+        reasons: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
+        note: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matched_name", b"matched_name", "parts", b"parts", "path", b"path", "supported_by", b"supported_by"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["matched_name", b"matched_name", "note", b"note", "parts", b"parts", "path", b"path", "reasons", b"reasons", "supported_by", b"supported_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -356,6 +406,9 @@ class Link(_message.Message):
     GLOBAL_SCORE_FIELD_NUMBER: _builtins.int
     ALTERNATIVES_FIELD_NUMBER: _builtins.int
     EXPLANATION_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    DESCRIPTION_FIELD_NUMBER: _builtins.int
+    SAME_AS_FIELD_NUMBER: _builtins.int
     text: _builtins.str
     start: _builtins.int
     end: _builtins.int
@@ -366,10 +419,17 @@ class Link(_message.Message):
     """The probability that the best candidate is right."""
     local_score: _builtins.float
     global_score: _builtins.float
+    description: _builtins.str
     @_builtins.property
     def alternatives(self) -> _containers.RepeatedCompositeFieldContainer[Global___Alternative]: ...
     @_builtins.property
     def explanation(self) -> Global___Explanation: ...
+    @_builtins.property
+    def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The rest are filled in under the option details."""
+
+    @_builtins.property
+    def same_as(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
         self,
         *,
@@ -383,10 +443,13 @@ class Link(_message.Message):
         global_score: _builtins.float = ...,
         alternatives: _abc.Iterable[Global___Alternative] | None = ...,
         explanation: Global___Explanation | None = ...,
+        types: _abc.Iterable[_builtins.str] | None = ...,
+        description: _builtins.str = ...,
+        same_as: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_end", b"_end", "_label", b"_label", "_start", b"_start", "_uri", b"_uri", "end", b"end", "explanation", b"explanation", "label", b"label", "start", b"start", "uri", b"uri"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_end", b"_end", "_label", b"_label", "_start", b"_start", "_uri", b"_uri", "alternatives", b"alternatives", "confidence", b"confidence", "end", b"end", "explanation", b"explanation", "global_score", b"global_score", "label", b"label", "local_score", b"local_score", "start", b"start", "text", b"text", "uri", b"uri"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_end", b"_end", "_label", b"_label", "_start", b"_start", "_uri", b"_uri", "alternatives", b"alternatives", "confidence", b"confidence", "description", b"description", "end", b"end", "explanation", b"explanation", "global_score", b"global_score", "label", b"label", "local_score", b"local_score", "same_as", b"same_as", "start", b"start", "text", b"text", "types", b"types", "uri", b"uri"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__end: _TypeAlias = _typing.Literal["end"]  # noqa: Y015
     _WhichOneofArgType__end: _TypeAlias = _typing.Literal["_end", b"_end"]  # noqa: Y015
@@ -686,24 +749,74 @@ class Match(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     NAME_FIELD_NUMBER: _builtins.int
     SCORE_FIELD_NUMBER: _builtins.int
+    VERDICT_FIELD_NUMBER: _builtins.int
+    REASON_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     name: _builtins.str
     score: _builtins.float
     """1 only where the query and a name or alias are the same once normalised."""
+    verdict: _builtins.str
+    """safe, review or no match. Only a query's first match can be safe."""
+    reason: _builtins.str
+    """Why, in plain words."""
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         name: _builtins.str = ...,
         score: _builtins.float = ...,
+        verdict: _builtins.str = ...,
+        reason: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "score", b"score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "name", b"name", "reason", b"reason", "score", b"score", "verdict", b"verdict"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Match: _TypeAlias = Match  # noqa: Y015
+
+@_typing.final
+class Columns(_message.Message):
+    """A query's other cells, by their columns' titles."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    @_typing.final
+    class ValuesEntry(_message.Message):
+        DESCRIPTOR: _descriptor.Descriptor
+
+        KEY_FIELD_NUMBER: _builtins.int
+        VALUE_FIELD_NUMBER: _builtins.int
+        key: _builtins.str
+        value: _builtins.str
+        def __init__(
+            self,
+            *,
+            key: _builtins.str = ...,
+            value: _builtins.str = ...,
+        ) -> None: ...
+        _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+        def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["key", b"key", "value", b"value"]  # noqa: Y015
+        def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+        def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+    VALUES_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def values(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        values: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Columns: _TypeAlias = Columns  # noqa: Y015
 
 @_typing.final
 class MatchResult(_message.Message):
@@ -739,6 +852,7 @@ class MatchRequest(_message.Message):
     TOP_FIELD_NUMBER: _builtins.int
     MIN_SCORE_FIELD_NUMBER: _builtins.int
     TYPE_FIELD_NUMBER: _builtins.int
+    ON_FIELD_NUMBER: _builtins.int
     kb: _builtins.str
     top: _builtins.int
     """Matches for each query: 5 unless set."""
@@ -746,6 +860,10 @@ class MatchRequest(_message.Message):
     type: _builtins.str
     @_builtins.property
     def queries(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def on(self) -> _containers.RepeatedCompositeFieldContainer[Global___Columns]:
+        """None, or one for each query. They are compared with the columns that the loader kept."""
+
     def __init__(
         self,
         *,
@@ -754,10 +872,11 @@ class MatchRequest(_message.Message):
         top: _builtins.int | None = ...,
         min_score: _builtins.float | None = ...,
         type: _builtins.str | None = ...,
+        on: _abc.Iterable[Global___Columns] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "_top", b"_top", "_type", b"_type", "min_score", b"min_score", "top", b"top", "type", b"type"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "_top", b"_top", "_type", b"_type", "kb", b"kb", "min_score", b"min_score", "queries", b"queries", "top", b"top", "type", b"type"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_min_score", b"_min_score", "_top", b"_top", "_type", b"_type", "kb", b"kb", "min_score", b"min_score", "on", b"on", "queries", b"queries", "top", b"top", "type", b"type"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__min_score: _TypeAlias = _typing.Literal["min_score"]  # noqa: Y015
     _WhichOneofArgType__min_score: _TypeAlias = _typing.Literal["_min_score", b"_min_score"]  # noqa: Y015
@@ -834,6 +953,9 @@ class DescribeResponse(_message.Message):
     TYPES_FIELD_NUMBER: _builtins.int
     EMBEDDER_FIELD_NUMBER: _builtins.int
     DIMENSIONS_FIELD_NUMBER: _builtins.int
+    LANGUAGE_FIELD_NUMBER: _builtins.int
+    HOLDS_FIELD_NUMBER: _builtins.int
+    ENCODER_FIELD_NUMBER: _builtins.int
     kb: _builtins.str
     generation: _builtins.str
     revision: _builtins.int
@@ -849,6 +971,11 @@ class DescribeResponse(_message.Message):
     abstracts: _builtins.int
     embedder: _builtins.str
     dimensions: _builtins.int
+    language: _builtins.str
+    holds: _builtins.str
+    """names, terms or places."""
+    encoder: _builtins.str
+    """Empty for none."""
     @_builtins.property
     def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     def __init__(
@@ -868,11 +995,119 @@ class DescribeResponse(_message.Message):
         types: _abc.Iterable[_builtins.str] | None = ...,
         embedder: _builtins.str = ...,
         dimensions: _builtins.int = ...,
+        language: _builtins.str = ...,
+        holds: _builtins.str = ...,
+        encoder: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstracts", b"abstracts", "anchors", b"anchors", "created", b"created", "dimensions", b"dimensions", "disambiguations", b"disambiguations", "embedder", b"embedder", "entities", b"entities", "format", b"format", "generation", b"generation", "kb", b"kb", "links", b"links", "redirects", b"redirects", "revision", b"revision", "types", b"types"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstracts", b"abstracts", "anchors", b"anchors", "created", b"created", "dimensions", b"dimensions", "disambiguations", b"disambiguations", "embedder", b"embedder", "encoder", b"encoder", "entities", b"entities", "format", b"format", "generation", b"generation", "holds", b"holds", "kb", b"kb", "language", b"language", "links", b"links", "redirects", b"redirects", "revision", b"revision", "types", b"types"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___DescribeResponse: _TypeAlias = DescribeResponse  # noqa: Y015
+
+@_typing.final
+class Entity(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    URI_FIELD_NUMBER: _builtins.int
+    LABEL_FIELD_NUMBER: _builtins.int
+    TYPES_FIELD_NUMBER: _builtins.int
+    ABSTRACT_FIELD_NUMBER: _builtins.int
+    SAME_AS_FIELD_NUMBER: _builtins.int
+    uri: _builtins.str
+    label: _builtins.str
+    abstract: _builtins.str
+    @_builtins.property
+    def types(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def same_as(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """Its ids elsewhere."""
+
+    def __init__(
+        self,
+        *,
+        uri: _builtins.str = ...,
+        label: _builtins.str = ...,
+        types: _abc.Iterable[_builtins.str] | None = ...,
+        abstract: _builtins.str = ...,
+        same_as: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["abstract", b"abstract", "label", b"label", "same_as", b"same_as", "types", b"types", "uri", b"uri"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Entity: _TypeAlias = Entity  # noqa: Y015
+
+@_typing.final
+class GetEntitiesRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    KB_FIELD_NUMBER: _builtins.int
+    URIS_FIELD_NUMBER: _builtins.int
+    kb: _builtins.str
+    @_builtins.property
+    def uris(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        kb: _builtins.str = ...,
+        uris: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["kb", b"kb", "uris", b"uris"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetEntitiesRequest: _TypeAlias = GetEntitiesRequest  # noqa: Y015
+
+@_typing.final
+class EntityResult(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ENTITY_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def entity(self) -> Global___Entity:
+        """Not set for a URI that names none."""
+
+    def __init__(
+        self,
+        *,
+        entity: Global___Entity | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["entity", b"entity"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___EntityResult: _TypeAlias = EntityResult  # noqa: Y015
+
+@_typing.final
+class GetEntitiesResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    RESULTS_FIELD_NUMBER: _builtins.int
+    GENERATION_FIELD_NUMBER: _builtins.int
+    generation: _builtins.str
+    @_builtins.property
+    def results(self) -> _containers.RepeatedCompositeFieldContainer[Global___EntityResult]:
+        """In the order of the URIs."""
+
+    def __init__(
+        self,
+        *,
+        results: _abc.Iterable[Global___EntityResult] | None = ...,
+        generation: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["generation", b"generation", "results", b"results"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GetEntitiesResponse: _TypeAlias = GetEntitiesResponse  # noqa: Y015

@@ -66,6 +66,11 @@ class LinkerServiceStub(object):
                 request_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.DescribeRequest.SerializeToString,
                 response_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.DescribeResponse.FromString,
                 _registered_method=True)
+        self.GetEntities = channel.unary_unary(
+                '/linkwalk.v1.LinkerService/GetEntities',
+                request_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesRequest.SerializeToString,
+                response_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesResponse.FromString,
+                _registered_method=True)
 
 
 class LinkerServiceServicer(object):
@@ -113,6 +118,13 @@ class LinkerServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def GetEntities(self, request, context):
+        """Give the entity that each URI names or redirects to.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
 
 def add_LinkerServiceServicer_to_server(servicer, server):
     rpc_method_handlers = {
@@ -140,6 +152,11 @@ def add_LinkerServiceServicer_to_server(servicer, server):
                     servicer.Describe,
                     request_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.DescribeRequest.FromString,
                     response_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.DescribeResponse.SerializeToString,
+            ),
+            'GetEntities': grpc.unary_unary_rpc_method_handler(
+                    servicer.GetEntities,
+                    request_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesRequest.FromString,
+                    response_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesResponse.SerializeToString,
             ),
     }
     generic_handler = grpc.method_handlers_generic_handler(
@@ -284,6 +301,33 @@ class LinkerService(object):
             '/linkwalk.v1.LinkerService/Describe',
             linkwalk_dot_v1_dot_linkwalk__pb2.DescribeRequest.SerializeToString,
             linkwalk_dot_v1_dot_linkwalk__pb2.DescribeResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def GetEntities(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkwalk.v1.LinkerService/GetEntities',
+            linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesRequest.SerializeToString,
+            linkwalk_dot_v1_dot_linkwalk__pb2.GetEntitiesResponse.FromString,
             options,
             channel_credentials,
             insecure,

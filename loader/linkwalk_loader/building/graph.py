@@ -160,6 +160,10 @@ class Graph:
         )
         return ontology.with_ancestors(name for (name,) in names)
 
+    def columns(self) -> list[str]:
+        query = "SELECT DISTINCT split_part(unnest(attributes), chr(31), 1) FROM details ORDER BY 1"
+        return [title for (title,) in self._all(query)]
+
     def labelled(self) -> set[int]:
         return {page for (page,) in self._all("SELECT page FROM pages WHERE labelled")}
 

@@ -17,6 +17,7 @@ from linkwalk.types import limits
 from linkwalk.types.errors import LinkwalkError
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import add_LinkerServiceServicer_to_server
+from linkwalk_server.grpc import calls
 from linkwalk_server.readiness import Readiness
 from linkwalk_server.service import Service
 
@@ -25,7 +26,7 @@ ENDLESS_SECONDS = 10**8  # gRPC reports no deadline as a very distant one
 
 
 def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
-    threads = service.max_calls + SPARE_THREADS
+    threads = service.capacity.calls + SPARE_THREADS
     server = grpc.server(
         ThreadPoolExecutor(threads),
         maximum_concurrent_rpcs=threads,
@@ -49,16 +50,17 @@ def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
 class _Servicer:
     def __init__(self, service: Service) -> None:
         self._service = service
-        self.Link = self._unary("Link", service.link)
-        self.ListCandidates = self._unary("ListCandidates", service.candidates)
-        self.Match = self._unary("Match", service.match)
-        self.Describe = self._unary("Describe", service.describe)
+        self.Link = self._unary("Link", calls.link)
+        self.ListCandidates = self._unary("ListCandidates", calls.candidates)
+        self.Match = self._unary("Match", calls.match)
+        self.Describe = self._unary("Describe", calls.describe)
+        self.GetEntities = self._unary("GetEntities", calls.entities)
 
     def LinkStream(
         self, requests: Iterator[pb.LinkStreamRequest], context: grpc.ServicerContext
     ) -> Iterator[pb.LinkStreamResponse]:
         """A thread reads ahead, so that a client may send many documents or wait for each reply."""
-        size = self._service.turns.size
+        size = self._service.capacity.short
         replies: Queue[Future[pb.LinkStreamResponse] | None] = Queue(size)
 
         def offer(reply: Future[pb.LinkStreamResponse] | None) -> None:
@@ -69,7 +71,7 @@ class _Servicer:
         def read() -> None:
             with suppress(grpc.RpcError, RuntimeError):  # the call ended, and its pool with it
                 for request in requests:
-                    offer(pool.submit(self._service.link_streamed, request, deadline))
+                    offer(pool.submit(calls.link_streamed, self._service, request, deadline))
             offer(None)
 
         with self._call("LinkStream", context) as deadline, ThreadPoolExecutor(size) as pool:
@@ -80,10 +82,10 @@ class _Servicer:
             finally:
                 deadline.cancel()
 
-    def _unary(self, method: str, answer: Callable[[Any, Deadline], Any]) -> Callable[..., Any]:
+    def _unary(self, method: str, answer: Callable[[Service, Any, Deadline], Any]) -> Callable[..., Any]:
         def handle(request: Any, context: grpc.ServicerContext) -> Any:
             with self._call(method, context) as deadline:
-                return answer(request, deadline)
+                return answer(self._service, request, deadline)
 
         return handle
 

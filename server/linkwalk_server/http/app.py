@@ -2,24 +2,30 @@
 
 from importlib.resources import files
 
+import anyio
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 from starlette.applications import Starlette
+from starlette.datastructures import Headers
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
+from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from linkwalk.types.errors import Unauthenticated
-from linkwalk_server.http import nif_calls, reconciliation
+from linkwalk.types.errors import Overloaded, Unauthenticated
+from linkwalk_server.access import host_name
+from linkwalk_server.http import nif_calls, reconciliation, spotlight
 from linkwalk_server.http.calls import Handler, endpoint, refusal
 from linkwalk_server.http.json_calls import JSON_CALLS
 from linkwalk_server.readiness import Readiness
 from linkwalk_server.service import Service
 
+WAITING_SPOTLIGHT_CALLS = 256
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.js": ("page.js", "text/javascript"),
+    "/drawing.js": ("drawing.js", "text/javascript"),
     "/page.css": ("page.css", "text/css"),
 }
 _PAGE_HEADERS = {
@@ -28,7 +34,9 @@ _PAGE_HEADERS = {
 }
 
 
-def application(service: Service, readiness: Readiness) -> Starlette:
+def application(service: Service, readiness: Readiness, hosts: frozenset[str] | None) -> Starlette:
+    """`hosts` are the names that it answers to, or None for any."""
+
     def page(request: Request) -> Response:
         name, media_type = _PAGE[request.scope["route"].path]
         content = files("linkwalk_server.http").joinpath("page", name).read_bytes()
@@ -47,13 +55,27 @@ def application(service: Service, readiness: Readiness) -> Starlette:
     async def ready(_: Request) -> Response:
         return PlainTextResponse("not ready\n", 503) if readiness.problem else PlainTextResponse("ready\n")
 
+    # These two APIs demand CORS. No other route allows it.
+    cors = [
+        Middleware(CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"])
+    ]
+    spotlight_places = anyio.Semaphore(-(-service.capacity.calls // 2))
+
     def reconciling(path: str, method: str, handler: Handler) -> Route:
-        """The API demands CORS. No other route allows it."""
-        cors = Middleware(
-            CORSMiddleware, allow_origins=["*"], allow_methods=["GET", "POST"], allow_headers=["*"]
-        )
-        respond = endpoint(service, method, handler, token_in_url=True)
-        return Route(f"/reconcile{path}", respond, methods=["GET", "POST", "OPTIONS"], middleware=[cors])
+        respond = endpoint(service, method, handler, token_in_url=True, any_origin=True)
+        return Route(f"/reconcile{path}", respond, methods=["GET", "POST", "OPTIONS"], middleware=cors)
+
+    def spotting(name: str, handler: Handler) -> Route:
+        respond = endpoint(service, f"Spotlight{name.title()}", handler, token_in_url=True, any_origin=True)
+
+        async def in_turn(request: Request) -> Response:
+            """spaCy's client sends 128 calls at once and retries none, so these wait for a place."""
+            if spotlight_places.statistics().tasks_waiting >= WAITING_SPOTLIGHT_CALLS:
+                return refusal(Overloaded("too many calls are waiting; try again shortly"))
+            async with spotlight_places:
+                return await respond(request)
+
+        return Route(f"/rest/{name}", in_turn, methods=["GET", "POST", "OPTIONS"], middleware=cors)
 
     return Starlette(
         routes=[
@@ -62,7 +84,7 @@ def application(service: Service, readiness: Readiness) -> Starlette:
                 Route(
                     f"/v1/{path}",
                     endpoint(service, *call),
-                    methods=["POST", "GET"] if path == "describe" else ["POST"],
+                    methods=["POST", "GET"] if path in ("describe", "knowledge-bases") else ["POST"],
                 )
                 for path, call in JSON_CALLS.items()
             ),
@@ -77,9 +99,24 @@ def application(service: Service, readiness: Readiness) -> Starlette:
             reconciling("", "Reconcile", reconciliation.service),
             reconciling("/suggest/entity", "SuggestEntities", reconciliation.suggest_entities),
             reconciling("/suggest/type", "SuggestTypes", reconciliation.suggest_types),
+            reconciling("/suggest/property", "SuggestProperties", reconciliation.suggest_properties),
+            *(spotting(name, handler) for name, handler in spotlight.ROUTES.items()),
             reconciling("/preview", "Preview", reconciliation.preview),
             Route("/metrics", metrics),
             Route("/healthz", live),
             Route("/readyz", ready),
-        ]
+        ],
+        middleware=[Middleware(_answering_to, hosts)] if hosts else [],
     )
+
+
+def _answering_to(app: ASGIApp, hosts: frozenset[str]) -> ASGIApp:
+    async def check(scope: Scope, receive: Receive, send: Send) -> None:
+        name = host_name(Headers(scope=scope).get("host", "localhost"))
+        cure = (
+            f"this server does not answer to the name {name[:100]!r}; start it with --allow-host {name[:100]}"
+        )
+        answer = app if name in hosts else JSONResponse({"code": "PERMISSION_DENIED", "error": cure}, 403)
+        await answer(scope, receive, send)
+
+    return check

@@ -1,20 +1,23 @@
 """Runs an HTTP request as a call of the service: the same tokens, limits and cancellation as gRPC."""
 
+from base64 import urlsafe_b64decode
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import anyio
 from grpc import StatusCode
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 
+from linkwalk.linking.session import Session
 from linkwalk.rpc.status import code_of
 from linkwalk.runtime.clock import Deadline
 from linkwalk.types import limits
-from linkwalk.types.errors import DeadlineExceeded, InvalidInput, LinkwalkError
+from linkwalk.types.errors import DeadlineExceeded, InvalidInput, LinkwalkError, NotFound
 from linkwalk_server.service import Service
 
+Result = TypeVar("Result")
 _STATUS = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.UNAUTHENTICATED: 401,
@@ -36,6 +39,9 @@ class Call:
     body: bytes
     deadline: Deadline
 
+    def ask(self, work: Callable[[Session], Result]) -> Result:
+        return self.service.ask(self.kb, work, self.deadline)
+
     @property
     def kb(self) -> str:
         return self.request.query_params.get("kb", "")
@@ -45,24 +51,35 @@ Handler = Callable[[Call], Response]
 
 
 def endpoint(
-    service: Service, method: str, handler: Handler, *, token_in_url: bool = False
+    service: Service, method: str, handler: Handler, *, token_in_url: bool = False, any_origin: bool = False
 ) -> Callable[[Request], Awaitable[Response]]:
     """`token_in_url` is for GERBIL and OpenRefine, where a URL is all that a user can set."""
-    threads = anyio.CapacityLimiter(service.max_calls)
+    threads = anyio.CapacityLimiter(service.capacity.calls)
 
     async def respond(request: Request) -> Response:
         authorization = request.headers.get("authorization", "")
         if token_in_url and not authorization:
-            authorization = f"Bearer {request.query_params.get('token', '')}"
+            authorization = f"Bearer {token_in(request)}"
         try:
             with service.call(method, authorization):
                 return await _until_disconnect(
                     handler, Call(service, request, await _body(request), Deadline()), threads
                 )
+        except NotFound as error:  # a route that any web page may call does not list the knowledge bases
+            return refusal(NotFound(str(error).partition(", or pick one of")[0]) if any_origin else error)
         except Exception as error:
             return refusal(error)
 
     return respond
+
+
+def token_in(request: Request) -> str:
+    """`token64` is in URL-safe Base64, which a client that escapes a URL a second time leaves as it is."""
+    try:
+        packed = urlsafe_b64decode(request.query_params.get("token64", "") + "==").decode()
+    except ValueError:
+        packed = ""
+    return packed or request.query_params.get("token", "")
 
 
 def refusal(error: Exception) -> Response:

@@ -1,30 +1,24 @@
-"""The gRPC calls as JSON. Requests and replies have the fields of the protobuf messages."""
+"""The gRPC calls as JSON, and the two more that the page needs."""
 
-import json
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
-from google.protobuf import json_format
-from google.protobuf.message import Message
-from starlette.responses import JSONResponse, Response
+import orjson
+from starlette.responses import Response
 
-from linkwalk.rpc.messages import plain
+from linkwalk.linking.session import Session
 from linkwalk.types import limits
+from linkwalk.types.documents import Mention
 from linkwalk.types.errors import InvalidInput
-from linkwalk.v1 import linkwalk_pb2 as pb
+from linkwalk.types.results import LinkedDocument
+from linkwalk_server.http import json_requests as requests
 from linkwalk_server.http.calls import Call, Handler, TooLarge
-from linkwalk_server.service import Service
-
-Request = TypeVar("Request", bound=Message)
+from linkwalk_server.http.json_requests import request_of
 
 
-def _unary(kind: type[Request], answer: Callable[..., Message]) -> Handler:
-    def handle(call: Call) -> Response:
-        return JSONResponse(
-            plain(answer(call.service, _request(kind, call.body or b"{}", call.kb), call.deadline))
-        )
-
-    return handle
+def link(call: Call) -> Response:
+    request = request_of(requests.LinkRequest, call.body, call.kb)
+    return _reply({"document": orjson.Fragment(_linked(call, request))})
 
 
 def link_stream(call: Call) -> Response:
@@ -32,47 +26,103 @@ def link_stream(call: Call) -> Response:
     lines = call.body.rstrip().split(b"\n", limits.HTTP_DOCUMENTS)
     if len(lines) > limits.HTTP_DOCUMENTS:
         raise TooLarge(f"the request has over {limits.HTTP_DOCUMENTS:,} lines; split it")
-    replies = []
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        try:
-            reply = call.service.link_streamed(_request(pb.LinkStreamRequest, line, call.kb), call.deadline)
-        except InvalidInput as error:
-            reply = pb.LinkStreamResponse(failure=pb.Failure(error=f"line {number}: {error}"))
-        replies.append(json.dumps(plain(reply)) + "\n")
-    return Response("".join(replies), media_type="application/x-ndjson")
+    replies = [_streamed(call, number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    return Response(
+        b"".join(orjson.dumps(reply) + b"\n" for reply in replies), media_type="application/x-ndjson"
+    )
 
 
-def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
+def _streamed(call: Call, number: int, line: bytes) -> dict[str, Any]:
+    name, where = "", f"line {number}: "
     try:
-        value = json.loads(text)
-    except (ValueError, RecursionError) as error:
-        raise InvalidInput(f"{field} is not JSON: {error}") from error
-    if not isinstance(value, dict):
-        raise InvalidInput(f"{field} must be a JSON object")
-    return value
+        request = request_of(requests.LinkRequest, line, call.kb)
+        request.chosen()
+        name, where = request.document.id, ""
+        return {"document": orjson.Fragment(_linked(call, request)), "failure": None}
+    except InvalidInput as error:
+        failure = {"id": name, "error": f"{where}{error}"}
+        return {
+            "document": None,
+            "failure": {key: text.encode(errors="replace").decode() for key, text in failure.items()},
+        }
 
 
-def _request(kind: type[Request], body: bytes, kb: str) -> Request:
-    fields = {"kb": kb} | parse_json(body)
-    document = fields.get("document")
-    if isinstance(document, dict) and isinstance(mentions := document.get("mentions"), list):
-        if len(mentions) > limits.MENTIONS:
-            raise InvalidInput(f"mentions: there are {len(mentions):,}, and the limit is {limits.MENTIONS:,}")
-        document["mentions"] = [{"text": one} if isinstance(one, str) else one for one in mentions]
-        document["mentions_given"] = True  # JSON, unlike protobuf, can tell an empty list from none
-    try:
-        return json_format.ParseDict(fields, kind())
-    except (json_format.ParseError, ValueError, TypeError) as error:
-        cause = " ".join(str(error).split())[:400]
-        raise InvalidInput(cause.encode(errors="replace").decode()) from error
+def _linked(call: Call, request: requests.LinkRequest) -> bytes:
+    return call.service.link(
+        request.kb, request.document.document(), request.chosen(), call.deadline, _as_json
+    )
+
+
+def _as_json(_: Session, linked: LinkedDocument) -> bytes:
+    return orjson.dumps({name: value for name, value in vars(linked).items() if name != "text"})
+
+
+def candidates(call: Call) -> Response:
+    request = request_of(requests.CandidatesRequest, call.body, call.kb)
+    name, options = Mention(request.name, type=request.type), request.chosen()
+    return _reply(
+        call.service.ask(
+            request.kb,
+            _naming("candidates", lambda session: session.candidates(name, options)),
+            call.deadline,
+        )
+    )
+
+
+def match(call: Call) -> Response:
+    request = request_of(requests.MatchRequest, call.body, call.kb)
+
+    def results(session: Session) -> list[dict[str, Any]]:
+        found = session.match(
+            request.queries, request.top, request.min_score, request.type, [one.values for one in request.on]
+        )
+        return [{"query": query, "matches": its} for query, its in zip(request.queries, found, strict=True)]
+
+    return _reply(call.service.match(request.kb, _naming("results", results), call.deadline))
+
+
+def describe(call: Call) -> Response:
+    return _reply(
+        call.service.ask(request_of(requests.OfKb, call.body, call.kb).kb, Session.describe, call.deadline)
+    )
+
+
+def entities(call: Call) -> Response:
+    request = request_of(requests.UrisRequest, call.body, call.kb)
+    work = _naming("results", lambda session: [{"entity": one} for one in session.entities(request.uris)])
+    return _reply(call.service.ask(request.kb, work, call.deadline))
+
+
+def links_among(call: Call) -> Response:
+    request = request_of(requests.UrisRequest, call.body, call.kb)
+    return _reply(
+        call.service.ask(
+            request.kb, _naming("links", lambda session: session.links_among(request.uris)), call.deadline
+        )
+    )
+
+
+def knowledge_bases(call: Call) -> Response:
+    """`default` is the one that a call with no `kb` gets, if any."""
+    names, default = call.service.knowledge_bases(call.deadline)
+    return _reply({"names": names, "default": default})
+
+
+def _naming(field: str, work: Callable[[Session], object]) -> Callable[[Session], dict[str, object]]:
+    return lambda session: {field: work(session), "generation": session.snapshot.generation.id}
+
+
+def _reply(content: object) -> Response:
+    return Response(orjson.dumps(content), media_type="application/json")
 
 
 JSON_CALLS: dict[str, tuple[str, Handler]] = {
-    "link": ("Link", _unary(pb.LinkRequest, Service.link)),
+    "link": ("Link", link),
     "link-stream": ("LinkStream", link_stream),
-    "candidates": ("ListCandidates", _unary(pb.ListCandidatesRequest, Service.candidates)),
-    "match": ("Match", _unary(pb.MatchRequest, Service.match)),
-    "describe": ("Describe", _unary(pb.DescribeRequest, Service.describe)),
+    "candidates": ("ListCandidates", candidates),
+    "match": ("Match", match),
+    "describe": ("Describe", describe),
+    "entities": ("GetEntities", entities),
+    "links-among": ("LinksAmong", links_among),
+    "knowledge-bases": ("KnowledgeBases", knowledge_bases),
 }

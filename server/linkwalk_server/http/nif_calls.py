@@ -5,9 +5,11 @@ from dataclasses import replace
 from starlette.responses import Response
 
 from linkwalk.formats.nif import read_nif, write_nif
+from linkwalk.linking.session import Session
 from linkwalk.types import limits
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Options
+from linkwalk.types.results import LinkedDocument
 from linkwalk_server.http.calls import Call, TooLarge
 
 
@@ -28,8 +30,12 @@ def _answer(call: Call, *, detect: bool) -> Response:
     turtle = []
     for document, _ in documents:
         asked = replace(document, mentions=None) if detect else document
-        turtle.append(write_nif(call.service.link_document(call.kb, asked, options, call.deadline)))
+        turtle.append(call.service.link(call.kb, asked, options, call.deadline, _as_nif))
     return Response("".join(turtle), media_type="application/x-turtle; charset=utf-8")
+
+
+def _as_nif(_: Session, linked: LinkedDocument) -> str:
+    return write_nif(linked)
 
 
 def _options(call: Call) -> Options:

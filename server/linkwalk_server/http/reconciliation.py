@@ -1,29 +1,36 @@
 """The Reconciliation Service API 0.2, which OpenRefine speaks."""
 
+from base64 import b64encode, urlsafe_b64encode
 from collections.abc import Sequence
+from hashlib import sha256
 from html import escape
 from importlib.metadata import version
 from typing import Any
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs, unquote, urlencode
 
+import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from linkwalk.linking.session import Session
 from linkwalk.matching.reconciling import Proposal, reconcile
 from linkwalk.types import limits
 from linkwalk.types.documents import check_text
-from linkwalk.types.errors import InvalidInput, NotFound
-from linkwalk.types.results import Entity
-from linkwalk_server.http.calls import Call, TooLarge
-from linkwalk_server.http.json_calls import parse_json
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.results import Description, Entity
+from linkwalk_server.http.calls import Call, TooLarge, token_in
+from linkwalk_server.http.json_requests import parse_json
 
 BATCH_SIZE = 100
 SUGGESTIONS = 10
 MAX_CURSOR = 1000
+_SCRIPT = "if (location.hash) location.replace(location.search + '%23' + location.hash.slice(1))"
+_SCRIPT_HASH = b64encode(sha256(_SCRIPT.encode()).digest()).decode()
 DEFAULT_TYPES = ("Person", "Organisation", "Place")
 
 
 class _Property(BaseModel):
+    pid: Any = None
     v: Any
 
 
@@ -50,8 +57,7 @@ def service(call: Call) -> Response:
 
 def suggest_entities(call: Call) -> Response:
     prefix, skip = _prefix(call)
-    with call.service.engine.session(call.kb, call.deadline) as session:
-        found = session.starting_with(prefix, skip + SUGGESTIONS)[skip:]
+    found = call.ask(lambda session: session.starting_with(prefix, skip + SUGGESTIONS))[skip:]
     return JSONResponse(
         {"result": [_described(entity) | {"notable": _types(entity.types)} for entity in found]}
     )
@@ -59,30 +65,56 @@ def suggest_entities(call: Call) -> Response:
 
 def suggest_types(call: Call) -> Response:
     prefix, skip = _prefix(call)
-    with call.service.engine.session(call.kb, call.deadline) as session:
-        fitting = [name for name in session.describe().types if prefix.casefold() in name.casefold()]
+    fitting = [name for name in call.ask(Session.describe).types if prefix.casefold() in name.casefold()]
     fitting.sort(key=lambda name: (not name.casefold().startswith(prefix.casefold()), len(name)))
     return JSONResponse({"result": _types(fitting[skip : skip + SUGGESTIONS])})
 
 
+def suggest_properties(call: Call) -> Response:
+    """The columns that the loader kept. Any other name will do too, and its cell is then context."""
+    prefix, skip = _prefix(call)
+    kept = [
+        name
+        for name in call.ask(lambda session: session.snapshot.generation.columns)
+        if prefix.casefold() in name
+    ]
+    typed = [prefix] if prefix.strip() and prefix.casefold() not in kept else []
+    return JSONResponse({"result": _types([*kept, *typed][skip : skip + SUGGESTIONS])})
+
+
 def preview(call: Call) -> Response:
-    with call.service.engine.session(call.kb, call.deadline) as session:
-        (entity,) = session.entities([call.request.query_params.get("id", "")])
-    if not entity:
-        raise NotFound("id: is no entity of this knowledge base")
+    """OpenRefine writes the id in with `encodeURI`, which leaves `&`, `+` and `#` as they are.
+
+    So the id is all that follows `id=`, and a script sends on the fragment, which a browser keeps back.
+    """
+    as_written = unquote(
+        f"&{call.request.scope['query_string'].decode(errors='replace')}".partition("&id=")[2]
+    )
+    found = call.ask(lambda session: session.entities([as_written, call.request.query_params.get("id", "")]))
+    headers = {"Content-Security-Policy": f"default-src 'none'; script-src 'sha256-{_SCRIPT_HASH}'"}
+    if not (entity := found[0] or found[1]):
+        page = f"<!doctype html><script>{_SCRIPT}</script><title>Unknown</title>No entity has this id."
+        return HTMLResponse(page, 404, headers)
     lines = [escape(text) for text in (entity.label, ", ".join(entity.types), entity.abstract, entity.uri)]
     page = "<!doctype html><meta charset=utf-8><title>{0}</title><b>{0}</b> <i>{1}</i><p>{2}<p><small>{3}</small>"
-    return HTMLResponse(page.format(*lines), headers={"Content-Security-Policy": "default-src 'none'"})
+    return HTMLResponse(f"{page.format(*lines)}<script>{_SCRIPT}</script>", headers=headers)
 
 
 def _manifest(call: Call) -> dict[str, Any]:
-    with call.service.engine.session(call.kb, call.deadline) as session:
-        about = session.describe()
-    base = str(call.request.url.replace(query="")).rstrip("/")
-    kept = urlencode(
-        {name: value for name, value in call.request.query_params.items() if name in ("kb", "token")}
+    """OpenRefine asks for this first, so the index of names is begun here. It exports `view.url`, which has no token."""
+
+    def look(session: Session) -> tuple[Description, bool]:
+        session.tools.matchers.prepare(session.snapshot.store.database, session.snapshot.generation)
+        (first,) = session.snapshot.extract.described(np.zeros(1, np.int64))
+        return session.describe(), first.uri.startswith(("http://", "https://"))
+
+    about, ids_are_addresses = call.ask(look)
+    base, kb = str(call.request.url.replace(query="")).rstrip("/"), {"kb": call.kb} if call.kb else {}
+    token = urlsafe_b64encode(token_in(call.request).encode(errors="replace")).decode().rstrip("=")
+    kept = urlencode(kb | ({"token64": token} if token else {}))
+    page, open_page = (
+        f"{base}/preview?{query}{'&' if query else ''}id={{{{id}}}}" for query in (kept, urlencode(kb))
     )
-    page = f"{base}/preview?{kept}{'&' if kept else ''}id={{{{id}}}}"
     return {
         "versions": ["0.2"],
         "name": f"linkwalk: {about.kb}",
@@ -91,11 +123,11 @@ def _manifest(call: Call) -> dict[str, Any]:
         "schemaSpace": f"urn:linkwalk:{about.kb}:type",
         "defaultTypes": _types([name for name in DEFAULT_TYPES if name in about.types]),
         "batchSize": BATCH_SIZE,
-        "view": {"url": page},
+        "view": {"url": "{{id}}" if token and ids_are_addresses else open_page},
         "preview": {"url": page, "width": 400, "height": 160},
         "suggest": {
             kind: {"service_url": base, "service_path": f"/suggest/{kind}{'?' if kept else ''}{kept}"}
-            for kind in ("entity", "type")
+            for kind in ("entity", "type", "property")
         },
     }
 
@@ -103,19 +135,30 @@ def _manifest(call: Call) -> dict[str, Any]:
 def _answers(call: Call, queries: dict[str, Any]) -> dict[str, Any]:
     if len(queries) > BATCH_SIZE:
         raise TooLarge(f"queries: there are {len(queries):,}, and batchSize is {BATCH_SIZE}")
-    answers: dict[str, Any] = {}
-    with call.service.engine.session(call.kb, call.deadline) as session:
-        for key, given in queries.items():
-            check_text("a key of queries", key, limits.ID_CHARACTERS)
-            try:
-                query = _query(given)
-                types = [query.type] if isinstance(query.type, str) else query.type or []
-                limit, context = min(query.limit, limits.MATCHES), _context(query.properties)
-                found = reconcile(session, query.query, limit, types, query.type_strict, context)
-                answers[key] = {"result": [_candidate(proposal) for proposal in found]}
-            except InvalidInput as error:  # one cell's fault does not fail the batch
-                answers[key] = {"result": [], "error": str(error)}
-    return answers
+    for key in queries:
+        check_text("a key of queries", key, limits.ID_CHARACTERS)
+    return call.service.match(
+        call.kb,
+        lambda session: {key: _answer(session, given) for key, given in queries.items()},
+        call.deadline,
+    )
+
+
+def _answer(session: Session, given: object) -> dict[str, Any]:
+    try:
+        query = _query(given)
+        types = [query.type] if isinstance(query.type, str) else query.type or []
+        found = reconcile(
+            session,
+            query.query,
+            min(query.limit, limits.MATCHES),
+            types,
+            query.type_strict,
+            _cells(query.properties),
+        )
+    except InvalidInput as error:  # one cell's fault does not fail the batch
+        return {"result": [], "error": str(error)}
+    return {"result": [_candidate(proposal) for proposal in found]}
 
 
 def _query(given: object) -> _Query:
@@ -126,13 +169,16 @@ def _query(given: object) -> _Query:
         raise InvalidInput(f"{'.'.join(map(str, first['loc'])) or 'query'}: {first['msg']}") from error
 
 
-def _context(properties: list[_Property]) -> list[str]:
-    """Other cells of the row. One that is already reconciled comes as an object with a name."""
-    values = [value for one in properties for value in (one.v if isinstance(one.v, list) else [one.v])]
-    names = [value.get("name") if isinstance(value, dict) else value for value in values]
-    return [name for name in names if isinstance(name, str) and 0 < len(name) <= limits.MENTION_CHARACTERS][
-        :100
+def _cells(properties: list[_Property]) -> list[tuple[str, str]]:
+    """The row's other cells, each with its property. One that is already reconciled comes as an object with a name."""
+    values = [
+        (str(one.pid), value)
+        for one in properties
+        for value in (one.v if isinstance(one.v, list) else [one.v])
     ]
+    names = [(title, value.get("name") if isinstance(value, dict) else value) for title, value in values]
+    texts = [(title, str(name)) for title, name in names if isinstance(name, str | int)]
+    return [(title, text) for title, text in texts if 0 < len(text) <= limits.MENTION_CHARACTERS][:100]
 
 
 def _candidate(proposal: Proposal) -> dict[str, Any]:

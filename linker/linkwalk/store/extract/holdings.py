@@ -4,16 +4,16 @@ import numpy as np
 
 from linkwalk.store.extract import tables
 from linkwalk.store.extract.columns import Layer
-from linkwalk.text.casing import IN_LOWER, PART, WHOLE, Casing
+from linkwalk.text.casing import IN_LOWER, PART, WHOLE, Casing, english_casing
 
-TELLING_NAMES = 50  # fewer of them in the descriptions say too little
-TERMS_SHARE = 0.6
+TELLING_NAMES = 30  # fewer of them in the descriptions say too little
+TERMS_SHARE, DESCRIBED_SHARE = 0.6, 0.45
 PLACES_SHARE = 0.9
 GAZETTEER_SIZE = 1000  # a short list of places lacks the namesakes that a gazetteer's weights allow for
 
 
 def holdings(layer: Layer, casing: Casing) -> str:
-    """Terms are written in lower case: in their labels past the first word, or else in the descriptions."""
+    """Terms are written in lower case: in their labels past the first word, or else in running text."""
     marks = layer["entities.marks"]
     if len(marks) >= GAZETTEER_SIZE and np.mean(marks & tables.PLACE > 0) > PLACES_SHARE:
         return "places"
@@ -23,7 +23,10 @@ def holdings(layer: Layer, casing: Casing) -> str:
     in_lower_case = (marks & tables.LOWER_CASE > 0)[telling]
     if in_lower_case.sum() > max(TERMS_SHARE * len(in_lower_case), len(marks) / 4):
         return "terms"
-    counts = casing.of(layer["entities.keys"][:, 0])
-    lower, higher = counts[:, IN_LOWER], counts[:, WHOLE] + counts[:, PART]
-    seen = int((lower + higher > 0).sum())
-    return "terms" if seen >= TELLING_NAMES and (lower > higher).sum() > TERMS_SHARE * seen else "names"
+    for source in (casing, english_casing()):
+        counts = source.of(layer["entities.keys"][:, 0])
+        lower, higher = counts[:, IN_LOWER], counts[:, WHOLE] + counts[:, PART]
+        if (seen := int((lower + higher > 0).sum())) >= TELLING_NAMES:
+            # Definitions often put the terms that they refer to in capitals, so a minority is enough.
+            return "terms" if (2 * lower >= np.maximum(higher, 1)).sum() > DESCRIBED_SHARE * seen else "names"
+    return "names"

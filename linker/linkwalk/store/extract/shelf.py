@@ -6,7 +6,7 @@ import shutil
 import tempfile
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, wait
+from concurrent.futures import Future
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from filelock import FileLock
 
-from linkwalk.runtime.clock import LOOK_SECONDS, Deadline
 from linkwalk.runtime.home import home
 from linkwalk.runtime.parallel import in_background, in_parallel
 from linkwalk.store.connection import REQUEST, Database
@@ -53,12 +52,6 @@ class Shelf:
             for scope in list(held)[:-2]:
                 del held[scope]
             return future
-
-    def wait_for(self, generation: Generation, deadline: Deadline) -> Extract:
-        future = self.opening(generation)
-        while not future.done() and not wait([future], LOOK_SECONDS).done:
-            deadline.remaining()
-        return future.result()
 
 
 def extract_of(

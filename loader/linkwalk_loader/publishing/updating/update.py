@@ -80,5 +80,8 @@ def _add_sources(
         ontology = Ontology(pair.partition(" ")[::2] for pair in subclasses)
         add(edit, graph, ontology)
         return replace(
-            live, subclasses=tuple(subclasses), types=tuple(sorted({*live.types, *graph.types(ontology)}))
+            live,
+            columns=tuple(sorted({*live.columns, *graph.columns()})),
+            subclasses=tuple(subclasses),
+            types=tuple(sorted({*live.types, *graph.types(ontology)})),
         )

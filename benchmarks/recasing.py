@@ -1,0 +1,58 @@
+"""Gold documents in the letter cases that people paste. Offsets stay as they are."""
+
+import re
+from dataclasses import replace
+
+from linkwalk import Document, Mention
+
+
+def _each(change):
+    return lambda text: "".join(new if len(new := change(letter)) == 1 else letter for letter in text)
+
+
+def title(text):
+    return re.sub(r"(?<![\w'’])[a-z]", lambda found: found[0].upper(), text)
+
+
+CASES = {"as written": str, "Title Case": title, "CAPITALS": _each(str.upper), "lower case": _each(str.lower)}
+
+
+def careless(gold, random):
+    """Some names lose their capitals, and some other words gain one, as in posts, brochures and German."""
+    text, losing, gaining = gold.document.text, random.choice([0, 0.3, 0.6]), random.choice([0, 0.2, 0.4])
+    text = re.sub(
+        r"(?<= )[a-z](?=[a-z]{2})",
+        lambda found: found[0].upper() if random.random() < gaining else found[0],
+        text,
+    )
+    for one in gold.mentions:
+        spelled = CASES["lower case"](one.text) if random.random() < losing else one.text
+        text = text[: one.start] + spelled + text[one.end :]
+    return with_text(gold, text)
+
+
+def with_text(gold, text):
+    mentions = [Mention(text[one.start : one.end], one.start, one.end) for one in gold.mentions]
+    return replace(gold, document=Document(text, mentions, gold.document.id))
+
+
+def excerpts(gold, random):
+    """The document in pieces of a sentence or a few."""
+    text, start = gold.document.text, 0
+    first, last = gold.scored or (0, len(text))
+    ends = [found.end() for found in re.finditer(r"[a-z]{3}[.!?] |\n\n", text) if random.random() < 0.5]
+    for end in [*ends, len(text)]:
+        inside = [n for n, one in enumerate(gold.mentions) if start <= one.start and one.end <= end]
+        mentions = [
+            replace(one, start=one.start - start, end=one.end - start)
+            for one in (gold.mentions[n] for n in inside)
+        ]
+        if first < end and start < last:
+            yield replace(
+                gold,
+                document=Document(text[start:end], mentions),
+                uris=[gold.uris[n] for n in inside],
+                unscored=[(a - start, b - start) for a, b in gold.unscored if a < end and start < b],
+                scored=(max(first - start, 0), last - start),
+            )
+        start = end

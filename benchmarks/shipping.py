@@ -1,0 +1,178 @@
+"""Fits the weights that are shipped, on tune data alone, and writes linker/linkwalk/ranking/shipped/.
+
+python -m benchmarks.shipping small FOLDER        writes the list of names to import as `small`
+python -m benchmarks.shipping PROFILE...          fits: names, names-encoder, terms, terms-encoder or places
+python -m benchmarks.shipping --held-out PROFILE  fits on three quarters, scores the rest, and writes nothing
+
+docs/development.md says which knowledge bases each needs.
+"""
+
+import csv
+import sys
+import tempfile
+from contextlib import ExitStack
+from dataclasses import replace
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from benchmarks import recasing
+from benchmarks.gum import gum_documents
+from benchmarks.inputs import KB, domain_gold, gold_sets
+from linkwalk import Linker, Options
+from linkwalk.learning.detection import fit_detection
+from linkwalk.learning.evaluation import end_to_end, evaluate
+from linkwalk.learning.lessons import lessons_of
+from linkwalk.learning.networks import blank_network
+from linkwalk.learning.ranking import fit_ranking
+from linkwalk.linking.engine import Engine
+from linkwalk.mentions.detection import Detection
+from linkwalk.ranking import model as models
+from linkwalk.ranking.model import Model, shipped_model
+from linkwalk.ranking.signals import SIGNALS
+
+SHIPPED = Path(models.__file__).with_name("shipped")
+# Set by hand: where fitting starts, and what it is pulled towards. The tuning sets say little about these rules,
+# and wikigraph has no popularity and no related synonyms at all.
+PRIOR = Model(
+    dict.fromkeys(("same", "surname", "acronym"), 3.0)
+    | {
+        "same_person": 5.0,
+        "same_bare": 2.0,
+        "similarity": 2.0,
+        "not_a_firm": -3.0,
+        "popularity": 5.0,
+        "related": 0.5,
+    },
+    {"not_a_firm": -4.0, "stranger": -4.0},
+)
+HIDDEN = 48, 24
+FAMOUS = 3000
+HELD_OUT = 4
+
+
+def named_gold():
+    """Sets in which every name is marked, with their weights. Words in lower case are no names."""
+    sets = {name: (golds, 3.0) for name, golds in gold_sets("plain/tune").items()} | {
+        "gum": (gum_documents(), 1.0)
+    }
+    return {
+        name: (
+            [
+                replace(gold, unscored=[s for s in gold.unscored if _is_capitalised(gold, *s)])
+                for gold in golds
+            ],
+            weight,
+        )
+        for name, (golds, weight) in sets.items()
+    }
+
+
+def _is_capitalised(gold, start, end):
+    return any(map(str.isupper, gold.document.text[start:end]))
+
+
+def varied(golds, random):
+    """Short pieces of the documents, most of them in another letter case."""
+    for gold in golds:
+        for piece in recasing.excerpts(gold, random) if random.random() < 0.6 else [gold]:
+            case = random.choice([*recasing.CASES.values(), recasing.CASES["lower case"], None])
+            yield (
+                recasing.with_text(piece, case(piece.document.text))
+                if case
+                else recasing.careless(piece, random)
+            )
+
+
+def small(folder):
+    """A list such as users bring: names and a few aliases, and nothing else. It has half of the gold's entities."""
+    uris = sorted(
+        {uri for golds, _ in named_gold().values() for gold in golds for its in gold.uris for uri in its[:1]}
+    )
+    with Engine(KB) as engine, engine.session() as session:
+        extract, rows = session.snapshot.extract, session.rows(uris[::2])
+        famous = np.argsort(-extract.entities.base["entities.pagerank"])[: 4 * FAMOUS : 4]
+        entities = extract.described(np.union1d(rows[rows >= 0], famous))
+    Path(folder).mkdir(exist_ok=True)
+    with Path(folder, "names.csv").open("w", encoding="utf-8", newline="") as file:
+        rows = [(one.uri, one.label, "|".join(one.types) * (n % 2)) for n, one in enumerate(entities)]
+        csv.writer(file).writerows([("id", "name", "type"), *rows])
+
+
+def course(profile, keep):
+    """What the ranking and detection are fitted on, each as (knowledge base, documents, weight)."""
+    holds, _, encoder = profile.partition("-")
+    suffix, random = "-encoder" * bool(encoder), Random(0)
+    if holds == "names":
+        named = [(keep(golds), weight) for golds, weight in named_gold().values()]
+        given = [keep(golds) for golds in gold_sets("tune").values()]
+        ranking = [(KB + suffix, golds, 1.0) for golds in (*given, *(golds for golds, _ in named))]
+        detection = [(KB + suffix, golds, weight) for golds, weight in named]
+        detection += [(KB + suffix, list(varied(golds, random)), weight / 2) for golds, weight in named]
+        detection += [
+            ("small", [*golds[::3], *varied(golds[1::3], random)], weight / 2) for golds, weight in named
+        ]
+        return [*ranking, *(("small", golds[::2], 0.5) for golds, _ in named)], detection
+    weights = {"terms": {"diseases": 1.0, "phenotypes": 5.0}, "places": {"places": 1.0}}[holds]
+    ranking = [(name + suffix, keep(domain_gold(name, "tune")), weight) for name, weight in weights.items()]
+    detection = [
+        *ranking,
+        *((kb, list(varied(golds[::2], random)), weight / 3) for kb, golds, weight in ranking),
+    ]
+    return ranking, detection
+
+
+def fit(profile, keep=list):
+    ranking, detection = course(profile, keep)
+    with ExitStack() as stack:
+        kbs = {kb for kb, _, _ in (*ranking, *detection)}
+        engines = {kb: stack.enter_context(Engine(kb, cache_mb=1000, threads=1)) for kb in kbs}
+
+        def lessons(parts):
+            return lambda: (
+                lesson for kb, golds, weight in parts for lesson in lessons_of(engines[kb], golds, weight)
+            )
+
+        general = replace(shipped_model(), signals=tuple(SIGNALS))
+        model = fit_ranking(lessons(ranking), general, PRIOR if profile.startswith("names") else general)
+        blank = Detection(blank_network(HIDDEN[0], 1), blank_network(HIDDEN[1], 2))
+        return fit_detection(lessons(detection), model, general.detection if profile == "places" else blank)
+
+
+def held_out(profile):
+    holds, _, encoder = profile.partition("-")
+    suffix = "-encoder" * bool(encoder)
+    if holds == "names":
+        given = {name: (KB, golds) for name, golds in gold_sets("tune").items()}
+        plain = {
+            name: (KB, golds) for name, golds in (gold_sets("plain/tune") | {"gum": gum_documents()}).items()
+        }
+    else:
+        names = ["places"] if holds == "places" else ["diseases", "phenotypes"]
+        given, plain = {}, {name: (name, domain_gold(name, "tune")) for name in names}
+    with tempfile.TemporaryDirectory() as folder:
+        fit(profile, lambda golds: [gold for n, gold in enumerate(golds) if n % HELD_OUT]).save(
+            path := Path(folder, "r.json")
+        )
+        for name, (kb, golds) in (given | plain).items():
+            with Linker(kb + suffix, ranking=path) as linker:
+                figures = {
+                    "given": evaluate(linker, golds[::HELD_OUT], Options(min_confidence=0)).micro_accuracy
+                }
+                for case, recase in recasing.CASES.items() if name in plain else ():
+                    figures[case] = end_to_end(linker, golds[::HELD_OUT], Options(), recase)["f1"]
+            print(
+                f"{name:12}", "  ".join(f"{what} {value:.1f}" for what, value in figures.items()), flush=True
+            )
+
+
+if __name__ == "__main__":
+    if sys.argv[1] == "small":
+        small(sys.argv[2])
+    elif sys.argv[1] == "--held-out":
+        held_out(sys.argv[2])
+    else:
+        for name in sys.argv[1:]:
+            fit(name).save(SHIPPED / f"{name}.json")
+            shipped_model.cache_clear()

@@ -1,0 +1,173 @@
+"""Processes that each hold an engine, and run functions of a session. They share an extract by mapping it."""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from traceback import format_exc
+from typing import Any, TypeVar
+
+import numpy as np
+
+from linkwalk.linking.engine import Engine
+from linkwalk.linking.session import Session
+from linkwalk.linking.warming import warm
+from linkwalk.runtime.clock import LOOK_SECONDS, Deadline
+from linkwalk.types.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
+
+SEATS = 4  # calls that one worker takes at once, each on a thread
+RESTART_SECONDS = 1.0
+
+Result = TypeVar("Result")
+
+
+@dataclass
+class _Worker:
+    """`cancelled` has a flag for each seat. `cache` is its hits, misses and bytes when it last answered."""
+
+    process: BaseProcess
+    seats: list[Connection]
+    cancelled: Any
+    free: list[int] = field(default_factory=list)
+    cache: tuple[float, ...] = (0, 0, 0)
+
+
+class Workers:
+    """A worker that dies is replaced, and `on_death` is told its exit status. All that is sent must pickle."""
+
+    def __init__(
+        self, count: int, engine: Callable[[], Engine], on_death: Callable[[int | None], object] = id
+    ) -> None:
+        self._engine, self._on_death, self._closed = engine, on_death, False
+        self._changed = threading.Condition()
+        self._live: list[_Worker] = []
+        self._dead_cache = np.zeros(3)
+        self._failure: LinkwalkError | None = None
+        self._count = count
+        for _ in range(count):
+            threading.Thread(target=self._keep_one, daemon=True).start()
+
+    @property
+    def pids(self) -> list[int | None]:
+        return [worker.process.pid for worker in self._live]
+
+    def cache(self) -> list[float]:
+        return [
+            float(figure)
+            for figure in sum((np.array(one.cache) for one in list(self._live)), self._dead_cache)
+        ]
+
+    def wait_until_ready(self) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self._failure or len(self._live) == self._count)
+        if self._failure:
+            raise self._failure
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            for worker in self._live:
+                worker.process.kill()
+
+    def run(self, kb: str | None, work: Callable[[Session], Result], deadline: Deadline) -> Result:
+        """On the least busy worker. It returns once the worker has stopped, which may be after the deadline."""
+        with self._changed:
+            while not any(worker.free for worker in self._live):
+                self._changed.wait(LOOK_SECONDS)
+                deadline.remaining()
+            worker = max(self._live, key=lambda one: len(one.free))
+            number = worker.free.pop()
+        try:
+            seat, worker.cancelled[number] = worker.seats[number], False
+            seat.send((kb, work, deadline.remaining()))
+            while not seat.poll(LOOK_SECONDS):
+                try:
+                    deadline.remaining()
+                except DeadlineExceeded:
+                    worker.cancelled[number] = True
+            result, error, worker.cache = seat.recv()
+        except (EOFError, OSError) as cause:
+            worker.free.clear()
+            raise Unavailable("a worker process died, and is being replaced; try again") from cause
+        except BaseException:
+            self._give_back(worker, number)
+            raise
+        self._give_back(worker, number)
+        if error:
+            raise error
+        return result  # type: ignore[no-any-return]
+
+    def _give_back(self, worker: _Worker, number: int) -> None:
+        with self._changed:
+            worker.free.append(number)
+            self._changed.notify()
+
+    def _keep_one(self) -> None:
+        context = multiprocessing.get_context("spawn")  # neither gRPC nor a Bolt socket survives a fork
+        while not self._closed:
+            ours, theirs = zip(*(context.Pipe() for _ in range(SEATS)), strict=True)
+            cancelled = context.RawArray("b", SEATS)
+            process = context.Process(target=_work, args=(self._engine, theirs, cancelled), daemon=True)
+            process.start()
+            for seat in theirs:
+                seat.close()
+            worker = _Worker(process, list(ours), cancelled, list(range(SEATS)))
+            try:
+                failure = ours[0].recv()
+            except (EOFError, OSError):
+                failure = SetupError(
+                    "a worker process died as it started; check the memory, or lower --workers"
+                )
+            with self._changed:
+                self._failure = failure
+                self._live += [] if failure else [worker]
+                self._changed.notify_all()
+                if self._closed:
+                    process.kill()
+            process.join()
+            with self._changed:
+                self._live = [one for one in self._live if one is not worker]
+                self._dead_cache += [*worker.cache[:2], 0]
+            if not self._closed:
+                self._on_death(process.exitcode)
+                time.sleep(RESTART_SECONDS)
+
+
+def _work(make_engine: Callable[[], Engine], seats: tuple[Connection, ...], cancelled: Any) -> None:
+    """It ends when its parent does. A signal to the whole group is the parent's to act on, by draining."""
+    os.setpgrp() if hasattr(os, "setpgrp") else signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        engine = make_engine()
+        warm(engine)
+    except LinkwalkError as error:
+        seats[0].send(error)
+        return
+    gc.freeze()
+    flags = np.frombuffer(cancelled, np.bool_)
+
+    def attend(number: int) -> None:
+        seat, cache = seats[number], engine.store.cache
+        with suppress(EOFError, OSError):
+            while True:
+                kb, work, seconds = seat.recv()
+                result, error = None, None
+                try:
+                    with engine.session(kb, Deadline(seconds, flags[number : number + 1])) as session:
+                        result = work(session)
+                except Exception as fault:
+                    error = fault if isinstance(fault, LinkwalkError) else RuntimeError(format_exc())
+                seat.send((result, error, (cache.hits, cache.misses, cache.nbytes)))
+        os._exit(0)
+
+    for number in range(1, SEATS):
+        threading.Thread(target=attend, args=(number,), daemon=True).start()
+    with suppress(OSError):
+        seats[0].send(None)
+    attend(0)

@@ -1,0 +1,127 @@
+"""The bodies of the JSON calls. They have the fields of the protobuf messages, in either of its spellings."""
+
+import json
+from dataclasses import fields
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
+from pydantic.alias_generators import to_camel
+
+from linkwalk.types import limits
+from linkwalk.types.documents import Document, Mention
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.options import Options
+from linkwalk_server.service import DEFAULT_MATCHES
+
+
+class _Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", alias_generator=to_camel, populate_by_name=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        return (
+            {name: value for name, value in given.items() if value is not None}
+            if isinstance(given, dict)
+            else given
+        )
+
+
+class _Mention(_Body):
+    text: str = ""
+    start: int | None = None
+    end: int | None = None
+    type: str | None = None
+    entity: str | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_string(cls, given: Any) -> Any:
+        return {"text": given} if isinstance(given, str) else given
+
+
+class _Document(_Body):
+    id: str = ""
+    text: str = ""
+    mentions: list[_Mention] | None = Field(None, max_length=limits.MENTIONS)
+    mentions_given: bool = False
+    detect: bool = False
+
+    def document(self) -> Document:
+        mentions = [Mention(**vars(one)) for one in self.mentions or ()]
+        return Document(
+            self.text,
+            mentions if self.mentions is not None or self.mentions_given else None,
+            self.id,
+            self.detect,
+        )
+
+
+_option_fields: dict[str, Any] = {
+    one.name: (get_type_hints(Options)[one.name], one.default) for one in fields(Options)
+}
+_Options = create_model("Options", __base__=_Body, **_option_fields)
+
+
+class OfKb(_Body):
+    kb: str = ""
+
+
+class _WithOptions(OfKb):
+    options: _Options = _Options()  # type: ignore[valid-type]
+
+    def chosen(self) -> Options:
+        given = vars(self.options)
+        return Options(**given | {"preset": given["preset"] or Options.preset})
+
+
+class LinkRequest(_WithOptions):
+    document: _Document = _Document()
+
+
+class CandidatesRequest(_WithOptions):
+    name: str = Field(min_length=1)
+    type: str | None = None
+
+
+class _Columns(_Body):
+    values: dict[str, str] = Field(default_factory=dict)
+
+
+class MatchRequest(OfKb):
+    queries: list[str] = Field(default_factory=list)
+    top: int = DEFAULT_MATCHES
+    min_score: float | None = None
+    type: str | None = None
+    on: list[_Columns] = Field(default_factory=list)
+
+
+class UrisRequest(OfKb):
+    uris: list[str] = Field(default_factory=list, max_length=limits.MENTIONS)
+
+
+Request = TypeVar("Request", bound=OfKb)
+
+
+def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{field} is not JSON: {error}") from error
+    if not isinstance(value, dict):
+        raise InvalidInput(f"{field} must be a JSON object")
+    return value
+
+
+def request_of(kind: type[Request], body: bytes, kb: str) -> Request:
+    try:
+        return kind.model_validate({"kb": kb} | parse_json(body or b"{}"))
+    except ValidationError as error:
+        first = error.errors()[0]
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in first["loc"])
+        cause = (
+            "is no field of this request"
+            if first["type"] == "extra_forbidden"
+            else first["msg"].partition(" or instance")[0]
+        )
+        raise InvalidInput(f"{where[1:]}: {cause}") from error
