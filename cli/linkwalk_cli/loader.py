@@ -1,12 +1,13 @@
 """The `loader` command. Heavy modules are imported by the subcommand that needs them."""
 
+import sys
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from linkwalk.runtime.terminal import notices, run, skipped, warn
+from linkwalk.runtime.terminal import notices, printable, run, skipped, warn
 from linkwalk.types.errors import InvalidInput
 
 app = typer.Typer(
@@ -40,6 +41,9 @@ def import_(
     ] = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="With --update: say what would change, and change nothing.")
+    ] = False,
+    keep: Annotated[
+        bool, typer.Option("--keep", help="With --update: apply it again after each refresh.")
     ] = False,
     force: Annotated[
         bool, typer.Option("--force", help="Import despite shrinking or the estimates.")
@@ -123,8 +127,10 @@ def import_(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, rich_help_panel=EMBEDDING)] = 0,
 ) -> None:
     """Import sources as a new generation, and switch to it once it is whole."""
-    if (remove or dry_run) and not update:
-        raise InvalidInput(f"{'--remove' if remove else '--dry-run'} goes with --update")
+    if (remove or dry_run or keep) and not update:
+        raise InvalidInput(
+            f"{'--remove' if remove else '--keep' if keep else '--dry-run'} goes with --update"
+        )
     if (label or name_property or id_property) and not from_graph:
         raise InvalidInput("--label, --name-property and --id-property go with --from-graph")
     if update and (from_graph or classes or with_article or holds or encoder or examples):
@@ -135,7 +141,7 @@ def import_(
         raise InvalidInput("name a file or folder to import")
     from linkwalk.formats.reading import read_gold
     from linkwalk.store.connection import Database
-    from linkwalk_cli.summary import summary
+    from linkwalk_cli.summary import idle_rules, summary
     from linkwalk_loader.embedding.embedder import WalkSettings
     from linkwalk_loader.importing import ImportSettings, import_sources
     from linkwalk_loader.publishing.updating.update import update_live
@@ -150,7 +156,7 @@ def import_(
     with Database() as database:
         if update:
             generation, report = update_live(
-                database, sources or [], remove, kb, language, columns=titles, preview=dry_run
+                database, sources or [], remove, kb, language, columns=titles, preview=dry_run, keep=keep
             )
         else:
             walking = WalkSettings(dimensions, walks, walk_length, window, epochs=epochs or 0, seed=seed)
@@ -170,6 +176,7 @@ def import_(
                 holds.value if holds else "",
             )
             generation, report = import_sources(database, sources or [], settings)
+        report.warnings += idle_rules(database, kb)
     print("\n".join(summary(generation, report, preview=dry_run)))
     for warning in report.warnings:
         warn(warning)
@@ -222,10 +229,65 @@ def status(kb: Annotated[str | None, typer.Option(help="Only this knowledge base
 def rollback(kb: Kb = "default") -> None:
     """Make the previous generation live again. A second rollback undoes the first."""
     from linkwalk.store.connection import Database
-    from linkwalk_loader.publishing.generations import locked
+    from linkwalk_cli.summary import idle_rules
+    from linkwalk_loader.publishing.updating.update import roll_back
 
-    with Database() as database, locked(database, kb) as generations:
-        print(f"Knowledge base {kb!r} is back at generation {generations.roll_back().id}")
+    with Database() as database:
+        generation, report = roll_back(database, kb)
+        print("\n".join([f"Knowledge base {kb!r} is back at generation {generation.id}", *report.notes]))
+        for warning in (*report.warnings, *idle_rules(database, kb)):
+            warn(warning)
+
+
+@app.command()
+def correct(
+    file: Annotated[
+        Path | None,
+        typer.Argument(help="A table of action (pin, ignore or block), name and entity.", dir_okay=False),
+    ] = None,
+    kb: Kb = "default",
+    remove: Annotated[bool, typer.Option("--remove", help="Take the file's rules away.")] = False,
+    listing: Annotated[
+        bool, typer.Option("--list", help="Print the rules as CSV. So does giving no file.")
+    ] = False,
+) -> None:
+    """Pin a name to an entity, ignore a name, or block an entity. Rules outlive refreshes."""
+    from linkwalk.formats.spreadsheets import write_rows
+    from linkwalk.store.connection import Database
+    from linkwalk_cli.summary import idle_rules
+    from linkwalk_loader.publishing import corrections
+
+    if remove and not file:
+        raise InvalidInput("--remove needs a file of the rules to take away; --list prints them all")
+    rules = corrections.read_corrections(file) if file else []
+    with Database() as database:
+        if file:
+            stored = corrections.correct(database, kb, rules, remove=remove)
+            notices.print(
+                f"{'Removed' if remove else 'Stored'} {len(rules):,} rules; {kb!r} now has {len(stored):,}"
+            )
+        if listing or not file:
+            write_rows([("action", "name", "entity"), *corrections.stored_rules(database, kb)[0]], sys.stdout)
+        for warning in idle_rules(database, kb):
+            warn(warning)
+
+
+@app.command()
+def updates(
+    kb: Kb = "default",
+    forget: Annotated[
+        str | None, typer.Option(metavar="ID", help="Leave this one out of later refreshes.")
+    ] = None,
+) -> None:
+    """List the updates that were made with --keep."""
+    from linkwalk.store.connection import Database
+    from linkwalk_loader.publishing.updating.change import forget_update, kept_updates
+
+    with Database() as database:
+        if forget:
+            forget_update(database, kb, forget)
+        for stored in kept_updates(database, kb):
+            print(printable(f"{stored['id']}  {stored['created'][:10]}  {', '.join(stored['names'])}"))
 
 
 @app.command()

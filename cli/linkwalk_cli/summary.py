@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 
 from linkwalk.runtime.terminal import printable
+from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation
+from linkwalk_loader.publishing.corrections import stored_rules
 from linkwalk_loader.report import Report
 
 SHOWN_REMOVALS = 50  # a preview shows them all
@@ -43,3 +45,12 @@ def summary(generation: Generation, report: Report, *, preview: bool) -> Iterato
         yield f"{f'{count:,}' if count else '':>14}  {printable(what)}"
     if len(report.unused) > SHOWN_UNUSED:
         yield f"{'':>14}  and {len(report.unused) - SHOWN_UNUSED:,} rarer ones"
+
+
+def idle_rules(database: Database, kb: str) -> list[str]:
+    gone = stored_rules(database, kb)[1]
+    warnings = [
+        f"the rule to {rule.action} {rule.name or rule.entity!r} does nothing, since {rule.entity} has gone"
+        for rule in gone[:SHOWN_UNUSED]
+    ]
+    return warnings + [f"and {len(gone) - SHOWN_UNUSED:,} more such rules"] * (len(gone) > SHOWN_UNUSED)

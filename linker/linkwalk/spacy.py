@@ -14,6 +14,7 @@ from linkwalk.types import limits
 
 # On import, since with several processes the one that reads the results links nothing.
 Span.set_extension("link_confidence", default=None, force=True)
+Span.set_extension("link_details", default=None, force=True)
 
 
 @Language.factory(
@@ -35,7 +36,7 @@ def make_component(
 
 
 class Component:
-    """Sets `kb_id_`, which is empty for no link, and `span._.link_confidence`.
+    """Sets `kb_id_`, which is empty for no link, `span._.link_confidence` and, under `details`, `span._.link_details`.
 
     It connects on first use, so a pipeline can be saved, loaded and sent to other processes.
     """
@@ -90,3 +91,9 @@ def _annotate(span: Span, link: Link) -> None:
         token.ent_kb_id_ = link.uri or ""
     span.kb_id_ = link.uri or ""  # an extension's value is stored under the span's ids
     span._.link_confidence = link.confidence
+    if link.types or link.description or link.same_as:
+        span._.link_details = {
+            "types": list(link.types),
+            "description": link.description,
+            "same_as": list(link.same_as),
+        }

@@ -1,6 +1,7 @@
 """Links a Spark DataFrame of documents against a pool of servers."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -29,7 +30,11 @@ _LINK = StructType(
         StructField("confidence", DoubleType()),
     ]
 )
-_ADDED = [StructField("links", ArrayType(_LINK)), StructField("error", StringType())]
+_DETAILS = [
+    StructField("types", ArrayType(StringType())),
+    StructField("description", StringType()),
+    StructField("same_as", ArrayType(StringType())),
+]
 
 
 def link_dataframe(
@@ -48,6 +53,8 @@ def link_dataframe(
     Executors take a token and certificates from their environment, as `Client` does.
     """
     addresses = [servers] if isinstance(servers, str) else list(servers)
+    link = StructType([*_LINK.fields, *(_DETAILS if options and options.details else ())])
+    added = [StructField("links", ArrayType(link)), StructField("error", StringType())]
     columns = {"text": text, "mentions": mentions or "mentions"}
     places = {field: frame.columns.index(name) for field, name in columns.items() if name in frame.columns}
     if not addresses:
@@ -56,10 +63,10 @@ def link_dataframe(
         raise InvalidInput(
             f"the frame lacks {text!r} or {columns['mentions']!r}; it has {', '.join(frame.columns)}"
         )
-    if taken := [field.name for field in _ADDED if field.name in map(str.lower, frame.columns)]:
+    if taken := [field.name for field in added if field.name in map(str.lower, frame.columns)]:
         raise InvalidInput(f"the frame already has a column {taken[0]!r}; rename it")
 
-    schema = StructType([*frame.schema.fields, *_ADDED])
+    schema = StructType([*frame.schema.fields, *added])
 
     def link_partition(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         task = TaskContext.get()
@@ -69,9 +76,12 @@ def link_dataframe(
                     batch = whole.slice(start, BATCH)
                     rows = batch.select(list(places.values())).rename_columns(list(places)).to_pylist()
                     cells = zip(
-                        *map(_cells, pool.link_batch(list(map(_document, rows)), options)), strict=True
+                        *map(
+                            partial(_cells, link.names), pool.link_batch(list(map(_document, rows)), options)
+                        ),
+                        strict=True,
                     )
-                    for field, values in zip(_ADDED, cells, strict=True):
+                    for field, values in zip(added, cells, strict=True):
                         batch = batch.append_column(
                             field.name, pa.array(values, to_arrow_type(field.dataType))
                         )
@@ -86,7 +96,7 @@ def _document(fields: dict[str, Any]) -> Document | Failure:
     return document_of(fields)
 
 
-def _cells(result: LinkedDocument | Failure) -> tuple[Any, str | None]:
+def _cells(names: Sequence[str], result: LinkedDocument | Failure) -> tuple[Any, str | None]:
     if isinstance(result, Failure):
         return None, result.error
-    return [tuple(getattr(link, name) for name in _LINK.names) for link in result.mentions], None
+    return [tuple(getattr(link, name) for name in names) for link in result.mentions], None

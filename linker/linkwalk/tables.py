@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from linkwalk.formats.table import open_table, title_of
+from linkwalk.formats.delimited import lines_of
+from linkwalk.formats.spreadsheets import as_written
+from linkwalk.formats.table import has_header, open_table, title_of
 from linkwalk.types.errors import InvalidInput
 
 QUERY = ("alias", "name", "query")
@@ -50,6 +52,19 @@ def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:
         for _, (identifier, aliases, target) in table.select([_ID], [_ALIASES, _TARGET]):
             for alias in several(aliases) or (aliases or None,):
                 yield identifier, alias, target or None
+
+
+def read_uris(path: Path) -> list[str]:
+    """A table's `uri`, `entity` or `id` column, or else a URI on each line."""
+    column = ("uri", "entity", "id")
+    if has_header(path, [column]):
+        with open_table(path, [column]) as table:
+            uris = [uri for _, (uri,) in table.select([], [column]) if uri]
+    else:
+        uris = list(filter(None, map(str.strip, lines_of(path))))
+    if not uris:
+        raise InvalidInput(f"{path} lists no entity; put a URI on each line")
+    return list(dict.fromkeys(map(as_written, uris)))
 
 
 def several(cell: str) -> tuple[str, ...]:

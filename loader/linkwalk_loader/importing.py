@@ -31,6 +31,7 @@ from linkwalk_loader.embedding.given import collect, read_vectors
 from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.embedding.training import FASTRP, find_embedder, train
 from linkwalk_loader.publishing.generations import Generations, locked
+from linkwalk_loader.publishing.updating.update import replay
 from linkwalk_loader.publishing.writer import Writer
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.examples import example_facts
@@ -88,6 +89,7 @@ def import_sources(
                     graph.build_pages(language, classes=settings.classes, with_article=settings.with_article)
                 _check_worth_writing(graph, generations, workspace, settings)
                 generation = write_generation(graph, generations, workspace, settings)
+            generation = replay(generation, generations, workspace)
             extract = _extract(generation, generations, workspace)
             if settings.encoder:
                 generation = _encode(generation, extract, settings.encoder, generations, workspace)

@@ -9,7 +9,7 @@ import typer
 from linkwalk.runtime.terminal import notices
 from linkwalk.types.documents import Mention
 from linkwalk_cli.commands import flags
-from linkwalk_cli.commands.reaching import offer, open_linker
+from linkwalk_cli.commands.reaching import BROWSER_HINT, offer, open_linker
 from linkwalk_cli.commands.tables import columns
 
 TABLE_ROWS = 20
@@ -50,11 +50,9 @@ def candidates(
     else:
         notices.print("No entity has a name like that")
     if found and (browser or open_it):
-        from linkwalk.store.browser import candidates_url
+        from linkwalk.linking.drawing import candidates_url
 
         offer(
             kb, matcher, lambda session: candidates_url(session, mention, options, top or TABLE_ROWS), open_it
         )
-        notices.print(
-            "`linkwalk db status --show-password` signs you in, and `linkwalk db style` adds colours"
-        )
+        notices.print(BROWSER_HINT)

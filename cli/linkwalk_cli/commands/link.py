@@ -2,43 +2,50 @@
 
 import sys
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack
 from enum import StrEnum, auto
 from functools import partial
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, cast
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 import typer
 
-from linkwalk.runtime.terminal import notices, printable
+from linkwalk.formats.tallies import Doubts, Summary
+from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk.types.documents import Document
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Failure, LinkedDocument
 from linkwalk_cli.commands import flags
-from linkwalk_cli.commands.reaching import offer, open_linker
-from linkwalk_cli.commands.tables import links_table
+from linkwalk_cli.commands.linking_output import Output, Writer
+from linkwalk_cli.commands.reaching import BROWSER_HINT, client_of, offer
 
 if TYPE_CHECKING:
+    from linkwalk.formats.corpus import Layout
     from linkwalk.formats.jsonl import Record
+
+STANDARD_INPUT = Path("-")
 
 
 class Input(StrEnum):
     TEXT = auto()
     JSONL = auto()
     NIF = auto()
+    HTML = auto()
 
 
-class Output(StrEnum):
-    TABLE = auto()
-    JSONL = auto()
-    NIF = auto()
+def _corpus(about: str, **settings: Any) -> Any:
+    return typer.Option(help=about, rich_help_panel="A corpus", **settings)
 
 
 def link(
-    file: Annotated[
-        Path, typer.Argument(help="Plain text, JSON Lines or NIF. Default: standard input.")
-    ] = Path("-"),
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="Text, HTML, JSON Lines, NIF, CSV, workbooks, or folders. Default: standard input."
+        ),
+    ] = None,
     kb: flags.Kb = None,
     preset: flags.PresetFlag = flags.Preset.ACCURATE,
     min_confidence: flags.MinConfidence = None,
@@ -46,7 +53,7 @@ def link(
     output: Annotated[
         Output | None,
         typer.Option(
-            "--format", case_sensitive=False, help="Default: that of the input, and a table for text."
+            "--format", case_sensitive=False, help="Default: JSON Lines or NIF for such input, else a table."
         ),
     ] = None,
     input_format: Annotated[
@@ -54,65 +61,140 @@ def link(
     ] = None,
     alternatives: Annotated[int, typer.Option(help="Runners-up to show for each mention.")] = 0,
     explain: Annotated[bool, typer.Option("--explain", help="Say why each entity won.")] = False,
+    details: Annotated[
+        bool, typer.Option("--details", help="Add types, descriptions and other ids.")
+    ] = False,
+    types: Annotated[str, typer.Option(metavar="A,B", help="Keep only entities of these types.")] = "",
+    entities: Annotated[
+        Path | None, typer.Option(help="Keep only the entities in this file.", exists=True, dir_okay=False)
+    ] = None,
+    text_column: Annotated[str | None, _corpus("A table's column of texts. Default: text.")] = None,
+    id_column: Annotated[str | None, _corpus("A table's column of ids. Default: id, or the line.")] = None,
+    summary: Annotated[
+        Path | None, _corpus("Write each entity's counts to this CSV file.", dir_okay=False)
+    ] = None,
+    doubts: Annotated[
+        Path | None, _corpus("Write the doubtful names, for `loader correct`.", dir_okay=False)
+    ] = None,
+    workers: Annotated[
+        int | None, _corpus("Processes for a long job. Default: one for each core.", min=1)
+    ] = None,
     settings: flags.Set = None,
     ranking: flags.Ranking = None,
     matcher: flags.MatcherFolder = None,
+    detector: flags.Detector = None,
     browser: flags.Browser = False,
     open_it: flags.Open = False,
 ) -> None:
     """Link the names in documents. The status is 1 if any document was refused."""
-    from linkwalk.formats.reading import format_of, read_documents
+    from linkwalk.formats.corpus import Layout, corpus_files
+    from linkwalk.tables import read_uris
 
-    options = flags.options_of(
-        preset, settings, min_confidence=min_confidence, alternatives=alternatives, explain=explain
+    piped, drawn = not paths or paths == [STANDARD_INPUT], browser or open_it
+    files = [STANDARD_INPUT] if piped else corpus_files(paths or [], skipped)
+    kept = {
+        "types": list(filter(None, map(str.strip, types.split(",")))),
+        "entities": read_uris(entities) if entities else (),
+    }
+    shown = {"alternatives": alternatives, "explain": explain, "details": details}
+    writer = Writer(
+        output, flags.options_of(preset, settings, min_confidence=min_confidence, **shown, **kept)
     )
-    if str(file) == "-" and sys.stdin.isatty():
+    writer.tables = {path: table for path, table in ((summary, Summary()), (doubts, Doubts())) if path}
+    _check_outputs([path for path in (summary, doubts) if path], files)
+    several = files != paths or len(files) > 1
+    layout = Layout(
+        input_format,
+        text_column,
+        id_column,
+        named=not piped and (several or output is Output.CSV or bool(doubts)),
+    )
+    if piped and sys.stdin.isatty():
         notices.print("Type some text, then Ctrl-D")
-    records: deque[Record] = deque()
-    refused = 0
-    with (
-        cast(BufferedReader, sys.stdin.buffer) if str(file) == "-" else file.open("rb") as stream,
-        open_linker(server, kb, ranking, matcher, browser or open_it) as linker,
-    ):
-        form = input_format or Input(format_of(stream, file.name))
-        output = output or (Output.TABLE if form is Input.TEXT else Output(form))
-        for number, result in enumerate(
-            linker.link_many(_remembered(read_documents(stream, form), records), options)
-        ):
-            refused += not _write(records.popleft(), result, output)
-            if (browser or open_it) and isinstance(result, LinkedDocument):
-                from linkwalk.store.browser import document_url
+    waiting: deque[tuple[Record, str]] = deque()
+    offered = 0
+    with ExitStack() as stack:
+        documents = _documents(files, layout, waiting, _progress(stack, files))
+        if server:
+            client = client_of(server, kb, has_models=bool(ranking or matcher or detector), drawn=drawn)
+            results = stack.enter_context(client).link_many(documents, writer.needed())
+        else:
+            from linkwalk.linking.batches import link_all
+            from linkwalk.linking.engine import Engine
+            from linkwalk.runtime.cores import cores
+
+            make_engine = partial(Engine, kb, ranking=ranking, matcher=matcher, detector=detector, threads=1)
+            # A program that writes a line and waits for its answer must not be read ahead of.
+            results = link_all(make_engine, documents, writer.needed(), workers or (1 if piped else cores()))
+        stack.enter_context(writer.writing())
+        for result in results:
+            writer.write(*waiting.popleft(), result)
+            if drawn and isinstance(result, LinkedDocument) and any(one.uri for one in result.mentions):
+                from linkwalk.linking.drawing import document_url
 
                 offer(
-                    kb, matcher, partial(document_url, linked=result, options=options), open_it and not number
+                    kb,
+                    matcher,
+                    partial(document_url, linked=result, options=writer.asked),
+                    open_it and not offered,
                 )
-    if refused:
-        raise InvalidInput(f"{refused:,} document{'s were' if refused > 1 else ' was'} refused")
+                offered += 1
+    if drawn:
+        notices.print(BROWSER_HINT if offered else "Nothing was linked, so there is nothing to draw")
+    if writer.refused:
+        raise InvalidInput(f"{writer.refused:,} document{'s were' if writer.refused > 1 else ' was'} refused")
 
 
-def _remembered(records: Iterable["Record"], waiting: "deque[Record]") -> Iterator[Document | Failure]:
-    for record in records:
-        waiting.append(record)
-        yield record.document
+def _check_outputs(outputs: Sequence[Path], files: Sequence[Path]) -> None:
+    taken = {path.resolve() for path in files} if outputs else set()
+    for path in outputs:
+        if path.resolve() in taken or not path.parent.is_dir() or (path.exists() and not path.is_file()):
+            raise InvalidInput(
+                f"{path} must be a file in a folder that exists, and not an input or another output"
+            )
+        taken.add(path.resolve())
 
 
-def _write(record: "Record", result: LinkedDocument | Failure, output: Output) -> bool:
-    from linkwalk.formats.jsonl import answered, dump
-    from linkwalk.formats.nif import write_nif
+def _progress(stack: ExitStack, files: Sequence[Path]) -> Callable[[int, int], None]:
+    """Takes the bytes and the documents read so far. Answers on the same terminal are progress enough."""
+    if files == [STANDARD_INPUT] or sys.stdout.isatty():
+        return lambda *_: None
+    if not notices.is_terminal:
+        return lambda _, count: notices.print(f"{count:,} documents") if count % 1000 == 0 else None
+    bars = stack.enter_context(progress_bars())
+    task = bars.add_task("Linking", total=sum(path.stat().st_size for path in files) or 1)
+    return lambda size, count: bars.update(task, completed=size, description=f"{count:,} documents")
 
-    where = ", ".join(
-        f"{what} {which}" for what, which in (("line", record.line), ("document", result.id)) if which
-    )
-    if output is Output.JSONL:
-        sys.stdout.buffer.write(f"{dump(answered(record.fields, result))}\n".encode())
-    elif isinstance(result, LinkedDocument) and output is Output.TABLE:
-        print(links_table(result, where))
-    elif isinstance(result, LinkedDocument):
+
+def _documents(
+    files: Sequence[Path],
+    layout: "Layout",
+    waiting: "deque[tuple[Record, str]]",
+    reach: Callable[[int, int], None],
+) -> Iterator[Document | Failure]:
+    """Among several files, one that cannot be read is one refusal, and the rest go on."""
+    from linkwalk.formats.corpus import form_of, records_of
+    from linkwalk.formats.jsonl import Record
+
+    size = count = 0
+    for path in files:
+        form = "text"
         try:
-            sys.stdout.buffer.write(write_nif(result, record.line).encode())
-        except InvalidInput as error:
-            result = Failure(result.id, str(error))
-    sys.stdout.flush()
-    if isinstance(result, Failure):
-        notices.print(printable(f"{where or 'the text'}: {result.error}"))
-    return isinstance(result, LinkedDocument)
+            with (
+                cast(BufferedReader, sys.stdin.buffer)
+                if path == STANDARD_INPUT
+                else path.open("rb") as stream
+            ):
+                form = form_of(stream, path.name, layout)
+                for record in records_of(stream, path, form, layout):
+                    waiting.append((record, form))
+                    count += 1
+                    reach(size + (stream.tell() if stream.seekable() else 0), count)
+                    yield record.document
+            size += path.stat().st_size if path != STANDARD_INPUT else 0
+        except (InvalidInput, OSError) as error:
+            if len(files) == 1:
+                raise
+            failure = Failure(str(path), str(error).removeprefix(f"{path}: "))
+            waiting.append((Record(0, failure, {"id": failure.id}), form))
+            yield failure

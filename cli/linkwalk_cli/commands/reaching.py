@@ -16,17 +16,26 @@ if TYPE_CHECKING:
 def open_linker(
     server: str | None,
     kb: str | None,
-    ranking: Path | None = None,
     matcher: Path | None = None,
     drawn: bool = False,
 ) -> "linkwalk.Linker | linkwalk.Client":
     if not server:
-        return linkwalk.Linker(kb, ranking=ranking, matcher=matcher)
-    if ranking or matcher:
-        raise InvalidInput("with --server, give --ranking and --matcher to `linkwalk serve`")
+        return linkwalk.Linker(kb, matcher=matcher)
+    return client_of(server, kb, has_models=bool(matcher), drawn=drawn)
+
+
+def client_of(server: str, kb: str | None, *, has_models: bool, drawn: bool) -> "linkwalk.Client":
+    if has_models:
+        raise InvalidInput("with --server, give --ranking, --matcher and --detector to `linkwalk serve`")
     if drawn:
         raise InvalidInput("a Browser link needs Neo4j itself; leave out --server")
     return linkwalk.Client(server, kb)
+
+
+BROWSER_HINT = (
+    "`linkwalk db status --show-password` signs you in. Run the link that `linkwalk db style` prints first: "
+    "it captions each node with its title, and adds colours."
+)
 
 
 def offer(kb: str | None, matcher: Path | None, url_of: "Callable[[Session], str]", open_it: bool) -> None:

@@ -1,13 +1,15 @@
 """Results as text for people."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 
 from rich.cells import cell_len
 
 from linkwalk.runtime.terminal import printable
 from linkwalk.types.results import Link, LinkedDocument
 
-SHOWN_PARTS = 5
+BAR_POINTS = 1.0  # of score, for each mark of a bar
+LONGEST_BAR = 12
 
 
 def columns(rows: Iterable[Sequence[str]], indent: str = "") -> list[str]:
@@ -32,11 +34,16 @@ def links_table(linked: LinkedDocument, heading: str) -> str:
 
 
 def _reasons(link: Link) -> Iterable[str]:
+    if link.types or link.description:
+        yield " ".join(filter(None, (f"[{', '.join(link.types)}]" if link.types else "", link.description)))
     if why := link.explanation:
-        yield f"path: {' > '.join(why.path)}"
-        yield "score: " + ", ".join(
-            f"{name} {value:+.2f}" for name, value in list(why.parts.items())[:SHOWN_PARTS]
-        )
+        if why.note:
+            yield why.note
+        if why.path:
+            yield f"path: {' > '.join(why.path)}"
+        for reason, value in why.reasons.items():
+            bar = ("+" if value > 0 else "-") * min(ceil(abs(value) / BAR_POINTS), LONGEST_BAR)
+            yield f"{reason:28}{value:+6.2f}  {bar}"
         if why.supported_by:
             yield "supported by: " + ", ".join(f"{one.label} {one.cosine:.2f}" for one in why.supported_by)
     for one in link.alternatives:

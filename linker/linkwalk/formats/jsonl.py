@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from itertools import chain, repeat
 from typing import IO, Any
 
 import simplejson
@@ -100,7 +101,7 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
     if given.mentions is None:
         return Document(given.text or "", None, name)
     mentions = [Mention(one.text or "", one.start, one.end, one.type, one.entity) for one in given.mentions]
-    return Document(given.text or "", mentions, name)
+    return Document(given.text or "", mentions, name, fields.get("detect") is True)
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:
@@ -115,11 +116,12 @@ def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[s
         failure = {"linkwalk_error" if "error" in fields else "error": result.error}
         return fields | {"mentions": asked if given is None or isinstance(given, list) else given} | failure
     mentions = []
-    for given, link in zip(
-        fields.get("mentions") or [""] * len(result.mentions), result.mentions, strict=True
-    ):
-        found = asdict(link)
+    for given, link in zip(chain(fields.get("mentions") or (), repeat("")), result.mentions, strict=False):
+        found = asdict(link) if link.alternatives or link.explanation else vars(link).copy()
         optional = ("start", "end", "alternatives", "explanation")
+        for name in ("types", "description", "same_as"):
+            if not found[name]:
+                del found[name]
         kept = (
             {name: value for name, value in given.items() if name not in found}
             if isinstance(given, dict)

@@ -78,7 +78,7 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
     if form == "jsonl":
         yield from read_records(stream)
     elif form == "nif":
-        for document, _ in read_nif(_whole(stream, NIF_BYTES)):
+        for document, _ in read_nif(whole(stream, NIF_BYTES)):
             yield Record(
                 0,
                 replace(document, mentions=document.mentions or None),
@@ -86,7 +86,7 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
             )
     else:
         try:
-            text = _whole(stream, 4 * limits.TEXT_CHARACTERS).decode("utf-8-sig")
+            text = whole(stream, 4 * limits.TEXT_CHARACTERS).decode("utf-8-sig")
         except UnicodeDecodeError as error:
             raise InvalidInput(f"the text is not UTF-8 at byte {error.start}; save it as UTF-8") from error
         if "\0" in text:
@@ -101,7 +101,7 @@ def read_gold(path: Path, skip: Callable[[str], object]) -> list[Gold]:
     with path.open("rb") as stream:
         try:
             if format_of(stream, path.name) == "nif":
-                found = [(pair[0].id, Gold(*pair)) for pair in read_nif(_whole(stream, NIF_BYTES))]
+                found = [(pair[0].id, Gold(*pair)) for pair in read_nif(whole(stream, NIF_BYTES))]
             else:
                 found = [(f"line {record.line}", _gold(record)) for record in read_records(stream)]
         except InvalidInput as error:
@@ -150,7 +150,7 @@ def _usable(gold: Gold, where: str, skip: Callable[[str], object]) -> Gold:
     return replace(gold, document=replace(gold.document, mentions=mentions), uris=uris)
 
 
-def _whole(stream: BufferedReader, limit: int) -> bytes:
+def whole(stream: BufferedReader, limit: int) -> bytes:
     content = stream.read(limit + 1)
     if len(content) > limit:
         raise InvalidInput(f"the input is over {limit // 10**6} MB; split it, or use JSON Lines")

@@ -51,11 +51,10 @@ class Session:
     clock: Clock
 
     def link(self, document: Document, options: Options) -> LinkedDocument:
-        settings, generation = settings_of(options), self.snapshot.generation
+        settings, generation = self.settings(options), self.snapshot.generation
         mentions, detect = self._mentions(document)
         settings.check_work(len(mentions))
-        types = [type_named(name, self.snapshot, "types") for name in settings.types]
-        job = self.job(document.text, replace(settings, types=types) if types else settings)
+        job = self.job(document.text, settings)
         given: dict[int, Link] = {}
         found: list[Link] = []
         known: list[Mention] = []
@@ -68,6 +67,11 @@ class Session:
         return LinkedDocument(
             document.id, document.text, links, generation.kb, generation.id, self.clock.timings()
         )
+
+    def settings(self, options: Options) -> Settings:
+        settings = settings_of(options)
+        types = [type_named(name, self.snapshot, "types") for name in settings.types]
+        return replace(settings, types=types) if types else settings
 
     def job(self, text: str, settings: Settings, model: Model | None = None) -> Job:
         tools, snapshot, encoder = self.tools, self.snapshot, self.snapshot.generation.encoder

@@ -1,8 +1,6 @@
 """Matches a table of queries batch by batch, and writes each row again beside its matches."""
 
-import csv
 import json
-import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
@@ -12,6 +10,7 @@ from typing import TextIO
 
 from rich.cells import cell_len
 
+from linkwalk.formats.spreadsheets import write_rows
 from linkwalk.formats.table import Table, open_table
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
 from linkwalk.runtime.terminal import printable
@@ -20,8 +19,6 @@ from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Match
 
 _BATCH = 1000
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@＝＋－＠]")
-_NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?\s*")
 
 
 @dataclass(frozen=True)
@@ -83,10 +80,7 @@ def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> Non
 
 
 def write_csv(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
-    rows = _rows(queries, answers)
-    if out.isatty():
-        rows = ([printable(cell) for cell in row] for row in rows)
-    csv.writer(out, lineterminator="\n").writerows([_as_text(cell) for cell in row] for row in rows)
+    write_rows(_rows(queries, answers), out)
 
 
 def write_table(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
@@ -123,8 +117,3 @@ def _distinct(titles: Iterable[str]) -> list[str]:
             fresh = f"{title}_{number}"
         taken[fresh] = None
     return list(taken)
-
-
-def _as_text(cell: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from running the cell. Signed numbers need none."""
-    return "'" + cell if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell

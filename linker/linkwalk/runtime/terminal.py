@@ -17,7 +17,9 @@ notices = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 def progress_bars() -> Progress:
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
-    return Progress(*columns, TimeElapsedColumn(), console=notices, refresh_per_second=2)
+    return Progress(
+        *columns, TimeElapsedColumn(), console=notices, refresh_per_second=2, redirect_stdout=False
+    )
 
 
 def printable(text: str) -> str:

@@ -9,46 +9,19 @@ from collections.abc import Collection
 from importlib.resources import files
 from urllib.parse import quote, urlsplit
 
-from linkwalk.linking.session import Session
 from linkwalk.local_neo4j.private import PrivateServer
 from linkwalk.store.connection import Database, Neo4jSettings
 from linkwalk.store.generation import live_generation
 from linkwalk.store.queries import PLACEHOLDER, cypher, label_of
-from linkwalk.types.documents import Mention
-from linkwalk.types.options import Options
-from linkwalk.types.results import LinkedDocument
-
-MAX_ENTITIES = 200  # more would be unreadable, and past the length of a URL
 
 
-def candidates_url(session: Session, name: Mention, options: Options, top: int) -> str:
-    (found,) = session.found([name], options)
-    shown = found[: min(top, MAX_ENTITIES)]
-    named = session.snapshot.named(list({one.matched for one in shown}), MAX_ENTITIES)
-    pages = [page for one in shown for page in (one.page, one.entity)] + [
-        page for its in named for page, _ in its
-    ]
-    return _url(session, list(dict.fromkeys(pages))[: 2 * MAX_ENTITIES], {one.entity for one in shown})
-
-
-def document_url(session: Session, linked: LinkedDocument, options: Options) -> str:
-    chosen = list({(link.text, link.uri): None for link in linked.mentions if link.uri})[:MAX_ENTITIES]
-    reached = session.snapshot.entities_at([uri or "" for _, uri in chosen])
-    entities = {one.entity for one in reached if one}
-    pages = {
-        one.page
-        for its, entity in zip(session.found([text for text, _ in chosen], options), reached, strict=True)
-        for one in its
-        if entity and one.entity == entity.entity
-    }
-    return _url(session, pages | entities, entities)
-
-
-def _url(session: Session, pages: Collection[int], entities: Collection[int]) -> str:
-    query = cypher("browser/drawing", session.snapshot.generation.id).partition("\n")[2].strip()
+def drawing_url(
+    settings: Neo4jSettings, generation: str, pages: Collection[int], entities: Collection[int]
+) -> str:
+    query = cypher("templates/drawing", generation).partition("\n")[2].strip()
     for name, ids in (("$pages", pages), ("$entities", entities)):
         query = query.replace(name, f"[{','.join(map(str, sorted(ids)))}]")
-    return _editor_url(session.engine.store.database.settings, query)
+    return _editor_url(settings, query)
 
 
 def style_url(database: Database) -> str:

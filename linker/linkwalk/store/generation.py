@@ -45,6 +45,7 @@ class Generation:
     encoder_dimensions: int = 0
     encoded_names: bool = False  # names have vectors too, in a vector index
     columns: tuple[str, ...] = ()  # the titles of the tables' other columns, which matching can use
+    kept: tuple[str, ...] = ()  # the kept updates that it has had
     examples: tuple[str, ...] = field(default=(), repr=False)  # digests of the gold that it learned from
     corrections: str = ""  # changes whenever the knowledge base's rules do
 
@@ -52,7 +53,8 @@ class Generation:
     def from_properties(cls, properties: dict[str, Any]) -> Self:
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
         known |= {
-            name: tuple(properties.get(name, ())) for name in ("types", "subclasses", "examples", "columns")
+            name: tuple(properties.get(name, ()))
+            for name in ("types", "subclasses", "examples", "columns", "kept")
         }
         return cls(**known)
 

@@ -54,11 +54,10 @@ class Generations:
         if not self.database.rows("load/switch", generation=generation.id):
             raise SetupError(f"generation {generation.id} was deleted before it went live; import again")
 
-    def roll_back(self) -> Generation:
+    def previous(self) -> Generation:
         self.live()
         if not (previous := self.find("previous")):
             raise NotFound(f"knowledge base {self.kb!r} has no previous generation to roll back to")
-        self.switch(previous[0])
         return previous[0]
 
     def drop(self, *, keep_live: bool) -> None:

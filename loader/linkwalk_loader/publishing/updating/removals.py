@@ -10,8 +10,8 @@ from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
 
 
-def remove(edit: Edit, path: Path) -> None:
-    """A row that names nothing fails the update: it is more likely a slip than a wish."""
+def remove(edit: Edit, path: Path, *, strict: bool = True) -> None:
+    """A row that names nothing is more likely a slip than a wish, and fails the update if it is `strict`."""
     rows = list(dict.fromkeys(islice(read_removals(path), MAX_CHANGES + 1)))
     if not 0 < len(rows) <= MAX_CHANGES:
         raise InvalidInput(f"{path}: must list from 1 to {MAX_CHANGES:,} removals")
@@ -22,19 +22,21 @@ def remove(edit: Edit, path: Path) -> None:
     )
     ids = {uri: page.id for uri, page in pages.items() if page}
 
-    if unknown := [uri for uri in uris if uri not in ids]:
+    if not strict:
+        rows = [row for row in rows if row[0] in ids and (not row[2] or row[2] in ids)]
+    elif unknown := [uri for uri in uris if uri not in ids]:
         raise InvalidInput(f"{path}: {unknown[0]!r} is no id in {edit.generation.kb!r}; nothing was changed")
     aliases = {
         node: f"the alias {label!r} of {uri}"
         for uri, alias, _ in rows
         if alias
-        for node, label in _aliases(edit, path, uri, ids[uri], alias)
+        for node, label in _aliases(edit, path, uri, ids[uri], alias, strict)
     }
     edit.touched.update(ids.values(), aliases)
     links = {frozenset((entities[uri], entities[target])): (uri, target) for uri, _, target in rows if target}
     for uri, target in links.values():
         gone = edit.value("update/remove_link", id=entities[uri], target=entities[target])
-        if not gone["links"]:
+        if not gone["links"] and strict:
             raise InvalidInput(f"{path}: {uri!r} has no link to {target!r}; nothing was changed")
         edit.counts.subtract(gone)
         edit.removed.append(f"the link between {uri} and {target}")
@@ -49,7 +51,7 @@ def remove(edit: Edit, path: Path) -> None:
             edit.removed.append(f"{uri} ({label}), with {others:,} other names and {gone['links']:,} links")
 
 
-def _aliases(edit: Edit, path: Path, uri: str, page: int, alias: str) -> list[list[Any]]:
+def _aliases(edit: Edit, path: Path, uri: str, page: int, alias: str, strict: bool) -> list[list[Any]]:
     """The nodes with that very label, or else with the only label that is the same once normalised."""
     alike = edit.rows("update/aliases", id=page, name=normalise(without_qualifier(alias)))
     for spell in (str, str.casefold, normalise):
@@ -58,5 +60,7 @@ def _aliases(edit: Edit, path: Path, uri: str, page: int, alias: str) -> list[li
             found = alike
         if len({label for _, label in found}) == 1:
             return found
+    if not strict:
+        return []
     others = f", only {', '.join(repr(label) for _, label in alike)}" if alike else ""
     raise InvalidInput(f"{path}: {uri!r} has no alias {alias!r}{others}; nothing was changed")

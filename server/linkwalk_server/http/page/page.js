@@ -1,8 +1,11 @@
-"use strict";
+import { drawing } from "./drawing.js";
 
 const byId = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
-const SHOWN_PARTS = 7;
+const SURE = 0.7;
+const DRAWN_ENTITIES = 16;
+const SHOWN_TYPES = 6;
+const BAR_REMS = 5;
 let latest = 0;
 
 // Strings become text nodes, so nothing from a document or a knowledge base is read as HTML.
@@ -12,78 +15,163 @@ function element(tag, properties, ...children) {
   return node;
 }
 
-function entity({ uri, label }) {
-  const isWebAddress = /^https?:\/\//i.test(uri);
-  return isWebAddress ? element("a", { href: uri, rel: "noreferrer", target: "_blank" }, label) : `${label} (${uri})`;
+const row = (cells, tag = "td") => element("tr", {}, ...cells.map((cell) => element(tag, {}, ...[cell].flat())));
+const section = (title, rows) => (rows.length ? [element("h3", {}, title), element("table", {}, ...rows.map((one) => row(one)))] : []);
+const isWebAddress = (uri) => /^https?:\/\//i.test(uri);
+
+// An entity with no address of its own opens this server's preview, and shows its id, which tells namesakes apart.
+function named({ uri, label }) {
+  const preview = `reconcile/preview?kb=${encodeURIComponent(byId("kb").value)}&id=${encodeURIComponent(uri)}`;
+  const href = isWebAddress(uri) ? uri : byId("token").value ? "" : preview;
+  const link = href ? element("a", { href, rel: "noreferrer", target: "_blank" }, label) : label;
+  return isWebAddress(uri) ? [link] : [link, ` (${uri})`];
 }
 
-function section(title, rows) {
-  const cells = (row) => element("tr", {}, ...row.map((cell) => element("td", {}, cell)));
-  return rows.length ? [element("h3", {}, title), element("table", {}, ...rows.map(cells))] : [];
-}
-
-function showDetails(link, button) {
-  for (const other of document.querySelectorAll(".mention")) other.ariaPressed = String(other === button);
-  const why = link.explanation;
-  const verdict = link.uri
-    ? `“${link.text}”, with confidence ${percent(link.confidence)}`
-    : why
-      ? `The best candidate for “${link.text}” has confidence ${percent(link.confidence)}`
-      : `No entity has a name like “${link.text}”`;
-  const parts = Object.entries(why?.parts ?? {}).slice(0, SHOWN_PARTS);
-  byId("details").replaceChildren(
-    element("h2", {}, link.uri ? entity(link) : "No link"),
-    element("p", {}, verdict),
-    ...section("Reached by", why ? [[why.path.join(" → ")]] : []),
-    ...section("Supported by", (why?.supported_by ?? []).map((one) => [`${one.text}: ${one.label}`, one.cosine.toFixed(2)])),
-    ...section("Score", parts.map(([name, value]) => [name.replaceAll("_", " "), value.toFixed(2)])),
-    ...section("Alternatives", link.alternatives.map((one) => [entity(one), percent(one.confidence)])),
-  );
-}
-
-function showLinks(text, linked) {
-  const points = Array.from(text); // offsets count code points, and JavaScript's strings do not
-  const pieces = [];
-  let end = 0;
-  for (const link of linked.mentions) {
-    const className = link.uri ? "mention" : "mention unlinked";
-    const button = element("button", { className, title: link.label ?? "No link" }, link.text);
-    button.onclick = () => showDetails(link, button);
-    pieces.push(points.slice(end, link.start).join(""), button);
-    end = link.end;
-  }
-  byId("result").replaceChildren(...pieces, points.slice(end).join(""));
-  byId("about").textContent = `${linked.kb}, generation ${linked.generation}`;
-  const count = linked.mentions.filter((link) => link.uri).length;
-  const time = Math.round(1000 * linked.timings.total);
-  return `${count} of ${linked.mentions.length} names linked in ${time} ms. Click one for its reasons.`;
-}
-
-async function post(text) {
-  const headers = { "Content-Type": "application/json" };
-  if (byId("token").value) headers.Authorization = `Bearer ${byId("token").value}`;
-  const options = { preset: byId("preset").value, alternatives: 4, explain: true };
-  const body = JSON.stringify({ kb: byId("kb").value.trim(), document: { text }, options });
-  const response = await fetch("v1/link", { method: "POST", headers, body });
+async function call(path, request) {
+  const token = byId("token").value.trim();
+  if (/[^\x21-\x7e]/.test(token)) throw new Error("That token is not accepted. Check it, and try again.");
+  const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
+  const response = await fetch(`v1/${path}`, { method: "POST", headers, body: JSON.stringify(request) }).catch(() => {
+    throw new Error("The server does not answer. Check that linkwalk serve is still running, and try again.");
+  });
   if (response.status === 401) {
     byId("token-label").hidden = false;
-    throw new Error("This server needs a valid token.");
+    byId("token").focus();
+    throw new Error(token ? "That token is not accepted. Check it, and try again." : "This server needs a token. Enter it above.");
   }
-  const reply = await response.json();
-  if (!response.ok) throw new Error(reply.error);
-  return reply.document;
+  const reply = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
+  if (reply.error) throw new Error(reply.error);
+  return reply;
 }
 
-byId("form").onsubmit = async (event) => {
-  event.preventDefault();
-  const [turn, text, status] = [++latest, byId("text").value, byId("status")];
-  Object.assign(status, { className: "", textContent: "Linking…" });
-  byId("details").replaceChildren();
-  byId("result").replaceChildren();
-  try {
-    const linked = await post(text);
-    if (turn === latest) status.textContent = showLinks(text, linked);
-  } catch (error) {
-    if (turn === latest) Object.assign(status, { className: "error", textContent: error.message });
+async function listKnowledgeBases() {
+  const asked = new URLSearchParams(location.search).get("kb");
+  const { names, default: usual } = await call("knowledge-bases", {});
+  const isMissing = asked && !names.includes(asked);
+  byId("kb").replaceChildren(...[...(isMissing ? [asked] : []), ...names].map((name) => new Option(name, name)));
+  byId("kb").value = asked || usual || names[0];
+  if (!names.length) throw new Error("There is no knowledge base yet. Run linkwalk demo, or loader import.");
+  if (isMissing) throw new Error(`There is no knowledge base “${asked}”. Choose one from the list.`);
+}
+
+function bar(value, largest) {
+  const node = element("span", { className: value < 0 ? "bar against" : "bar" });
+  node.style.width = `${(BAR_REMS * Math.abs(value)) / largest}rem`;
+  return [node, `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(1)}`];
+}
+
+function closeDetails() {
+  const chosen = document.querySelector('.mention[aria-pressed="true"]');
+  byId("details").hidden = true;
+  chosen?.setAttribute("aria-pressed", "false");
+  chosen?.focus();
+}
+
+async function showDetails(link, mention) {
+  for (const other of document.querySelectorAll(".mention")) other.ariaPressed = String(other === mention);
+  const { note, path, reasons, supported_by: supporters } = link.explanation;
+  const largest = Math.max(...Object.values(reasons).map(Math.abs));
+  const alternatives = link.alternatives.map((one) => [[...named(one), element("small", {})], percent(one.confidence)]);
+  const lines = [link.description, note].filter(Boolean).map((line) => element("p", {}, line));
+  byId("details").replaceChildren(
+    element("h2", {}, element("span", {}, ...(link.uri ? named(link) : ["No link"])), element("button", { onclick: closeDetails }, "Close")),
+    element("small", {}, [`“${link.text}”`, link.uri && `${percent(link.confidence)} sure`, link.types.slice(0, SHOWN_TYPES).join(", ")].filter(Boolean).join(" · ")),
+    ...lines,
+    ...section(link.uri ? "Why" : "The best candidate", Object.entries(reasons).map(([reason, value]) => [reason, bar(value, largest)])),
+    ...section("Reached by", path.length > 1 ? [[path.join(" → ")]] : []),
+    ...section("Goes with", supporters.map((one) => [one.text === one.label ? one.label : `${one.text}: ${one.label}`])),
+    ...section("Alternatives", alternatives),
+  );
+  byId("details").hidden = false;
+  byId("details").focus({ preventScroll: true });
+  mention.scrollIntoView({ block: "nearest" });
+  const uris = link.alternatives.map((one) => one.uri);
+  const { results } = await call("entities", { kb: byId("kb").value, uris }).catch(() => ({ results: [] }));
+  results.forEach(({ entity }, number) => {
+    const about = entity?.abstract || entity?.types.join(", ") || "";
+    alternatives[number][0].at(-1).textContent = about.length > 90 ? `${about.slice(0, 89)}…` : about;
+  });
+}
+
+// A span, since a button cannot break across lines.
+function marked(link) {
+  const isUnsure = link.uri && link.confidence < SURE;
+  const className = link.uri ? (isUnsure ? "mention unsure" : "mention") : "mention unlinked";
+  const mention = element("span", { className, role: "button", tabIndex: 0, title: link.label ?? "No link" }, link.text);
+  const caption = [link.label !== link.text && link.label, isUnsure && `${percent(link.confidence)}?`].filter(Boolean).join(" ");
+  if (caption) mention.dataset.entity = caption;
+  mention.onclick = () => showDetails(link, mention);
+  mention.onkeydown = (event) => {
+    if (event.key !== "Enter" && event.key !== " ") return;
+    event.preventDefault();
+    mention.click();
+  };
+  return mention;
+}
+
+function showText(text, links) {
+  const points = Array.from(text); // offsets count code points, and JavaScript's strings do not
+  const entities = new Map();
+  const shown = document.createDocumentFragment();
+  let end = 0;
+  for (const link of links) {
+    const mention = marked(link);
+    shown.append(points.slice(end, link.start).join(""), mention);
+    end = link.end;
+    if (link.uri && !entities.has(link.uri)) entities.set(link.uri, { ...link, mention, count: 0 });
+    const entity = entities.get(link.uri);
+    if (entity) Object.assign(entity, { count: entity.count + 1, confidence: Math.max(entity.confidence, link.confidence) });
   }
+  byId("result").replaceChildren(shown, points.slice(end).join(""));
+  return [...entities.values()].sort((one, other) => other.count - one.count);
+}
+
+function download(entities) {
+  const cell = (value) => `"${String(value).replace(/^(?=\s*[=+\-@＝＋－＠]|[\t\r\n])/, "'").replaceAll('"', '""')}"`;
+  const rows = entities.map((one) => [one.uri, one.label, one.count, one.confidence.toFixed(3), one.types.join("|"), one.description]);
+  const lines = [["uri", "label", "mentions", "confidence", "types", "description"], ...rows].map((cells) => `${cells.map(cell).join(",")}\n`);
+  const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));
+  element("a", { href, download: "entities.csv" }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+function showEntities(entities, drawn, links) {
+  const cells = (one) => [[...named(one), element("small", {}, one.types.slice(0, SHOWN_TYPES).join(", "))], one.count, percent(one.confidence)];
+  byId("entities").hidden = !entities.length;
+  byId("table").replaceChildren(row(["Entity", "Mentions", "Sure"], "th"), ...entities.map((one) => row(cells(one))));
+  byId("download").onclick = () => download(entities);
+  const which = drawn.length < entities.length ? `The ${drawn.length} most mentioned. ` : "";
+  const caption = element("figcaption", {}, which + (links.length ? "A line is a link in the knowledge base." : "The knowledge base has no link among them."));
+  const picture = drawing(drawn, links, byId("drawing").clientWidth, (entity) => entity.mention.click());
+  byId("drawing").replaceChildren(...(drawn.length > 1 ? [picture, caption] : []));
+}
+
+async function link(turn) {
+  if (!byId("kb").options.length) await listKnowledgeBases();
+  const [kb, text] = [byId("kb").value, byId("text").value];
+  const options = { preset: byId("preset").value, alternatives: 4, explain: true, details: true };
+  const { document: linked } = await call("link", { kb, document: { text }, options });
+  if (turn !== latest) return;
+  const entities = showText(text, linked.mentions);
+  const count = linked.mentions.filter((one) => one.uri).length;
+  const time = Math.round(1000 * linked.timings.total);
+  byId("about").textContent = `${linked.kb}, generation ${linked.generation}`;
+  say(linked.mentions.length ? `${count} of ${linked.mentions.length} names linked in ${time} ms. Choose one for its reasons.` : "No names were found.");
+  const drawn = entities.slice(0, DRAWN_ENTITIES);
+  const { links } = await call("links-among", { kb, uris: drawn.map((one) => one.uri) });
+  if (turn === latest) showEntities(entities, drawn, links);
+}
+
+const say = (textContent, className = "") => Object.assign(byId("status"), { textContent, className });
+
+byId("form").onsubmit = (event) => {
+  event.preventDefault();
+  const turn = ++latest;
+  say("Linking…");
+  byId("result").replaceChildren();
+  byId("details").hidden = byId("entities").hidden = true;
+  link(turn).catch((error) => turn === latest && say(error.message, "error"));
 };
+byId("kb").onchange = () => history.replaceState(null, "", `?kb=${encodeURIComponent(byId("kb").value)}`);
+document.onkeydown = (event) => event.key === "Escape" && closeDetails();
+listKnowledgeBases().catch((error) => say(error.message, "error"));

@@ -1,0 +1,99 @@
+"""Writes what `linkwalk link` has found."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from linkwalk.formats import tallies
+from linkwalk.formats.spreadsheets import write_rows
+from linkwalk.runtime.terminal import notices, printable
+from linkwalk.types.errors import InvalidInput
+from linkwalk.types.options import Options
+from linkwalk.types.results import Failure, LinkedDocument
+from linkwalk_cli.commands.tables import links_table
+
+if TYPE_CHECKING:
+    from linkwalk.formats.jsonl import Record
+
+
+class Output(StrEnum):
+    TABLE = auto()
+    JSONL = auto()
+    NIF = auto()
+    CSV = auto()
+
+
+@dataclass
+class Writer:
+    """`asked` is what the user wants to see. The tables may need more of the linker."""
+
+    output: Output | None
+    asked: Options
+    tables: dict[Path, tallies.Summary | tallies.Doubts] = field(default_factory=dict)
+    refused: int = 0
+
+    def needed(self) -> Options:
+        kinds = set(map(type, self.tables.values()))
+        return replace(
+            self.asked,
+            details=self.asked.details or self.output is Output.CSV or tallies.Summary in kinds,
+            alternatives=max(self.asked.alternatives, tallies.ALTERNATIVES * (tallies.Doubts in kinds)),
+        )
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """The tables replace any older files only once they are whole."""
+        if self.output is Output.CSV:
+            write_rows([tallies.MENTION_COLUMNS], sys.stdout)
+        yield
+        for path, table in self.tables.items():
+            draft = path.with_name(f".{path.name}.new")
+            with draft.open("w", encoding="utf-8", newline="") as file:
+                write_rows(table.rows(), file)
+            draft.replace(path)
+
+    def write(self, record: "Record", form: str, result: LinkedDocument | Failure) -> None:
+        self.output = self.output or (Output(form) if form in ("jsonl", "nif") else Output.TABLE)
+        where = ", ".join(
+            f"{what} {which}" for what, which in (("line", record.line), ("document", result.id)) if which
+        )
+        if isinstance(result, LinkedDocument):
+            for table in self.tables.values():
+                table.add(result)
+            result = self._as_asked(result) if self.tables and self.output is not Output.CSV else result
+        try:
+            self._print(record, result, where)
+        except InvalidInput as error:
+            result = Failure(result.id, str(error))
+        sys.stdout.flush()
+        if isinstance(result, Failure):
+            self.refused += 1
+            notices.print(printable(f"{where or 'the text'}: {result.error}"))
+
+    def _print(self, record: "Record", result: LinkedDocument | Failure, where: str) -> None:
+        from linkwalk.formats.jsonl import answered, dump
+        from linkwalk.formats.nif import write_nif
+
+        if self.output is Output.JSONL:
+            sys.stdout.buffer.write(f"{dump(answered(record.fields, result))}\n".encode())
+        elif isinstance(result, Failure):
+            return
+        elif self.output is Output.CSV:
+            write_rows(tallies.mention_rows(result), sys.stdout)
+        elif self.output is Output.TABLE:
+            print(links_table(result, where))
+        else:
+            sys.stdout.buffer.write(write_nif(result, record.line).encode())
+
+    def _as_asked(self, linked: LinkedDocument) -> LinkedDocument:
+        links = [
+            replace(link, alternatives=link.alternatives[: self.asked.alternatives])
+            for link in linked.mentions
+        ]
+        if not self.asked.details:
+            links = [replace(link, types=(), description="", same_as=()) for link in links]
+        return replace(linked, mentions=tuple(links))

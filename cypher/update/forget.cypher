@@ -1,0 +1,3 @@
+MATCH (update:LinkwalkKeptUpdate {kb: $kb, id: $id})
+DELETE update
+RETURN count(*)

@@ -1,0 +1,2 @@
+CREATE (update:LinkwalkKeptUpdate)
+SET update = $properties

@@ -1,0 +1,2 @@
+MATCH (update:LinkwalkKeptUpdate {kb: $kb})
+RETURN properties(update) ORDER BY update.created

@@ -1,0 +1,99 @@
+"""`loader correct`: reads, stores, lists and removes a knowledge base's rules."""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from linkwalk.formats.spreadsheets import as_written
+from linkwalk.formats.table import open_table
+from linkwalk.store.connection import Database, Transaction
+from linkwalk.store.corrections import ACTIONS, BLOCK, FORMAT, IGNORE, PIN, Rule, read_rules
+from linkwalk.store.generation import live_generation, page_key
+from linkwalk.text.names import normalise, page_identity
+from linkwalk.types import limits
+from linkwalk.types.errors import InvalidInput
+
+MOST_RULES = 100_000
+_NEEDS = {PIN: ("name", "entity"), IGNORE: ("name",), BLOCK: ("entity",)}
+
+
+def read_corrections(path: Path) -> list[Rule]:
+    """A row with no action is passed over, so a table of doubts need be filled in only where it is wrong."""
+    rules: dict[object, tuple[int, Rule]] = {}
+    for line, rule in _rows(path):
+        earlier, other = rules.setdefault(_subject(rule), (line, rule))
+        if (other.action, other.entity) != (rule.action, rule.entity):
+            raise InvalidInput(
+                f"{path}, lines {earlier} and {line}: two rules for {rule.name!r} disagree; keep one"
+            )
+        if len(rules) > MOST_RULES:
+            raise InvalidInput(f"{path}: has over {MOST_RULES:,} rules; import so many names as aliases")
+    if not rules:
+        raise InvalidInput(f"{path}: no row has an action; write pin, ignore or block in that column")
+    return [rule for _, rule in rules.values()]
+
+
+def _rows(path: Path) -> Iterator[tuple[int, Rule]]:
+    with open_table(path, [("action",), ("name", "entity")]) as table:
+        for line, (action, name, entity) in table.select([], [("action",), ("name",), ("entity",)]):
+            if not (action := action.lower()):
+                continue
+            if action not in ACTIONS:
+                raise InvalidInput(
+                    f"{path}, line {line}: the action {action[:40]!r} is not pin, ignore or block"
+                )
+            # An alternative may be pasted as the table of doubts writes it: Label <URI>.
+            entity = entity.rpartition("<")[2].removesuffix(">") if entity.endswith(">") else entity
+            cells = {"name": as_written(name), "entity": as_written(entity)}
+            if missing := [column for column in _NEEDS[action] if not cells[column]]:
+                raise InvalidInput(f"{path}, line {line}: {action} needs the {missing[0]}")
+            if len(name) > limits.MENTION_CHARACTERS or len(entity) > limits.ID_CHARACTERS:
+                raise InvalidInput(f"{path}, line {line}: the name or the entity is too long")
+            yield line, Rule(action, *(cells[column] * (column in _NEEDS[action]) for column in cells))
+
+
+def correct(database: Database, kb: str, rules: Sequence[Rule], *, remove: bool = False) -> list[Rule]:
+    """A rule replaces an earlier one for the same name. Returns all that are then stored."""
+    with database.transaction(write=True) as transaction:
+        live_generation(transaction, kb)
+        transaction.rows("update/lock_rules", kb=kb)
+        stored = {_subject(rule): rule for rule in read_rules(transaction, kb)}
+        if remove:
+            for rule in rules:
+                if stored.pop(_subject(rule), Rule("", "", "")).action != rule.action:
+                    raise InvalidInput(
+                        f"{kb!r} has no rule to {rule.action} {rule.name or rule.entity!r}; nothing was changed"
+                    )
+        elif absent := _gone(transaction, kb, sorted(set(rules).difference(stored.values()))):
+            raise InvalidInput(f"{absent[0].entity!r} is no entity of {kb!r}; nothing was changed")
+        else:
+            stored |= {_subject(rule): rule for rule in rules}
+        blocked = {page_identity(rule.entity) for rule in stored.values() if rule.action == BLOCK}
+        for rule in stored.values():
+            if rule.action == PIN and page_identity(rule.entity) in blocked:
+                raise InvalidInput(
+                    f"{rule.entity!r} would be both blocked and pinned to {rule.name!r}; remove one rule"
+                )
+        if len(stored) > MOST_RULES:
+            raise InvalidInput(f"{kb!r} would have over {MOST_RULES:,} rules; nothing was changed")
+        transaction.rows("update/save_rules", kb=kb, format=FORMAT, rules=json.dumps(list(stored.values())))
+        return list(stored.values())
+
+
+def stored_rules(database: Database, kb: str) -> tuple[list[Rule], list[Rule]]:
+    """All of them, and those whose entity has gone."""
+    with database.transaction() as transaction:
+        rules = read_rules(transaction, kb)
+        return rules, _gone(transaction, kb, rules)
+
+
+def _gone(transaction: Transaction, kb: str, rules: Sequence[Rule]) -> list[Rule]:
+    pointing, generation = [rule for rule in rules if rule.entity], live_generation(transaction, kb)
+    found = transaction.rows("read/by_key", generation.id, keys=[page_key(rule.entity) for rule in pointing])[
+        0
+    ][0]
+    return [rule for rule, entity in zip(pointing, found, strict=True) if not entity]
+
+
+def _subject(rule: Rule) -> tuple[bool, str]:
+    return (True, page_identity(rule.entity)) if rule.action == BLOCK else (False, normalise(rule.name))
