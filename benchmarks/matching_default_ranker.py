@@ -23,6 +23,7 @@ from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.index import build_index
 from linkwalk.matching.ranker import Ranker, log_odds
 from linkwalk.matching.storage import write_arrays
+from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
 from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker
@@ -42,30 +43,51 @@ def short_lists(names: list[FormalName], rows: Rows, count: int) -> list[Windows
     """Lists of a few dozen names, where the idf says little."""
     by_id = {name.id: name for name in names}
     samples = [chance.sample(rows, chance.choice([5, 20, 60])) for _ in range(count)]
-    return [windows([by_id[identifier] for _, identifier in sample], sample)[0] for sample in samples]
+    lists = [[by_id[identifier] for _, identifier in sample] for sample in samples]
+    changed = [
+        [(" ".join(swap_word(one.name.split(), names)), "") for one in its[::2] if " " in one.name]
+        for its in lists
+    ]
+    return [
+        windows(its, [*sample, *misses])[0]
+        for its, sample, misses in zip(lists, samples, changed, strict=True)
+    ]
+
+
+def swap_word(words: list[str], names: list[FormalName]) -> list[str]:
+    place = max(chance.sample(range(len(words)), 2), key=lambda place: len(words[place]))
+    return [*words[:place], max(chance.choice(names).name.split(), key=len), *words[place + 1 :]]
 
 
 def fit(without: str | None) -> Ranker:
     orgs, wiki = names_of("orgs"), names_of("wiki")
     organisations = sorted({without_qualifier(name.name) for name in orgs})
     people = sorted(set(filter(TWO_PLAIN_WORDS.fullmatch, (without_qualifier(name.name) for name in wiki))))
+    given, family = zip(*map(str.split, people), strict=True)
+    # A real list of people is dense: many share each given name, and many each family name.
+    people = sorted(
+        {*people, *(f"{chance.choice(given)} {chance.choice(family[::4])}" for _ in range(60_000))}
+    )
     sources = []
     if without != "orgs":
         sources.append((orgs, chance.sample(rows_of("orgs", "train"), 25_000), rows_of("orgs", "dev")[:2000]))
     if without != "wiki":
         sources.append((wiki, rows_of("wiki", "train"), rows_of("wiki", "dev")))
     for originals, rules in (organisations, ORGANISATION_RULES), (people, PERSON_RULES):
-        names, rows = variants(originals, rules, 13_000)
+        names, rows = variants(originals, rules, 20_000)
         sources.append((names, rows[1000:], rows[:1000]))
     train, dev = [], []
     for names, train_rows, dev_rows in sources:
-        train_windows, dev_windows = windows(names, train_rows, dev_rows)
-        train += [train_windows, *short_lists(names, train_rows, 40)]
+        # A list's own name has no answer but itself, so its neighbours are hard negatives too.
+        own = [(name.name, name.id) for name in chance.sample(names, 6000)]
+        misses = near_misses([name.name for name in names], 8000, chance)
+        train_windows, dev_windows = windows(names, [*train_rows, *own, *misses], dev_rows)
+        train += [train_windows, *short_lists(names, train_rows, 60)]
         dev.append(dev_windows)
     torch.manual_seed(0)
     torch.set_num_threads(1)
     with progress_bars() as progress:
-        schedule = Schedule(epochs=15, patience=3, random=np.random.default_rng(0), progress=progress)
+        schedule = Schedule(epochs=12, patience=4, random=np.random.default_rng(0), progress=progress)
         return fit_ranker(Windows.joined(train), Windows.joined(dev), None, np.empty(0, np.int32), schedule)
 
 

@@ -48,6 +48,10 @@ def add_legal_form(words: list[str], _: Sequence[str]) -> list[str]:
     return [*words, chance.choice(LEGAL_FORMS)]
 
 
+def add_number(words: list[str], _: Sequence[str]) -> list[str]:
+    return [*words, chance.choice(["II", "III", "IV", "2", "3", "12", "2019"])]
+
+
 def add_last_word(words: list[str], others: Sequence[str]) -> list[str]:
     return [*words, chance.choice(others).split()[-1]]
 
@@ -99,6 +103,7 @@ def variants(originals: Sequence[str], rules: dict[Rule, int], count: int) -> tu
     names, rows = [], []
     for number, original in enumerate(originals):
         shared = vary(original, chance.choice([0, 0, 1]))
+        shared = " ".join(add_number(shared.split(), ())) if chance.random() < 0.03 else shared
         name_changes, alias_changes = chance.choice([(0, 1), (0, 1), (1, 0), (1, 0), (1, 1), (0, 2)])
         names.append(FormalName(str(number), vary(shared, name_changes)))
         rows.append((vary(shared, alias_changes), str(number)))

@@ -36,6 +36,24 @@ def with_text(gold, text):
     return replace(gold, document=Document(text, mentions, gold.document.id))
 
 
+def with_name(gold, place, name, uri):
+    text, old = gold.document.text, gold.mentions[place]
+    shift = len(name) - len(old.text)
+    mentions = [
+        replace(one, start=one.start + shift, end=one.end + shift) if one.start > old.start else one
+        for one in gold.mentions
+    ]
+    mentions[place] = Mention(name, old.start, old.start + len(name))
+    uris = [[uri] if number == place else its for number, its in enumerate(gold.uris)]
+    scored = gold.scored and (gold.scored[0], gold.scored[1] + shift)
+    return replace(
+        gold,
+        document=Document(text[: old.start] + name + text[old.end :], mentions),
+        uris=uris,
+        scored=scored,
+    )
+
+
 def excerpts(gold, random):
     """The document in pieces of a sentence or a few."""
     text, start = gold.document.text, 0

@@ -8,6 +8,7 @@ docs/development.md says which knowledge bases each needs.
 """
 
 import csv
+import re
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -85,6 +86,24 @@ def varied(golds, random):
             )
 
 
+def renamed(golds, random):
+    """Short pieces with other entities' titles in place of their names, since gold has few with signs or numbers."""
+    with Engine(KB) as engine, engine.session() as session:
+        columns = session.snapshot.extract.entities.base
+        rows = ((columns["entities.links"] > 1) | (columns["entities.redirects"] > 1)).nonzero()[0]
+        entities = [
+            one for one in session.snapshot.extract.described(rows) if not re.search("[(,]|^List", one.label)
+        ]
+    kinds = [
+        [one for one in entities if re.search(sign, one.label)]
+        for sign in ("'s$", "[A-Z].*[&:!.'].*[A-Z]", r"[a-z] \d+$", " (of|the|in) [A-Z]")
+    ]
+    for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random) if piece.uris):
+        if not piece.unscored and random.random() < 0.4:
+            place, entity = random.randrange(len(piece.uris)), random.choice(random.choice(kinds))
+            yield recasing.with_name(piece, place, entity.label, entity.uri)
+
+
 def small(folder):
     """A list such as users bring: names and a few aliases, and nothing else. It has half of the gold's entities."""
     uris = sorted(
@@ -110,6 +129,7 @@ def course(profile, keep):
         ranking = [(KB + suffix, golds, 1.0) for golds in (*given, *(golds for golds, _ in named))]
         detection = [(KB + suffix, golds, weight) for golds, weight in named]
         detection += [(KB + suffix, list(varied(golds, random)), weight / 2) for golds, weight in named]
+        detection += [(KB + suffix, list(renamed(golds, random)), 1.0) for golds, _ in named]
         detection += [
             ("small", [*golds[::3], *varied(golds[1::3], random)], weight / 2) for golds, weight in named
         ]

@@ -1,6 +1,6 @@
 """Lists of names, examples and removals, from CSV, TSV and Excel files. `read_names` is public."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,8 @@ from linkwalk.types.errors import InvalidInput
 QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
+_MATCH_ID, _DECISION = ("match_id",), ("decision",)
+_YES, _NO = {"yes", "y", "accept", "true", "1"}, {"no", "n", "reject", "false", "0"}
 _TARGET = ("target", "to")
 
 
@@ -21,19 +23,37 @@ class FormalName:
     name: str
     aliases: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
+    columns: tuple[tuple[str, str], ...] = ()  # other cells, each with its title
 
 
-def read_names(path: Path) -> Iterator[FormalName]:
+def read_names(path: Path, columns: Sequence[str] = ()) -> Iterator[FormalName]:
+    """`columns` are the titles of others to keep."""
     with open_table(path, [_ID, _NAME]) as table:
-        for _, (identifier, name, aliases, types) in table.select([_ID, _NAME], [_ALIASES, _TYPES]):
-            yield FormalName(identifier, name, several(aliases), several(types))
+        table.require(columns)
+        for _, (identifier, name, aliases, types, *cells) in table.select(
+            [_ID, _NAME], [_ALIASES, _TYPES, *zip(columns)]
+        ):
+            kept = tuple((title, cell) for title, cell in zip(columns, cells, strict=True) if cell)
+            yield FormalName(identifier, name, several(aliases), several(types), kept)
 
 
 def read_examples(path: Path) -> Iterator[tuple[str, str]]:
-    """Rows of (alias, id), to train a matcher on."""
-    with open_table(path, [QUERY, _ID]) as table:
-        for _, (alias, identifier) in table.select([QUERY, _ID]):
-            yield alias, identifier
+    """Rows of (alias, id), to train a matcher on. An empty id is for an alias that has no answer.
+
+    The output of `match` will do once it has a column `decision`. Rows that are not decided are passed over.
+    """
+    if not has_header(path, [QUERY, _MATCH_ID, _DECISION]):
+        with open_table(path, [QUERY, _ID]) as table:
+            yield from ((alias, identifier) for _, (alias, identifier) in table.select([QUERY, _ID]))
+        return
+    with open_table(path, [QUERY, _MATCH_ID, _DECISION]) as table:
+        for line, (alias, identifier, decision) in table.select([], [QUERY, _MATCH_ID, _DECISION]):
+            if decision and decision.lower() not in _YES | _NO:
+                raise InvalidInput(
+                    f"{path}, line {line}: the decision {decision[:40]!r} is neither yes nor no"
+                )
+            if decision and alias:
+                yield as_written(alias), as_written(identifier) * (decision.lower() in _YES)
 
 
 def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:

@@ -34,9 +34,14 @@ def match(
     ] = None,
     name_type: Annotated[str | None, typer.Option("--type", help="Match only names of this type.")] = None,
     column: Annotated[str | None, typer.Option(help="The column that holds the queries.")] = None,
+    on: Annotated[
+        list[str] | None,
+        typer.Option(metavar="COLUMN", help="Another column that both sides have. Repeatable."),
+    ] = None,
     output_format: Annotated[Format, typer.Option("--format")] = Format.table,
 ) -> None:
     """Match messy names to a list of formal names."""
+    from linkwalk.formats.table import title_of
     from linkwalk.matching import DEFAULT_MIN_SCORE, Matcher, MatcherModel
     from linkwalk.matching.matcher import INDEX_LAYOUT, check_limits
     from linkwalk.matching.query_files import WRITERS, open_queries
@@ -55,10 +60,11 @@ def match(
         notices.print(printable(f"Matching the column {table.table.header[table.column].strip()!r}"))
         for doubt in table.doubts:
             warn(doubt)
+        table.table.require(on or ())
         if index:
             matcher = Matcher.load(index, trained)
         elif names:
-            matcher = Matcher(read_names(names), trained)
+            matcher = Matcher(read_names(names, on or ()), trained)
         else:
             from linkwalk.store.formal_names import read_formal_names
 
@@ -68,7 +74,19 @@ def match(
         if name_type is not None and name_type.casefold() not in matcher.types:
             known = ", ".join(sorted(matcher.types)[:10]) or "none"
             raise InvalidInput(f"no name has the type {name_type!r}; the list's types include: {known}")
+        for title in on or ():
+            if title_of(title) not in matcher.columns:
+                cure = (
+                    "save it again with --on"
+                    if index
+                    else "fill it in"
+                    if names
+                    else "import a table that has it"
+                )
+                raise InvalidInput(f"{names or index or kb}: no name has a value for {title!r}; {cure}")
         if save_index:
             matcher.save(save_index)
-        answers = table.answers(partial(matcher.match, top=top, min_score=min_score, type=name_type))
+        answers = table.answers(
+            partial(matcher.match, top=top, min_score=min_score, type=name_type), on or ()
+        )
         WRITERS[output_format](table, answers, sys.stdout)

@@ -13,7 +13,9 @@ NAMED_ROUTES = (
     "title", "redirect", "related", "listed", "bare", "bare_listed", "singular", "singular_listed", "homeland",
     "homeland_listed", "respaced", "stemmed", "with_qualifier",
 )  # fmt: skip
-ROUTES = {name: 1 << bit for bit, name in enumerate((*NAMED_ROUTES, "typo", "short_form", "inherited"))}
+ROUTES = {
+    name: 1 << bit for bit, name in enumerate((*NAMED_ROUTES, "typo", "clipped", "short_form", "inherited"))
+}
 NAMED = (1 << len(NAMED_ROUTES)) - 1
 
 

@@ -1,6 +1,8 @@
 """Finds the pages whose names are like a slot's, by ever looser means."""
 
+import re
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +27,7 @@ TYPO_LETTERS = range(4, 60)
 ALPHABET = 32  # code points; the small letters of most scripts lie in one such block
 ALPHABETS = 3
 CLOSE = 0.75  # of the words on both sides; a page that is closer makes a loose search needless
+_CLIPPED = re.compile(r"([A-Z]\.)?[A-Z][a-z]{1,4}\.")
 ANCHORED = 1 << 30  # in a hit's routes, until it is propagated
 
 
@@ -50,7 +53,7 @@ def look_up(
     typos = _one_letter_off(extract, slots, (levels >= Lookup.NEAR) & ~established)
     any_word = (levels >= Lookup.NEAR) & (~known | (extract.holds == "terms"))
     worded = words.search(any_word, levels >= Lookup.WORDS, limit)
-    found = [exact, typos, _routed(*worded, 0)]
+    found = [exact, typos, _routed(*worded, 0), _clipped(extract, slots, levels >= Lookup.NEAR)]
 
     far = (levels >= Lookup.LOOSE) & ~known
     far[typos.slots] = far[exact.slots[exact.routes & NAMED > 0]] = False
@@ -137,6 +140,21 @@ def _one_letter_off(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Ma
         extract.pages.column("key", pages) != own
     )
     return _routed(found[kept], pages[kept], ROUTES["typo"])
+
+
+def _clipped(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Matches:
+    """Only a well-known name is ever cut short, as in "Calif.", "Fla." and "W.Va.", so those are read through."""
+    found = [(0, 0)]
+    for number in asked.nonzero()[0].tolist():
+        if _CLIPPED.fullmatch(slots[number].text):
+            pages, names = extract.famous
+            pattern = " ".join(
+                "[^ \\n]*?".join(part) + "[^ \\n]*" for part in slots[number].text.lower().split(".")[:-1]
+            )
+            hits = re.finditer(f"^{pattern}$", names, re.MULTILINE)
+            found += [(number, pages[names.count("\n", 0, hit.start())]) for hit in islice(hits, FORM_PAGES)]
+    owners, clipped = np.array(found)[1:].T
+    return _routed(owners, clipped, ROUTES["clipped"])
 
 
 def _searched(snapshot: Snapshot, slots: Ints, queries: Sequence[str], limit: int) -> Matches:

@@ -45,6 +45,13 @@ class Table:
                 return titles.index(title)
         return None
 
+    def require(self, titles: Iterable[str]) -> None:
+        for title in titles:
+            if self.position((title,)) is None:
+                raise InvalidInput(
+                    f"{self.path}: no column is called {title!r}; the titles are {', '.join(self.header)}"
+                )
+
     def select(self, required: Sequence[Column], optional: Sequence[Column] = ()) -> Iterator[Row]:
         """The given columns of each row, trimmed. An optional column that is absent reads as empty."""
         return ((line, values) for line, values, _ in self.select_with_rest(required, optional))

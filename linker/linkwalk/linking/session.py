@@ -125,7 +125,9 @@ class Session:
         found = []
         for start in range(0, len(queries), MATCH_BATCH):
             self.clock.deadline.remaining()
-            found += self._matcher.match(queries[start : start + MATCH_BATCH], top, threshold, wanted)
+            found += self._matcher.match(
+                queries[start : start + MATCH_BATCH], top, threshold, wanted, on[start : start + MATCH_BATCH]
+            )
         return found
 
     def entities(self, uris: Sequence[str]) -> list[Entity | None]:

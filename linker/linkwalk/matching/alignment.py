@@ -118,8 +118,10 @@ def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
                 prefix += 1
             likeness = 2 * common / (length + other_length)
             traits = query.words[one, TRAITS] | name.words[other, TRAITS]
-            if traits & NUMBER and prefix < shorter:
-                continue  # 2011 is no misspelling of 2012
+            if traits & NUMBER and (
+                prefix < shorter or query.words[one, TRAITS] & name.words[other, TRAITS] & NUMBER
+            ):
+                continue  # 2011 is no misspelling of 2012, and 2 is not short for 20
             if prefix == shorter:
                 kind, likeness = INITIAL if shorter == 1 else PREFIX, max(likeness, 0.4 + likeness / 2)
             elif prefix and common == shorter and likeness < 0.85:

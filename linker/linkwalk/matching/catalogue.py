@@ -10,6 +10,8 @@ from typing import Self
 
 import numpy as np
 
+from linkwalk.formats.table import title_of
+from linkwalk.matching.columns import Columns
 from linkwalk.tables import FormalName
 from linkwalk.types.arrays import Flags, Ints
 from linkwalk.types.errors import InvalidInput
@@ -27,6 +29,7 @@ class Catalogue:
     aliases: tuple[str, ...]
     owners: Ints  # for each spelling, the place of its formal name
     members: dict[str, Ints]  # for each type, case-folded, the places of its formal names
+    columns: Columns
 
     @classmethod
     def of(cls, formal_names: Iterable[FormalName]) -> Self:
@@ -36,6 +39,7 @@ class Catalogue:
         aliases: list[str] = []
         alias_owners = array("q")
         members: defaultdict[str, array[int]] = defaultdict(lambda: array("q"))
+        cells: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for formal in formal_names:
             place = places.setdefault(formal.id, len(names))
             if place == len(names):
@@ -48,11 +52,15 @@ class Catalogue:
                 if spelling != names[place]:
                     aliases.append(spelling)
                     alias_owners.append(place)
+            for title, value in formal.columns:
+                cells[title_of(title)].append((place, value))
             for name_type in formal.types:
                 members[name_type.casefold()].append(place)
         owners = np.concatenate([np.arange(len(names)), np.array(alias_owners, np.int64)])
         by_type = {key: np.array(value) for key, value in members.items()}
-        return cls(tuple(places), tuple(names), tuple(aliases), owners, by_type)
+        return cls(
+            tuple(places), tuple(names), tuple(aliases), owners, by_type, Columns.of(cells, len(names))
+        )
 
     def spellings(self) -> Iterator[str]:
         yield from self.names
@@ -73,6 +81,7 @@ class Catalogue:
             "aliases": self.aliases,
             "alias_owners": self.owners[len(self.names) :].tolist(),
             "members": {key: value.tolist() for key, value in self.members.items()},
+            "columns": self.columns.cells(),
         }
         path.write_text(json.dumps(stored), encoding="utf-8")
 
@@ -81,4 +90,11 @@ class Catalogue:
         stored = json.loads(path.read_text(encoding="utf-8"))
         owners = np.concatenate([np.arange(len(stored["ids"])), np.array(stored["alias_owners"], np.int64)])
         members = {key: np.array(value, np.int64) for key, value in stored["members"].items()}
-        return cls(tuple(stored["ids"]), tuple(stored["names"]), tuple(stored["aliases"]), owners, members)
+        return cls(
+            tuple(stored["ids"]),
+            tuple(stored["names"]),
+            tuple(stored["aliases"]),
+            owners,
+            members,
+            Columns.of(stored.get("columns", {}), len(stored["ids"])),
+        )

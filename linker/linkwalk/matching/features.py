@@ -1,18 +1,31 @@
 """Describes a pair of a query and a name in numbers, for the ranker.
 
-Saved rankers depend on the order and meaning of these numbers: changing either means a new MODEL_FORMAT.
+Saved rankers depend on the order and meaning of these numbers: new ones go last, under a new MODEL_FORMAT.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.matching.alignment import EXACT, JOINED, KINDS, UNPAIRED, Side, acronym_cover, align
+from linkwalk.matching.alignment import (
+    CONTRACTION,
+    EXACT,
+    INITIAL,
+    JOINED,
+    KINDS,
+    MISSPELT,
+    PREFIX,
+    UNPAIRED,
+    Side,
+    acronym_cover,
+    align,
+)
 from linkwalk.matching.borrowing import borrowing, inlined
 from linkwalk.matching.spellings import (
     AFTER_COMMA,
     FUNCTION_WORD,
     IN_BRACKETS,
+    IN_ENGLISH,
     KEY,
     LEGAL_FORM,
     LENGTH,
@@ -42,7 +55,15 @@ from linkwalk.types.arrays import Floats, Ints, ShortInts
 ) = range(2 * _SIDE, 2 * _SIDE + 14)  # fmt: skip
 _ACRONYM_FEATURES = 8
 _NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
-FEATURES = _NAME_ACRONYM + 2
+FORMAT_1_FEATURES = _NAME_ACRONYM + 2
+# What tells a contradiction from a slip.
+(
+    _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, _SLIP_BOTH_ENGLISH, _SLIP_EDITS,
+    _CUT_COMMON, _CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
+    _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, _RIVAL_FORMS,
+    FEATURES,
+) = range(FORMAT_1_FEATURES, FORMAT_1_FEATURES + 21)  # fmt: skip
+OTHER_NUMBERS, LEFT_WORDS = (_LEFT_NUMBERS, _SIDE + _LEFT_NUMBERS), (_LEFT_WORDS, _SIDE + _LEFT_WORDS)
 
 # A difference is a word that only one side has, or one such word from each side. Training weighs them.
 _DIFFERENT_WORDS = 3
@@ -116,6 +137,7 @@ def _describe_all(
             _describe_side(query, name, out[:_SIDE])
             _describe_side(name, query, out[_SIDE:])
             _describe_pair(query, name, patterns, shared, out)
+            _describe_contradictions(query, name, out)
             _list_differences(query, name, differences[pair])
         if len(initials) and len(name_initials):
             common = common_length(patterns, _INITIALS_PATTERN, name_initials, 0, len(name_initials))
@@ -206,6 +228,53 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, ou
     out[_RIVAL_WEIGHT] = min(out[_RAREST_LEFT], out[_SIDE + _RAREST_LEFT])
     out[_RIVAL_NUMBERS] = min(out[_LEFT_NUMBERS], out[_SIDE + _LEFT_NUMBERS])
     out[_RIVAL_LETTERS] = min(out[_LEFT_LETTERS], out[_SIDE + _LEFT_LETTERS])
+
+
+@borrowing
+def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
+    """Two words that are each in use are two words, however alike. So are two in one place that are not alike."""
+    for word in range(len(query.words)):
+        kind, traits, length = query.kinds[word], query.words[word, TRAITS], query.words[word, LENGTH]
+        if kind == UNPAIRED:
+            if traits & (FUNCTION_WORD | LEGAL_FORM):
+                continue
+            out[_QUERY_LEFT_UNSEEN] += 0.5 * (query.weights[word] > 0.99 and length > 1)
+            out[_QUERY_LEFT_ENGLISH] += 0.5 * (traits & IN_ENGLISH != 0 and length > 1)
+            other = query.partners[word - 1] + 1 if word and query.kinds[word - 1] != UNPAIRED else word
+            if other < len(name.words) and name.kinds[other] == UNPAIRED:
+                both, shorter = traits & name.words[other, TRAITS], min(length, name.words[other, LENGTH])
+                if not name.words[other, TRAITS] & (FUNCTION_WORD | LEGAL_FORM):
+                    out[SUBSTITUTED] = 1
+                    out[_SUBSTITUTED_ENGLISH] = max(out[_SUBSTITUTED_ENGLISH], both & IN_ENGLISH != 0)
+                    out[_SUBSTITUTED_INITIAL] = max(out[_SUBSTITUTED_INITIAL], shorter == 1)
+            continue
+        other = query.partners[word]
+        both, other_length = traits & name.words[other, TRAITS], name.words[other, LENGTH]
+        if kind == EXACT and not traits & (FUNCTION_WORD | LEGAL_FORM) and length > 1:
+            out[_EXACT_WEIGHT] += query.weights[word] / 2
+            out[_EXACT_WORDS] += 0.25
+            out[_SAME_NUMBERS] += 0.5 * (traits & NUMBER != 0)
+        elif kind == MISSPELT:
+            out[_SLIPS] += 0.5
+            out[_SLIP_EDITS] += (1 - query.likeness[word]) * (length + other_length) / 4
+            out[_SLIP_SHORTNESS] = max(out[_SLIP_SHORTNESS], 3 / length)
+            out[_SLIP_OPENS] += query.text[query.words[word, START]] != name.text[name.words[other, START]]
+            out[_SLIP_QUERY_COMMON] = max(out[_SLIP_QUERY_COMMON], 2 - 2 * query.weights[word])
+            out[_SLIP_BOTH_COMMON] = max(
+                out[_SLIP_BOTH_COMMON], 2 - 2 * max(query.weights[word], name.weights[other])
+            )
+            out[_SLIP_BOTH_ENGLISH] = max(out[_SLIP_BOTH_ENGLISH], both & IN_ENGLISH != 0)
+        elif kind == INITIAL:
+            out[_INITIALS] += 0.5
+        elif PREFIX <= kind <= CONTRACTION:
+            out[_CUT_COMMON] = max(out[_CUT_COMMON], 2 - 2 * max(query.weights[word], name.weights[other]))
+            out[_CUT_ENGLISH] = max(out[_CUT_ENGLISH], both & IN_ENGLISH != 0)
+    for other in range(len(name.words)):
+        if name.kinds[other] == UNPAIRED and name.words[other, LENGTH] > 1:
+            out[_NAME_LEFT_ENGLISH] += 0.5 * (
+                name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM) == IN_ENGLISH
+            )
+    out[_RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
 
 
 @borrowing

@@ -41,20 +41,20 @@ class NameIndex(NamedTuple):
 
     def paper_window(self, queries: Spellings, allowed: Flags, width: int) -> Pairs:
         """The paper's window: the `width` highest tf-idf cosines, exactly."""
-        return _pairs(closest(self.grams, queries.normalised, allowed, width, ALL_POSTINGS))
+        return _pairs(closest(self.grams, queries.cores, allowed, width, ALL_POSTINGS))
 
     def wide_window(self, queries: Spellings, allowed: Flags, width: int = WINDOW) -> Pairs:
         """Names that share rare grams with the query, equal it, spell it out, or are its acronym."""
         budget = max(_POSTINGS_READ, self.size // 16)
         return _pairs(
-            closest(self.grams, queries.normalised, allowed, width, budget),
+            closest(self.grams, queries.cores, allowed, width, budget),
             self._namesakes(queries.normalised, allowed, width),
             closest(self.initials, queries.acronyms, allowed, _ACRONYM_WINDOW, budget),
             self._namesakes(queries.initials, allowed, _NAMESAKES),
         )
 
     def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
-        return cosines(self.grams, self.spellings.normalised, queries.normalised, *pairs)
+        return cosines(self.grams, self.spellings.cores, queries.cores, *pairs)
 
     def describe(self, queries: Spellings, pairs: Pairs) -> tuple[Floats, ShortInts]:
         weights = _rarity(self.counts_of(queries.words[:, KEY]), self.size)
@@ -83,7 +83,7 @@ def build_index(names: Iterable[str]) -> NameIndex:
     weights = _rarity(counts, len(prints))[places]
     return NameIndex(
         spellings,
-        build_tfidf(spellings.normalised),
+        build_tfidf(spellings.cores),
         build_tfidf(spellings.initials),
         prints[order],
         order,

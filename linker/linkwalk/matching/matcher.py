@@ -1,13 +1,14 @@
 """Matches queries to a list: pick a window, score it, answer."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import pairwise
 from pathlib import Path
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
+from linkwalk.matching.columns import Cells
 from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
 from linkwalk.matching.model import BEST_INEXACT_SCORE, MatcherModel
@@ -16,16 +17,17 @@ from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
+from linkwalk.matching.verdicts import LEAST_SCORE, NO_MATCH, REVIEW, TIE, Standing, beside_rivals
 from linkwalk.tables import FormalName
-from linkwalk.types.arrays import Doubles, Flags
+from linkwalk.types.arrays import Doubles, Flags, Floats
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Match
 
-DEFAULT_MIN_SCORE = 0.3
+DEFAULT_MIN_SCORE = LEAST_SCORE
 DEFAULT_TOP = 1
 MAX_TOP = 1000
 
-INDEX_FORMAT = 1
+INDEX_FORMAT = 2
 _NAMES, _ARRAYS, _VECTORS = "names.json", "index.npz", "vectors.npz"
 INDEX_LAYOUT = Layout(
     "index",
@@ -36,6 +38,19 @@ INDEX_LAYOUT = Layout(
 
 _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
+_CERTAIN_FIRST = 1000.0
+_EQUAL_ODDS = 9.0  # the least of a name that equals the query
+_EQUAL_LEAD = 3.0  # over any name that does not
+
+
+class _Scores(NamedTuple):
+    """Of pairs. `merit` orders a query's, and `differing` names a column that disagrees."""
+
+    shown: Doubles
+    merit: Doubles
+    equal: Flags
+    features: Floats | None
+    differing: dict[int, str]
 
 
 class Matcher:
@@ -62,19 +77,30 @@ class Matcher:
         """The types that names in the list have, case-folded."""
         return frozenset(self._catalogue.members)
 
+    @property
+    def columns(self) -> frozenset[str]:
+        """The titles of the other columns that names in the list have, case-folded."""
+        return frozenset(self._catalogue.columns.by_title)
+
     def match(
         self,
         queries: Sequence[str],
         top: int = DEFAULT_TOP,
         min_score: float = DEFAULT_MIN_SCORE,
         type: str | None = None,
+        on: Sequence[Mapping[str, str]] = (),
     ) -> list[list[Match]]:
         """For each query its best matches, best first, once for each id. An empty list means no match.
 
         A score is 1 only where the query and the name or an alias are the same once normalised.
+        `on` holds each query's other cells by their titles, to be compared with the formal names' `columns`.
         """
         check_limits(top, min_score)
         _check_queries(queries)
+        if on and len(on) != len(queries):
+            raise InvalidInput(
+                f"on: has {len(on):,} rows for {len(queries):,} queries; give one for each, or none"
+            )
         allowed = self._catalogue.allowed(type)
         width = self._width(top)
         step = max(_PAIRS_AT_ONCE // max(width, WINDOW), 1)
@@ -83,7 +109,9 @@ class Matcher:
             batch = queries[start : start + step]
             spellings = spell(batch)
             pairs = self._window(spellings, allowed, width)
-            answers += self._answer(batch, pairs, self._scores(spellings, pairs), top, min_score)
+            if cells := on[start : start + step]:
+                pairs = self._widened(pairs, batch, cells, allowed, width)
+            answers += self._answer(batch, pairs, self._scores(spellings, pairs, cells), top, min_score)
         return answers
 
     def _width(self, top: int) -> int:
@@ -99,34 +127,77 @@ class Matcher:
         asked, rows = np.flatnonzero(np.diff(queries.normalised.offsets)), np.flatnonzero(allowed)
         return Pairs(np.repeat(asked, len(rows)), np.tile(rows, len(asked)))
 
-    def _scores(self, queries: Spellings, pairs: Pairs) -> Doubles:
-        scores = np.zeros(len(pairs.rows))
+    def _widened(
+        self, pairs: Pairs, queries: Sequence[str], on: Sequence[Cells], allowed: Flags, width: int
+    ) -> Pairs:
+        """Adds the closest among the names that agree in a column, which may be far from the closest of all."""
+        keys = [pairs.query_rows << 32 | pairs.rows]
+        for _, asked, holders in self._catalogue.columns.groups(on):
+            agreeing = np.zeros(len(self), np.bool_)
+            agreeing[holders] = True
+            spellings = spell([queries[number] for number in asked])
+            more = self._window(spellings, allowed & agreeing[self._catalogue.owners], width)
+            keys.append(asked[more.query_rows] << 32 | more.rows)
+        joined = np.unique(np.concatenate(keys))
+        return Pairs(joined >> 32, joined & 0xFFFFFFFF)
+
+    def _scores(self, queries: Spellings, pairs: Pairs, on: Sequence[Cells]) -> _Scores:
+        likeness, features, owners = np.zeros(len(pairs.rows)), None, self._catalogue.owners[pairs.rows]
         if model := self._model:
             vectors = model.encoder.encode_queries(queries.normalised)
-            scores += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
-        if self._ranker is not None:
-            odds = log_odds(self._ranker, *self._index.describe(queries, pairs))
-            scores = (1 + np.tanh((odds + scores * (model.encoder_weight if model else 0)) / 2)) / 2
+            likeness += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
         equal = are_equal(queries.normalised, pairs.query_rows, self._index.spellings.normalised, pairs.rows)
-        return np.where(equal, 1.0, BEST_INEXACT_SCORE * scores)
+        of_cells, differing = self._catalogue.columns.evidence(on, pairs.query_rows, owners)
+        if self._ranker is None:
+            odds = np.log((likeness + 1e-9) / np.maximum(1 - likeness, 1e-9))
+        else:
+            features, differences = self._index.describe(queries, pairs)
+            odds = log_odds(self._ranker, features, differences) + likeness * (
+                model.encoder_weight if model else 0
+            )
+        # An equal name leads all others, unless a column speaks against it.
+        best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
+        np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])
+        merit = np.where(equal, best[pairs.query_rows] + _EQUAL_LEAD, odds) + of_cells
+        odds = merit if self._ranker is None else beside_rivals(pairs.query_rows, owners, merit)
+        certain = equal.copy()
+        certain[list(differing)] = False
+        shown = np.where(certain, 1.0, BEST_INEXACT_SCORE * (1 + np.tanh(odds / 2)) / 2)
+        return _Scores(shown.round(_DECIMALS), merit, equal, features, differing)
 
     def _answer(
-        self, queries: Sequence[str], pairs: Pairs, scores: Doubles, top: int, min_score: float
+        self, queries: Sequence[str], pairs: Pairs, scores: _Scores, top: int, min_score: float
     ) -> list[list[Match]]:
         ids, names = self._catalogue.ids, self._catalogue.names
         query_rows, owners = pairs.query_rows, self._catalogue.owners[pairs.rows]
-        merit = scores.copy()
-        for pair in np.flatnonzero(scores == 1).tolist():  # among equals, the very spelling comes first
-            merit[pair] += names[owners[pair]] == queries[query_rows[pair]].strip()
-        best = best_pairs(query_rows, owners, merit, top)
-        shown = scores.round(_DECIMALS)
-        best = best[shown[best] >= min_score]
-        matches = [
-            Match(ids[owner], names[owner], score)
-            for owner, score in zip(owners[best].tolist(), shown[best].tolist(), strict=True)
-        ]
+        order = scores.merit + _CERTAIN_FIRST * (scores.shown == 1)
+        for pair in np.flatnonzero(scores.equal).tolist():  # among equals, the very spelling comes first
+            order[pair] += 1e-3 * (names[owners[pair]] == queries[query_rows[pair]].strip())
+        best = best_pairs(query_rows, owners, order, max(top, 2))
         bounds = np.searchsorted(query_rows[best], np.arange(len(queries) + 1)).tolist()
-        return [matches[start:end] for start, end in pairwise(bounds)]
+        shown, merit, places = scores.shown[best].tolist(), scores.merit[best].tolist(), owners[best].tolist()
+        answers = []
+        for start, end in pairwise(bounds):
+            matches = []
+            if start < end and shown[start] >= min_score:
+                pair, is_tie = int(best[start]), end - start > 1 and merit[start] - merit[start + 1] < TIE
+                tied = f"{names[places[start + 1]]} ({ids[places[start + 1]]})" if is_tie else None
+                features = None if scores.features is None else scores.features[pair]
+                standing = Standing(
+                    shown[start], scores.equal[pair], features, tied, scores.differing.get(pair)
+                )
+                matches.append(
+                    Match(ids[places[start]], names[places[start]], shown[start], *standing.verdict())
+                )
+                for n in range(start + 1, min(end, start + top)):
+                    if shown[n] >= min_score:
+                        verdict = NO_MATCH if shown[n] < LEAST_SCORE else REVIEW
+                        reason = (
+                            "a tie with the first" if merit[start] - merit[n] < TIE else "another fits better"
+                        )
+                        matches.append(Match(ids[places[n]], names[places[n]], shown[n], verdict, reason))
+            answers.append(matches)
+        return answers
 
     def save(self, folder: Path) -> None:
         """Save the index, with the names' vectors if there is a model. The model itself stays apart."""
@@ -142,7 +213,13 @@ class Matcher:
         """Open a saved index. The names are encoded again if it was not saved with this model."""
         folder, vectors = Path(folder), None
         with INDEX_LAYOUT.reading(folder) as facts:
-            catalogue, index = Catalogue.read(folder / _NAMES), read_arrays(folder / _ARRAYS, NameIndex)
+            catalogue = Catalogue.read(folder / _NAMES)
+            # Format 1 took names apart in another way, and holds all that is needed to do it again.
+            index = (
+                read_arrays(folder / _ARRAYS, NameIndex)
+                if facts["format"] > 1
+                else build_index(catalogue.spellings())
+            )
             if model and model.encoder_digest == facts["encoder_sha256"]:
                 with np.load(folder / _VECTORS, allow_pickle=False) as stored:
                     vectors = stored["vectors"]

@@ -14,7 +14,7 @@ from linkwalk.matching.storage import Layout, write_arrays
 from linkwalk.matching.texts import pack
 from linkwalk.types.arrays import Floats
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 _ENCODER, _RANKER = "encoder.onnx", "ranker.npz"
 MODEL_LAYOUT = Layout(
     "model", MODEL_FORMAT, frozenset({_ENCODER, _RANKER}), "train one with `linkwalk train-matcher`"

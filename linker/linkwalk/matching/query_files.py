@@ -13,6 +13,7 @@ from rich.cells import cell_len
 from linkwalk.formats.spreadsheets import write_rows
 from linkwalk.formats.table import Table, open_table
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
+from linkwalk.matching.verdicts import NO_MATCH
 from linkwalk.runtime.terminal import printable
 from linkwalk.tables import QUERY
 from linkwalk.types.errors import InvalidInput
@@ -33,16 +34,21 @@ class Queries:
     column: int
     doubts: Sequence[str]
 
-    def answers(self, match: Callable[[Sequence[str]], list[list[Match]]]) -> Iterator[Answer]:
+    def answers(self, match: Callable[..., list[list[Match]]], on: Sequence[str] = ()) -> Iterator[Answer]:
+        """`on` are the titles of other columns to match by."""
+        places = {title: self.table.position((title,)) or 0 for title in on}
         while rows := list(islice(self.table.rows, _BATCH)):
             for line, cells in rows:
-                self.table.refuse_errors(line, [cells[self.column].strip()])
+                self.table.refuse_errors(
+                    line, [cells[place].strip() for place in (self.column, *places.values())]
+                )
                 if len(cells[self.column]) > MAX_NAME_LENGTH:
                     raise InvalidInput(
                         f"{self.table.path}, line {line}: the query is longer than {MAX_NAME_LENGTH:,} "
                         "characters; shorten it"
                     )
-            found = match([cells[self.column] for _, cells in rows])
+            others = [{title: cells[place] for title, place in places.items()} for _, cells in rows if places]
+            found = match([cells[self.column] for _, cells in rows], on=others)
             yield from (Answer(cells, matches) for (_, cells), matches in zip(rows, found, strict=True))
 
 
@@ -100,12 +106,17 @@ WRITERS = {"table": write_table, "csv": write_csv, "jsonl": write_jsonl}
 
 def _rows(queries: Queries, answers: Iterable[Answer], no_match: str = "") -> Iterator[list[str]]:
     header = queries.table.header
-    yield header + _distinct([*header, "match_id", "match_name", "match_score"])[len(header) :]
+    yield (
+        header
+        + _distinct([*header, "match_id", "match_name", "match_score", "match_verdict", "match_reason"])[
+            len(header) :
+        ]
+    )
     for answer in answers:
         if not answer.matches:
-            yield [*answer.cells, "", no_match, ""]
+            yield [*answer.cells, "", no_match, "", NO_MATCH * (not no_match), ""]
         for match in answer.matches:
-            yield [*answer.cells, match.id, match.name, f"{match.score:.4f}"]
+            yield [*answer.cells, match.id, match.name, f"{match.score:.4f}", match.verdict, match.reason]
 
 
 def _distinct(titles: Iterable[str]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.borrowing import borrowing
-from linkwalk.matching.features import FEATURES
+from linkwalk.matching.features import FEATURES, FORMAT_1_FEATURES
 from linkwalk.matching.storage import read_arrays
 from linkwalk.runtime.compiled import kernel
 from linkwalk.types.arrays import Floats, ShortInts
@@ -27,6 +27,10 @@ class Ranker(NamedTuple):
 def read_ranker(path: Path) -> Ranker:
     """Shapes are checked here because compiled code checks no bounds."""
     ranker = read_arrays(path, Ranker)
+    if len(ranker.first) == FORMAT_1_FEATURES + 1:  # the later features count for nothing
+        ranker = ranker._replace(
+            first=np.insert(ranker.first, [-1] * (FEATURES - FORMAT_1_FEATURES), 0, axis=0)
+        )
     first, second, last, keys, weights = (array.shape for array in ranker)
     expected = (FEATURES + 1, second[0] - 1), (second[0], last[0] - 1), (last[0], 1), weights
     if (first, second, last, keys) != expected:

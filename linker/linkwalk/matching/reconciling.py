@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from linkwalk.candidates.kinds import type_named
+from linkwalk.formats.table import title_of
 from linkwalk.linking.session import Session
+from linkwalk.matching.verdicts import SAFE
 from linkwalk.types import limits
 from linkwalk.types.documents import Document, Mention
 from linkwalk.types.options import Options
 from linkwalk.types.results import Entity
 
 MIN_SCORE = 0.01
-CERTAIN_SCORE = 0.9
-CERTAIN_LEAD = 0.2
 OTHER_TYPE = 0.5  # scales the score of an entity that lacks the type that it should have
 NAMESAKES = 20
 NOT_IN_CONTEXT = 0.99  # scales the namesakes that the row's other cells speak against
@@ -28,9 +28,17 @@ class Proposal:
 
 
 def reconcile(
-    session: Session, name: str, limit: int, types: Sequence[str], strictness: str, context: Sequence[str]
+    session: Session,
+    name: str,
+    limit: int,
+    types: Sequence[str],
+    strictness: str,
+    cells: Sequence[tuple[str, str]],
 ) -> list[Proposal]:
-    """`strictness` says whether an entity needs `any` or `all` of the types, or only `should` have one."""
+    """`strictness` says whether an entity needs `any` or `all` of the types, or only `should` have one.
+
+    `cells` are the row's others, each with its title. Those that the loader has no column for are context.
+    """
     if not name.strip():
         return []
     if identified := session.entities([name.strip()])[0]:
@@ -38,7 +46,16 @@ def reconcile(
     wanted = {type_named(given, session.snapshot, "type") for given in types if given}
     filters = [*wanted, *([None] if not wanted or strictness == "should" else [])]
     top = min(max(limit, NAMESAKES), limits.MATCHES)
-    scores = {one.id: one.score for kind in filters for one in session.match([name], top, MIN_SCORE, kind)[0]}
+    kept = session.snapshot.generation.columns
+    on = {
+        title_of(title): "|".join(v for t, v in cells if t == title)
+        for title, _ in cells
+        if title_of(title) in kept
+    }
+    context = [value for title, value in cells if title_of(title) not in kept]
+    found = [session.match([name], top, MIN_SCORE, kind, [on] if on else [])[0] for kind in filters]
+    scores = {one.id: one.score for matches in reversed(found) for one in matches}
+    leaders = {matches[0].id: matches[0] for matches in found[: len(wanted) or 1] if matches}
     proposals = []
     for entity, score in zip(session.entities(list(scores)), scores.values(), strict=True):
         if entity:
@@ -46,13 +63,10 @@ def reconcile(
             if strictness != "all" or shared == wanted:
                 proposals.append(Proposal(entity, score if shared or not wanted else score * OTHER_TYPE))
     proposals.sort(key=lambda proposal: -proposal.score)
-    exact = [one.entity for one in proposals if one.score == 1]
     if context and len(proposals) > 1:
         proposals = _in_context(session, name, proposals, context)
-    if proposals:
-        best, second = proposals[0].score, proposals[1].score if proposals[1:] else 0
-        leads = best >= CERTAIN_SCORE and best - second >= CERTAIN_LEAD
-        proposals[0] = replace(proposals[0], certain=leads or exact == [proposals[0].entity])
+    if proposals and list(leaders) == [proposals[0].entity.uri]:
+        proposals[0] = replace(proposals[0], certain=leaders[proposals[0].entity.uri].verdict == SAFE)
     return proposals[:limit]
 
 

@@ -1,6 +1,6 @@
 """Takes names apart into what the matcher compares: normal form, words, initials and acronym.
 
-Letter case plays no part, since lists and queries so often come in capitals.
+Letter case plays almost no part, since lists and queries so often come in capitals.
 """
 
 import re
@@ -9,9 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkwalk.matching.cores import core_words
 from linkwalk.matching.texts import SPACE, Texts, fingerprint, fingerprints, pack
 from linkwalk.runtime.compiled import kernel
-from linkwalk.text.names import normalise, words
+from linkwalk.text.casing import english_casing
+from linkwalk.text.names import join_initials, normalise, words
+from linkwalk.text.tokens import BASE
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
 from linkwalk.types.arrays import Ints, ShortInts
 
@@ -20,7 +23,7 @@ MAX_ACRONYM = 12
 
 # The columns of `Spellings.words`, and the bits of its TRAITS.
 START, LENGTH, KEY, TRAITS = range(4)
-FUNCTION_WORD, LEGAL_FORM, NUMBER, IN_BRACKETS, AFTER_COMMA = (1 << bit for bit in range(5))
+FUNCTION_WORD, LEGAL_FORM, NUMBER, IN_BRACKETS, AFTER_COMMA, IN_ENGLISH = (1 << bit for bit in range(6))
 
 _BRACKETS = re.compile(r"(?<=.)\([^)]*\)?")
 _ELISION = re.compile(r"\b(?:d|l|dell|all)['’]", re.IGNORECASE)
@@ -31,7 +34,8 @@ class Spellings(NamedTuple):
     """The words of name `i` are `words[word_offsets[i] : word_offsets[i + 1]]`, and point into `spaced`."""
 
     normalised: Texts
-    spaced: Texts  # unlike the normal form, it keeps initials apart
+    cores: Texts  # with numbers as digits, and no legal form
+    spaced: Texts  # the same with initials apart, and a legal form at the end
     initials: Texts
     acronyms: Texts  # the name itself, where it is short enough to be one
     words: ShortInts
@@ -39,23 +43,30 @@ class Spellings(NamedTuple):
 
 
 def spell(names: Iterable[str]) -> Spellings:
-    normalised, spaced, initials, acronyms = [], [], [], []
+    normalised, cores, spaced, initials, acronyms = [], [], [], [], []
     marks: list[int] = []
     for name in names:
-        parts = words(name)
-        text, normal = " ".join(parts), normalise(name)
-        spaced.append(text)
+        normal = normalise(name)
+        parts, moved = core_words(name, words(name), normal)
+        bare = parts[:-1] if parts[1:] and parts[-1] in LEGAL_FORMS else parts
+        spaced.append(text := " ".join(parts))
         normalised.append(text if normal == text else normal)
-        initials.append(_initials(name, parts))
-        could_be_acronym = 2 <= len(normal) <= MAX_ACRONYM - 2 * normal.count(" ")
-        acronyms.append(normal.replace(" ", "") if could_be_acronym else "")
-        marks += _marks(name)
+        cores.append(
+            core := normalised[-1] if text == normal and bare is parts else join_initials(" ".join(bare))
+        )
+        initials.append(_initials("" if moved else name, parts))
+        short = core if " " not in core else normal
+        acronyms.append(
+            short.replace(" ", "") if 2 <= len(short) <= MAX_ACRONYM - 2 * short.count(" ") else ""
+        )
+        marks += _marks("" if moved else name)
     packed = pack(spaced)
     table, offsets = _split(packed, np.array(marks, np.int64))
     for trait, keys in _LISTED:
         nearest = keys[np.searchsorted(keys[:-1], table[:, KEY])]
         table[nearest == table[:, KEY], TRAITS] |= trait
-    return Spellings(pack(normalised), packed, pack(initials), pack(acronyms), table, offsets)
+    _mark_english(packed, table, offsets, english_casing().keys)
+    return Spellings(pack(normalised), pack(cores), packed, pack(initials), pack(acronyms), table, offsets)
 
 
 def _initials(name: str, parts: list[str]) -> str:
@@ -99,6 +110,18 @@ def _split(texts: Texts, marks: Ints) -> tuple[ShortInts, Ints]:
             start = end + 1
         offsets[row + 1] = count
     return table[:count], offsets
+
+
+@kernel
+def _mark_english(texts: Texts, table: ShortInts, offsets: Ints, known: Ints) -> None:
+    """A word or name that English text uses is less likely to be another's misspelling."""
+    for row in range(len(offsets) - 1):
+        for word in range(offsets[row], offsets[row + 1]):
+            start, key = texts.offsets[row] + table[word, START], 0
+            for character in texts.characters[start : start + table[word, LENGTH]]:
+                key = key * BASE + int(character)
+            if known[min(np.searchsorted(known, key), len(known) - 1)] == key:
+                table[word, TRAITS] |= IN_ENGLISH
 
 
 def _keys(listed: Iterable[str]) -> Ints:

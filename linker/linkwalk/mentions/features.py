@@ -136,6 +136,10 @@ def _of_pages(extract: Extract, spans: Proposals) -> Columns:
         **{name: of_best(marks & mark > 0) for name, mark in ENTITY_MARKS.items()},
         "known": spans.pages.sizes > 0,
         "exact": spans.exact,
+        "as_titled": of_best(
+            (extract.entities.column("keys", entities)[:, 0] == spans.keys[owners[best]])
+            & (extract.entities.column("name_size", entities) == (spans.stops - spans.firsts)[owners[best]])
+        ),
         "stemmed": spans.stemmed,
         "defined": spans.defined,
         "capitalised_page": of_best(written == tables.CAPITALISED),

@@ -60,6 +60,13 @@ class Proposals:
             & (self.passage.gaps[lasts] == DOT)
             & (ends - words.tokens.starts[lasts] == 1)
         )
+        following = words.points.take(ends[:, None] + [1, 2], mode="clip")  # "Calif.," and "Calif. and"
+        goes_on = (following[:, 0] == ord(",")) | (
+            (following[:, 0] == ord(" ")) & (following[:, 1] - ord("a") < 26)
+        )
+        initials |= (
+            goes_on & self.passage.high[lasts] & self.passage.cased & (ends - words.tokens.starts[lasts] < 6)
+        )
         dotted = initials & (ends < len(words.points)) & (words.points.take(ends, mode="clip") == ord("."))
         return np.stack([words.tokens.starts[self.firsts], ends + dotted], axis=1)
 

@@ -12,10 +12,10 @@ from linkwalk.ranking.view import Features
 from linkwalk.text import english
 from linkwalk.types.arrays import Array, Floats
 
-_AS_THEY_ARE = (
-    "topic", "pagerank", "anchored", "anchor_share", "not_a_firm", "typo", "closest_mention", "abstract_in_text",
-    "nearby_meaning", "mention_meaning", "described_nearby_meaning", "name_meaning", "has_abstract", "same_words",
-)  # fmt: skip
+_AS_THEY_ARE = """
+    topic pagerank anchored anchor_share not_a_firm typo clipped common_noun shared_neighbour closest_mention
+    abstract_in_text nearby_meaning mention_meaning described_nearby_meaning name_meaning has_abstract same_words
+    """.split()
 
 
 def evidence(outcome: Outcome) -> Features:

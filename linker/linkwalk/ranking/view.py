@@ -25,6 +25,7 @@ _AS_GOOD_AS_NAMED = (
     "same_bare",
     "initials",
     "whole_label",
+    "clipped",
 )
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator
 
 from linkwalk.store.connection import REQUEST, Database
+from linkwalk.store.extract.tables import SEPARATOR
 from linkwalk.store.generation import Generation, live_generation
 from linkwalk.tables import FormalName
 
 
 def formal_names(database: Database, generation: Generation) -> Iterator[FormalName]:
-    for uri, label, aliases, types in database.stream("read/formal_names", generation.id):
-        yield FormalName(uri, label, tuple(sorted(aliases)), tuple(types or ()))
+    for uri, label, aliases, types, attributes in database.stream("read/formal_names", generation.id):
+        columns = tuple(cell.partition(SEPARATOR)[::2] for cell in attributes or ())
+        yield FormalName(uri, label, tuple(sorted(aliases)), tuple(types or ()), columns)
 
 
 def read_formal_names(kb: str) -> Iterator[FormalName]:

@@ -62,7 +62,11 @@ def words(name: str) -> list[str]:
 
 def normalise(name: str) -> str:
     """The form under which names are indexed and compared. Initials join: `U.S.` and `US` are both `us`."""
-    return _INITIALS_GAP.sub("", " ".join(words(name)))
+    return join_initials(" ".join(words(name)))
+
+
+def join_initials(spaced: str) -> str:
+    return _INITIALS_GAP.sub("", spaced)
 
 
 def without_qualifier(title: str) -> str:

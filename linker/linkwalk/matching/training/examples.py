@@ -17,7 +17,7 @@ RANKS_COUNTED = 20
 
 @dataclass(frozen=True)
 class Examples:
-    """Distinct aliases. One may have several answers, each the row of a formal name."""
+    """Distinct aliases. One may have no answer or several, each the row of a formal name."""
 
     spellings: Spellings
     answers: Pairs
@@ -29,7 +29,7 @@ class Examples:
         aliases: dict[str, int] = {}
         answers = set()
         for alias, identifier in rows:
-            if identifier not in places:
+            if identifier and identifier not in places:
                 raise InvalidInput(
                     f"{label} alias {alias!r} has the id {identifier!r}, which is not among the names; "
                     "add it there or remove the row"
@@ -39,7 +39,9 @@ class Examples:
                     f"a {label} alias of the id {identifier!r} is longer than {MAX_NAME_LENGTH:,} "
                     "characters; shorten it"
                 )
-            answers.add((aliases.setdefault(alias, len(aliases)), places[identifier]))
+            number = aliases.setdefault(alias, len(aliases))
+            if identifier:
+                answers.add((number, places[identifier]))
         if not answers:
             raise InvalidInput(f"there are no {label} examples; give rows of alias and id")
         return cls(spell(aliases), Pairs(*np.array(sorted(answers)).T.copy()), catalogue.owners)

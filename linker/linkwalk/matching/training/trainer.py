@@ -1,6 +1,7 @@
 """Trains a matcher: the encoder, then the ranker, then how much each is trusted."""
 
 from collections.abc import Iterable
+from random import Random
 
 import numpy as np
 import torch
@@ -11,6 +12,7 @@ from linkwalk.matching.encoder import compare
 from linkwalk.matching.index import build_index
 from linkwalk.matching.model import MatcherModel
 from linkwalk.matching.ranker import default_ranker, log_odds
+from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.encoder_fitting import fit_encoder
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
@@ -18,6 +20,8 @@ from linkwalk.matching.training.options import TrainingOptions
 from linkwalk.matching.training.ranker_fitting import Windows, blend, fit_ranker, recurring_differences
 from linkwalk.tables import FormalName
 from linkwalk.types.errors import InvalidInput
+
+NEAR_MISSES = 0.25  # for each example
 
 
 def train(
@@ -27,11 +31,12 @@ def train(
     options: TrainingOptions | None = None,
     progress: Progress | None = None,
 ) -> MatcherModel:
-    """Learn from (alias, id) rows. On one machine's CPU, one seed gives one model."""
+    """Learn from (alias, id) rows, where an empty id is no answer. On one machine's CPU, one seed gives one model."""
     options = options or TrainingOptions()
     catalogue = Catalogue.of(names)
     if len(catalogue.ids) < 2:
         raise InvalidInput("training tells names apart, so it needs at least two; add more names")
+    train_rows = list(train_rows)
     examples, dev = Examples.of(train_rows, catalogue, "training"), Examples.of(dev_rows, catalogue, "dev")
     index = build_index(catalogue.spellings())
     torch.manual_seed(options.seed)
@@ -42,7 +47,9 @@ def train(
     if options.paper:
         return MatcherModel(encoder, options.comparison, window=options.window)
 
-    windows, dev_windows = Windows.of(index, examples), Windows.of(index, dev)
+    misses = near_misses(catalogue.names, int(len(examples) * NEAR_MISSES), Random(options.seed))
+    windows = Windows.of(index, Examples.of([*train_rows, *misses], catalogue, "training"))
+    dev_windows = Windows.of(index, dev)
     ranker = fit_ranker(
         windows, dev_windows, default_ranker(), recurring_differences(index, windows), schedule
     )

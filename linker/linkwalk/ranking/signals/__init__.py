@@ -8,6 +8,7 @@ from linkwalk.ranking.signals import (
     kinds,
     meaning,
     names,
+    neighbours,
     references,
     routes,
     titles,
@@ -43,5 +44,6 @@ SIGNALS = {
     "meaning": Listed(meaning.meaning, TEXT, costly=True),
     "rivals": Listed(references.rivals, OTHERS, costly=True),
     "topics": Listed(topics.topics, OTHERS, costly=True),
+    "neighbours": Listed(neighbours.neighbours, OTHERS, costly=True),
     "shared_words": Listed(topics.shared_words, OTHERS, costly=True),
 }

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from linkwalk.mentions.usage import name_share, usage
 from linkwalk.ranking.view import Features, View
-from linkwalk.store.extract.tables import BIOGRAPHY, ORGANISATION, PERSON, PLACE
+from linkwalk.store.extract.tables import BIOGRAPHY, LOWER_CASE, ORGANISATION, PERSON, PLACE
 from linkwalk.text.language import FIRM, HONORIFIC, PLACE_CUE, marked
 
 
@@ -27,7 +28,11 @@ def kinds(view: View) -> Features:
     typed = view.has(PERSON | PLACE | ORGANISATION)
     is_person = view.has(PERSON) | (view.has(BIOGRAPHY) & ~typed)
     only_a_place = view.has(PLACE) & ~view.has(ORGANISATION)
+    # The fruit is seldom what a capitalised "Apple" means.
+    is_word = name_share(usage(view.extract, context.names.name_keys)) < 0.5
+    is_concept = (view["title"] > 0) & view.has(LOWER_CASE) & ~typed & ~view.slot("lower_case")
     return {
+        "common_noun": is_word[slots] & is_concept & context.passage.cased,
         "typed": typed & ~view.slot("lower_case"),
         "type_fits": (view.entity("marks") | PERSON * is_person) & suggested[slots] > 0,
         "not_a_firm": is_firm[slots] & (view.candidates.similarity < 1) & (is_person | only_a_place),

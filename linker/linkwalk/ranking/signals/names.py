@@ -41,7 +41,7 @@ def names(view: View) -> Features:
         "starts_title": longer & ~ends_title & (_end(telling, 0) == _end(context.telling, 0)[slots]),
         "initials": (acronyms > 0) & ((acronyms == initials[0]) | (acronyms == initials[1])),
         "mention_head": (page_keys == heads[slots]) & (heads != context.written.name_keys)[slots],
-        "missing_words": ~found.named * (1 - found.covered),
+        "missing_words": (~found.named & ~found.by("inherited") & ~found.by("clipped")) * (1 - found.covered),
         "part_of_mention": ((found.covering > 0.99) & (page_keys != key)) * found.similarity,
     }
 

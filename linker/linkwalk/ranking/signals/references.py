@@ -55,7 +55,7 @@ def references(view: View) -> Features:
         stranger[short[(ways == SURNAME) & (known[long] == 0)]] = True
     return dict(zip(WAYS, handed, strict=True)) | {
         "only_inherited": found.by("inherited") * handed.max(axis=0),
-        "not_its_name": found.by("inherited"),
+        "not_its_name": found.by("inherited") * (1 - handed.max(axis=0)),
         "stranger": stranger[found.slots],  # the same for all of a slot, so it lowers only the confidence
     }
 

@@ -27,5 +27,8 @@ def titles(view: View) -> Features:
         "title_spelled_out": (title.totals(followed | is_last) == title.sizes)
         & (title.totals(view.in_mention) > 0)
         & (sizes > 0),
+        "other_title": (title.totals(view.in_mention) == 0)
+        & view.candidates.by("listed")
+        & (view["initials"] == 0),
         "unseen_number": added.totals(marked(added.values, DIGITS) & ~in_text) > 0,
     }

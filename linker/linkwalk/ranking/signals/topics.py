@@ -5,7 +5,7 @@ import numpy as np
 from linkwalk.optimiser.problem import REACH
 from linkwalk.ranking.view import Features, View
 from linkwalk.types.arrays import Flags, Floats
-from linkwalk.types.ragged import Ragged
+from linkwalk.types.ragged import Ragged, ranked
 
 EARSHOT = 2 * REACH  # slots on either side whose votes count
 BLOCK = 100  # slots that are heard at once, which keeps long documents linear
@@ -25,6 +25,11 @@ def topics(view: View) -> Features:
     expected = np.zeros((count, units.shape[1]), np.float32)
     expected[filled] = np.add.reduceat(units * (view.shares() * trust)[:, None], starts[filled])
     expected *= view.context.voices[:, None]
+    # An entity does not vouch for itself: any two names would gain by agreeing on a popular one.
+    entities, leaders, leads = view.candidates.entities, np.full(count, -1), np.zeros(count, np.float32)
+    order, places = ranked(slots, view.scores)
+    leaders[filled], leads[filled] = entities[order[places == 0]], (view.shares() * trust)[order[places == 0]]
+    leads *= view.context.voices
     loudness = np.sqrt([len(slot.places) for slot in view.context.slots], dtype=np.float32)
     fits, closest = np.zeros((2, len(view)), np.float32)
     for first in range(0, count, BLOCK):
@@ -35,6 +40,9 @@ def topics(view: View) -> Features:
         )
         heard = _heard(view, near)[first - near.start : stop - near.start]
         votes, cosines = heard * loudness[near], units[rows] @ expected[near].T
+        cosines -= (
+            (entities[rows, None] == leaders[near]) * leads[near] * units[rows].any(axis=1, keepdims=True)
+        )
         lengths = np.linalg.norm(votes @ expected[near], axis=1) + 1
         own = slots[rows] - first
         fits[rows] = np.einsum("ij,ij->i", cosines, votes[own]) / lengths[own]
@@ -66,16 +74,25 @@ def shared_words(view: View) -> Features:
 
     It works for entities with too few links for a telling embedding. Shares are flattened, so that runners-up count.
     """
-    added: Ragged = view.added
-    slots = view.candidates.slots.repeat(added.sizes)
-    votes = (view.shares(flatness=2) * view.context.voices[view.candidates.slots]).repeat(added.sizes)
-    keys = np.unique(added.values, return_inverse=True)[1] << 32 | slots + EARSHOT
+    added = view.added
+    support = np.log1p(
+        added.totals(votes_for(view, added, view.shares(flatness=2))[0]) / np.maximum(added.sizes, 1)
+    )
+    return {"shared_words": support, "loose_shared_words": support * view["loose_similarity"]}
+
+
+def votes_for(view: View, things: Ragged, shares: Floats) -> tuple[Floats, Floats]:
+    """Each candidate votes for its things. For each of those: the votes of other slots, and of its own."""
+    slots = view.candidates.slots.repeat(things.sizes)
+    votes = (shares * view.context.voices[view.candidates.slots]).repeat(things.sizes)
+    keys = np.unique(things.values, return_inverse=True)[1] << 32 | slots + EARSHOT
     order = np.argsort(keys)
-    running = np.append(0, votes[order].cumsum(dtype=np.float64))
+    running, ordered = np.append(0, votes[order].cumsum(dtype=np.float64)), keys[order]
 
     def within(reach: int) -> Floats:
-        ends = keys[order].searchsorted(keys - reach), keys[order].searchsorted(keys + reach, "right")
-        return np.asarray(running[ends[1]] - running[ends[0]])
+        return np.asarray(
+            running[ordered.searchsorted(keys + reach, "right")] - running[ordered.searchsorted(keys - reach)]
+        )
 
-    support = np.log1p(added.totals(np.maximum(within(EARSHOT) - within(0), 0)) / np.maximum(added.sizes, 1))
-    return {"shared_words": support, "loose_shared_words": support * view["loose_similarity"]}
+    own = within(0)
+    return np.maximum(within(EARSHOT) - own, 0), np.maximum(own - votes, 0)

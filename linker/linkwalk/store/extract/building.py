@@ -19,6 +19,7 @@ from linkwalk.types.arrays import Floats, Ints
 from linkwalk.types.ragged import Ragged, maxima
 
 CASING_ABSTRACTS = 200_000  # more would change the counts little
+FAMOUS = 500
 ABSTRACT_BATCH = 25_000
 WORD_COST = (
     1.0  # among names that share a word, each further word weighs as much as a factor of e in PageRank
@@ -34,6 +35,10 @@ def write_base(folder: Path, generation: Generation, batches: Iterable[Batch]) -
     casing = count_casing(_abstracts(layer, language), np.sort(layer["pages.key"]), _people(layer, language))
     writer.add("casing.keys", casing.keys)
     writer.add("casing.counts", casing.counts)
+    writer.add(
+        "entities.famous",
+        layer["entities.id"][np.argsort(-layer["entities.pagerank"], kind="stable")[:FAMOUS]],
+    )
     holds = generation.holds or holdings(layer, casing)
     _write_indexes(writer, layer, holds, None)
     uses = int(layer["pages.uses"].sum())

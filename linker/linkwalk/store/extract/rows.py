@@ -45,6 +45,7 @@ class EntityRow(NamedTuple):
     same_as: list[str] | None
     redirects: int
     links: int
+    targets: Sequence[int]
 
 
 @dataclass(frozen=True)
@@ -87,6 +88,7 @@ class Rows:
             same_as,
             redirects,
             links,
+            targets,
         ) = _transposed(rows, EntityRow)
         abstracts = [abstract or "" for abstract in abstracts]
         columns: Columns = {
@@ -101,6 +103,7 @@ class Rows:
             "popularity": np.array([value or 0 for value in popularity], np.float32),
             "redirects": np.array(redirects, np.int32),
             "links": np.array(links, np.int32),
+            "targets": Ragged.of(targets),
             "embedding": _matrix(vectors, self.generation.dimensions, "<f4"),
             "marks": np.array(list(map(self._marks, labels, types, abstracts)), np.uint8),
             "spelling": np.array(list(map(spelling_key, labels)), np.uint32),

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 from zlib import crc32
 
@@ -59,6 +60,13 @@ class Extract:
     def rarity(self, stems: Ints) -> Floats:
         """The inverse document frequency of each stem among the names."""
         return rarity(self.pages.counts("stem", stems), self.pages.size)
+
+    @cached_property
+    def famous(self) -> tuple[list[int], str]:
+        """The pages of the entities with the highest PageRank, and their names, one on each line."""
+        entities = self.entities.rows_of(self.entities.base["entities.famous"])
+        pages = self.own_pages(entities[entities >= 0])
+        return pages.tolist(), "\n".join(self.pages.texts("name", pages))
 
     def own_pages(self, entities: Ints) -> Ints:
         """The page that each entity is."""

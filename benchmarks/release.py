@@ -1,0 +1,37 @@
+"""Installs the released commit beside the checkout, so that it can be run as a peer."""
+
+import io
+import os
+import shutil
+import subprocess
+import sys
+import tarfile
+from pathlib import Path
+
+from linkwalk.runtime.home import downloads
+
+COMMIT = "7d185cb"
+
+
+def release_programs():
+    """The folder of its `python`, `linkwalk` and `loader`. LINKWALK_RELEASE names one that is installed already."""
+    if given := os.environ.get("LINKWALK_RELEASE"):
+        return Path(given)
+    folder = downloads() / f"release-{COMMIT}"
+    if not (folder / "installed").exists():
+        shutil.rmtree(folder, ignore_errors=True)
+        source(folder)
+        subprocess.run([sys.executable, "-m", "venv", folder / ".venv"], check=True)
+        install = [folder / ".venv/bin/pip", "install", "--quiet", "--constraint", "constraints.txt", "."]
+        subprocess.run(install, cwd=folder, check=True)
+        (folder / "installed").touch()
+    return folder / ".venv/bin"
+
+
+def source(folder):
+    """Unpacks its files from git."""
+    archive = subprocess.run(
+        ["git", "archive", COMMIT], cwd=Path(__file__).parents[1], check=True, capture_output=True
+    )
+    with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
+        files.extractall(folder, filter="data")

@@ -1,0 +1,64 @@
+"""Hard negatives made out of the list itself: names with one thing changed, which then name nothing in it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from random import Random
+
+from linkwalk.text.names import normalise
+from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
+
+LOOKED_AT = 200_000  # names
+_ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
+
+
+def near_misses(names: Sequence[str], count: int, random: Random) -> list[tuple[str, str]]:
+    """Rows of an alias and an empty id.
+
+    A word gives way to one that another name has in the same place between the same neighbours. So the list's
+    own "East" and "West" teach what a contradiction looks like.
+    """
+    known = set(map(normalise, names))
+    split = [name.split() for name in random.sample(list(names), min(len(names), LOOKED_AT)) if " " in name]
+    alternatives = defaultdict(list)
+    for words in split:
+        for place in range(len(words)):
+            alternatives[_setting(words, place)].append(words[place])
+    rows = []
+    for words in random.choices(split, k=4 * count if split else 0):
+        numbered = [
+            place for place, word in enumerate(words) if word in _ROMAN or any(map(str.isdigit, word))
+        ]
+        place = random.choice(numbered if numbered and random.random() < 0.7 else range(len(words)))
+        other = (
+            _renumbered(words[place], random)
+            if place in numbered
+            else random.choice(alternatives[_setting(words, place)])
+        )
+        old, new = normalise(words[place]), normalise(other)
+        says_little = not {old, new}.isdisjoint(CONNECTORS | LEGAL_FORMS) or "(" in words[place] + other
+        alias = " ".join([*words[:place], other, *words[place + 1 :]])
+        if (
+            not says_little
+            and (place in numbered or not (old.startswith(new[:4]) or new.startswith(old[:4])))
+            and normalise(alias) not in known
+        ):
+            rows.append((alias, ""))
+    return rows[:count]
+
+
+def _setting(words: list[str], place: int) -> tuple[bool, str]:
+    """Whether the word is last, and the word after it or else before it."""
+    is_last = place == len(words) - 1
+    return is_last, words[place - 1 if is_last else place + 1].lower()
+
+
+def _renumbered(word: str, random: Random) -> str:
+    if word in _ROMAN:
+        return random.choice([*_ROMAN, *map(str, range(1, 9))])
+    return re.sub(
+        r"\d{1,9}",
+        lambda found: str(abs(int(found[0]) + random.choice([-3, -2, -1, 1, 2, 10]))),
+        word,
+        count=1,
+    )
