@@ -16,6 +16,7 @@ import numpy as np
 from benchmarks.inputs import KB, gold_sets, run_cypher
 from linkwalk import Linker, Options
 from linkwalk.learning.evaluation import evaluate
+from linkwalk.linking.engine import Engine
 from linkwalk.store import snapshot
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
 from linkwalk_loader.embedding.training import find_embedder
@@ -29,25 +30,20 @@ def stored_graph():
 
 @contextmanager
 def standing_in(embedding):
-    stored_details, stored_generation = snapshot.Snapshot.details, snapshot.live_generation
-    changed = {
-        "mean_embedding": embedding.mean_direction().tobytes(),
-        "dimensions": embedding.vectors.shape[1],
+    with Engine(KB) as engine, engine.session() as session:
+        extract = session.snapshot.extract
+    blank = bytes(4 * embedding.vectors.shape[1])
+    packed = b"".join(
+        one or blank for one in embedding.packed(extract.entities.base["entities.id"].astype(np.int32))
+    )
+    base = {
+        **extract.entities.base,
+        "entities.embedding": np.frombuffer(packed, "<f4").reshape(-1, len(blank) // 4),
     }
-
-    def details(self, entities):
-        found = stored_details(self, entities)
-        vectors = embedding.packed(np.array(list(found), np.int32))
-        return {
-            key: one._replace(embedding=new) for (key, one), new in zip(found.items(), vectors, strict=True)
-        }
-
-    with (
-        patch.object(snapshot.Snapshot, "details", details),
-        patch.object(
-            snapshot, "live_generation", lambda *given: replace(stored_generation(*given), **changed)
-        ),
-    ):
+    changed = replace(
+        extract, entities=replace(extract.entities, base=base), mean_embedding=embedding.mean_direction()
+    )
+    with patch.object(snapshot.Snapshot, "extract", changed):
         yield
 
 

@@ -117,7 +117,9 @@ def _name(text, tokens, first, stop, head, kind, title):
     wanted = normalise(without_qualifier(title.replace("_", " "))) if title else None
     for a in range(max(first, head - LONGEST), head + 1):
         for b in range(min(stop, a + LONGEST), head, -1):
-            is_clean = tokens[a].form[0].isalnum() and (tokens[b - 1].form[-1].isalnum() or tokens[b - 1].form[1:].endswith("."))
+            is_clean = tokens[a].form[0].isalnum() and (
+                tokens[b - 1].form[-1].isalnum() or tokens[b - 1].form[1:].endswith(".")
+            )
             if (
                 is_clean
                 and "," not in spelled(a, b)

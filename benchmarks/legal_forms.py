@@ -54,7 +54,7 @@ def main(path):
                     {" ".join(parts[1:]), initials[1:]} if len(parts[1]) > 2 else set()
                 )
     forms |= {normalise("有限责任公司"), normalise("有限責任公司")}
-    forms -= {"caisse populaire", "public company", "private company", "liability company"}
+    forms -= {"and co", "caisse populaire", "public company", "private company", "liability company"}
     Path(cores.__file__).with_name("legal_forms.txt").write_text(
         "\n".join(sorted(forms)) + "\n", encoding="utf-8"
     )

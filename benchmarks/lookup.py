@@ -3,7 +3,7 @@
     python -m benchmarks.lookup wiki big
 
 Names are 1,000 distinct mentions from gold/tune whose entity is in the knowledge base. For typos, one letter
-is replaced in each name of at least five letters that some page has exactly.
+is replaced in each name of at least five letters that a page leading to its entity has exactly.
 """
 
 import random
@@ -11,8 +11,12 @@ import string
 import sys
 
 from benchmarks.inputs import gold_sets
+from linkwalk.candidates.finder import find_candidates
+from linkwalk.candidates.slots import Slot
 from linkwalk.linking.engine import Engine
-from linkwalk.types.options import Options
+from linkwalk.store.extract.tables import ANCHOR
+from linkwalk.text.names import normalise
+from linkwalk.types.options import Options, settings_of
 
 NAMES, BATCH = 1000, 25  # a batch is about the distinct names of a news article
 
@@ -23,11 +27,21 @@ def sample(session):
         for golds in gold_sets("tune").values()
         for gold in golds
         for mention, uris in zip(gold.document.mentions, gold.uris, strict=True)
-        if uris and mention.text[0].isupper()
+        if uris
     }
-    reached = session.snapshot.entities_at(list(pairs.values()))
-    known = [(name, one.entity) for name, one in zip(pairs, reached, strict=True) if one]
+    known = [
+        (name, row)
+        for name, row in zip(pairs, session.rows(list(pairs.values())).tolist(), strict=True)
+        if row >= 0
+    ]
     return random.Random(0).sample(known, NAMES)
+
+
+def is_exact(extract, name, entity):
+    """Read from the pages themselves, so that no preset's own hits choose the names."""
+    pages = extract.pages.find("key", extract.language.read([name]).name_keys, 1000)[1]
+    pages = pages[extract.pages.column("kind", pages) != ANCHOR]
+    return entity in extract.entities.rows_of(extract.pages.lists("entities", pages).values)
 
 
 def misspelt(name, draw):
@@ -40,15 +54,19 @@ def misspelt(name, draw):
 
 
 def measure(engine, pairs, preset):
-    """Milliseconds of lookup a name, and for each name how its entity was found, or None."""
+    """Milliseconds of lookup a name, and for each name whether its entity was found."""
     seconds, hits = 0, []
     for start in range(0, len(pairs), BATCH):
         batch = pairs[start : start + BATCH]
         with engine.session() as session:
-            found = session.found([name for name, _ in batch], Options(preset=preset))
+            job = session.job("", settings_of(Options(preset=preset)))
+            slots = [Slot(name, normalise(name), job.settings.lookup) for name, _ in batch]
+            found = find_candidates(
+                session.snapshot, slots, job.settings.candidates, job.similarity, session.clock
+            )
             seconds += session.clock.timings()["lookup"]
-        for its, (_, entity) in zip(found, batch, strict=True):
-            hits.append(next((one for one in its if one.entity == entity), None))
+        reached = set(zip(found.slots.tolist(), found.entities.tolist(), strict=True))
+        hits += [(number, entity) in reached for number, (_, entity) in enumerate(batch)]
     return 1000 * seconds / len(pairs), hits
 
 
@@ -61,15 +79,14 @@ def main(kbs):
         with Engine(kb, cache_mb=0, threads=1) as engine:
             with engine.session() as session:
                 pairs, about = sample(session), session.describe()
+                exact = [pair for pair in pairs if is_exact(session.snapshot.extract, *pair)]
             print(f"{kb}: {about.entities + about.redirects + about.disambiguations:,} names")
             for _ in range(3):  # warms the page cache, and the JVM's compiler
-                _, hits = measure(engine, pairs, "accurate")
+                measure(engine, pairs, "accurate")
             measure(engine, pairs[:200], "paper")
             draw = random.Random(0)
             typos = [
-                (misspelt(name, draw), entity)
-                for (name, entity), hit in zip(pairs, hits, strict=True)
-                if hit and hit.similarity == 1 and sum(map(str.isalpha, name)) >= 5
+                (misspelt(name, draw), entity) for name, entity in exact if sum(map(str.isalpha, name)) >= 5
             ]
             peer = None
             for preset in ("paper", "accurate", "fast"):

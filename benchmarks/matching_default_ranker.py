@@ -30,6 +30,7 @@ from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk.text.names import without_qualifier
 
+NEAR_MISSES = 1200  # of each list; with more, true aliases that swap a word are refused too
 TWO_PLAIN_WORDS = re.compile(r"[A-Z][a-zà-ž]+ [A-Z][a-zà-ž]+")
 
 
@@ -45,7 +46,7 @@ def short_lists(names: list[FormalName], rows: Rows, count: int) -> list[Windows
     samples = [chance.sample(rows, chance.choice([5, 20, 60])) for _ in range(count)]
     lists = [[by_id[identifier] for _, identifier in sample] for sample in samples]
     changed = [
-        [(" ".join(swap_word(one.name.split(), names)), "") for one in its[::2] if " " in one.name]
+        [(" ".join(swap_word(one.name.split(), names)), "") for one in its[::5] if " " in one.name]
         for its in lists
     ]
     return [
@@ -59,6 +60,13 @@ def swap_word(words: list[str], names: list[FormalName]) -> list[str]:
     return [*words[:place], max(chance.choice(names).name.split(), key=len), *words[place + 1 :]]
 
 
+def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list[FormalName], Rows, Rows]:
+    """Each alias takes its name's place in the list, and the name becomes the query."""
+    aliases = {identifier: alias for alias, identifier in rows}
+    listed = [FormalName(name.id, aliases.get(name.id, name.name)) for name in names]
+    return listed, [(name.name, name.id) for name in names if name.id in aliases], dev[:100]
+
+
 def fit(without: str | None) -> Ranker:
     orgs, wiki = names_of("orgs"), names_of("wiki")
     organisations = sorted({without_qualifier(name.name) for name in orgs})
@@ -70,18 +78,17 @@ def fit(without: str | None) -> Ranker:
     )
     sources = []
     if without != "orgs":
-        sources.append((orgs, chance.sample(rows_of("orgs", "train"), 25_000), rows_of("orgs", "dev")[:2000]))
+        sources.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
     if without != "wiki":
         sources.append((wiki, rows_of("wiki", "train"), rows_of("wiki", "dev")))
+        sources.append(reversed_pairs(*sources[-1]))
     for originals, rules in (organisations, ORGANISATION_RULES), (people, PERSON_RULES):
         names, rows = variants(originals, rules, 20_000)
         sources.append((names, rows[1000:], rows[:1000]))
     train, dev = [], []
     for names, train_rows, dev_rows in sources:
-        # A list's own name has no answer but itself, so its neighbours are hard negatives too.
-        own = [(name.name, name.id) for name in chance.sample(names, 6000)]
-        misses = near_misses([name.name for name in names], 8000, chance)
-        train_windows, dev_windows = windows(names, [*train_rows, *own, *misses], dev_rows)
+        misses = near_misses([name.name for name in names], NEAR_MISSES, chance)
+        train_windows, dev_windows = windows(names, [*train_rows, *misses], dev_rows)
         train += [train_windows, *short_lists(names, train_rows, 60)]
         dev.append(dev_windows)
     torch.manual_seed(0)

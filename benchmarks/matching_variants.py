@@ -56,6 +56,26 @@ def add_last_word(words: list[str], others: Sequence[str]) -> list[str]:
     return [*words, chance.choice(others).split()[-1]]
 
 
+def add_phrase(words: list[str], others: Sequence[str]) -> list[str]:
+    phrase = chance.choice(others).split()[-chance.randint(2, 3) :]
+    return [*phrase, *words] if chance.random() < 0.3 else [*words, *phrase]
+
+
+def to_acronym(words: list[str], _: Sequence[str]) -> list[str]:
+    at = chance.randrange(len(words))
+    return (
+        [*words[:at], "".join(word[0] for word in words[at : at + 2]), *words[at + 2 :]]
+        if words[2:]
+        else words
+    )
+
+
+def other_first_name(words: list[str], others: Sequence[str]) -> list[str]:
+    """A nickname or a second name, which often keeps the first letter."""
+    names = [chance.choice(others).split()[0] for _ in range(20)]
+    return [next((name for name in names if name[0] == words[0][0]), names[0]), *words[1:]]
+
+
 def add_middle_name(words: list[str], others: Sequence[str]) -> list[str]:
     return [words[0], chance.choice(chance.choice(others).split()), *words[1:]]
 
@@ -83,11 +103,12 @@ def split_first(words: list[str], _: Sequence[str]) -> list[str]:
 
 
 ORGANISATION_RULES: dict[Rule, int] = {
-    misspell: 3, abbreviate: 3, join_two: 1, invert: 1, add_legal_form: 6, add_last_word: 3,
+    misspell: 6, abbreviate: 6, join_two: 2, invert: 2, add_legal_form: 12, add_last_word: 4, add_phrase: 2,
+    to_acronym: 1,
 }  # fmt: skip
 PERSON_RULES: dict[Rule, int] = {
-    misspell: 2, invert: 2, add_last_word: 3, add_middle_name: 3, add_initial: 4, to_initials: 3,
-    shorten_first: 2, split_first: 1,
+    misspell: 4, invert: 4, add_last_word: 6, add_middle_name: 6, add_initial: 8, to_initials: 6,
+    shorten_first: 4, split_first: 2, other_first_name: 1,
 }  # fmt: skip
 
 

@@ -5,6 +5,9 @@ import time
 from benchmarks.inputs import KB, gold_sets
 from benchmarks.numpy_optimiser import numpy_optimise
 from linkwalk.linking.engine import Engine
+from linkwalk.linking.mentioning import find_mentions
+from linkwalk.linking.pieces import Piece
+from linkwalk.linking.pipeline import solve
 from linkwalk.optimiser.search import optimise
 from linkwalk.types.options import Options, settings_of
 
@@ -13,14 +16,13 @@ def main():
     settings, problems = settings_of(Options(preset="paper")), []
     with Engine(KB, threads=1) as engine, engine.session() as session:
         for gold in gold_sets("report")["msnbc"]:
-            document = gold.document
-            problems.append(
-                session.solve(document.text, document.mentions, settings, engine.model).contest.problem
-            )
+            job = session.job(gold.document.text, settings)
+            mentioned = find_mentions(job, Piece(gold.document.text, gold.mentions))
+            problems.append(solve(job, mentioned.context).scored.problem)
     results = {}
-    for name, solve in (("compiled", lambda *given: optimise(*given).score), ("NumPy", numpy_optimise)):
+    for name, search in (("compiled", lambda *given: optimise(*given).score), ("NumPy", numpy_optimise)):
         started = time.process_time()
-        scores = [solve(problem, settings) for problem in problems]
+        scores = [search(problem, settings) for problem in problems]
         results[name] = time.process_time() - started, scores
         print(
             f"{name:9} {1000 * results[name][0] / len(problems):8.1f} ms a document   total score {sum(scores):.3f}"

@@ -1,79 +1,110 @@
-"""Documents a second and latency through gRPC on MSNBC, and how time grows with a document's mentions."""
+"""Documents a second through gRPC on MSNBC, beside the release in the same run.
 
+python -m benchmarks.serving [release|workers|command|growth]...   the default is all four
+
+The release is installed beside the checkout, and serves the same knowledge base. Servers take turns in each round.
+"""
+
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from itertools import cycle, islice, product
+from contextlib import ExitStack
 from statistics import median
 
-import numpy as np
-
 from benchmarks.inputs import KB, gold_sets
+from benchmarks.release import release_programs
 from linkwalk import Client, Document, Mention, Options
-from tests.support.processes import running_server
+from tests.support.processes import program, running_server
 
-PRESETS = ("paper", "accurate", "fast")
-ROUNDS = {"paper": 2, "accurate": 5, "fast": 10}
-
-
-def timed(client, document, options):
-    started = time.perf_counter()
-    client.link(document, options)
-    return time.perf_counter() - started
+WARM_ROUNDS, ROUNDS = 3, 7
+CLIENTS = 8
 
 
-def load(client, documents, preset, clients):
-    work, options = list(islice(cycle(documents), ROUNDS[preset] * len(documents))), Options(preset=preset)
-    started = time.perf_counter()
+def rate(client, documents, preset, clients):
+    options, started = Options(preset=preset), time.perf_counter()
     with ThreadPoolExecutor(clients) as pool:
-        seconds = list(pool.map(lambda document: timed(client, document, options), work))
-    return len(work) / (time.perf_counter() - started), 1000 * np.percentile(seconds, [50, 99, 100])
+        list(pool.map(lambda document: client.link(document, options), documents))
+    return len(documents) / (time.perf_counter() - started)
 
 
-def joined(documents, size):
-    """Real documents end to end, up to that many mentions."""
+def in_turn(servers, documents, preset, clients):
+    """Each server's median rate."""
+    rounds = [
+        [rate(client, documents, preset, clients) for client in servers] for _ in range(WARM_ROUNDS + ROUNDS)
+    ]
+    return [median(rates) for rates in zip(*rounds[WARM_ROUNDS:], strict=True)]
+
+
+def connect(stack, *flags, **settings):
+    return stack.enter_context(
+        Client(stack.enter_context(running_server("--kb", KB, *flags, **settings)).grpc)
+    )
+
+
+def release(documents):
+    with ExitStack() as stack:
+        old = connect(stack, "--cache-mb", 0, programs=release_programs(), workers=None)
+        servers = [
+            old,
+            connect(stack, "--cache-mb", 0, workers=1),
+            connect(stack, "--cache-mb", 0, workers=None),
+        ]
+        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
+            for preset, clients in (("accurate", 1), ("accurate", CLIENTS), ("fast", 1), ("fast", CLIENTS)):
+                before, single, default = in_turn(servers, asked * (1 + clients // 4), preset, clients)
+                print(
+                    f"{kind:15} {preset:9} {clients} clients: release {before:5.1f}, one worker {single:5.1f} "
+                    f"({single / before:.1f}x), a worker a core {default:5.1f} ({default / before:.1f}x)",
+                    flush=True,
+                )
+
+
+def workers(documents):
+    with ExitStack() as stack:
+        servers = [connect(stack, workers=count) for count in (1, 2)]
+        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
+            one, two = in_turn(servers, asked * 5, "accurate", CLIENTS)
+            print(f"{kind:15} warm cache: one worker {one:.1f}, two {two:.1f} ({two / one:.2f}x)", flush=True)
+
+
+def command(_):
+    def seconds(path):
+        started = time.perf_counter()
+        subprocess.run(
+            [path, "link", "--kb", KB], input=b"Page played with Plant.", check=True, capture_output=True
+        )
+        return time.perf_counter() - started
+
+    rounds = [
+        [seconds(path) for path in (release_programs() / "linkwalk", program("linkwalk"))]
+        for _ in range(ROUNDS)
+    ]
+    before, now = map(median, zip(*rounds[1:], strict=True))
+    print(
+        f"one sentence through `linkwalk link`: release {before:.2f} s, now {now:.2f} s ({now / before:.2f} of it)"
+    )
+
+
+def growth(documents):
+    """The documents one by one, beside the one that they make up."""
     text, mentions = "", []
     for document in documents:
         mentions += [
             Mention(start=one.start + len(text), end=one.end + len(text)) for one in document.mentions
         ]
         text += f"{document.text}\n"
-    return Document(text[: mentions[size - 1].end], mentions[:size])
-
-
-def growth(client, documents):
-    """Ten documents of 100 mentions beside the one document that they make up."""
-    whole, parts = joined(documents, 1000), []
-    for first in range(0, 1000, 100):
-        own = whole.mentions[first : first + 100]
-        start, end = min(one.start for one in own), max(one.end for one in own)
-        parts.append(
-            Document(whole.text[start:end], [Mention(start=m.start - start, end=m.end - start) for m in own])
-        )
-    for preset in PRESETS:
-        options = Options(preset=preset)
-        small = median(sum(timed(client, part, options) for part in parts) / 10 for _ in range(3))
-        large = median(timed(client, whole, options) for _ in range(3))
-        print(f"{preset:9} 100 mentions {small:.3f} s, 1,000 mentions {large:.3f} s: {large / small:.1f}x")
-
-
-def main():
-    sets = gold_sets("report")
-    documents = [gold.document for gold in sets["msnbc"]]
-    for mode, cache in (("throughput", 0), ("latency", 0), ("throughput", 256)):
-        flags = "--kb", KB, "--mode", mode, "--cache-mb", cache
-        with running_server(*flags) as server, Client(server.grpc) as client:
-            for preset in PRESETS:  # warms the database, and fills the cache if there is one
-                load(client, documents, preset, 2)
-            for clients, preset in product((1, 8), PRESETS):
-                rate, (middle, slow, slowest) = load(client, documents, preset, clients)
-                print(
-                    f"{mode:10} cache {cache:3} MB  {clients} clients  {preset:9} {rate:6.1f} a second  "
-                    f"p50 {middle:5.0f}  p99 {slow:5.0f}  slowest {slowest:5.0f} ms",
-                    flush=True,
-                )
-            if (mode, cache) == ("throughput", 0):
-                growth(client, documents + [gold.document for gold in sets["aquaint"]])
+    with ExitStack() as stack:
+        servers = [connect(stack, "--cache-mb", 0, workers=1)]
+        for preset in ("accurate", "fast", "paper"):
+            (apart,), (whole,) = (
+                in_turn(servers, asked, preset, 1) for asked in (documents, [Document(text, mentions)])
+            )
+            print(
+                f"{preset:9} {len(documents) / apart:.2f} s apart, {1 / whole:.2f} s as {len(mentions)} mentions in one"
+            )
 
 
 if __name__ == "__main__":
-    main()
+    for name in sys.argv[1:] or ("release", "workers", "command", "growth"):
+        globals()[name]([gold.document for gold in gold_sets("report")["msnbc"]])

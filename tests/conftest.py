@@ -71,7 +71,7 @@ def kb(database):
 
 @pytest.fixture(scope="session")
 def server(sample):
-    with running_server("--kb", "sample") as server:
+    with running_server("--kb", "sample", workers=2) as server:
         yield server
 
 

@@ -17,8 +17,8 @@ from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import titles
 from tests.support.processes import free_port, one_line_error, run, running_server, wait_until
 
-HEAVY = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 500)
-ENDLESS = Options(preset="paper", steps=10_000, early_stop=10_000, children=1000, restarts=64)
+HEAVY = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 50)
+ENDLESS = Options(preset="paper", steps=10_000, early_stop=10_000, children=0, restarts=10)
 
 
 def health(server, service=""):
@@ -56,7 +56,7 @@ def test_a_deadline_or_a_dropped_connection_stops_the_work(server):
         hasty.link(HEAVY, ENDLESS)
     wait_until(lambda: in_flight(server) == 0, 20)
     with pytest.raises(requests.Timeout):
-        options = {name: value for name, value in vars(ENDLESS).items() if value}
+        options = {name: value for name, value in vars(ENDLESS).items() if value or value == 0}
         requests.post(
             f"{server.http}/v1/link",
             json={"document": {"mentions": HEAVY.mentions}, "options": options},

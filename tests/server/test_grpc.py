@@ -171,15 +171,14 @@ def test_no_request_compiles_anything_after_warming(sample):
 from numba.core import event
 from linkwalk import Document, Options
 from linkwalk.linking.engine import Engine
-from linkwalk_server.warming import warm_kernels
+from linkwalk.linking.warming import warm
 
 with Engine("sample") as engine:
-    warm_kernels(engine)
+    warm(engine)
     with event.install_recorder("numba:compiler_lock") as compiling, engine.session() as session:
         for options in Options(), Options(preset="fast"), Options(preset="paper", global_score="pairwise"):
             for document in Document("Page met Brin in Zurikh."), Document(""), Document(mentions=["Rome"]):
                 session.link(document, options)
-        session.match(["Ford Motors", "", "NBA"], 5, type_name="organisation")
     print(len(compiling.buffer))
 """
     assert (

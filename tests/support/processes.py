@@ -64,9 +64,12 @@ class Server:
 
 
 @contextmanager
-def running_server(*arguments, env=None):
+def running_server(*arguments, env=None, workers=1, programs=None):
+    """`programs` is another installation's folder of commands."""
+    arguments = (*arguments, "--workers", workers) if workers else arguments
     with tempfile.NamedTemporaryFile() as log:
-        command = [program("linkwalk"), "serve", "--port", "0", "--http-port", "0", *map(str, arguments)]
+        path = programs / "linkwalk" if programs else program("linkwalk")
+        command = [path, "serve", "--port", "0", "--http-port", "0", *map(str, arguments)]
         server = Server(subprocess.Popen(command, stderr=log, env=os.environ | (env or {})), Path(log.name))
         try:
             wait_until(lambda: server.events("listening") or server.process.poll() is not None, 280)

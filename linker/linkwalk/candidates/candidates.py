@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
         return np.asarray(self.routes & ROUTES[route] > 0)
 
     def take(self, rows: Array) -> "Candidates":
-        return Candidates(*(column[rows] for column in self))
+        return self._make([column[rows] for column in self])
 
 
 def plain_candidates(

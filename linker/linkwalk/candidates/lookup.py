@@ -60,7 +60,9 @@ def look_up(
     if far.any():
         far[worded[0][np.minimum(*words.coverage(*worded)) > CLOSE]] = False
         asked = far.nonzero()[0]
-        found.append(_searched(snapshot, asked, [lucene.either_half(slots[n].name) for n in asked], limit))
+        found.append(
+            _searched(snapshot, asked, [lucene.either_half(slots[n].name) for n in asked.tolist()], limit)
+        )
     if meanings is not None:
         asked = ((levels >= Lookup.WORDS) & ~known).nonzero()[0]
         nearest = snapshot.nearest(meanings[asked], limit)

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from typing import TextIO
+from typing import Any, TextIO
 
 from linkwalk.runtime.terminal import printable
 
@@ -15,7 +15,7 @@ def write_rows(rows: Iterable[Sequence[object]], out: TextIO) -> None:
     shown = printable if out.isatty() else str
     cells = ([as_text(shown("" if cell is None else str(cell))) for cell in row] for row in rows)
     for row in cells:  # with this line ending, the writer would leave a lone carriage return unquoted
-        quoting = csv.QUOTE_ALL if any("\r" in cell for cell in row) else csv.QUOTE_MINIMAL
+        quoting: Any = csv.QUOTE_ALL if any("\r" in cell for cell in row) else csv.QUOTE_MINIMAL
         csv.writer(out, lineterminator="\n", quoting=quoting).writerow(row)
 
 

@@ -158,7 +158,7 @@ def _text_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iter
         ]
         rough = [(number + 1, rough_cells(line, separators[number])) for number, line in enumerate(head)]
         if line := _header_line(rough, columns, rivals):
-            below = chain(head[line:], lines)
+            below: Iterator[str] = chain(head[line:], lines)
             if commented[line - 1] and not head[line - 1].startswith("#"):  # the header was in a comment
                 below = ("\n" if one.startswith("# ") else one for one in below)
             yield from rows_of(path, chain(head[line - 1 : line], below), line, separators[line - 1])

@@ -45,4 +45,4 @@ def train(
             mean += 0.1 * (gradient - mean)
             square += 0.01 * (gradient * gradient - square)
             value -= rate * mean / (np.sqrt(square) + 1e-7)
-    return Network(inputs.names, *values)
+    return Network(inputs.names, values[0], values[1], values[2], values[3])

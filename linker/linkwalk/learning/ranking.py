@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from math import inf, sqrt
+from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -101,7 +102,7 @@ def fit_weights(
     matrix, right, sizes, weights = matrix[rows], right[rows], sizes[usable], weights[usable]
     starts = np.cumsum(sizes) - sizes
 
-    def loss(values: Doubles) -> tuple[float, Doubles]:
+    def loss(values: Doubles) -> tuple[Any, Array]:
         scores = (matrix @ values.astype(np.float32)).astype(np.float64)
         raised = np.exp(scores - np.maximum.reduceat(scores, starts).repeat(sizes)) + 1e-300
         every, good = np.add.reduceat(raised, starts), np.add.reduceat(raised * right, starts)
@@ -116,7 +117,7 @@ def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dic
     names, matrix = stacked([one.evidence for one in found], start)
     right, weights = _joined(found, "won"), _joined(found, "weights")
 
-    def loss(values: Doubles) -> tuple[float, Doubles]:
+    def loss(values: Doubles) -> tuple[Any, Array]:
         scores = matrix @ values
         return weights @ (np.logaddexp(0, scores) - right * scores), (
             weights * (probability(scores) - right)
@@ -142,7 +143,7 @@ def _joined(found: Sequence[Solved], name: str) -> Array:
 
 
 def _minimise(
-    loss: Callable[[Doubles], tuple[float, Doubles]], names: Sequence[str], start: Mapping[str, float]
+    loss: Callable[[Doubles], tuple[Any, Array]], names: Sequence[str], start: Mapping[str, float]
 ) -> dict[str, float]:
     anchor = np.array([start.get(name, 0.0) for name in names])
 

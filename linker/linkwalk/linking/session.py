@@ -158,7 +158,8 @@ class Session:
 
     def describe(self) -> Description:
         generation = self.snapshot.generation
-        known = vars(generation) | {"generation": generation.id, "holds": self.snapshot.extract.holds}
+        known = vars(generation).copy()
+        known.update(generation=generation.id, holds=self.snapshot.extract.holds)
         return Description(**{field.name: known[field.name] for field in fields(Description)})
 
     @cached_property

@@ -67,12 +67,13 @@ class Columns:
 
     def evidence(self, on: Sequence[Cells], query_rows: Ints, owners: Ints) -> tuple[Doubles, dict[int, str]]:
         """The log odds that the cells add to each pair, and a title in which it differs, if any."""
-        odds, differing = np.zeros(len(owners)), {}
+        odds = np.zeros(len(owners))
+        differing: dict[int, str] = {}
         for title, queries, holders in self.groups(on):
             filled = self.by_title[title].filled
             pairs = (np.isin(query_rows, queries) & filled[owners]).nonzero()[0]
             agrees = np.isin(owners[pairs], holders)
-            rarity = np.log(max(np.count_nonzero(filled), 1) / max(len(holders), 1))
+            rarity = np.log(max(int(np.count_nonzero(filled)), 1) / max(len(holders), 1))
             odds[pairs] += np.where(agrees, min(rarity, MOST_AGREEING), DIFFERING)
             differing |= dict.fromkeys(pairs[~agrees].tolist(), title)
         return odds, differing

@@ -48,7 +48,9 @@ def spell(names: Iterable[str]) -> Spellings:
     for name in names:
         normal = normalise(name)
         parts, moved = core_words(name, words(name), normal)
-        bare = parts[:-1] if parts[1:] and parts[-1] in LEGAL_FORMS else parts
+        bare = parts
+        while bare[1:] and bare[-1] in LEGAL_FORMS:
+            bare = bare[:-1]
         spaced.append(text := " ".join(parts))
         normalised.append(text if normal == text else normal)
         cores.append(
@@ -120,7 +122,7 @@ def _mark_english(texts: Texts, table: ShortInts, offsets: Ints, known: Ints) ->
             start, key = texts.offsets[row] + table[word, START], 0
             for character in texts.characters[start : start + table[word, LENGTH]]:
                 key = key * BASE + int(character)
-            if known[min(np.searchsorted(known, key), len(known) - 1)] == key:
+            if known[min(int(np.searchsorted(known, key)), len(known) - 1)] == key:
                 table[word, TRAITS] |= IN_ENGLISH
 
 

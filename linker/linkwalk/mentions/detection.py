@@ -100,7 +100,7 @@ def suspects_in(
 def link_features(suspects: Suspects, slots: Ints, of_links: Mapping[str, Array]) -> Inputs:
     """`slots` tells which suspects are repeats of one name, and `of_links` describes each one's best entity."""
     chances, sure = suspects.chances, of_links["confidence"]
-    added = {
+    added: dict[str, Array] = {
         "chance": log_odds(chances) / 3,
         "chance_of_repeats": log_odds(np.bincount(slots, chances)[slots] / np.bincount(slots)[slots]) / 3,
         "chance_of_rival": rivals(suspects.proposals, suspects.numbers, chances),

@@ -12,7 +12,7 @@ from linkwalk.store.extract.tables import Extract
 from linkwalk.text.language import DIGITS, FILLER, FUNCTION, marked
 from linkwalk.text.passage import APOSTROPHE, DOT, HYPHEN, LINE, SPACE, Passage
 from linkwalk.text.tokens import CASELESS, UPPER, mixed
-from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.arrays import Array, Flags, Floats, Ints
 from linkwalk.types.ragged import Ragged, among, slices, starts_of
 
 MOST_WORDS = 10
@@ -60,7 +60,9 @@ class Proposals:
             & (self.passage.gaps[lasts] == DOT)
             & (ends - words.tokens.starts[lasts] == 1)
         )
-        following = words.points.take(ends[:, None] + [1, 2], mode="clip")  # "Calif.," and "Calif. and"
+        following = words.points.take(
+            ends[:, None] + np.arange(1, 3), mode="clip"
+        )  # "Calif.," and "Calif. and"
         goes_on = (following[:, 0] == ord(",")) | (
             (following[:, 0] == ord(" ")) & (following[:, 1] - ord("a") < 26)
         )
@@ -130,7 +132,7 @@ def _shouted(passage: Passage) -> Flags:
     return np.asarray((tokens.shapes == UPPER) & (tokens.ends - tokens.starts > 1))
 
 
-def _sums(values: Ints, firsts: Ints, stops: Ints) -> Ints:
+def _sums(values: Array, firsts: Ints, stops: Ints) -> Ints:
     running = starts_of(values)
     return running[stops] - running[firsts]
 

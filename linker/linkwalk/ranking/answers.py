@@ -111,7 +111,8 @@ class Answers:
         if not self.wanted[slot]:
             return f"The best candidate, {best}, is not among the types or entities asked for."
         if confidence < self.settings.min_confidence:
-            return f"The best candidate, {best}, is too unsure: {confidence:.0%}, where a link needs {self.settings.min_confidence:.0%}."
+            needed = self.settings.min_confidence
+            return f"The best candidate, {best}, is too unsure: {confidence:.0%}, where a link needs {needed:.0%}."
         return f"The text defines it as “{about.text}”." if about.short_form else ""
 
     def _supporters(self, slot: int) -> tuple[Support, ...]:

@@ -91,9 +91,8 @@ def _link(one: pb.Link) -> Link:
     explanation = None
     if one.HasField("explanation"):
         why = plain(one.explanation)
-        explanation = Explanation(
-            **why | {"supported_by": tuple(Support(**its) for its in why["supported_by"])}
-        )
+        why["supported_by"] = tuple(Support(**its) for its in why["supported_by"])
+        explanation = Explanation(**why)
     return Link(
         one.text,
         *_offsets(one),

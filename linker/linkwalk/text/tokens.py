@@ -90,7 +90,7 @@ def _split(points: Array, table: Ints) -> Ints:
 
 @kernel
 def _kind_at(points: Array, table: Ints, place: int) -> int:
-    return table[points[place], 0] if place < len(points) else _GAP  # type: ignore[no-any-return]
+    return table[points[place], 0] if place < len(points) else _GAP
 
 
 @kernel
@@ -146,7 +146,7 @@ def mixed(hashes: Ints) -> Ints:
     """Spreads hashes over all 64 bits, so that their sums do not collide."""
     bits = hashes.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
-    return (bits ^ (bits >> np.uint64(29))).view(np.int64)
+    return np.asarray((bits ^ (bits >> np.uint64(29))).view(np.int64))
 
 
 @kernel

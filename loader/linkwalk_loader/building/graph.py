@@ -109,7 +109,8 @@ class Graph:
         ):
             self._report.skip(reason, count)
         named, kept = self._all(
-            "SELECT count(*), count(*) FILTER (verdict IS NULL) FROM judged WHERE labelled AND NOT starts_with(coalesce(verdict, ''), 'articles')"
+            "SELECT count(*), count(*) FILTER (verdict IS NULL) FROM judged "
+            "WHERE labelled AND NOT starts_with(coalesce(verdict, ''), 'articles')"
         )[0]
         if kept < named * KEPT_SHARE and not (classes or with_article):
             self._report.warnings.append(

@@ -24,7 +24,8 @@ def count_sightings(
     read, cursor = language_of(language).read, tables.cursor()
     if of_names:
         cursor.execute("""
-            INSERT INTO anchors SELECT (SELECT count(*) FROM anchors) + row_number() OVER (ORDER BY text) - 1, text, 0, NULL
+            INSERT INTO anchors
+            SELECT (SELECT count(*) FROM anchors) + row_number() OVER (ORDER BY text) - 1, text, 0, NULL
             FROM (SELECT normalise(label) AS text FROM pages EXCEPT SELECT text FROM anchors)""")
     result, parts = cursor.execute("SELECT text FROM anchors ORDER BY anchor"), [np.zeros(0, np.int64)]
     while found := result.fetchmany(NAMES):

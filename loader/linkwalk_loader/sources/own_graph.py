@@ -12,9 +12,9 @@ from linkwalk_loader.sources.facts import Fact, Role
 NAMES = ("name", "title", "label")
 IDS = ("uri", "id", "uuid")
 _OTHER_NAMES = ("aliases", "alias")
-_ROLES = {
-    "description": Role.DEFINITION, "popularity": Role.POPULARITY, "population": Role.POPULARITY, "same_as": Role.SAME_AS,
-}  # fmt: skip
+_ROLES = {"description": Role.DEFINITION, "same_as": Role.SAME_AS} | dict.fromkeys(
+    ("popularity", "population"), Role.POPULARITY
+)
 
 
 @dataclass(frozen=True)
@@ -33,8 +33,8 @@ def graph_facts(database: Database, graph: OwnGraph, report: Report) -> Iterator
             f"--label: no node has {missing[0]!r}; the labels are {', '.join(present) or 'none'}"
         )
     names = list(graph.names or NAMES)
-    chosen = {"labels": list(graph.labels), "names": names}
-    chosen["id"] = _id_property(database, graph, chosen, report)  # type: ignore[assignment]
+    chosen: dict[str, Any] = {"labels": list(graph.labels), "names": names}
+    chosen["id"] = _id_property(database, graph, chosen, report)
     used = {*names, *_OTHER_NAMES, *_ROLES, chosen["id"]}
     for key, element, labels, properties in database.stream("graph/nodes", **chosen):
         texts = [text for name in names for text in _texts(properties.get(name))]

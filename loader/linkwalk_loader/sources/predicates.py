@@ -38,7 +38,8 @@ _OF_TEXTS = _OF_VALUES | _roles(
     {
         Role.LABEL: "rdfs:label skos:prefLabel",
         Role.NAME: "foaf:name schema:name gn:name",
-        Role.ALIAS: "skos:altLabel skos:hiddenLabel schema:alternateName gn:alternateName oio:hasExactSynonym obo:IAO_0000118",
+        Role.ALIAS: "skos:altLabel skos:hiddenLabel schema:alternateName gn:alternateName "
+        "oio:hasExactSynonym obo:IAO_0000118",
         Role.RELATED: "oio:hasRelatedSynonym oio:hasBroadSynonym oio:hasNarrowSynonym oio:hasSynonym",
         Role.DEFINITION: "skos:definition obo:IAO_0000115 oio:hasDefinition",
         Role.ABSTRACT: "rdfs:comment schema:description",

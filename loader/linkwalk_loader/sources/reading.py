@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeAlias
 
 import pyarrow as pa
 
@@ -10,7 +11,7 @@ from linkwalk_loader.report import Report
 from linkwalk_loader.sources.files import Unpacked
 
 # Facts, or work that gives them and can run on another thread.
-Piece = pa.Table | Callable[[], pa.Table]
+Piece: TypeAlias = pa.Table | Callable[[], pa.Table]
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ def stage(
     reading: Reading,
     advance: Callable[[float], None],
 ) -> int:
-    """Write the facts of files and streams into the scratch folder, and count them. `advance` gets shares of the whole."""
+    """Write the facts into the scratch folder, and count them. `advance` gets shares of the whole."""
     total, count, report = sum(path.stat().st_size for path in files) or 1, 0, reading.report
     for number, (path, reader) in enumerate([(path, reader_of(path)) for path in files]):
         shards = _Shards(path, reading.scratch / str(number), lambda size: advance(size / total))

@@ -43,7 +43,7 @@ class _Mention(_Body):
 class _Document(_Body):
     id: str = ""
     text: str = ""
-    mentions: list[_Mention] | None = Field(None, max_length=limits.MENTIONS)
+    mentions: list[_Mention] | None = Field(default=None, max_length=limits.MENTIONS)
     mentions_given: bool = False
     detect: bool = False
 
@@ -71,8 +71,9 @@ class _WithOptions(OfKb):
     options: _Options = _Options()  # type: ignore[valid-type]
 
     def chosen(self) -> Options:
-        given = vars(self.options)
-        return Options(**given | {"preset": given["preset"] or Options.preset})
+        given = vars(self.options).copy()
+        given["preset"] = given["preset"] or Options.preset
+        return Options(**given)
 
 
 class LinkRequest(_WithOptions):

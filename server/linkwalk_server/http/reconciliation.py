@@ -101,7 +101,7 @@ def preview(call: Call) -> Response:
 
 
 def _manifest(call: Call) -> dict[str, Any]:
-    """OpenRefine asks for this first, so the index of names is begun here. It exports `view.url`, which has no token."""
+    """OpenRefine asks for this first, so the index of names is begun here. It exports `view.url`: no token there."""
 
     def look(session: Session) -> tuple[Description, bool]:
         session.tools.matchers.prepare(session.snapshot.store.database, session.snapshot.generation)

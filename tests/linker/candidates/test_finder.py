@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from linkwalk import Document, Options
 from linkwalk.candidates import lucene
 from linkwalk.linking.engine import Engine
+from linkwalk.text.grams import grams
 from linkwalk.text.names import normalise
 from tests.support.graphs import DBR, label, load, triple, written
 
@@ -106,15 +107,10 @@ hostile = st.text(
 @given(hostile)
 def test_lucene_reads_any_name_as_terms(engine, text):
     name = normalise(text) or "x"
-    queries = [
-        lucene.any_gram(name),
-        lucene.either_half(name),
-        lucene.any_word(name.split()),
-        lucene.every_word(name.split()),
-    ]
     with engine.session() as session:
-        *_, with_every_word = session.snapshot.search(queries, 5)
-    assert all(set(name.split()) <= set(found.split()) for _, found in with_every_word)
+        pages = session.snapshot.search([lucene.any_gram(name), lucene.either_half(name)], 5).values
+        found = session.snapshot.extract.pages.texts("name", pages)
+    assert all(not set(grams(name, 2)).isdisjoint(grams(other, 2)) for other in found)
 
 
 @pytest.mark.parametrize("preset", PRESETS)

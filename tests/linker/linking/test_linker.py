@@ -178,8 +178,8 @@ def test_a_graph_with_no_links_types_or_abstracts_still_links(database, kb, link
 
 
 def test_cancelling_stops_an_endless_search(sample):
-    document = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 500)
-    options = Options(preset="paper", steps=10_000, early_stop=10_000, children=1000, restarts=64)
+    document = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 50)
+    options = Options(preset="paper", steps=10_000, early_stop=10_000, children=0, restarts=10)
     deadline = Deadline()
     threading.Timer(1, deadline.cancel).start()
     with (

@@ -1,9 +1,10 @@
 import pytest
 
-from linkwalk import Mention
 from linkwalk.candidates.slots import Slot
-from linkwalk.ranking.coreference import antecedents
+from linkwalk.ranking.coreference import WAYS, antecedents
+from linkwalk.text.language import language_of
 from linkwalk.text.names import normalise
+from linkwalk.types.options import Lookup
 
 
 @pytest.mark.parametrize(
@@ -23,5 +24,6 @@ from linkwalk.text.names import normalise
     ],
 )
 def test_how_a_short_name_stands_for_a_longer_one(longer, short, how):
-    slots = [Slot(Mention(text), normalise(text), (place,), ()) for place, text in enumerate((longer, short))]
-    assert antecedents(slots) == [[], [(0, how)] if how else []]
+    slots = [Slot(text, normalise(text), Lookup.KNOWN, lower_case=text.islower()) for text in (longer, short)]
+    found = zip(*antecedents(slots, language_of("en")), strict=True)
+    assert [(heir, source, WAYS[way]) for heir, source, way in found] == ([(1, 0, how)] if how else [])

@@ -1,19 +1,34 @@
 import pytest
 
 from linkwalk import InvalidInput, SetupError
-from linkwalk.ranking.model import Model, load_model
+from linkwalk.ranking.model import load_model, shipped_model
 from tests.support.graphs import written
 
 
 def test_a_file_of_format_1_opens(tmp_path):
     stored = '{"format": 1, "weights": {"similarity": 2.5}, "calibration": {"bias": -1}}'
-    assert load_model(written(tmp_path / "ranking.json", stored)) == Model({"similarity": 2.5}, {"bias": -1})
+    model = load_model(written(tmp_path / "ranking.json", stored))
+    assert (model.weights, model.calibration, model.detection) == ({"similarity": 2.5}, {"bias": -1}, None)
+    assert "topics" in model.signals and "meaning" not in model.signals
+
+
+def test_a_saved_file_holds_its_signals_and_detection(tmp_path):
+    shipped = shipped_model()
+    shipped.save(tmp_path / "ranking.json")
+    again = load_model(tmp_path / "ranking.json")
+    assert (again.signals, again.weights) == (shipped.signals, shipped.weights)
+    assert (again.detection.links.inner == shipped.detection.links.inner).all()
 
 
 @pytest.mark.parametrize(
     ("stored", "error", "cause"),
     [
-        ('{"format": 2}', SetupError, "upgrade linkwalk"),
+        ('{"format": 3}', SetupError, "upgrade linkwalk"),
+        (
+            '{"format": 2, "signals": ["smell"], "weights": {}, "calibration": {}}',
+            SetupError,
+            "needs the signal 'smell'",
+        ),
         ("[]", InvalidInput, "not a file that `linkwalk fit` wrote"),
         ('{"format": 1, "weights": {"topic": NaN}, "calibration": {}}', InvalidInput, "'topic' is nan"),
     ],

@@ -55,7 +55,7 @@ def test_an_old_generation_stays_until_its_last_request_ends(database, kb, tmp_p
         wait_until(lambda: parts(database, kb)[oldest.id] == "unused")
         with pytest.raises(TimeoutError):
             third.result(timeout=1.5)
-        assert session.found(["Town 1"], Options())[0][0].label == "Town 1"
+        assert session.candidates("Town 1", Options())[0].label == "Town 1"
     assert remains(database, oldest) == 0
 
 

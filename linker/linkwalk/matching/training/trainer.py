@@ -21,7 +21,7 @@ from linkwalk.matching.training.ranker_fitting import Windows, blend, fit_ranker
 from linkwalk.tables import FormalName
 from linkwalk.types.errors import InvalidInput
 
-NEAR_MISSES = 0.25  # for each example
+NEAR_MISSES = 0.05  # for each example
 
 
 def train(

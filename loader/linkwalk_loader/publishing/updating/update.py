@@ -51,7 +51,7 @@ def update_live(
 
 
 def replay(generation: Generation, generations: Generations, workspace: Workspace) -> Generation:
-    """Applies the kept updates that a generation has not had. One that no longer fits is passed over, with a warning."""
+    """Applies the kept updates that a generation has not had. One that no longer fits gives a warning."""
     for stored in kept_updates(generations.database, generations.kb):
         if stored["id"] in generation.kept:
             continue
