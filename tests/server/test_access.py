@@ -6,7 +6,7 @@ import requests
 import trustme
 
 from linkwalk import Client, InvalidInput, SetupError, Unauthenticated, Unavailable
-from linkwalk_server.access import Tls, exposure, read_tokens, tls_of
+from linkwalk_server.access import Tls, exposure, own_names, read_tokens, tls_of
 from tests.support.graphs import titles, written
 from tests.support.processes import run, running_server
 
@@ -92,3 +92,14 @@ def test_listening_beyond_loopback_unguarded_is_warned_of(pems, server):
         1,
         0,
     ]
+
+
+def test_a_loopback_server_with_no_token_answers_only_to_its_own_names(server):
+    replies = [
+        requests.get(f"{server.http}/v1/describe", headers={"Host": host})
+        for host in ("LOCALHOST:80", "[::1]", "rebound.example:8080", "localhost.rebound.example")
+    ]
+    assert [reply.status_code for reply in replies] == [200, 200, 403, 403]
+    assert "--allow-host rebound.example" in replies[2].text
+    assert "proxy.example" in own_names("127.0.0.1", [], ["https://Proxy.example:8443/"])
+    assert own_names("127.0.0.1", ["token"], []) is own_names("0.0.0.0", [], []) is None

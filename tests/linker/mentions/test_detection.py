@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from linkwalk import Linker
-from tests.support.graphs import load, titles, written
+from linkwalk import Document, Linker, Mention, Options
+from tests.support.graphs import DBR, load, titles, written
 
 
 @pytest.mark.parametrize(
@@ -48,7 +48,69 @@ def test_a_detector_of_ones_own_is_used(sample):
 
 
 def test_a_name_may_begin_with_an_ordinary_word(database, kb, linker, tmp_path):
-    names = ["Will Smith", "Smith", "The Who", "Paris", "In Paris", "On Monday"]
+    names = ["Will Smith", "Smith", "The Kinks", "Paris", "In Paris", "On Monday"]
     load(database, kb, written(tmp_path / "names.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names)))
-    linked = linker.link("Will Smith saw The Who. In Paris it rained. On Monday too. The Who left.", kb=kb)
-    assert [one.text for one in linked.mentions] == ["Will Smith", "The Who", "Paris", "The Who"]
+    linked = linker.link(
+        "Will Smith saw The Kinks. In Paris it rained. On Monday too. The Kinks left.", kb=kb
+    )
+    assert [one.text for one in linked.mentions] == ["Will Smith", "The Kinks", "Paris", "The Kinks"]
+
+
+def linked(linker, text, options=None, **where):
+    return [(one.text, one.label) for one in linker.link(text, options, **where).mentions if one.uri]
+
+
+@pytest.mark.parametrize("recase", [str, str.title, str.upper, str.lower])
+def test_names_are_found_in_any_letter_case(linker, recase):
+    found = linked(linker, recase("Crowds gather in Lyon as Robert Plant signs a deal with Google"))
+    assert [label for _, label in found] == ["Lyon", "Robert Plant", "Google"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("We saw Rob\xadert Plant in Ly-\non.", [("Rob\xadert Plant", "Robert Plant"), ("Ly-\non", "Lyon")]),
+        ("She met Jimmy \xa0  Page today.", [("Jimmy \xa0  Page", "Jimmy Page")]),
+        ("See https://example.org/Rome/Lyon or write to Larry.Page@example.org now.", []),
+        (
+            "so excited for #LedZeppelin with @RobertPlant",
+            [("LedZeppelin", "Led Zeppelin"), ("RobertPlant", "Robert Plant")],
+        ),
+        ("Offices:\nLyon\nRome", [("Lyon", "Lyon"), ("Rome", "Rome")]),
+        ("The bill came from Lyon Holdings Ltd today.", []),
+        ("We use a general motor (GM) here. The GM is old.", []),
+        (
+            "Robert Plant sang, and we all waited for Robert to stop.",
+            [("Robert Plant", "Robert Plant"), ("Robert", "Robert Plant")],
+        ),
+    ],
+)
+def test_text_as_people_paste_it(linker, text, expected):
+    assert linked(linker, text) == expected
+
+
+def test_a_korean_particle_is_no_part_of_a_name(database, kb, linker, tmp_path):
+    load(database, kb, written(tmp_path / "names.csv", "id,name\n1,대구\n2,광주\n3,제주도\n"))
+    assert [text for text, _ in linked(linker, "대구에서 광주로 갔고 제주도는 못 갔다.", kb=kb)] == [
+        "대구",
+        "광주",
+        "제주도",
+    ]
+
+
+@pytest.mark.parametrize("way", ["linker", "client"])
+def test_some_mentions_can_be_fixed_and_the_rest_detected(request, way):
+    document = Document(
+        "The band played in Rome.", [Mention(start=0, end=8, entity=f"{DBR}Led_Zeppelin")], detect=True
+    )
+    assert titles(request.getfixturevalue(way).link(document)) == ["Led_Zeppelin", "Rome"]
+
+
+@pytest.mark.parametrize("way", ["linker", "client"])
+def test_a_request_can_keep_to_types_or_entities_and_ask_for_details(request, way):
+    linker, text = request.getfixturevalue(way), "Jimmy Page left Rome for Lyon."
+    assert titles(linker.link(text, Options(types=["Place"]))) == ["Rome", "Lyon"]
+    (link,) = linker.link(text, Options(entities=[f"{DBR}Lyon"], details=True)).mentions
+    (entity, nothing) = linker.entities([link.uri, "absent"])
+    assert (entity.label, nothing) == ("Lyon", None)
+    assert "Place" in link.types and (link.types, link.description) == (entity.types, entity.abstract)

@@ -78,7 +78,7 @@ def test_what_is_whole_is_not_fetched_again(mirror, tmp_path):
         download_release(tmp_path, "de", "2020.07.01", mirror.url)
 
 
-@pytest.mark.parametrize(("language", "release"), [("xx", "2016-10"), ("../x", "2016-10"), ("de", "latest")])
+@pytest.mark.parametrize(("language", "release"), [("xx", "2016-10"), ("../x", "2016-10"), ("de", "newest")])
 def test_a_wrong_language_or_release_is_named(mirror, tmp_path, language, release):
     with pytest.raises(InvalidInput, match=r"--language|--release"):
         download_release(tmp_path, language, release, mirror.url)
@@ -89,3 +89,9 @@ def test_databus_releases_come_from_the_file_server_and_simple_english_exists():
         "https://downloads.dbpedia.org/repo/dbpedia/mappings/instance-types/2022.12.01/"
         "instance-types_lang=simple_specific.ttl.bz2"
     )
+
+
+def test_wikipedias_own_dump_is_one_file(mirror, tmp_path):
+    run("loader", "download", tmp_path, "--wikipedia", "--language", "de", "--mirror", mirror.url)
+    assert mirror.asked == [("/dewiki/latest/dewiki-latest-pages-articles.xml.bz2", None)]
+    assert (tmp_path / "dewiki-latest-pages-articles.xml.bz2").read_bytes() == CONTENT

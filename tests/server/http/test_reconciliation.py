@@ -1,4 +1,5 @@
 import json
+from urllib.parse import quote
 
 import jsonschema
 import pytest
@@ -56,20 +57,24 @@ def test_queries_are_independent_and_a_bad_one_spoils_no_other(server):
 
 
 def test_the_manifests_addresses_work_and_names_stay_text(database, kb, server, tmp_path):
-    load(database, kb, written(tmp_path / "names.csv", "id,name,type\n7,<script>Acme</script>,Company\n"))
+    load(
+        database,
+        kb,
+        written(tmp_path / "names.csv", "id,name,type,country\n7,<script>Acme</script>,Company,FR\n"),
+    )
     manifest = requests.get(f"{server.http}/reconcile", {"kb": kb}).json()
     suggested = {
         kind: requests.get(one["service_url"] + one["service_path"], {"prefix": prefix}).json()["result"][0][
             "id"
         ]
-        for (kind, one), prefix in zip(manifest["suggest"].items(), ("script ac", "comp"), strict=True)
+        for (kind, one), prefix in zip(manifest["suggest"].items(), ("script ac", "comp", "cou"), strict=True)
     }
-    assert suggested == {"entity": "7", "type": "Company"}
+    assert suggested == {"entity": "7", "type": "Company", "property": "country"}
     page = requests.get(manifest["preview"]["url"].replace("{{id}}", "7")).text
-    assert "&lt;script&gt;Acme" in page and "<script" not in page
+    assert "&lt;script&gt;Acme" in page and "<script>Acme" not in page
 
 
-def test_only_reconciliation_allows_other_origins(server):
+def test_the_json_calls_allow_no_other_origin(server):
     def allowed(method, path, **headers):
         reply = requests.request(
             method, server.http + path, headers={"Origin": "http://127.0.0.1:3333", **headers}
@@ -111,3 +116,39 @@ def test_the_only_exact_name_is_a_match_however_close_the_next(database, kb, ser
     form = {"queries": '{"q": {"query": "Banque Borealis"}}'}
     found = requests.post(f"{server.http}/reconcile?kb={kb}", form).json()["q"]["result"]
     assert [(one["id"], one["match"]) for one in found] == [("1", True), ("2", False)]
+
+
+@pytest.mark.parametrize("key", ["AT&T", "C++", "a b/ü"])
+def test_a_preview_takes_an_id_as_openrefine_writes_it(database, kb, server, tmp_path, key):
+    load(database, kb, written(tmp_path / "names.csv", f"id,name\n{key},Wanted\nAT,Other\nC,Other\n"))
+    address = requests.get(f"{server.http}/reconcile", {"kb": kb}).json()["preview"]["url"]
+    assert "<b>Wanted</b>" in requests.get(address.replace("{{id}}", quote(key, safe="&+/"))).text
+
+
+def test_a_token_reaches_previews_unharmed_and_stays_out_of_exports(server):
+    manifest = requests.get(f"{server.http}/reconcile", {"token": "a+b/c%"}).json()
+    assert "token" not in manifest["view"]["url"]
+    assert "token64=YStiL2Ml&" in manifest["preview"]["url"]
+
+
+def test_a_route_that_any_page_may_call_lists_no_knowledge_base(server):
+    open_to_all, own = (
+        requests.get(f"{server.http}/{path}?kb=absent") for path in ("reconcile", "v1/describe")
+    )
+    assert (open_to_all.status_code, own.status_code) == (404, 404)
+    assert "sample" in own.text and "sample" not in open_to_all.text
+
+
+def test_only_a_safe_match_is_accepted_and_a_property_can_make_one(database, kb, server, tmp_path):
+    names = "id,name,country\n1,Banco Ribera,ES\n2,Banco Ribera,PT\n3,Tollgate Fund II LP,US\n"
+    load(database, kb, written(tmp_path / "names.csv", names))
+    queries = {
+        "tie": {"query": "Banco Ribera"},
+        "settled": {"query": "Banco Ribera", "properties": [{"pid": "Country", "v": "PT"}]},
+        "other number": {"query": "Tollgate Fund III LP"},
+    }
+    answers = requests.post(f"{server.http}/reconcile?kb={kb}", {"queries": json.dumps(queries)}).json()
+    accepted = {
+        key: [one["id"] for one in answer["result"] if one["match"]] for key, answer in answers.items()
+    }
+    assert accepted == {"tie": [], "settled": ["2"], "other number": []}

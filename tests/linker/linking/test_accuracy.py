@@ -1,0 +1,72 @@
+"""Floors on real tune gold. The shipped weights were fitted on it, so these catch faults, and measure nothing."""
+
+import bz2
+import re
+from contextlib import ExitStack
+from urllib.parse import unquote
+
+import pytest
+
+from linkwalk import Linker, Options
+from linkwalk.formats.reading import read_gold
+from linkwalk.learning.evaluation import end_to_end, evaluate
+from tests.support.graphs import load
+
+DOCUMENTS = 30
+_TITLE = re.compile(r"<http://dbpedia.org/resource/([^>]*)>")
+
+
+def write_slice(folder, golds, wikigraph):
+    """The gold's entities, the pages that share a mention's name, and those that such pages lead to."""
+    names = {mention.text.lower().replace(" ", "_") for gold in golds for mention in gold.mentions}
+    kept = {unquote(uri.rpartition("resource/")[2]) for gold in golds for its in gold.uris for uri in its}
+    files = {}
+    for path in sorted(wikigraph.iterdir()):
+        lines = bz2.decompress(path.read_bytes()).decode().split("\n")
+        files[path.name.partition("_en")[0]] = [
+            (_TITLE.findall(line), line) for line in lines if line[:1] == "<"
+        ]
+    kept |= {its[0] for its, _ in files["labels"] if re.split(r"_\(|,", its[0].lower())[0] in names}
+    for name in ("redirects", "disambiguations", "redirects"):
+        kept |= {title for its, _ in files[name] if its[0] in kept for title in its}
+    kept |= {its[0] for its, _ in files["redirects"] if its[-1] in kept}
+    for name, lines in files.items():
+        text = "".join(f"{line}\n" for its, line in lines if kept.issuperset(its))
+        (folder / f"{name}.nt").write_text(text, encoding="utf-8")
+
+
+def test_names_are_linked_against_a_slice_of_wikigraph(data, database, kb, linker_of, tmp_path):
+    golds = read_gold(data / "gold/plain/tune/wiki-fair.jsonl", print)[:DOCUMENTS]
+    write_slice(tmp_path, golds, data / "wikigraph")
+    load(database, kb, tmp_path, dimensions=64)
+    linker = linker_of(kb)
+    print(
+        evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy,
+        [end_to_end(linker, golds, Options(), c)["f1"] for c in (str, lower)],
+    )
+    assert evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy > 85
+    assert end_to_end(linker, golds, Options())["f1"] > 75
+    assert end_to_end(linker, golds, Options(), lower)["f1"] > 65
+
+
+def test_terms_are_linked_against_a_whole_vocabulary(data, database, kb, linker_of):
+    folder = data / "domains/diseases"
+    golds = read_gold(folder / "tune.jsonl", print)[: 2 * DOCUMENTS]
+    load(database, kb, folder / "names.csv.gz", folder / "edges.csv.gz")
+    linker = linker_of(kb)
+    print(
+        evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy,
+        end_to_end(linker, golds, Options())["f1"],
+    )
+    assert evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy > 75
+    assert end_to_end(linker, golds, Options())["f1"] > 62
+
+
+def lower(text):
+    return "".join(letter.lower()[0] for letter in text)
+
+
+@pytest.fixture
+def linker_of():
+    with ExitStack() as stack:
+        yield lambda kb: stack.enter_context(Linker(kb))

@@ -1,0 +1,88 @@
+"""Contradictions, legal forms, ties and other columns. The names are model-written."""
+
+import pytest
+
+from linkwalk.matching import FormalName, Matcher
+
+NAMES = [
+    "Tollgate Venture Fund VI LP",
+    "Tollgate Venture Fund VII LP",
+    "North Averill Housing Trust",
+    "Conrad Pellew Jr.",
+    "Maria Luisa Etxeberri",
+    'ЗАО "Ландыш"',
+    "Modrzew Spółka Akcyjna",
+    "白桦科技股份有限公司",
+    "Kestrel Optics GmbH",
+    "Institute for Coastal Bird Research",
+]
+
+
+@pytest.fixture(scope="module")
+def listed():
+    return Matcher(FormalName(str(number), name) for number, name in enumerate(NAMES))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Tollgate Venture Fund VIII LP",
+        "Tollgate Venture Fund 5",
+        "South Averill Housing Trust",
+        "Conrad Pellew Sr.",
+        "Maria Teresa Etxeberri",
+        'Закрытое акционерное общество "Орион"',
+        "Kasztan Spółka Akcyjna",
+    ],
+)
+def test_a_contradiction_or_a_shared_legal_form_is_never_safe(listed, query):
+    best = listed.match([query], min_score=0)[0]
+    assert all(match.verdict != "safe" and match.score < 0.5 for match in best)
+
+
+@pytest.mark.parametrize(
+    ("query", "number"),
+    [
+        ("Tollgate Venture Fund 7", 1),
+        ("Tollgate Venture Fund Six L.P.", 0),
+        ('Закрытое акционерное общество "Ландыш"', 5),
+        ("Modrzew S.A.", 6),
+        ("白桦科技", 7),
+        ("Kestrel Optics Gesellschaft mit beschränkter Haftung", 8),
+        ("ICBR", 9),
+    ],
+)
+def test_another_spelling_of_a_number_or_a_legal_form_matches(listed, query, number):
+    assert [match.id for match in listed.match([query])[0]] == [str(number)]
+
+
+@pytest.fixture(scope="module")
+def register():
+    rows = [("1", "Banco Ribera", "ES"), ("2", "Banco Ribera", "PT"), ("3", "Kestrel Optics", "DE")]
+    rows += [(f"x{n}", f"Institute of Technology {n}", "US") for n in range(300)]
+    rows += [("4", "Aldwick Regional Institute of Applied Technology", "IE")]
+    return Matcher(FormalName(key, name, columns=(("Country", country),)) for key, name, country in rows)
+
+
+@pytest.mark.parametrize(
+    ("query", "country", "expected"),
+    [
+        ("Banco Ribera", "pt ", ("2", "safe", "the same name")),
+        ("Banco Ribera", "", ("1", "review", "a tie with Banco Ribera (2)")),
+        ("Kestrel Optics", "", ("3", "safe", "the same name")),
+        ("Kestrel Optics", "FR", ("3", "review", "the country differs")),
+    ],
+)
+def test_another_column_settles_a_tie_and_a_blank_says_nothing(register, query, country, expected):
+    (match,) = register.match([query], min_score=0, on=[{"country": country}])[0]
+    assert (match.id, match.verdict, match.reason) == expected
+
+
+def test_a_column_finds_candidates_that_the_name_alone_misses(register, tmp_path):
+    register.save(tmp_path / "index")
+    for matcher in register, Matcher.load(tmp_path / "index"):
+        plain, helped = (
+            [match.id for match in matcher.match(["Institute of Technology"], 100, 0, on=on)[0]]
+            for on in ([], [{"COUNTRY": "IE"}])
+        )
+        assert "4" not in plain and "4" in helped

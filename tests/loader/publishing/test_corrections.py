@@ -1,0 +1,78 @@
+import pytest
+
+from linkwalk import Document, InvalidInput, Options
+from linkwalk_loader.publishing.corrections import correct, read_corrections, stored_rules
+from linkwalk_loader.publishing.updating.update import roll_back, update_live
+from tests.support.graphs import DBR, SAMPLE, load, titles, written
+from tests.support.processes import run
+
+NAMES = "id,name\n1,Aldwick\n2,Bexby\n3,Corran\n"
+
+
+@pytest.fixture
+def rules(database, kb, tmp_path):
+    def store(rows, **how):
+        path = written(tmp_path / "rules.csv", f"action,name,entity\n{rows}\n")
+        return correct(database, kb, read_corrections(path), **how)
+
+    return store
+
+
+def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, client, rules):
+    load(database, kb, SAMPLE, dimensions=160)
+    both, every = Document(mentions=["Page", "Plant"]), Options(min_confidence=0, explain=True)
+    before = titles(client.link(both, every, kb=kb))
+    rules(f"PIN,Page,{DBR}Larry_Page\nignore,Rome,\nblock,,{DBR}Paris")
+    pinned = client.link(both, every, kb=kb).mentions
+    assert (pinned[0].uri, pinned[0].confidence) == (f"{DBR}Larry_Page", 1)
+    assert "correction" in pinned[0].explanation.note
+    assert all(one.label != "Jimmy Page" for one in pinned[1].explanation.supported_by)
+    assert titles(client.link("We left Rome for Lyon.", kb=kb)) == ["Lyon"]
+    assert titles(client.link(Document(mentions=["Paris"]), every, kb=kb))[0].startswith("Paris")
+    assert "Paris" not in titles(client.link(Document(mentions=["Paris"]), every, kb=kb))
+    assert len(rules(f"pin,page,{DBR}Larry_Page", remove=True)) == 2
+    assert titles(client.link(both, every, kb=kb)) == before == ["Jimmy_Page", "Robert_Plant"]
+
+
+def test_rules_outlive_refreshes_and_one_whose_entity_has_gone_is_reported(
+    database, kb, linker, rules, tmp_path
+):
+    load(database, kb, written(tmp_path / "names.csv", NAMES))
+    rules("pin,the old port,3\npin,Bex,2")
+    refresh = run("loader", "import", written(tmp_path / "names.csv", NAMES.replace("3,", "4,")), "--kb", kb)
+    assert "the rule to pin 'the old port' does nothing" in refresh.stderr
+    assert titles(linker.link("From Bex we went to the old port.", kb=kb)) == ["2"]
+    roll_back(database, kb)
+    assert titles(linker.link("From Bex we went to the old port.", kb=kb)) == ["2", "3"]
+    assert run("loader", "correct", "--kb", kb).stdout.split("\n")[1:3] == ["pin,the old port,3", "pin,Bex,2"]
+
+
+def test_a_bad_file_changes_no_rule(database, kb, rules, tmp_path):
+    load(database, kb, written(tmp_path / "names.csv", NAMES))
+    before = rules("pin,Ald,1")
+    for rows, cause in [
+        ("pin,Bex,2\npin,Cor,99", "'99' is no entity"),
+        ("pin,Bex,2\nignore,BEX,", "lines 2 and 3"),
+        ("link,Bex,2", "not pin, ignore or block"),
+        ("pin,Bex,", "needs the entity"),
+        ("block,,1", "both blocked and pinned"),
+        (",Bex,2", "no row has an action"),
+    ]:
+        with pytest.raises(InvalidInput, match=cause):
+            rules(rows)
+    assert stored_rules(database, kb) == (before, [])
+
+
+def test_only_an_update_that_is_kept_outlives_a_refresh(database, kb, linker, tmp_path):
+    load(database, kb, names := written(tmp_path / "names.csv", NAMES))
+    for row, keep in (("4,Dunmere", True), ("5,Elston", False)):
+        update_live(
+            database, [more := written(tmp_path / "more.csv", f"id,name\n{row}\n")], None, kb, keep=keep
+        )
+    more.unlink()
+    load(database, kb, names)
+    assert [one and one.label for one in linker.entities(["4", "5"], kb=kb)] == ["Dunmere", None]
+    (listed,) = run("loader", "updates", "--kb", kb).stdout.splitlines()
+    assert run("loader", "updates", "--kb", kb, "--forget", listed.split()[0]).stdout == ""
+    load(database, kb, names)
+    assert linker.entities(["4"], kb=kb) == [None]

@@ -1,0 +1,166 @@
+"""Ontologies, thesauri and tables. Counts of real files come from rdflib, or from a reading of the lines."""
+
+import bz2
+import csv
+import gzip
+import re
+
+import pytest
+import rdflib
+from rdflib.namespace import OWL, RDF, RDFS, SKOS
+
+from linkwalk import InvalidInput
+from tests.support.building import built
+from tests.support.graphs import written
+
+OBO = "http://purl.obolibrary.org/obo/"
+ONTOLOGY = f"""
+@prefix obo: <{OBO}> . @prefix owl: <{OWL}> . @prefix rdfs: <{RDFS}> .
+@prefix oio: <http://www.geneontology.org/formats/oboInOwl#> .
+obo:birds.owl a owl:Ontology ; rdfs:label "Bird ontology" .
+obo:IAO_0000115 a owl:AnnotationProperty ; rdfs:label "definition" .
+obo:B_slim rdfs:label "garden slim" .
+obo:B_1 a owl:Class ; rdfs:label "songbird" ; obo:IAO_0000115 "A bird that sings." .
+obo:B_2 a owl:Class ; rdfs:label "blackbird" ; rdfs:subClassOf obo:B_1 ; oio:hasExactSynonym "merle" ;
+    oio:hasRelatedSynonym "ouzel" ; oio:hasDbXref "TAXA:77" ; oio:inSubset obo:B_slim .
+obo:B_3 a owl:Class ; rdfs:label "black thrush" ; owl:deprecated true ; obo:IAO_0100001 obo:B_2 .
+obo:B_4 a owl:Class ; rdfs:label "phoenix" ; owl:deprecated true .
+[] a owl:Axiom ; owl:annotatedSource obo:B_2 ; rdfs:label "a note on an axiom" .
+"""
+AS_OBO = """format-version: 1.4
+subsetdef: slim "garden slim"
+
+[Term]
+id: B:1
+name: songbird
+def: "A bird that sings." []
+
+[Term]
+id: B:2
+name: blackbird
+is_a: B:1 ! songbird
+synonym: "merle" EXACT []
+synonym: "ouzel" RELATED []
+xref: TAXA:77
+subset: slim
+
+[Term]
+id: B:3
+name: black thrush
+is_obsolete: true
+replaced_by: B:2
+
+[Term]
+id: B:4
+name: phoenix
+is_obsolete: true
+
+[Typedef]
+id: eats
+name: eats
+"""
+
+
+@pytest.mark.parametrize("name", ["a.ttl", "a.nt", "a.owl", "a.jsonld", "a.obo", "a.owl.gz", "a.obo.bz2"])
+def test_an_ontology_gives_its_classes_in_any_syntax(tmp_path, name):
+    syntax = {"ttl": "turtle", "nt": "nt", "owl": "xml", "jsonld": "json-ld"}.get(name.split(".")[1])
+    text = rdflib.Graph().parse(data=ONTOLOGY).serialize(format=syntax) if syntax else AS_OBO
+    pack = {"gz": gzip.compress, "bz2": bz2.compress}.get(name.rpartition(".")[2], bytes)
+    (tmp_path / name).write_bytes(pack(text.encode()))
+    graph, songbird, blackbird = built(tmp_path / name), f"{OBO}B_1", f"{OBO}B_2"
+    assert {uri: one["label"] for uri, one in graph.entities.items()} == {
+        songbird: "songbird",
+        blackbird: "blackbird",
+    }
+    assert graph.aliases == {("merle", blackbird), ("black thrush", blackbird)}
+    assert (graph.related, graph.links) == ({("ouzel", blackbird)}, {(blackbird, songbird)})
+    assert graph.entities[songbird]["abstract"] == "A bird that sings."
+    assert "songbird" in graph.entities[blackbird]["types"]
+    assert "TAXA:77" in graph.entities[blackbird]["same_as"]
+
+
+def test_a_thesaurus_keeps_hidden_labels_and_names_what_it_did_not_use(tmp_path):
+    text = f"""@prefix s: <{SKOS}> . @prefix : <http://x.test/> .
+        :all a s:ConceptScheme ; s:prefLabel "Weather words"@en .
+        :rain a s:Concept ; s:prefLabel "Rain"@en, "Regen"@de ; s:narrower :drizzle ; s:inScheme :all .
+        :drizzle a s:Concept ; s:prefLabel "Drizzle"@en ; s:hiddenLabel "drizle"@en ; :editor "someone" ."""
+    graph = built(written(tmp_path / "words.ttl", text))
+    assert [one["label"] for one in graph.entities.values()] == ["Drizzle", "Rain"]
+    assert graph.aliases == {("drizle", "http://x.test/drizzle")}
+    assert "Rain" in graph.entities["http://x.test/drizzle"]["types"]
+    assert graph.report.unused == {"http://x.test/editor": 1}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "cause"),
+    [
+        ("a.owl", b'<?xml version="1.0"?>\n<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>', "OWL/XML"),
+        ("a.ofn", b"Prefix(:=<http://x.test/>)\nOntology()", "functional"),
+        ("a.json", b'[{"name": "Rain"}]', "JSON that is neither"),
+        ("a.nt", b"PK\x03\x04", "unpack it"),
+    ],
+)
+def test_an_unsupported_format_is_called_that(tmp_path, name, content, cause):
+    (tmp_path / name).write_bytes(content)
+    with pytest.raises(InvalidInput, match=f"unsupported format.*{cause}"):
+        built(tmp_path / name)
+
+
+def test_keeping_few_of_the_named_things_is_warned_of(tmp_path):
+    retired = "".join(f"\n[Term]\nid: B:{n}\nname: old {n}\nis_obsolete: true\n" for n in range(10, 30))
+    assert (
+        "only 3 of the source's 24" in built(written(tmp_path / "a.obo", AS_OBO + retired)).report.warnings[0]
+    )
+
+
+def test_a_tables_own_titles_are_mapped_and_its_other_columns_named(tmp_path):
+    text = 'Code;Town;Also;Population;Mayor\n1;Aldwick;Ald|Wick;"1,250";Quill\n2;Bexby;;;\n'
+    (path := tmp_path / "towns.csv.gz").write_bytes(gzip.compress(text.encode()))
+    graph = built(path, columns={"id": "code", "name": "Town", "aliases": "ALSO"})
+    assert [(one["label"], one["popularity"]) for one in graph.entities.values()] == [
+        ("Aldwick", 1250),
+        ("Bexby", None),
+    ]
+    assert graph.aliases == {("Ald", "1"), ("Wick", "1")}
+    assert ["Mayor" in what for what in graph.report.unused] == [True]
+
+
+def test_one_real_graph_in_four_syntaxes_is_one_knowledge_base(data):
+    first, *others = (built(path) for path in sorted((data / "formats/jsonld").iterdir()))
+    assert len(others) == 3 and all(other == first for other in others)
+    assert "Thing" in first.entities["https://schema.org/Person"]["types"]
+
+
+@pytest.mark.parametrize(
+    ("name", "syntax", "kind"),
+    [("skos/UAT.rdf.gz", "xml", SKOS.Concept), ("owl/EDAM_1.25.owl.gz", "xml", OWL.Class)],
+)
+def test_a_real_vocabulary_has_the_concepts_that_rdflib_finds(data, name, syntax, kind):
+    with gzip.open(data / "formats" / name) as file:
+        peer = rdflib.Graph().parse(file, format=syntax)
+    live = {
+        str(one)
+        for one in peer.subjects(RDF.type, kind)
+        if any(peer.objects(one, SKOS.prefLabel | RDFS.label))
+        and str(peer.value(one, OWL.deprecated)).lower() != "true"
+    }
+    assert set(built(data / "formats" / name).entities) == live
+
+
+def test_a_real_obo_file_has_all_its_live_terms(data):
+    stanzas = (
+        gzip.decompress((path := data / "domains/phenotypes/hp.obo.gz").read_bytes()).decode().split("\n\n")
+    )
+    live = [one for one in stanzas if one.startswith("[Term]") and "\nis_obsolete: true" not in one]
+    graph = built(path)
+    assert len(graph.entities) == len(live)
+    assert len(graph.links) == sum(len(re.findall("\nis_a: ", one)) for one in live)
+
+
+def test_ctds_table_imports_as_it_is_published(data):
+    with gzip.open(path := data / "formats/tables/CTD_diseases.tsv.gz", "rt", encoding="utf-8") as file:
+        rows = list(
+            csv.reader((line for line in file if line[0] != "#"), "excel-tab", quoting=csv.QUOTE_NONE)
+        )
+    graph = built(path, columns={"id": "DiseaseID", "name": "DiseaseName", "parents": "ParentIDs"})
+    assert {uri: one["label"] for uri, one in graph.entities.items()} == {row[1]: row[0] for row in rows}

@@ -1,0 +1,145 @@
+"""Dumps of Wikidata and Wikipedia. The small ones are model-written."""
+
+import bz2
+import gzip
+import json
+from xml.etree import ElementTree
+from xml.sax.saxutils import escape
+
+import pytest
+
+from linkwalk import InvalidInput, Options
+from tests.support.building import built
+from tests.support.graphs import load, titles, written
+
+WD, DE = "http://www.wikidata.org/entity/", "http://de.dbpedia.org/resource/"
+
+
+def item(number, label, claims=(), sites=(), tag="en", **more):
+    statements = {}
+    for name, value, rank in claims:
+        snak = {"datavalue": {"value": {"entity-type": "item", "id": value}}}
+        statements.setdefault(name, []).append({"mainsnak": snak, "rank": rank})
+    sitelinks = {site: {"title": label} for site in sites}
+    named = {"type": "item", "id": f"Q{number}", "labels": {tag: {"value": label}}}
+    return json.dumps(named | {"claims": statements, "sitelinks": sitelinks} | more)
+
+
+@pytest.fixture
+def items(tmp_path):
+    born = [("P31", "Q5", "normal"), ("P19", "Q901", "normal"), ("P19", "Q902", "deprecated")]
+    lines = [
+        item(900, "Ada Quill", born, ["enwiki", "dewiki"], "mul", aliases={"en": [{"value": "Quill"}]}),
+        item(901, "Aldwick", [("P31", "Q903", "normal")]),
+        item(902, "Quill", [("P31", "Q904", "normal")]),
+        item(903, "market town", [("P279", "Q904", "normal")]),
+        item(904, "settlement"),
+        item(905, "Nur deutsch", tag="de"),
+        '{"type": "item", "id": "Q906", "lab',
+    ]
+    return written(tmp_path / "dump.json", "[\n" + ",\n".join(lines) + "\n]\n")
+
+
+def test_items_have_their_labels_truthy_links_classes_and_sitelinks(items):
+    graph = built(items)
+    ada = graph.entities[f"{WD}Q900"]
+    assert set(graph.entities) == {f"{WD}Q{number}" for number in range(900, 905)}
+    assert (ada["label"], ada["popularity"]) == ("Ada Quill", 2)
+    assert "https://en.wikipedia.org/wiki/Ada_Quill" in ada["same_as"]
+    assert [target for source, target in graph.links if source == f"{WD}Q900"] == [f"{WD}Q901"]
+    assert {"market town", "settlement"} <= graph.entities[f"{WD}Q901"]["types"]
+    assert [line.split(":")[1] for line in graph.report.broken] == ["8"]
+
+
+@pytest.mark.parametrize(
+    ("kept", "numbers"),
+    [({"classes": ["Q5"]}, [900]), ({"classes": ["Q903"]}, [901]), ({"with_article": True}, [900])],
+)
+def test_only_some_items_can_be_kept(items, kept, numbers):
+    assert [uri for uri in built(items, **kept).entities if uri != f"{WD}Q903"] == [
+        f"{WD}Q{n}" for n in numbers
+    ]
+
+
+def test_a_human_is_a_person(database, kb, linker, items):
+    load(database, kb, items)
+    assert titles(linker.link("Ada Quill left Aldwick.", Options(types=["person"]), kb=kb)) == [f"{WD}Q900"]
+
+
+def test_one_real_item_is_one_entity_as_json_and_as_full_turtle(data):
+    as_json, as_turtle = (built(data / "formats/wikidata" / name) for name in ("Q42.json.gz", "Q42.ttl.gz"))
+    assert list(as_json.entities) == [f"{WD}Q42"]
+    assert as_turtle.entities[f"{WD}Q42"]["label"] == "Douglas Adams"
+    assert all(uri.removeprefix(f"{WD}Q").isdigit() for uri in as_turtle.entities)
+
+
+def test_a_real_json_dump_has_every_item_with_an_english_label(data):
+    path = data / "formats/wikidata/1000-entities.json.bz2"
+    lines = [line.rstrip(b",") for line in bz2.decompress(path.read_bytes()).splitlines() if len(line) > 2]
+    wanted = {
+        WD + one["id"]: one["labels"]["en"]["value"]
+        for one in map(json.loads, lines)
+        if one["type"] == "item" and "en" in one["labels"]
+    }
+    graph = built(path)
+    assert {uri: one["label"] for uri, one in graph.entities.items()} == wanted
+
+
+def page(title, text, namespace=0, redirect=""):
+    leads = f'<redirect title="{redirect}"/>' * bool(redirect)
+    body = f"<revision><text>{escape(text)}</text></revision>"
+    return f"<page><title>{title}</title><ns>{namespace}</ns>{leads}{body}</page>\n"
+
+
+PAGES = [
+    page(
+        "Aldwick",
+        "{{Infobox|Fluss=[[Tarn (Fluss)]]}}[[Datei:a.jpg|mini|Ein Bild]]\n'''Aldwick''' ist eine Stadt am "
+        "[[tarn (Fluss)#Lauf|Tarn]].<ref>Ein Buch</ref> Dort wohnt [[Niemand]].\n[[Kategorie:Ort]]",
+    ),
+    page("Tarn (Fluss)", "Der '''Tarn''' fließt durch [[Altwick]]. <!-- [[Tarn (Berg)]] -->"),
+    page("Tarn (Berg)", "Der '''Tarn''' ist ein Berg über dem [[Tarn (Fluss)|Tarn]]."),
+    page("Altwick", "#WEITERLEITUNG [[Aldwick]]", redirect="Aldwick"),
+    page("Tarn", "* [[Tarn (Fluss)]], bei [[Aldwick]]\n* [[Tarn (Berg)]]\n{{Mehrdeutig}}"),
+    page("Vorlage:Mehrdeutig", "__DISAMBIG__", 10),
+    page("Diskussion:Aldwick", "[[Tarn (Berg)]]", 1),
+]
+DUMP = (
+    '<mediawiki xml:lang="de"><siteinfo><base>https://de.wikipedia.org/wiki/Start</base><namespaces>'
+    '<namespace key="6">Datei</namespace><namespace key="14">Kategorie</namespace></namespaces></siteinfo>\n'
+    f"{''.join(PAGES)}</mediawiki>\n"
+)
+
+
+def test_a_wikipedia_gives_articles_redirects_listings_links_and_anchors(tmp_path):
+    (path := tmp_path / "dewiki.xml.gz").write_bytes(gzip.compress(DUMP.encode()))
+    graph, town, river, hill = (
+        built(path, language="de"),
+        *(DE + t for t in ("Aldwick", "Tarn_(Fluss)", "Tarn_(Berg)")),
+    )
+    assert set(graph.entities) == {town, river, hill}
+    assert graph.entities[town]["abstract"].startswith("Aldwick ist eine Stadt am Tarn.")
+    assert graph.aliases == {("Altwick", town)}
+    assert graph.listed == {("Tarn", river), ("Tarn", hill)}
+    assert graph.links == {(town, river), (river, town), (hill, river)}
+    assert graph.anchors["tarn", river] == 2
+    assert graph.report.language == "de"
+
+
+def test_a_dump_that_is_cut_short_fails_the_import(tmp_path):
+    with pytest.raises(InvalidInput, match="cut short"):
+        built(written(tmp_path / "dewiki.xml", DUMP[:-60]))
+
+
+def test_a_real_wikipedia_has_each_of_its_articles(data):
+    path = data / "formats/mediawiki/ltgwiki.xml.bz2"
+    pages = ElementTree.fromstring(bz2.decompress(path.read_bytes())).iterfind("{*}page")
+    articles = {
+        one.findtext("{*}title")
+        for one in pages
+        if one.findtext("{*}ns") == "0" and one.find("{*}redirect") is None
+    }
+    graph = built(path, language="ltg")
+    labels = {one["label"] for one in graph.entities.values()}
+    assert labels <= articles and articles - labels == {name for name, _ in graph.listed} & articles
+    assert all(uri.startswith("http://ltg.dbpedia.org/resource/") for uri in graph.entities)

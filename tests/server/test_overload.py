@@ -1,0 +1,142 @@
+"""No request can take the server down. These count work and memory, and never seconds."""
+
+import os
+import signal
+import socket
+import threading
+import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+
+import pytest
+import requests
+
+from linkwalk import Client, DeadlineExceeded, Document, InvalidInput, Options, Unavailable
+from linkwalk.linking import pieces, session
+from linkwalk.linking.engine import Engine
+from linkwalk.runtime.clock import Deadline
+from linkwalk.types import limits
+from tests.support.graphs import titles
+from tests.support.processes import running_server, wait_until
+
+SLOW = Options(preset="paper", steps=10_000, early_stop=10_000, children=0, restarts=10)
+MANY = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 50)
+
+
+def metric(server, name):
+    lines = requests.get(f"{server.http}/metrics").text.splitlines()
+    return sum(float(line.split()[-1]) for line in lines if line.startswith(f"linkwalk_{name}"))
+
+
+@pytest.mark.parametrize(
+    ("document", "options"),
+    [
+        (Document(mentions=[f"Page {n}" for n in range(10_000)]), Options(preset="paper", candidates=1000)),
+        (MANY, Options(steps=limits.STEPS, restarts=limits.RESTARTS, children=limits.CHILDREN)),
+        (Document("Page met Plant."), Options(steps=limits.STEPS, restarts=64, children=limits.CHILDREN)),
+    ],
+)
+def test_absurd_work_is_refused_by_its_product(client, document, options):
+    with pytest.raises(InvalidInput, match=r"mentions × .* is over the limit"):
+        client.link(document, options)
+
+
+def test_a_long_text_stops_at_the_first_piece_past_its_deadline(sample, monkeypatch):
+    deadline, begun, link_piece = Deadline(), [], session.link_piece
+
+    def cancelling(job, piece, first):
+        begun.append(len(piece.text))
+        answered = link_piece(job, piece, first)
+        deadline.cancel()
+        return answered
+
+    monkeypatch.setattr(session, "link_piece", cancelling)
+    with Engine("sample") as engine, engine.session(None, deadline) as own, pytest.raises(DeadlineExceeded):
+        own.link(Document("我住在東京和大阪之间" * 100_000), Options())
+    assert len(begun) <= 2 and max(begun) <= pieces.CHARACTERS
+
+
+@pytest.mark.parametrize(
+    ("sentence", "names"), [("我住在東京和大阪之间", 1), ("They took Jimmy Page to Rome by car. ", 2)]
+)
+def test_a_million_characters_are_linked_in_the_memory_of_a_piece(linker, sentence, names):
+    count = limits.TEXT_CHARACTERS // len(sentence)
+    linker.link(sentence)
+    tracemalloc.start()
+    try:
+        links = linker.link(text := sentence * count).mentions
+        kept, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert sum(bool(one.uri) for one in links) >= 0.99 * names * count > limits.MENTIONS
+    assert all(text[one.start : one.end] == one.text for one in links)
+    assert peak - kept < 100 * 2**20
+
+
+def test_short_calls_are_answered_while_long_ones_fill_the_server(server, client):
+    def long_call():
+        with Client(server.grpc, timeout=8) as patient, pytest.raises(DeadlineExceeded):
+            patient.link(MANY, SLOW)
+
+    with ThreadPoolExecutor(8) as pool:
+        calls = [pool.submit(long_call) for _ in range(8)]
+        wait_until(lambda: metric(server, "calls_in_flight") == 8)
+        assert [titles(client.link("We saw Rome.")) for _ in range(3)] == [["Rome"]] * 3
+        assert not any(call.done() for call in calls)
+    assert [call.result() for call in calls] == [None] * 8
+
+
+def test_a_dead_worker_is_replaced_and_the_metrics_go_on(server, client):
+    def answered():
+        with suppress(Unavailable):
+            return titles(client.link("We saw Rome."))
+
+    before = metric(server, "mentions_total")
+    for pid in server.events("listening")[0]["workers"]:
+        os.kill(pid, signal.SIGKILL)
+    assert wait_until(answered, 120) == ["Rome"]
+    assert len(server.events("worker died")) == 2
+    assert metric(server, "mentions_total") == before + 1
+    wait_until(lambda: requests.get(f"{server.http}/readyz").ok, 120)
+
+
+@contextmanager
+def relay(port):
+    """Passes bytes to and from the port for as long as its event is set."""
+    flowing = threading.Event()
+    flowing.set()
+
+    def pump(source, sink):
+        with suppress(OSError), sink:
+            while chunk := source.recv(2**16):
+                flowing.wait()
+                sink.sendall(chunk)
+
+    def accept():
+        with suppress(OSError):
+            while True:
+                ends = listener.accept()[0], socket.create_connection(("127.0.0.1", port))
+                for pair in (ends, ends[::-1]):
+                    threading.Thread(target=pump, args=pair, daemon=True).start()
+
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        threading.Thread(target=accept, daemon=True).start()
+        yield listener.getsockname()[1], flowing
+
+
+def test_http_calls_end_when_neo4j_hangs(neo4j, sample):
+    with relay(int(neo4j.uri.rpartition(":")[2])) as (port, flowing):
+        env = {"NEO4J_URI": f"bolt://127.0.0.1:{port}", "NEO4J_PASSWORD": neo4j.password}
+        with running_server("--kb", "sample", "--deadline", 1, env=env) as server:
+            flowing.clear()
+            try:
+                replies = [
+                    requests.post(f"{server.http}/v1/link", json={"document": {"text": "Rome"}}),
+                    requests.post(f"{server.http}/reconcile", {"queries": '{"q": {"query": "Rome"}}'}),
+                    requests.post(f"{server.http}/rest/annotate", {"text": "Rome"}),
+                ]
+                assert [reply.status_code for reply in replies] == [504] * 3
+                wait_until(lambda: requests.get(f"{server.http}/readyz").status_code == 503)
+            finally:
+                flowing.set()
+            wait_until(lambda: requests.post(f"{server.http}/v1/describe").ok)

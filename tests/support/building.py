@@ -1,0 +1,60 @@
+"""Reads sources as an import does, up to the point where Neo4j is needed."""
+
+import tempfile
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from linkwalk_loader.building.graph import KINDS, Graph
+from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.report import Report
+from linkwalk_loader.sources.reading import Reading
+from linkwalk_loader.sources.staging import stage
+
+
+@dataclass
+class Built:
+    """By URI. `aliases` and `related` are pairs of a name and the URI that it leads to."""
+
+    report: Report = field(default_factory=Report, compare=False)
+    entities: dict = field(default_factory=dict)
+    aliases: set = field(default_factory=set)
+    related: set = field(default_factory=set)
+    listed: set = field(default_factory=set)
+    links: set = field(default_factory=set)
+    anchors: dict = field(default_factory=dict)
+
+
+def built(*paths, language="en", columns=None, **kept):
+    result, uris, labels, related = Built(), {}, {}, set()
+    with tempfile.TemporaryDirectory() as folder:
+        stage(paths, [], Reading(result.report, Path(folder), language, columns or {}), lambda _: None)
+        with Graph(Path(folder), result.report) as graph:
+            graph.build_pages(language, **kept)
+            graph.build_links()
+            ontology = Ontology(graph.subclasses())
+            for kind in KINDS:
+                for batch in graph.pages(kind, ontology):
+                    for page, row in zip(batch.numbers, batch.rows, strict=True):
+                        uri, label, _, _, _, types, abstract, is_related, popularity, same_as, _ = row
+                        uris[page], labels[page] = uri, label
+                        related |= {page} if is_related else set()
+                        if kind == "entities":
+                            result.entities[uri] = {
+                                "label": label,
+                                "types": set(types or ()),
+                                "abstract": abstract,
+                                "popularity": popularity,
+                                "same_as": set(same_as or ()),
+                            }
+            for page, target in _pairs(graph.pointers("redirect")):
+                (result.related if page in related else result.aliases).add((labels[page], uris[target]))
+            result.listed = {(labels[a], uris[b]) for a, b in _pairs(graph.pointers("disambiguation"))}
+            result.links = {(uris[a], uris[b]) for a, b in _pairs(graph.links())}
+            texts, edges = [row[0] for batch in graph.anchors() for row in batch.rows], graph.anchor_links()
+            for (text, target), count in zip(_pairs(edges), edges.counts.tolist(), strict=True):
+                result.anchors[texts[text], uris[target]] = count
+    return result
+
+
+def _pairs(edges):
+    return zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)

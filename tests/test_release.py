@@ -1,0 +1,174 @@
+"""Both promises, against the released commit itself: its programs keep working, and what it stored opens."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorProto
+
+from benchmarks.release import source
+from linkwalk import Document, Linker, Options
+from linkwalk.matching import Matcher
+from linkwalk.v1 import linkwalk_pb2
+from linkwalk_loader.publishing.updating.update import roll_back, update_live
+from tests.support.graphs import DBR, SAMPLE, drop, load, titles, written
+
+KB = "released"
+TEXT = "Page played with Plant in Zeppelin."
+BAND = ["Jimmy_Page", "Robert_Plant", "Led_Zeppelin"]
+SURFACE = """
+import importlib, inspect, json, typer
+from linkwalk.v1 import linkwalk_pb2
+from linkwalk_cli import linkwalk as commands, loader
+
+def parameters(function):
+    try:
+        listed = inspect.signature(function).parameters.values()
+    except (TypeError, ValueError):
+        return []
+    return [(one.name, one.kind.name, one.default is not one.empty) for one in listed]
+
+def flags(name, command):
+    yield from (f"{name} {flag}" for one in command.params for flag in one.opts if flag[0] == "-")
+    for word, inner in getattr(command, "commands", {}).items():
+        yield from [f"{name} {word}", *flags(f"{name} {word}", inner)]
+
+calls = {}
+for module, names in (
+    ("linkwalk", None), ("linkwalk.matching", None), ("linkwalk.matching.training", None),
+    ("linkwalk.tables", ["read_names"]), ("linkwalk.spacy", ["make_component"]), ("linkwalk.spark", ["link_dataframe"]),
+):
+    found = importlib.import_module(module)
+    for name in names or found.__all__:
+        calls[f"{module}.{name}"] = parameters(thing := getattr(found, name))
+        for member in vars(thing) if inspect.isclass(thing) else ():
+            if member[0] != "_":
+                calls[f"{module}.{name}.{member}"] = parameters(getattr(thing, member))
+apps = {"linkwalk": commands.app, "loader": loader.app}
+print(json.dumps({
+    "calls": calls,
+    "flags": [flag for name, app in apps.items() for flag in flags(name, typer.main.get_command(app))],
+    "proto": linkwalk_pb2.DESCRIPTOR.serialized_pb.hex(),
+}))
+"""
+
+
+def python(script, *arguments, path=None):
+    env = os.environ | ({"PYTHONPATH": path} if path else {})
+    done = subprocess.run([sys.executable, "-c", script, *map(str, arguments)], capture_output=True, env=env)
+    assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+@pytest.fixture(scope="module")
+def release(tmp_path_factory):
+    """Runs a script on the release's source, with today's dependencies."""
+    try:
+        source(folder := tmp_path_factory.mktemp("release"))
+    except (subprocess.CalledProcessError, FileNotFoundError):
+        pytest.skip("this checkout lacks the released commit")
+    shutil.copytree(folder / "cypher", folder / "cli" / "linkwalk_cypher")
+    path = os.pathsep.join(str(folder / name) for name in ("linker", "loader", "server", "cli"))
+    assert python("import linkwalk; print(linkwalk.__file__)", path=path).startswith(str(folder))
+    return lambda script, *arguments: python(script, *arguments, path=path)
+
+
+def command(release, name, *arguments):
+    return release(f"from linkwalk_cli.{name} import main; main()", *arguments)
+
+
+@pytest.fixture(scope="module")
+def stored(release, database):
+    command(release, "loader", "import", SAMPLE, "--kb", KB)
+    yield
+    drop(database, KB)
+
+
+def test_its_knowledge_base_opens_whole_and_takes_updates_and_a_rollback(
+    stored, sample, database, linker, tmp_path
+):
+    counts = "entities", "redirects", "disambiguations", "links", "anchors", "abstracts"
+    assert [getattr(linker.describe(kb=KB), name) for name in counts] == [
+        getattr(sample, name) for name in counts
+    ]
+    assert titles(linker.link(TEXT, kb=KB)) == BAND
+    assert linker.entities([f"{DBR}Led_Zep"], kb=KB) == linker.entities([f"{DBR}Led_Zep"])
+    update_live(database, [written(tmp_path / "more.csv", "id,name\nq,Ada Quill\n")], None, KB)
+    load(database, KB, SAMPLE)
+    roll_back(database, KB)
+    assert titles(linker.link(f"Ada Quill wrote that {TEXT}", kb=KB)) == ["q", *BAND]
+
+
+def test_its_ranking_file_still_ranks(release, stored, tmp_path):
+    mentions = [
+        {"text": text, "uri": DBR + title}
+        for text, title in zip(("Page", "Plant", "Zeppelin"), BAND, strict=True)
+    ]
+    gold = written(tmp_path / "gold.jsonl", f"{json.dumps({'text': TEXT, 'mentions': mentions})}\n" * 40)
+    command(release, "linkwalk", "fit", gold, "--kb", KB, "--out", ranking := tmp_path / "ranking.json")
+    assert json.loads(ranking.read_text())["format"] == 1
+    with Linker(KB, ranking=ranking) as linker:
+        assert titles(linker.link(Document(TEXT, ["Page", "Plant", "Zeppelin"]), Options())) == BAND
+        assert titles(linker.link(TEXT)) == BAND
+
+
+def test_its_matcher_index_opens_whole(release, tmp_path):
+    names = written(
+        tmp_path / "names.csv", "id,name,aliases,type\n1,Orrin Growth Fund IV,OGF,Fund\n2,Orrin Ltd,,Firm\n"
+    )
+    command(
+        release,
+        "linkwalk",
+        "match",
+        names,
+        "--names",
+        names,
+        "--column",
+        "name",
+        "--save-index",
+        tmp_path / "i",
+    )
+    matcher = Matcher.load(tmp_path / "i")
+    assert [its[0].id for its in matcher.match(["Orrin Growth Fund 4", "OGF", "Orrin Limited"])] == [
+        "1",
+        "1",
+        "2",
+    ]
+    assert matcher.types == {"fund", "firm"}
+
+
+def test_its_client_works_with_todays_server(release, server):
+    script = """
+import json, sys, linkwalk
+with linkwalk.Client(sys.argv[1]) as client:
+    linked = client.link(sys.argv[2], linkwalk.Options(explain=True, alternatives=1))
+    (streamed,) = client.link_many([linkwalk.Document(mentions=["Rome"])])
+    others = client.candidates("Lyon")[0].uri, client.match(["Led Zep"])[0][0].id
+    print(json.dumps([*(one.uri for one in (*linked.mentions, *streamed.mentions)), *others, client.describe().kb]))
+"""
+    found = [one.removeprefix(DBR) for one in json.loads(release(script, server.grpc, TEXT))]
+    assert found == [*BAND, "Rome", "Lyon", "Led_Zeppelin", "sample"]
+
+
+def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release):
+    old, new = json.loads(release(SURFACE)), json.loads(python(SURFACE))
+    assert len(old["calls"]) > 100 and len(old["flags"]) > 100
+    assert set(old["flags"]) - set(new["flags"]) == set()
+    assert set(old["calls"]) - set(new["calls"]) == set()
+    for name, before in old["calls"].items():
+        now = new["calls"][name]
+        in_order = [one[0] for one in before if one[1] != "KEYWORD_ONLY"]
+        assert [one[0] for one in now if one[1] != "KEYWORD_ONLY"][: len(in_order)] == in_order, name
+        assert {one[0] for one in before} <= {one[0] for one in now}, name
+        assert {one[0] for one in now if not one[2]} <= {one[0] for one in before if not one[2]}, name
+
+    def contract(serialised):
+        file = FileDescriptorProto.FromString(serialised)
+        parts = [(one.name, field) for one in file.message_type for field in one.field]
+        parts += [(one.name, method) for one in file.service for method in one.method]
+        return {(name, part.SerializeToString()) for name, part in parts}
+
+    assert contract(bytes.fromhex(old["proto"])) < contract(linkwalk_pb2.DESCRIPTOR.serialized_pb)
