@@ -5,10 +5,11 @@
 
 It reads only the train and dev splits of orgs (ROR, CC0) and wiki (AutoFuzzyJoin, MIT), whose licences
 allow the weights to be shipped. Those sets have few typos, initials or legal forms, so it adds
-model-written variants of their names.
+model-written variants of their names, and of the titles of Wikipedia's biographies in wikigraph.
 """
 
 import argparse
+import bz2
 import json
 import re
 from pathlib import Path
@@ -16,6 +17,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from benchmarks.inputs import data_folder
 from benchmarks.matching_data import QUERIES, names_of, rows_of
 from benchmarks.matching_variants import ORGANISATION_RULES, PERSON_RULES, Rows, chance, variants
 from linkwalk.matching import FormalName
@@ -26,38 +28,44 @@ from linkwalk.matching.storage import write_arrays
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
-from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker
+from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker, lessons
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk.text.names import without_qualifier
 
-NEAR_MISSES = 1200  # of each list; with more, true aliases that swap a word are refused too
-TWO_PLAIN_WORDS = re.compile(r"[A-Z][a-zà-ž]+ [A-Z][a-zà-ž]+")
+NEAR_MISSES = 1.0  # for each alias. It sets how readily a changed word counts as a contradiction.
+BIOGRAPHY = re.compile(
+    r'resource/([A-Z][^_(>,%]*(?:_[A-Z][^_(>,%]*){1,3})(?:_\(.*?\))?> .*?"[^"]{0,120}\bborn '
+)
 
 
-def windows(names: list[FormalName], *splits: Rows) -> list[Windows]:
+def windows(names: list[FormalName], rows: Rows, *, to_learn_from: bool) -> Windows:
     catalogue = Catalogue.of(names)
-    index = build_index(catalogue.spellings())
-    return [Windows.of(index, Examples.of(rows, catalogue, "training")) for rows in splits]
+    index, examples = build_index(catalogue.spellings()), Examples.of(rows, catalogue, "training")
+    if to_learn_from:
+        return lessons(index, catalogue, examples, int(NEAR_MISSES * len(rows)), chance)
+    return Windows.of(index, examples)
 
 
 def short_lists(names: list[FormalName], rows: Rows, count: int) -> list[Windows]:
-    """Lists of a few dozen names, where the idf says little."""
-    by_id = {name.id: name for name in names}
-    samples = [chance.sample(rows, chance.choice([5, 20, 60])) for _ in range(count)]
-    lists = [[by_id[identifier] for _, identifier in sample] for sample in samples]
-    changed = [
-        [(" ".join(swap_word(one.name.split(), names)), "") for one in its[::5] if " " in one.name]
-        for its in lists
-    ]
-    return [
-        windows(its, [*sample, *misses])[0]
-        for its, sample, misses in zip(lists, samples, changed, strict=True)
-    ]
+    """Lists of a few dozen names, where the idf says little. Their near misses are made from the long list."""
+    by_id, parts = {name.id: name for name in names}, []
+    misses = near_misses(Catalogue.of(names), 30 * count, chance)
+    for _ in range(count):
+        size = chance.choice([4, 10, 30])
+        sample, missing = chance.sample(rows, size), chance.sample(misses, size)
+        catalogue = Catalogue.of(by_id[key] for key in dict.fromkeys(key for _, key in (*sample, *missing)))
+        index, examples = build_index(catalogue.spellings()), Examples.of(sample, catalogue, "training")
+        parts += [Windows.of(index, examples), Windows.without_answers(index, examples)]
+        parts.append(Windows.of_near_misses(index, Examples.of(missing, catalogue, "training")))
+    return parts
 
 
-def swap_word(words: list[str], names: list[FormalName]) -> list[str]:
-    place = max(chance.sample(range(len(words)), 2), key=lambda place: len(words[place]))
-    return [*words[:place], max(chance.choice(names).name.split(), key=len), *words[place + 1 :]]
+def people() -> list[str]:
+    """The titles of Wikipedia's biographies, and as many again with their words dealt anew: real lists are dense."""
+    with bz2.open(data_folder() / "wikigraph/short_abstracts_en.ttl.bz2", "rt", encoding="utf-8") as file:
+        real = [found[1].split("_") for line in file if (found := BIOGRAPHY.search(line))]
+    dealt = [[*chance.choice(real)[:-1], chance.choice(real)[-1]] for _ in real]
+    return sorted(set(map(" ".join, (*real, *dealt))))
 
 
 def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list[FormalName], Rows, Rows]:
@@ -70,31 +78,23 @@ def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list
 def fit(without: str | None) -> Ranker:
     orgs, wiki = names_of("orgs"), names_of("wiki")
     organisations = sorted({without_qualifier(name.name) for name in orgs})
-    people = sorted(set(filter(TWO_PLAIN_WORDS.fullmatch, (without_qualifier(name.name) for name in wiki))))
-    given, family = zip(*map(str.split, people), strict=True)
-    # A real list of people is dense: many share each given name, and many each family name.
-    people = sorted(
-        {*people, *(f"{chance.choice(given)} {chance.choice(family[::4])}" for _ in range(60_000))}
-    )
     sources = []
     if without != "orgs":
         sources.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
     if without != "wiki":
         sources.append((wiki, rows_of("wiki", "train"), rows_of("wiki", "dev")))
         sources.append(reversed_pairs(*sources[-1]))
-    for originals, rules in (organisations, ORGANISATION_RULES), (people, PERSON_RULES):
+    for originals, rules in (organisations, ORGANISATION_RULES), (people(), PERSON_RULES):
         names, rows = variants(originals, rules, 20_000)
         sources.append((names, rows[1000:], rows[:1000]))
     train, dev = [], []
     for names, train_rows, dev_rows in sources:
-        misses = near_misses([name.name for name in names], NEAR_MISSES, chance)
-        train_windows, dev_windows = windows(names, [*train_rows, *misses], dev_rows)
-        train += [train_windows, *short_lists(names, train_rows, 60)]
-        dev.append(dev_windows)
+        train += [windows(names, train_rows, to_learn_from=True), *short_lists(names, train_rows, 200)]
+        dev.append(windows(names, dev_rows, to_learn_from=False))
     torch.manual_seed(0)
     torch.set_num_threads(1)
     with progress_bars() as progress:
-        schedule = Schedule(epochs=12, patience=4, random=np.random.default_rng(0), progress=progress)
+        schedule = Schedule(epochs=8, patience=4, random=np.random.default_rng(0), progress=progress)
         return fit_ranker(Windows.joined(train), Windows.joined(dev), None, np.empty(0, np.int32), schedule)
 
 
@@ -107,8 +107,8 @@ def main() -> None:
     if arguments.out:
         write_arrays(arguments.out, ranker)
     if unseen := arguments.without:
-        [test] = windows(names_of(unseen), rows_of(unseen, "test")[:QUERIES])
-        figure = test.figure(log_odds(ranker, test.features.astype(np.float32), test.differences))
+        test = windows(names_of(unseen), rows_of(unseen, "test")[:QUERIES], to_learn_from=False)
+        figure = test.figure(log_odds(ranker, test.features.astype(np.float32), test.differences)[0])
         print(json.dumps({"set": unseen, "system": "untrained, set unseen", "map": round(figure, 1)}))
 
 

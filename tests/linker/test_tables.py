@@ -10,9 +10,7 @@ from hypothesis import strategies as st
 
 from linkwalk.tables import (
     FormalName,
-    is_edge_list,
     open_table,
-    read_edges,
     read_examples,
     read_names,
     read_removals,
@@ -113,8 +111,7 @@ def test_a_missing_file_is_an_input_error(tmp_path):
         list(read_names(tmp_path / "absent.csv"))
 
 
-def test_edges_examples_and_removals_have_their_own_columns(saved):
-    assert list(read_edges(saved("To,From\n1,007\n"))) == [("007", "1")]
+def test_examples_and_removals_have_their_own_columns(saved):
     assert list(read_examples(saved("id,alias\n007,Bond\n"))) == [("Bond", "007")]
     assert list(read_removals(saved("id,alias,target\n1,,\n2,a|b,\n3,,4\n"))) == [
         ("1", None, None), ("2", "a", None), ("2", "b", None), ("3", None, "4"),
@@ -124,11 +121,6 @@ def test_edges_examples_and_removals_have_their_own_columns(saved):
 def test_a_mistyped_column_does_not_turn_an_alias_removal_into_a_page_removal(saved):
     with pytest.raises(InvalidInput, match="'Other name' is not id, alias or target"):
         list(read_removals(saved("id,Other name\n7,Acme\n")))
-
-
-def test_a_list_of_names_with_dates_from_and_to_is_no_edge_list(saved):
-    assert is_edge_list(saved("source,target\n1,2\n"))
-    assert not is_edge_list(saved("id,name,from,to\n1,Acme,1990,1999\n"))
 
 
 def test_workbook_cells_read_as_they_are_shown(workbook):

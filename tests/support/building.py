@@ -19,6 +19,7 @@ class Built:
     entities: dict = field(default_factory=dict)
     aliases: set = field(default_factory=set)
     related: set = field(default_factory=set)
+    listings: set = field(default_factory=set)
     listed: set = field(default_factory=set)
     links: set = field(default_factory=set)
     anchors: dict = field(default_factory=dict)
@@ -38,6 +39,7 @@ def built(*paths, language="en", columns=None, **kept):
                         uri, label, _, _, _, types, abstract, is_related, popularity, same_as, _ = row
                         uris[page], labels[page] = uri, label
                         related |= {page} if is_related else set()
+                        result.listings |= {label} if kind == "disambiguations" else set()
                         if kind == "entities":
                             result.entities[uri] = {
                                 "label": label,

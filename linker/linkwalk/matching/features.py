@@ -58,7 +58,7 @@ _NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
 FORMAT_1_FEATURES = _NAME_ACRONYM + 2
 # What tells a contradiction from a slip.
 (
-    _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, _SLIP_BOTH_ENGLISH, _SLIP_EDITS,
+    _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, SLIP_BOTH_ENGLISH, _SLIP_EDITS,
     _CUT_COMMON, _CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
     _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, _RIVAL_FORMS,
     FEATURES,
@@ -263,7 +263,7 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[_SLIP_BOTH_COMMON] = max(
                 out[_SLIP_BOTH_COMMON], 2 - 2 * max(query.weights[word], name.weights[other])
             )
-            out[_SLIP_BOTH_ENGLISH] = max(out[_SLIP_BOTH_ENGLISH], both & IN_ENGLISH != 0)
+            out[SLIP_BOTH_ENGLISH] = max(out[SLIP_BOTH_ENGLISH], both & IN_ENGLISH != 0)
         elif kind == INITIAL:
             out[_INITIALS] += 0.5
         elif PREFIX <= kind <= CONTRACTION:

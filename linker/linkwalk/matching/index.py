@@ -53,6 +53,13 @@ class NameIndex(NamedTuple):
             self._namesakes(queries.initials, allowed, _NAMESAKES),
         )
 
+    def counting(self, allowed: Flags) -> "NameIndex":
+        """With words as rare as they would be if the list had these spellings alone."""
+        places = np.searchsorted(self.word_keys, self.spellings.words[:, KEY])
+        counted = allowed.repeat(np.diff(self.spellings.word_offsets))
+        counts = np.bincount(places[counted], minlength=len(self.word_keys))
+        return self._replace(word_counts=counts, word_weights=_rarity(counts, self.size)[places])
+
     def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
         return cosines(self.grams, self.spellings.cores, queries.cores, *pairs)
 

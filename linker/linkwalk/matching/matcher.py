@@ -1,7 +1,7 @@
 """Matches queries to a list: pick a window, score it, answer."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -148,13 +148,14 @@ class Matcher:
             likeness += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
         equal = are_equal(queries.normalised, pairs.query_rows, self._index.spellings.normalised, pairs.rows)
         of_cells, differing = self._catalogue.columns.evidence(on, pairs.query_rows, owners)
+        agreeing = np.ones(len(equal))
         if self._ranker is None:
             odds = np.log((likeness + 1e-9) / np.maximum(1 - likeness, 1e-9))
         else:
             features, differences = self._index.describe(queries, pairs)
-            odds = log_odds(self._ranker, features, differences) + likeness * (
-                model.encoder_weight if model else 0
-            )
+            odds, agreement = log_odds(self._ranker, features, differences)
+            odds = odds + likeness * (model.encoder_weight if model else 0)
+            agreeing = np.where(equal, 1, _chance(agreement))
         # An equal name leads all others, unless a column speaks against it.
         best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
         np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])
@@ -162,7 +163,7 @@ class Matcher:
         odds = merit if self._ranker is None else beside_rivals(pairs.query_rows, owners, merit)
         certain = equal.copy()
         certain[list(differing)] = False
-        shown = np.where(certain, 1.0, BEST_INEXACT_SCORE * (1 + np.tanh(odds / 2)) / 2)
+        shown = np.where(certain, 1.0, BEST_INEXACT_SCORE * _chance(odds) * agreeing)
         return _Scores(shown.round(_DECIMALS), merit, equal, features, differing)
 
     def _answer(
@@ -178,7 +179,10 @@ class Matcher:
         shown, merit, places = scores.shown[best].tolist(), scores.merit[best].tolist(), owners[best].tolist()
         answers = []
         for start, end in pairwise(bounds):
-            matches = []
+            matches, shown[start:end] = (
+                [],
+                accumulate(shown[start:end], min),
+            )  # none is likelier than a better fit
             if start < end and shown[start] >= min_score:
                 pair, is_tie = int(best[start]), end - start > 1 and merit[start] - merit[start + 1] < TIE
                 tied = f"{names[places[start + 1]]} ({ids[places[start + 1]]})" if is_tie else None
@@ -228,6 +232,10 @@ class Matcher:
         matcher = cls.__new__(cls)
         matcher._adopt(catalogue, index, model, vectors)
         return matcher
+
+
+def _chance(odds: Doubles) -> Doubles:
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def check_limits(top: int, min_score: float) -> None:

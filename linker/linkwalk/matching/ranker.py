@@ -13,9 +13,14 @@ from linkwalk.matching.storage import read_arrays
 from linkwalk.runtime.compiled import kernel
 from linkwalk.types.arrays import Floats, ShortInts
 
+_ALWAYS = 12  # log odds
+
 
 class Ranker(NamedTuple):
-    """Two hidden layers, each (inputs, outputs) with its bias as a last row, and weights for differences."""
+    """Two hidden layers, each (inputs, outputs) with its bias as a last row, and weights for differences.
+
+    `last` has a column for the name against no name, and one for the two names' agreeing against a contradiction.
+    """
 
     first: Floats
     second: Floats
@@ -27,12 +32,15 @@ class Ranker(NamedTuple):
 def read_ranker(path: Path) -> Ranker:
     """Shapes are checked here because compiled code checks no bounds."""
     ranker = read_arrays(path, Ranker)
-    if len(ranker.first) == FORMAT_1_FEATURES + 1:  # the later features count for nothing
+    if len(ranker.first) == FORMAT_1_FEATURES + 1:  # it knows no later features, and no contradictions
         ranker = ranker._replace(
             first=np.insert(ranker.first, [-1] * (FEATURES - FORMAT_1_FEATURES), 0, axis=0)
         )
+        agreeing = np.zeros_like(ranker.last)
+        agreeing[-1] = _ALWAYS
+        ranker = ranker._replace(last=np.hstack([ranker.last, agreeing]))
     first, second, last, keys, weights = (array.shape for array in ranker)
-    expected = (FEATURES + 1, second[0] - 1), (second[0], last[0] - 1), (last[0], 1), weights
+    expected = (FEATURES + 1, second[0] - 1), (second[0], last[0] - 1), (last[0], 2), weights
     if (first, second, last, keys) != expected:
         raise ValueError(f"the layers in {path.name} do not fit together")
     return ranker
@@ -47,21 +55,23 @@ def default_ranker() -> Ranker:
 
 @kernel
 def log_odds(ranker: Ranker, features: Floats, differences: ShortInts) -> Floats:
-    """Pair by pair, not by a matrix library, whose rounding would depend on the rest of the batch."""
+    """A row for each output. Pair by pair, not by a matrix library, whose rounding would depend on the rest of the batch."""
     first, second, last, keys, weights = ranker
-    found = np.empty(len(features), np.float32)
+    found = np.empty((2, len(features)), np.float32)
     lower, upper = np.empty(first.shape[1], np.float32), np.empty(second.shape[1], np.float32)
     for pair in range(len(features)):
         _layer(features[pair], first, lower)
         _layer(lower, second, upper)
-        total = last[len(upper), 0]
-        for unit in range(len(upper)):
-            total += upper[unit] * last[unit, 0]
+        learned = np.float32(0)
         for key in differences[pair]:
             if key and len(keys):
                 place = _place(keys, key)
-                total += weights[place] * (keys[place] == key)
-        found[pair] = total
+                learned += weights[place] * (keys[place] == key)
+        for output in range(2):
+            total = last[len(upper), output] + learned
+            for unit in range(len(upper)):
+                total += upper[unit] * last[unit, output]
+            found[output, pair] = total
     return found
 
 

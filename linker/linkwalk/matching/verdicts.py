@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwalk.matching.features import LEFT_WORDS, OTHER_NUMBERS, SUBSTITUTED
+from linkwalk.matching.features import LEFT_WORDS, OTHER_NUMBERS, SLIP_BOTH_ENGLISH, SUBSTITUTED
 from linkwalk.types.arrays import Doubles, Floats, Ints
 
 SAFE, REVIEW, NO_MATCH = "safe", "review", "no match"
@@ -45,7 +45,7 @@ class Standing:
         if self.tied is not None:
             return REVIEW, f"a tie with {self.tied}"
         if doubt or self.score < SAFE_SCORE:
-            return REVIEW, doubt or self._gap()
+            return REVIEW, doubt or "the names are only alike"
         return SAFE, "the same name" if self.equal else "nearly the same name, and no other comes close"
 
     def _doubt(self) -> str | None:
@@ -57,9 +57,10 @@ class Standing:
             return "this model's scores are similarities"
         if any(self.features[side] for side in OTHER_NUMBERS):
             return "a number differs"
-        return "a word differs" if self.features[SUBSTITUTED] else None
-
-    def _gap(self) -> str:
-        if self.features is not None and any(self.features[side] for side in LEFT_WORDS):
-            return "one name has a word that the other lacks"
-        return "the names are only alike"
+        if self.features[SUBSTITUTED] or self.features[SLIP_BOTH_ENGLISH]:
+            return "a word differs"
+        return (
+            "one name has a word that the other lacks"
+            if any(self.features[side] for side in LEFT_WORDS)
+            else None
+        )

@@ -71,7 +71,7 @@ def load_model(path: Path) -> Model:
 
 @cache
 def shipped_model(holds: str = "names", encoded: bool = False) -> Model:
-    """For a knowledge base that holds names, terms or places. benchmarks/ranking.py fits them."""
+    """For a knowledge base that holds names, terms or places. benchmarks/shipping.py fits them."""
     folder = files("linkwalk.ranking") / "shipped"
     names = (f"{holds}-encoder.json" if encoded else "", f"{holds}.json", "names.json")
     with as_file(next(folder / name for name in names if (folder / name).is_file())) as path:

@@ -31,7 +31,8 @@ def split(triples: pa.Table, report: Report, language: str) -> tuple[pa.Table, p
         return pc.match_substring_regex(column, pattern).to_numpy()
 
     is_item, to_item, own = flags(subject, _ITEM), flags(value, _ITEM), flags(subject, _OWN)
-    is_article = about.to_numpy() & to_item & flags(subject, r"^https?://[\w.-]+\.wik\w+\.org/wiki/") & ~own
+    of_article = flags(subject, r"^https?://[\w.-]+\.wik\w+\.org/wiki/") & ~own
+    is_article = about.to_numpy() & to_item & of_article
     plumbing = flags(predicate, _OWN) & ~(pc.starts_with(predicate, _DIRECT).to_numpy() & to_item)
     plumbing |= flags(value, _OWN) & ~to_item
     foreign = (
@@ -41,6 +42,7 @@ def split(triples: pa.Table, report: Report, language: str) -> tuple[pa.Table, p
         ).to_numpy()
     )
     dropped = (own & ~is_item) | ((is_item | flags(predicate, _OWN)) & plumbing)
+    dropped |= of_article & pc.equal(predicate, "http://schema.org/isPartOf").to_numpy()
     report.skip(
         "Wikidata's statements, references, properties and values that are no items", int(dropped.sum())
     )

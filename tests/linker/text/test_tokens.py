@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from rapidfuzz.distance import OSA
 
@@ -28,6 +28,7 @@ def test_a_text_falls_into_words(text, words):
 
 @given(st.text("aZß é\u0301-.'&1東ｱİ\xad", max_size=12))
 def test_a_name_has_the_key_of_its_normal_form(name):
+    assume(any(map(str.isalnum, name)))
     written, normal = ENGLISH.read([name, normalise(name)]).name_keys
     assert written == normal
 

@@ -14,6 +14,7 @@ from linkwalk import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources import ntriples
 from linkwalk_loader.sources.files import source_files, unpack
+from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.staging import stage
 from tests.support.graphs import DBO, DBR, LABEL, label, triple
 
@@ -37,7 +38,7 @@ dbr:Zurich <{DBO}wikiPageRedirects> dbr:Zürich .
 def read(folder, name, content):
     (folder / name).write_bytes(content)
     (folder / "facts").mkdir()
-    stage([folder / name], folder / "facts", report := Report(), lambda _: None)
+    stage([folder / name], [], Reading(report := Report(), folder / "facts"), lambda _: None)
     return {tuple(row.values()) for row in pq.read_table(folder / "facts").to_pylist()}, report
 
 

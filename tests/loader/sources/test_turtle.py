@@ -9,6 +9,7 @@ from pyoxigraph import RdfFormat, parse
 from linkwalk import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources import turtle
+from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.staging import stage
 from tests.support.graphs import LABEL, written
 
@@ -26,7 +27,7 @@ BROKEN = [
 
 def staged(path, report=None):
     (folder := path.with_name(f"{path.name}.facts")).mkdir()
-    stage([path], folder, report := report or Report(), lambda _: None)
+    stage([path], [], Reading(report := report or Report(), folder), lambda _: None)
     return pq.read_table(folder).to_pylist(), report
 
 

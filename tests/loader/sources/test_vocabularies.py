@@ -72,8 +72,9 @@ def test_an_ontology_gives_its_classes_in_any_syntax(tmp_path, name):
         songbird: "songbird",
         blackbird: "blackbird",
     }
-    assert graph.aliases == {("merle", blackbird), ("black thrush", blackbird)}
-    assert (graph.related, graph.links) == ({("ouzel", blackbird)}, {(blackbird, songbird)})
+    assert graph.aliases == {("merle", blackbird)}
+    assert graph.related == {("ouzel", blackbird), ("black thrush", blackbird)}
+    assert graph.links == {(blackbird, songbird)}
     assert graph.entities[songbird]["abstract"] == "A bird that sings."
     assert "songbird" in graph.entities[blackbird]["types"]
     assert "TAXA:77" in graph.entities[blackbird]["same_as"]
@@ -86,7 +87,7 @@ def test_a_thesaurus_keeps_hidden_labels_and_names_what_it_did_not_use(tmp_path)
         :drizzle a s:Concept ; s:prefLabel "Drizzle"@en ; s:hiddenLabel "drizle"@en ; :editor "someone" ."""
     graph = built(written(tmp_path / "words.ttl", text))
     assert [one["label"] for one in graph.entities.values()] == ["Drizzle", "Rain"]
-    assert graph.aliases == {("drizle", "http://x.test/drizzle")}
+    assert graph.aliases == {("drizle", "http://x.test/drizzle"), ("Regen", "http://x.test/rain")}
     assert "Rain" in graph.entities["http://x.test/drizzle"]["types"]
     assert graph.report.unused == {"http://x.test/editor": 1}
 
@@ -164,3 +165,9 @@ def test_ctds_table_imports_as_it_is_published(data):
         )
     graph = built(path, columns={"id": "DiseaseID", "name": "DiseaseName", "parents": "ParentIDs"})
     assert {uri: one["label"] for uri, one in graph.entities.items()} == {row[1]: row[0] for row in rows}
+
+
+def test_edges_are_told_from_a_list_of_names_that_has_dates_from_and_to(tmp_path):
+    names = written(tmp_path / "names.csv", "id,name,from,to\n1,Acme,1990,1999\n007,Bond,1,1\n")
+    graph = built(names, written(tmp_path / "edges.csv", "To,From\n1,007\n"))
+    assert (set(graph.entities), graph.links) == ({"1", "007"}, {("007", "1")})

@@ -82,7 +82,8 @@ def test_a_real_json_dump_has_every_item_with_an_english_label(data):
         if one["type"] == "item" and "en" in one["labels"]
     }
     graph = built(path)
-    assert {uri: one["label"] for uri, one in graph.entities.items()} == wanted
+    assert {uri: one["label"] for uri, one in graph.entities.items()}.items() <= wanted.items()
+    assert len(graph.entities) + graph.report.skipped["Wikimedia's own pages"] == len(wanted)
 
 
 def page(title, text, namespace=0, redirect=""):
@@ -121,7 +122,7 @@ def test_a_wikipedia_gives_articles_redirects_listings_links_and_anchors(tmp_pat
     assert graph.entities[town]["abstract"].startswith("Aldwick ist eine Stadt am Tarn.")
     assert graph.aliases == {("Altwick", town)}
     assert graph.listed == {("Tarn", river), ("Tarn", hill)}
-    assert graph.links == {(town, river), (river, town), (hill, river)}
+    assert graph.links == {(town, river), (hill, river)}
     assert graph.anchors["tarn", river] == 2
     assert graph.report.language == "de"
 
@@ -141,5 +142,5 @@ def test_a_real_wikipedia_has_each_of_its_articles(data):
     }
     graph = built(path, language="ltg")
     labels = {one["label"] for one in graph.entities.values()}
-    assert labels <= articles and articles - labels == {name for name, _ in graph.listed} & articles
+    assert labels | graph.listings == articles and len(graph.listings) < len(articles) / 50
     assert all(uri.startswith("http://ltg.dbpedia.org/resource/") for uri in graph.entities)

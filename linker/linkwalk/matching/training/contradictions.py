@@ -2,9 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
 from random import Random
 
+from linkwalk.matching.catalogue import Catalogue
 from linkwalk.text.names import normalise
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
 
@@ -12,20 +12,25 @@ LOOKED_AT = 200_000  # names
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
 
 
-def near_misses(names: Sequence[str], count: int, random: Random) -> list[tuple[str, str]]:
-    """Rows of an alias and an empty id.
+def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[str, str]]:
+    """Rows of a changed name, and the id of the name that it contradicts.
 
     A word gives way to one that another name has in the same place between the same neighbours. So the list's
     own "East" and "West" teach what a contradiction looks like.
     """
-    known = set(map(normalise, names))
-    split = [name.split() for name in random.sample(list(names), min(len(names), LOOKED_AT)) if " " in name]
+    known, names = (
+        set(map(normalise, catalogue.names)),
+        list(zip(catalogue.ids, catalogue.names, strict=True)),
+    )
+    split = [
+        (key, name.split()) for key, name in random.sample(names, min(len(names), LOOKED_AT)) if " " in name
+    ]
     alternatives = defaultdict(list)
-    for words in split:
+    for _, words in split:
         for place in range(len(words)):
             alternatives[_setting(words, place)].append(words[place])
     rows = []
-    for words in random.choices(split, k=4 * count if split else 0):
+    for key, words in random.choices(split, k=4 * count if split else 0):
         numbered = [
             place for place, word in enumerate(words) if word in _ROMAN or any(map(str.isdigit, word))
         ]
@@ -43,7 +48,7 @@ def near_misses(names: Sequence[str], count: int, random: Random) -> list[tuple[
             and (place in numbered or not (old.startswith(new[:4]) or new.startswith(old[:4])))
             and normalise(alias) not in known
         ):
-            rows.append((alias, ""))
+            rows.append((alias, key))
     return rows[:count]
 
 

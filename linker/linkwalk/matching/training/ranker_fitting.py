@@ -1,7 +1,8 @@
 """Fits the ranker: a softmax over each window and one more choice, "no name", whose log odds are 0."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from random import Random
 from typing import Self
 
 import numpy as np
@@ -9,10 +10,12 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor, nn
 
+from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.features import DIFFERENCES, FEATURES, WORD_DIFFERENCES
 from linkwalk.matching.index import NameIndex, Pairs
 from linkwalk.matching.ranker import Ranker
 from linkwalk.matching.texts import are_equal
+from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
 from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
@@ -23,27 +26,51 @@ _LEARNING_RATE = 0.003
 _DIFFERENCE_LEARNING_RATE = 0.02
 _DIFFERENCE_PENALTY = 0.5
 _FEWEST_SIGHTINGS = 3
-# Each example is also shown without its answer, at this weight, to teach what "no match" looks like.
-_WEIGHT_WITHOUT_ANSWER = 0.25
+# Half of the examples are also shown without their answer, at this weight, to teach what "no match" looks like.
+_WEIGHT_WITHOUT_ANSWER = 0.5
+_WEIGHT_OF_AGREEMENT = 0.5
 _IMPOSSIBLE = -1e4
 _PAIRS_AT_ONCE = 100_000
 
 
 @dataclass(frozen=True)
 class Windows:
-    """The described windows of `queries` aliases."""
+    """The described windows of `queries` aliases. A near miss has one pair, which is `contradicting`."""
 
     queries: int
     pairs: Pairs
     right: Flags
+    contradicting: Flags
     equal: Flags  # these score 1 whatever the ranker says, so it does not learn from them
     features: NDArray[np.float16]
     differences: ShortInts
 
     @classmethod
     def of(cls, index: NameIndex, examples: Examples) -> Self:
+        pairs = index.wide_window(examples.spellings, np.ones(index.size, np.bool_))
+        return cls._described(index, examples, pairs)
+
+    @classmethod
+    def without_answers(cls, index: NameIndex, examples: Examples) -> Self:
+        """For every other answer. Its words go from the list's counts too, or they would give it away."""
+        gone = np.unique(examples.answers.rows)[::2]
+        allowed, asked = (
+            ~np.isin(examples.owners, gone),
+            examples.answers.query_rows[np.isin(examples.answers.rows, gone)],
+        )
+        pairs = index.wide_window(examples.spellings, allowed)
+        kept = np.isin(pairs.query_rows, asked)
+        return cls._described(index.counting(allowed), examples, Pairs(*(side[kept] for side in pairs)))
+
+    @classmethod
+    def of_near_misses(cls, index: NameIndex, misses: Examples) -> Self:
+        rows = np.unique(misses.owners, return_index=True)[1][misses.answers.rows]
+        windows = cls._described(index, misses, Pairs(misses.answers.query_rows, rows))
+        return replace(windows, right=~windows.right, contradicting=windows.right)
+
+    @classmethod
+    def _described(cls, index: NameIndex, examples: Examples, pairs: Pairs) -> Self:
         queries = examples.spellings
-        pairs = index.wide_window(queries, np.ones(index.size, np.bool_))
         features = np.empty((len(pairs.rows), FEATURES), np.float16)
         differences = np.empty((len(pairs.rows), DIFFERENCES), np.int32)
         for start in range(0, len(features), _PAIRS_AT_ONCE):
@@ -52,7 +79,15 @@ class Windows:
                 queries, Pairs(*(side[part] for side in pairs))
             )
         equal = are_equal(queries.normalised, pairs.query_rows, index.spellings.normalised, pairs.rows)
-        return cls(len(examples), pairs, examples.are_right(pairs), equal, features, differences)
+        return cls(
+            len(examples),
+            pairs,
+            examples.are_right(pairs),
+            np.zeros_like(equal),
+            equal,
+            features,
+            differences,
+        )
 
     @classmethod
     def joined(cls, parts: Sequence[Self]) -> Self:
@@ -65,6 +100,7 @@ class Windows:
             int(firsts[-1]),
             Pairs(query_rows, np.concatenate([part.pairs.rows for part in parts])),
             np.concatenate([part.right for part in parts]),
+            np.concatenate([part.contradicting for part in parts]),
             np.concatenate([part.equal for part in parts]),
             np.concatenate([part.features for part in parts]),
             np.concatenate([part.differences for part in parts]),
@@ -80,19 +116,25 @@ class Windows:
         inside = places < ends[:, None]
         inside[inside] = ~self.equal[places[inside]]
         is_right = np.zeros_like(inside)
-        is_right[inside] = self.right[places[inside]]
-        values, right = odds_of(places[inside]), torch.from_numpy(is_right)
-        odds = torch.full(inside.shape, _IMPOSSIBLE).masked_scatter(torch.from_numpy(inside), values)
+        is_right[inside] = self.right[chosen := places[inside]]
+        (values, agreement), right = odds_of(chosen).T, torch.from_numpy(is_right)
+        agrees, contradicts = (torch.from_numpy(flags[chosen]) for flags in (self.right, self.contradicting))
+        odds = torch.full(inside.shape, _IMPOSSIBLE).masked_scatter(
+            torch.from_numpy(inside), values.masked_fill(contradicts, _IMPOSSIBLE)
+        )
         wrong = nn.functional.softplus(odds.masked_fill(right, _IMPOSSIBLE).logsumexp(dim=1))
         answer = odds.masked_fill(~right, _IMPOSSIBLE).logsumexp(dim=1)
-        with_answer = nn.functional.softplus(wrong - answer) * right.any(dim=1)
-        return (with_answer + _WEIGHT_WITHOUT_ANSWER * wrong).mean()
+        ranking = torch.where(
+            right.any(dim=1), nn.functional.softplus(wrong - answer), _WEIGHT_WITHOUT_ANSWER * wrong
+        )
+        telling = nn.functional.softplus(torch.cat([-agreement[agrees], agreement[contradicts]]))
+        return (ranking.sum() + _WEIGHT_OF_AGREEMENT * telling.sum()) / len(queries)
 
 
 class _Network(nn.Module):
     def __init__(self, start: Ranker | None, differences: int) -> None:
         super().__init__()
-        self.linear = nn.Linear(FEATURES, _HIDDEN[0]), nn.Linear(*_HIDDEN), nn.Linear(_HIDDEN[1], 1)
+        self.linear = nn.Linear(FEATURES, _HIDDEN[0]), nn.Linear(*_HIDDEN), nn.Linear(_HIDDEN[1], 2)
         self.layers = nn.Sequential(self.linear[0], nn.ReLU(), self.linear[1], nn.ReLU(), self.linear[2])
         self.difference_weights = nn.Parameter(torch.zeros(differences))
         for layer, weights in zip(self.linear, start[:3] if start else (), strict=False):
@@ -102,7 +144,7 @@ class _Network(nn.Module):
         """Slot 0 stands for every difference that has no weight."""
         weights = nn.functional.pad(self.difference_weights, (1, 0))
         chosen = weights.index_select(0, torch.from_numpy(slots.ravel())).view(slots.shape)
-        odds: Tensor = self.layers(torch.from_numpy(features).float())[:, 0] + chosen.sum(dim=1)
+        odds: Tensor = self.layers(torch.from_numpy(features).float()) + chosen.sum(dim=1, keepdim=True)
         return odds
 
     def to_ranker(self, keys: ShortInts) -> Ranker:
@@ -110,6 +152,16 @@ class _Network(nn.Module):
             torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in self.linear
         )
         return Ranker(first, second, last, keys, self.difference_weights.detach().numpy())
+
+
+def lessons(
+    index: NameIndex, catalogue: Catalogue, examples: Examples, misses: int, random: Random
+) -> Windows:
+    """The examples with their answers and without, and about as many near misses as are asked for."""
+    parts = [Windows.of(index, examples), Windows.without_answers(index, examples)]
+    if rows := near_misses(catalogue, misses, random):
+        parts.append(Windows.of_near_misses(index, Examples.of(rows, catalogue, "training")))
+    return Windows.joined(parts)
 
 
 def fit_ranker(
@@ -136,7 +188,7 @@ def fit_ranker(
     )
 
     def dev_figure() -> float:
-        return dev.figure(network(dev.features, dev_slots).numpy())
+        return dev.figure(network(dev.features, dev_slots)[:, 0].numpy())
 
     schedule.run("Ranker", network, optimiser, len(learnable), _BATCH, loss_of, dev_figure)
     return network.to_ranker(keys)
@@ -173,7 +225,9 @@ def blend(dev: Windows, odds: Floats, likeness: Floats) -> tuple[float, float, f
     def loss() -> Tensor:
         optimiser.zero_grad()
         penalty = (torch.tensor([10.0, 0.1, 0.5]) * (weights - prior).square()).sum() / len(queries)
-        total = penalty + dev.loss(queries, lambda pairs: inputs[pairs] @ weights)
+        total = penalty + dev.loss(
+            queries, lambda pairs: nn.functional.pad(inputs[pairs] @ weights[:, None], (0, 1))
+        )
         torch.autograd.backward(total)
         return total
 
