@@ -78,6 +78,8 @@ def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list
 def fit(without: str | None) -> Ranker:
     orgs, wiki = names_of("orgs"), names_of("wiki")
     organisations = sorted({without_qualifier(name.name) for name in orgs})
+    # Many firms are called by letters alone.
+    organisations += sorted({"".join(filter(str.isupper, name))[:5] or name for name in organisations[::8]})
     sources = []
     if without != "orgs":
         sources.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))

@@ -39,6 +39,9 @@ INDEX_LAYOUT = Layout(
 _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
 _CERTAIN_FIRST = 1000.0
+_CONTRADICTED = (
+    0.25  # of its score, a contradicted name keeps this much: no match, and still above a stranger
+)
 _EQUAL_ODDS = 9.0  # the least of a name that equals the query
 _EQUAL_LEAD = 3.0  # over any name that does not
 
@@ -155,7 +158,7 @@ class Matcher:
             features, differences = self._index.describe(queries, pairs)
             odds, agreement = log_odds(self._ranker, features, differences)
             odds = odds + likeness * (model.encoder_weight if model else 0)
-            agreeing = np.where(equal, 1, _chance(agreement))
+            agreeing = np.where(equal, 1, _CONTRADICTED + (1 - _CONTRADICTED) * _chance(agreement))
         # An equal name leads all others, unless a column speaks against it.
         best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
         np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])

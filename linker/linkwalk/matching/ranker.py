@@ -32,7 +32,8 @@ class Ranker(NamedTuple):
 def read_ranker(path: Path) -> Ranker:
     """Shapes are checked here because compiled code checks no bounds."""
     ranker = read_arrays(path, Ranker)
-    if len(ranker.first) == FORMAT_1_FEATURES + 1:  # it knows no later features, and no contradictions
+    # Format 1 lacks the later features, and the second output.
+    if len(ranker.first) == FORMAT_1_FEATURES + 1:
         ranker = ranker._replace(
             first=np.insert(ranker.first, [-1] * (FEATURES - FORMAT_1_FEATURES), 0, axis=0)
         )

@@ -4,11 +4,14 @@ import re
 from collections import defaultdict
 from random import Random
 
+from rapidfuzz.fuzz import ratio
+
 from linkwalk.matching.catalogue import Catalogue
 from linkwalk.text.names import normalise
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
 
 LOOKED_AT = 200_000  # names
+DRAWN = 300  # words, among which one that is alike is sought
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
 
 
@@ -38,7 +41,7 @@ def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[
         other = (
             _renumbered(words[place], random)
             if place in numbered
-            else random.choice(alternatives[_setting(words, place)])
+            else _another(words[place], alternatives[_setting(words, place)], random)
         )
         old, new = normalise(words[place]), normalise(other)
         says_little = not {old, new}.isdisjoint(CONNECTORS | LEGAL_FORMS) or "(" in words[place] + other
@@ -50,6 +53,12 @@ def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[
         ):
             rows.append((alias, key))
     return rows[:count]
+
+
+def _another(word: str, alternatives: list[str], random: Random) -> str:
+    """Often one that is spelt much alike, since those are the ones that pass for typos."""
+    drawn = [one for one in random.choices(alternatives, k=random.choice([1, DRAWN])) if one[:4] != word[:4]]
+    return max(drawn, key=lambda one: ratio(one.lower(), word.lower()), default=word)
 
 
 def _setting(words: list[str], place: int) -> tuple[bool, str]:
