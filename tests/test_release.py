@@ -17,12 +17,12 @@ from linkwalk_loader.publishing.updating.update import roll_back, update_live
 from tests.support.graphs import DBR, SAMPLE, drop, load, titles, written
 
 KB = "released"
+COMMANDS = {"linkwalk": "linkwalk_server.cli", "loader": "linkwalk_loader.cli"}
 TEXT = "Page played with Plant in Zeppelin."
 BAND = ["Jimmy_Page", "Robert_Plant", "Led_Zeppelin"]
 SURFACE = """
-import importlib, inspect, json, typer
+import importlib, inspect, json, sys, typer
 from linkwalk.v1 import linkwalk_pb2
-from linkwalk_cli import linkwalk as commands, loader
 
 def parameters(function):
     try:
@@ -47,7 +47,7 @@ for module, names in (
         for member in vars(thing) if inspect.isclass(thing) else ():
             if member[0] != "_":
                 calls[f"{module}.{name}.{member}"] = parameters(getattr(thing, member))
-apps = {"linkwalk": commands.app, "loader": loader.app}
+apps = {name: importlib.import_module(module).app for name, module in zip(("linkwalk", "loader"), sys.argv[1:])}
 print(json.dumps({
     "calls": calls,
     "flags": [flag for name, app in apps.items() for flag in flags(name, typer.main.get_command(app))],
@@ -77,7 +77,7 @@ def release(tmp_path_factory):
 
 
 def command(release, name, *arguments):
-    return release(f"from linkwalk_cli.{name} import main; main()", *arguments)
+    return release(f"from {COMMANDS[name]} import main; main()", *arguments)
 
 
 @pytest.fixture(scope="module")
@@ -154,7 +154,10 @@ with linkwalk.Client(sys.argv[1]) as client:
 
 
 def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release):
-    old, new = json.loads(release(SURFACE)), json.loads(python(SURFACE))
+    old, new = (
+        json.loads(release(SURFACE, *COMMANDS.values())),
+        json.loads(python(SURFACE, *(f"linkwalk_cli.{name}" for name in COMMANDS))),
+    )
     assert len(old["calls"]) > 100 and len(old["flags"]) > 100
     assert set(old["flags"]) - set(new["flags"]) == set()
     assert set(old["calls"]) - set(new["calls"]) == set()

@@ -62,27 +62,35 @@ def test_jsonl_has_a_line_for_each_query_with_its_other_columns(linkwalk):
     assert matched_ids(output) == [["007"], ["3"], [], []]
     assert json.loads(output.splitlines()[1]) == {
         "query": "NA",
-        "matches": [{"id": "3", "name": "NA", "score": 1.0}],
+        "matches": [{"id": "3", "name": "NA", "score": 1.0, "verdict": "safe", "reason": "the same name"}],
         "columns": {"article": "02"},
     }
 
 
 def test_csv_keeps_every_row_and_column(linkwalk):
     header, first, *rest = rows(linkwalk("match queries.csv --names names.csv --format csv"))
-    assert header == ["article", "name", "match_id", "match_name", "match_score"]
+    assert header == [
+        "article",
+        "name",
+        "match_id",
+        "match_name",
+        "match_score",
+        "match_verdict",
+        "match_reason",
+    ]
     assert first[:4] == ["01", "Philip Morris", "007", "Philip Morris International Inc"]
     assert rest == [
-        ["02", "NA", "3", "NA", "1.0000"],
-        ["03", "Zanzibar Fisheries", "", "", ""],
-        ["04"] + [""] * 4,
+        ["02", "NA", "3", "NA", "1.0000", "safe", "the same name"],
+        ["03", "Zanzibar Fisheries", "", "", "", "no match", ""],
+        ["04"] + [""] * 4 + ["no match", ""],
     ]
 
 
 def test_the_table_is_aligned_and_holds_no_control_characters(linkwalk):
     write("queries.csv", "name,note\nNA,\x1b[2J\n東京,b\n")
     assert linkwalk("match queries.csv --names names.csv").splitlines() == [
-        "name  note  match_id  match_name  match_score",
-        "NA    [2J   3         NA          1.0000",
+        "name  note  match_id  match_name  match_score  match_verdict  match_reason",
+        "NA    [2J   3         NA          1.0000       safe           the same name",
         "東京  b               (no match)",
     ]
 
@@ -91,7 +99,7 @@ def test_formulas_stay_text_and_signed_numbers_stay_numbers(linkwalk):
     write("queries.csv", "name,@a,b,c\n=SUM(A1),+1+1,-12.5,-x\n")
     header, row = rows(linkwalk("match queries.csv --names names.csv --format csv"))
     assert header[1] == "'@a"
-    assert row == ["'=SUM(A1)", "'+1+1", "-12.5", "'-x", "5", "'=SUM(A1)", "1.0000"]
+    assert row[:7] == ["'=SUM(A1)", "'+1+1", "-12.5", "'-x", "5", "'=SUM(A1)", "1.0000"]
 
 
 def test_a_column_of_an_earlier_run_is_not_overwritten(linkwalk):
@@ -141,7 +149,9 @@ def test_output_is_utf_8_whatever_the_locale():
         env=os.environ | {"PYTHONIOENCODING": "ascii"},
         capture_output=True,
     )
-    assert done.stdout.decode().splitlines()[1:] == ["socgen,4,Société Générale,1.0000"], done.stderr
+    assert done.stdout.decode().splitlines()[1:] == ["socgen,4,Société Générale,1.0000,safe,the same name"], (
+        done.stderr
+    )
 
 
 @pytest.mark.parametrize(

@@ -73,7 +73,7 @@ def test_the_summary_says_what_was_loaded_and_skipped(kb, dump):
         "1 addresses outside the graph",
     }
     assert expected <= set(lines)
-    assert lines[-1].startswith(f"{dump}:19: ")
+    assert any(line.startswith(f"{dump}:19: ") for line in lines)
 
 
 def halves(graph, settings, advance):

@@ -44,9 +44,9 @@ def channel(server):
 )
 def test_the_client_answers_as_the_library_does(client, linker, document, options):
     remote, local = client.link(document, options), linker.link(document, options)
-    assert vars(remote) | {"timings": remote.timings.keys() >= {"optimisation", "total"}} == vars(local) | {
-        "timings": True
-    }
+    assert vars(remote) | {"timings": remote.timings.keys() >= local.timings.keys() - {"extract"}} == vars(
+        local
+    ) | {"timings": True}
 
 
 def test_the_other_calls_answer_as_the_library_does(client, linker):
@@ -151,6 +151,7 @@ def test_health_and_reflection_are_served(channel):
         "ListCandidates",
         "Match",
         "Describe",
+        "GetEntities",
     ]
 
 

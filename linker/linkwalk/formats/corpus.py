@@ -90,14 +90,19 @@ def _suffix(path: Path) -> str:
 
 def _page(stream: BufferedReader) -> Record:
     """The visible text. Offsets count in that, so it is written back with the answers."""
-    from inscriptis import get_text
     from inscriptis.css_profiles import CSS_PROFILES
+    from inscriptis.html_engine import Inscriptis
     from inscriptis.model.config import ParserConfig
+    from lxml import etree
     from w3lib.encoding import html_to_unicode
 
     html = html_to_unicode(None, whole(stream, limits.MESSAGE_BYTES))[1]
+    tree = etree.HTML(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
+    for hidden in tree.xpath("//*[@hidden] | //template") if tree is not None else ():
+        hidden.set("style", "display: none")
     try:
-        text = get_text(html, ParserConfig(CSS_PROFILES["strict"], table_cell_separator="\t"))
+        config = ParserConfig(CSS_PROFILES["strict"], table_cell_separator="\t")
+        text = "" if tree is None else Inscriptis(tree, config).get_text()
     except RecursionError as error:
         raise InvalidInput("the page is nested too deeply; save its text") from error
     text = re.sub(r"(?m)^ +|(?<! ) +(?=\t|$)", "", text).strip()

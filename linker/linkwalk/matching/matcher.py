@@ -39,9 +39,7 @@ INDEX_LAYOUT = Layout(
 _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
 _CERTAIN_FIRST = 1000.0
-_CONTRADICTED = (
-    0.25  # of its score, a contradicted name keeps this much: no match, and still above a stranger
-)
+_CONTRADICTED = 0.2  # of its score is left to a contradicted name: no match, yet above a stranger
 _EQUAL_ODDS = 9.0  # the least of a name that equals the query
 _EQUAL_LEAD = 3.0  # over any name that does not
 

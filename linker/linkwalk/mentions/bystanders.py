@@ -20,7 +20,9 @@ def bystanders(passage: Passage, mentions: Sequence[Mention], limit: int) -> lis
     if not limit or not mentions or not len(passage):
         return []
     starts, ends = _runs(passage)
-    spans = np.array(sorted([(-1, -1), *((one.start or 0, one.end or 0) for one in mentions)]))
+    spans = np.array(
+        sorted([(-len(passage.text), -1), *((one.start or 0, one.end or 0) for one in mentions)])
+    )
     before = spans[:, 0].searchsorted(starts, "right") - 1
     distances = np.minimum(starts - spans[before, 0], abs(spans[:, 0].take(before + 1, mode="clip") - starts))
     free = (spans[before, 1] < ends).nonzero()[0]

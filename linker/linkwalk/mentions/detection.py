@@ -10,6 +10,7 @@ from linkwalk.candidates.corrections import Corrections
 from linkwalk.mentions.features import rivals, span_features
 from linkwalk.mentions.network import Inputs, Network, inputs_of, log_odds, probability
 from linkwalk.mentions.proposals import Proposals, propose
+from linkwalk.mentions.vouching import vouched
 from linkwalk.store.extract.tables import Extract
 from linkwalk.text.passage import Passage
 from linkwalk.types.arrays import Array, Flags, Floats, Ints
@@ -18,6 +19,7 @@ from linkwalk.types.ragged import among
 
 WORTH_LINKING = 0.06
 LIKELY = 0.5  # a span that has no link is a mention from here on
+LONGER = 0.3  # for each further word of a name that is vouched for, against one that lies inside it
 _CARRIED = ("first.", "last.", "before.", "after.", "gap_")  # the second step sees all but these
 
 
@@ -42,6 +44,7 @@ class Suspects:
     numbers: Ints
     features: Inputs
     chances: Floats
+    vouched: Flags
 
     def mentions(self) -> list[Mention]:
         text = self.proposals.passage.text
@@ -52,7 +55,7 @@ class Suspects:
 
     def take(self, kept: Array) -> "Suspects":
         features = Inputs(self.features.names, self.features.values[kept])
-        return Suspects(self.proposals, self.numbers[kept], features, self.chances[kept])
+        return Suspects(self.proposals, self.numbers[kept], features, self.chances[kept], self.vouched[kept])
 
     def apart(self, worth: Floats) -> Ints:
         """Those that overlap none of more worth, in the order of the text. A worth of 0 leaves one out."""
@@ -83,7 +86,8 @@ def suspects_in(
     if not len(passage) or not len(proposals := propose(extract, passage, defined, corrections.pinned_keys)):
         return None
     features = span_features(extract, proposals)
-    chances = probability(network(features)[:, 0])
+    added = vouched(extract, proposals, features)
+    chances = probability(network(features)[:, 0] + added)
     for number in among(proposals.keys, corrections.pinned_keys).nonzero()[0].tolist():
         text = passage.text[slice(*proposals.offsets[number])]
         if corrections.covers(text, passage.cased and text.islower()):
@@ -93,7 +97,7 @@ def suspects_in(
         if mention.start is not None:
             marked[mention.start + 1 : (mention.end or 0) + 1] = 1
     before, upto = marked.cumsum()[proposals.offsets.T]
-    everything = Suspects(proposals, np.arange(len(proposals)), features, chances)
+    everything = Suspects(proposals, np.arange(len(proposals)), features, chances, added > 0)
     return everything.take((chances >= WORTH_LINKING) & (before == upto))
 
 
@@ -124,10 +128,14 @@ def decide(
     A pinned name is sure, and still gives way to a longer name that is likely.
     """
     mention, link = probability(network(features)).T
+    sure = features.values[:, features.names.index("link.confidence")]
+    mention = np.maximum(mention, suspects.chances * suspects.vouched)
+    link = np.maximum(link, suspects.chances * suspects.vouched * sure)
     link = np.where(pinned, 1, link * features.values[:, features.names.index("link.found")])
     worth = (mention + link) * ((mention >= LIKELY) | (link >= max(min_confidence, WORTH_LINKING)))
+    sizes = (suspects.proposals.stops - suspects.proposals.firsts)[suspects.numbers]
+    worth = worth + (worth > 0) * suspects.vouched * LONGER * (sizes - 1)
     if pinned.any():
-        sizes = (suspects.proposals.stops - suspects.proposals.firsts)[suspects.numbers]
         worth = np.where(pinned | (mention >= LIKELY), 2 + sizes + pinned / 2 + worth / 5, worth)
     chosen = suspects.apart(worth)
     return chosen, link[chosen]

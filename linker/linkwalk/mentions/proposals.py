@@ -94,6 +94,8 @@ def propose(extract: Extract, passage: Passage, defined: Mapping[str, str], pinn
     if extract.holds != "terms":
         ordinary = (name_share(counts) < ORDINARY) & (total(counts) > ORDINARY_USES) & ~passage.high
         possible &= ~(single & ordinary[firsts]) & (~function | passage.high | ~passage.tells_case)[firsts]
+    if len(pinned):
+        possible |= among(words.keys(firsts, stops), pinned)
     firsts, stops = firsts[possible], stops[possible]
 
     keys = words.keys(firsts, stops)

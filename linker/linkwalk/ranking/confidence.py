@@ -12,6 +12,8 @@ from linkwalk.ranking.view import Features
 from linkwalk.text import english
 from linkwalk.types.arrays import Array, Floats
 
+LONG_NAME = 10  # letters; two such names are seldom one letter apart by chance
+_SET_BY_HAND = {"slip": 0.5}  # where a ranking file has no weight; edited text has too few typos to fit on
 _AS_THEY_ARE = """
     topic pagerank anchored anchor_share not_a_firm typo clipped common_noun shared_neighbour closest_mention
     abstract_in_text nearby_meaning mention_meaning described_nearby_meaning name_meaning has_abstract same_words
@@ -40,6 +42,7 @@ def evidence(outcome: Outcome) -> Features:
         "own_name": np.maximum(won["title"], won["redirect"]),
         "several_words": named & (won.context.telling.sizes[won.candidates.slots] > 1),
         "qualified": won["qualified_title"],
+        "slip": won["typo"] * np.array([len(slot.name) >= LONG_NAME for slot in slots]),
         "unnamed": unnamed,
         "unnamed_similarity": unnamed * won.candidates.similarity**2,
         "unnamed_share": unnamed * outcome.shares()[rows],
@@ -50,7 +53,7 @@ def evidence(outcome: Outcome) -> Features:
 
 def confidences(outcome: Outcome, features: Features, calibration: Mapping[str, float]) -> Floats:
     """For each slot: 0 with no candidate, and 1 with a fixed one."""
-    weights = np.array([calibration.get(name, 0.0) for name in features])
+    weights = np.array([calibration.get(name, _SET_BY_HAND.get(name, 0.0)) for name in features])
     return by_slot(outcome, probability(weights @ np.array(list(features.values()))), fixed=1)
 
 

@@ -32,4 +32,4 @@ def test_gold_follows_redirects_and_leaves_out_what_the_graph_lacks(linker):
 def test_plain_text_is_scored_on_spans_and_entities_together(linker):
     document = Document("From Lyon to Berlin by bus", [Mention("Lyon", 5, 9), Mention("bus", 23, 26)])
     figures = end_to_end(linker, [Gold(document, [[f"{DBR}Lyon"], [f"{DBR}Rome"]])], Options())
-    assert figures == {"precision": 50, "recall": 50, "f1": 50}
+    assert figures.items() >= {"precision": 50, "recall": 50, "f1": 50}.items()

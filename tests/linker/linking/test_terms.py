@@ -20,6 +20,8 @@ short,Short stature,,root,A height well below the norm.
 kidney,"Failure, Kidney",,root,The kidneys no longer filter the blood.
 d1,Diabetes type I,,root,The pancreas makes no insulin.
 d2,Diabetes type II,,root,The body resists insulin.
+skin,Dry skin,,root,Skin that lacks moisture.
+heart,Heart murmur,,root,An extra sound of the heart.
 deaf,Hearing loss,,root,Being unable to hear.
 """
 
@@ -84,9 +86,8 @@ def test_examples_add_names_and_fitting_does_not_see_a_documents_own(database, k
         return json.dumps({"text": text, "mentions": [mention]}) + "\n"
 
     lines = [line(f"Case {n} had convulsions at night.", "convulsions", "fit") for n in range(3)]
-    golds = read_gold(
-        written(tmp_path / "gold.jsonl", "".join(lines) + line("It was uraemia.", "uraemia", "kidney")), print
-    )
+    lines.append(line("It was uraemia.", "uraemia", "kidney"))
+    golds = read_gold(written(tmp_path / "gold.jsonl", "".join(lines)), print)
     load(database, kb, terms, examples=golds)
     with Linker(kb) as linker:
         assert titles(linker.link(Document(mentions=["convulsions", "uraemia"]))) == ["fit", "kidney"]

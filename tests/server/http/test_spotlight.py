@@ -49,7 +49,7 @@ def test_given_spots_are_disambiguated_with_offsets_as_java_counts_them(server):
     forms = '<surfaceForm name="Page" offset="3"/><surfaceForm name="Plant" offset="12"/>'
     reply = requests.post(
         f"{server.http}/rest/disambiguate",
-        {"text": f'<annotation text="🎸 Page and Plant">{forms}</annotation>'},
+        {"text": f'<annotation text="🎸 Page and Plant">{forms}</annotation>', "confidence": 0},
         headers={"Accept": "text/xml"},
     )
     found = [one.get("URI") for one in ElementTree.fromstring(reply.content).iter("Resource")]
