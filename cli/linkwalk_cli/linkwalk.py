@@ -1,5 +1,6 @@
 """The `linkwalk` command. Heavy modules are imported by the subcommand that needs them."""
 
+import gc
 import os
 from importlib.metadata import version
 from typing import Annotated
@@ -37,7 +38,9 @@ def _linkwalk(
 
 
 def main() -> None:
-    os.environ.setdefault(
-        "OPENBLAS_NUM_THREADS", "1"
-    )  # the matrices are small, and its threads would only spin
-    run(app)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin on small matrices
+    gc.set_threshold(100_000)  # the imports make many objects that all stay
+    try:
+        run(app)
+    finally:
+        gc.freeze()  # and the interpreter need not walk them as it ends

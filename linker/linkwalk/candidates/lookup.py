@@ -55,7 +55,7 @@ def look_up(
     worded = words.search(any_word, levels >= Lookup.WORDS, limit)
     found = [exact, typos, _routed(*worded, 0), _clipped(extract, slots, levels >= Lookup.NEAR)]
 
-    far = (levels >= Lookup.LOOSE) & ~known
+    far = (levels >= Lookup.LOOSE) & ~known & words.has_unseen
     far[typos.slots] = far[exact.slots[exact.routes & NAMED > 0]] = False
     if far.any():
         far[worded[0][np.minimum(*words.coverage(*worded)) > CLOSE]] = False

@@ -23,6 +23,12 @@ class WordQuery:
         self._weights = extract.rarity(self._stems)
         self._totals = np.bincount(self._owners, self._weights, len(names))
 
+    @property
+    def has_unseen(self) -> Flags:
+        """Whether each name has a word that no page has, as a misspelt one does. So has a name with no words."""
+        unseen = self._extract.pages.counts("stem", self._stems) == 0
+        return np.asarray((np.bincount(self._owners, unseen, len(self._totals)) > 0) | (self._totals == 0))
+
     def coverage(self, names: Ints, pages: Ints) -> tuple[Floats, Floats]:
         """The share of each name that its page has, and of the page that the name has."""
         if not len(self._keys):

@@ -86,8 +86,8 @@ def suspects_in(
     if not len(passage) or not len(proposals := propose(extract, passage, defined, corrections.pinned_keys)):
         return None
     features = span_features(extract, proposals)
-    added = vouched(extract, proposals, features)
-    chances = probability(network(features)[:, 0] + added)
+    odds = network(features)[:, 0]
+    chances = probability(raised := vouched(extract, proposals, features, odds))
     for number in among(proposals.keys, corrections.pinned_keys).nonzero()[0].tolist():
         text = passage.text[slice(*proposals.offsets[number])]
         if corrections.covers(text, passage.cased and text.islower()):
@@ -97,7 +97,7 @@ def suspects_in(
         if mention.start is not None:
             marked[mention.start + 1 : (mention.end or 0) + 1] = 1
     before, upto = marked.cumsum()[proposals.offsets.T]
-    everything = Suspects(proposals, np.arange(len(proposals)), features, chances, added > 0)
+    everything = Suspects(proposals, np.arange(len(proposals)), features, chances, raised > odds)
     return everything.take((chances >= WORTH_LINKING) & (before == upto))
 
 

@@ -7,33 +7,54 @@ import numpy as np
 from linkwalk.mentions.network import Inputs
 from linkwalk.mentions.proposals import Proposals
 from linkwalk.store.extract.tables import Extract
+from linkwalk.text.passage import COMMA, SPACE
 from linkwalk.text.tokens import CASELESS
-from linkwalk.types.arrays import Floats
+from linkwalk.types.arrays import Flags, Floats
 
-FEW_PAGES, MANY_PAGES = 1_000, 30_000
+# Pages up to which a list is short, and from which it is as long as those that were fitted on.
+NAMES_PAGES, TERMS_PAGES = (1_000, 30_000), (2_000, 40_000)
 OF_A_SHORT_LIST = 4.8  # log odds
-OF_A_CASELESS_NAME = 8.0
+IN_A_LIST, SURE_ODDS = 2.0, 1.0  # of a term beside one that is sure
+OF_A_CASELESS_NAME = 2.5  # at least
 LEAST_LINK_RATE = 0.02
 
 
-def vouched(extract: Extract, spans: Proposals, features: Inputs) -> Floats:
-    """Log odds to add for spans that are exactly a page's name.
+def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) -> Floats:
+    """The log odds of each span, raised for some that are a page's name.
 
-    A short list has few names by chance, so a capitalised "Plant" is its own though the word is ordinary. And the
-    networks have seen no script without capitals.
+    A short list has few names by chance, so a capitalised "Plant" is its own though the word is ordinary. A term
+    in a list of terms is one too. And the networks have seen no script without capitals.
     """
 
-    def feature(name: str) -> Floats:
-        return features.values[:, features.names.index(name)]
+    def feature(*names: str) -> Flags:
+        return np.asarray(features.values[:, [features.names.index(name) for name in names]].any(axis=1))
 
-    named = spans.exact & (feature("entity") + feature("redirect") + feature("listing") > 0)
-    runs_on = sum(feature(f"cuts_run_{side}") * (1 - feature(f"{side}.and")) for side in ("before", "after"))
-    alone = runs_on + feature("first.function") * feature("first.opens") == 0
-    capitalised = (feature("first.high") * feature("tells_case") > 0) & (extract.holds != "terms")
-    shortness = min(max(log(MANY_PAGES / extract.pages.size) / log(MANY_PAGES / FEW_PAGES), 0), 1)
+    named = feature("entity", "redirect", "listing")
+    if extract.holds == "terms":
+        own = ~feature("cuts_name_before", "cuts_name_after", "first.function")
+    else:
+        own = spans.exact & feature("first.high") & feature("tells_case")
+        own &= ~(feature("first.function") & feature("first.opens"))
+        for side in ("before", "after"):
+            own &= ~(feature(f"cuts_run_{side}") & feature(f"{side}.high", f"{side}.digits", f"{side}.of"))
+    few, many = TERMS_PAGES if extract.holds == "terms" else NAMES_PAGES
+    shortness = min(max(log(many / extract.pages.size) / log(many / few), 0), 1)
     caseless = (spans.passage.words.tokens.shapes[spans.firsts] == CASELESS) & (
         np.diff(spans.offsets)[:, 0] > 1
     )
-    caseless &= feature("link_rate") > log(LEAST_LINK_RATE) / 3
-    odds = (alone & capitalised) * OF_A_SHORT_LIST * shortness + caseless * OF_A_CASELESS_NAME
-    return np.asarray(named * odds, np.float32)
+    caseless &= spans.exact & (
+        features.values[:, features.names.index("link_rate")] > log(LEAST_LINK_RATE) / 3
+    )
+    raised = odds + (named & own) * np.float32(OF_A_SHORT_LIST * shortness)
+    if extract.holds == "terms":
+        raised += (
+            named & own & _listed_with(spans, named & (odds > SURE_ODDS), feature("after.and"))
+        ) * IN_A_LIST
+    return np.asarray(np.where(named & caseless, np.maximum(raised, OF_A_CASELESS_NAME), raised), np.float32)
+
+
+def _listed_with(spans: Proposals, sure: Flags, before_and: Flags) -> Flags:
+    """Whether a comma or an "and" alone parts each span from a sure one."""
+    parted = before_and | (spans.passage.gaps[spans.stops] == COMMA | SPACE)
+    following = np.where(parted, spans.stops + before_and, -1)
+    return np.isin(following, spans.firsts[sure]) | np.isin(spans.firsts, following[sure])

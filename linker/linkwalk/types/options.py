@@ -122,7 +122,7 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings("fitted", Lookup.LOOSE, 30, steps=6, children=4, restarts=2, bystanders=20),
+    "accurate": Settings("fitted", Lookup.LOOSE, 40, steps=6, children=4, restarts=2, bystanders=20),
     "fast": Settings("fitted", Lookup.NEAR, 10, steps=2, children=2, restarts=1, shortlist=6),
     "paper": Settings(
         "paper", Lookup.GRAMS, 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0

@@ -40,10 +40,6 @@ def test_names_are_linked_against_a_slice_of_wikigraph(data, database, kb, linke
     write_slice(tmp_path, golds, data / "wikigraph")
     load(database, kb, tmp_path, dimensions=64)
     linker = linker_of(kb)
-    print(
-        evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy,
-        [end_to_end(linker, golds, Options(), c)["f1"] for c in (str, lower)],
-    )
     assert evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy > 85
     assert end_to_end(linker, golds, Options())["f1"] > 75
     assert end_to_end(linker, golds, Options(), lower)["f1"] > 65
@@ -54,10 +50,6 @@ def test_terms_are_linked_against_a_whole_vocabulary(data, database, kb, linker_
     golds = read_gold(folder / "tune.jsonl", print)[: 2 * DOCUMENTS]
     load(database, kb, folder / "names.csv.gz", folder / "edges.csv.gz")
     linker = linker_of(kb)
-    print(
-        evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy,
-        end_to_end(linker, golds, Options())["f1"],
-    )
     assert evaluate(linker, golds, Options(min_confidence=0)).micro_accuracy > 75
     assert end_to_end(linker, golds, Options())["f1"] > 62
 

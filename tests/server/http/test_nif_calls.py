@@ -36,6 +36,7 @@ def test_given_mentions_are_answered_and_none_is_added(server):
 def test_plain_text_is_annotated(server):
     assert links(answer(server, "annotate", request_for(TEXT, []))[0]) == [
         (2, 6, f"{DBR}Jimmy_Page"),
+        (11, 16, "http://aksw.org/notInWiki/Qzxvw"),
         (21, 33, f"{DBR}Robert_Plant"),
     ]
 

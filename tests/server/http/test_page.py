@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from tests.support.browsing import chromium_page
 from tests.support.graphs import load, written
 
-TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nSo did Dorrit Vantongel."
+TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nTheir driver was called Dorrit Vantongel."
 PATIENT = {"timeout": 60_000}
 
 

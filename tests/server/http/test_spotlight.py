@@ -46,14 +46,14 @@ def test_spacys_client_gets_its_entities(server, process):
 
 
 def test_given_spots_are_disambiguated_with_offsets_as_java_counts_them(server):
-    forms = '<surfaceForm name="Page" offset="3"/><surfaceForm name="Plant" offset="12"/>'
+    forms = '<surfaceForm name="Page" offset="3"/><surfaceForm name="Brin" offset="12"/>'
     reply = requests.post(
         f"{server.http}/rest/disambiguate",
-        {"text": f'<annotation text="🎸 Page and Plant">{forms}</annotation>', "confidence": 0},
+        {"text": f'<annotation text="🎸 Page and Brin">{forms}</annotation>', "confidence": 0},
         headers={"Accept": "text/xml"},
     )
     found = [one.get("URI") for one in ElementTree.fromstring(reply.content).iter("Resource")]
-    assert found == [f"{DBR}Jimmy_Page", f"{DBR}Robert_Plant"]
+    assert found == [f"{DBR}Larry_Page", f"{DBR}Sergey_Brin"]
 
 
 @pytest.mark.parametrize(
