@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from enum import StrEnum, auto
 from functools import partial
+from importlib import import_module
 from io import BufferedReader
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
@@ -119,6 +120,7 @@ def link(
             client = client_of(server, kb, has_models=bool(ranking or matcher or detector), drawn=drawn)
             results = stack.enter_context(client).link_many(documents, writer.needed())
         else:
+            _import_driver()
             from linkwalk.linking.batches import link_all
             from linkwalk.linking.engine import Engine
             from linkwalk.runtime.cores import cores
@@ -143,6 +145,17 @@ def link(
         notices.print(BROWSER_HINT if offered else "Nothing was linked, so there is nothing to draw")
     if writer.refused:
         raise InvalidInput(f"{writer.refused:,} document{'s were' if writer.refused > 1 else ' was'} refused")
+
+
+def _import_driver() -> None:
+    """Neo4j's driver imports pandas and Arrow where they are installed. That is a quarter of a short run."""
+    unneeded = [name for name in ("pandas", "pyarrow") if name not in sys.modules]
+    sys.modules.update(dict.fromkeys(unneeded, cast(Any, None)))
+    try:
+        import_module("neo4j")
+    finally:
+        for name in unneeded:
+            del sys.modules[name]
 
 
 def _check_outputs(outputs: Sequence[Path], files: Sequence[Path]) -> None:
