@@ -17,7 +17,7 @@ from benchmarks.release import release_programs
 from linkwalk import Client, Document, Mention, Options
 from tests.support.processes import program, running_server
 
-WARM_ROUNDS, ROUNDS = 3, 7
+WARM_ROUNDS, ROUNDS = 2, 5
 CLIENTS = 8
 
 

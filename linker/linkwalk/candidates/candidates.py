@@ -1,7 +1,7 @@
 """The entities that each slot may mean, as columns."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -41,7 +41,7 @@ class Candidates(NamedTuple):
         return np.asarray(self.routes & ROUTES[route] > 0)
 
     def take(self, rows: Array) -> "Candidates":
-        return self._make([column[rows] for column in self])
+        return Candidates(*[cast(Array, column)[rows] for column in self])
 
 
 def plain_candidates(
