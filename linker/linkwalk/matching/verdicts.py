@@ -9,7 +9,7 @@ from linkwalk.types.arrays import Doubles, Floats, Ints
 
 SAFE, REVIEW, NO_MATCH = "safe", "review", "no match"
 # Chosen on the dev splits.
-SAFE_SCORE = 0.9
+SAFE_SCORE = 0.97
 LEAST_SCORE = 0.3
 RIVALRY = (
     0.5  # the power of its rivals' odds that a match is divided by; at 1, two equal names would get half each
