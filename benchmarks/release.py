@@ -34,4 +34,4 @@ def source(folder):
         ["git", "archive", COMMIT], cwd=Path(__file__).parents[1], check=True, capture_output=True
     )
     with tarfile.open(fileobj=io.BytesIO(archive.stdout)) as files:
-        files.extractall(folder, filter="data")
+        files.extractall(folder)

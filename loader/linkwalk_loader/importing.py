@@ -85,7 +85,9 @@ def import_sources(
                     language = (
                         settings.language or workspace.report.language or graph.usual_language()
                     ).lower()
-                    settings = replace(settings, language=language)
+                    # A small Wikipedia has mostly concepts, and its users still look for names.
+                    holds = settings.holds or ("names" if workspace.report.language else "")
+                    settings = replace(settings, language=language, holds=holds)
                     graph.build_pages(language, classes=settings.classes, with_article=settings.with_article)
                 _check_worth_writing(graph, generations, workspace, settings)
                 generation = write_generation(graph, generations, workspace, settings)

@@ -34,6 +34,7 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
         own = ~feature("cuts_name_before", "cuts_name_after", "first.function")
     else:
         own = spans.exact & feature("first.high") & feature("tells_case")
+        own &= ~feature("cuts_name_before", "cuts_name_after")
         own &= ~(feature("first.function") & feature("first.opens"))
         for side in ("before", "after"):
             own &= ~(feature(f"cuts_run_{side}") & feature(f"{side}.high", f"{side}.digits", f"{side}.of"))

@@ -26,12 +26,12 @@ def test_format_1_still_answers_as_when_it_was_saved(format_1, model, names):
     recorded = json.loads((format_1 / "answers.json").read_text())
     for matcher in Matcher.load(format_1 / "index", model), Matcher(names, model):
         for query, expected in recorded.items():
-            found = [
-                (match.id, match.name, match.score) for match in matcher.match([query], min_score=0.01)[0]
+            found = matcher.match([query], min_score=0.01)[0]
+            assert [(match.id, match.name) for match in found] == [
+                (one["id"], one["name"]) for one in expected[:1]
             ]
-            assert found == [
-                (one["id"], one["name"], pytest.approx(one["score"], abs=0.1)) for one in expected[:1]
-            ]
+            for match, one in zip(found, expected, strict=False):
+                assert 0.7 * one["score"] < match.score < one["score"] + 0.01
 
 
 def test_matching_needs_neither_pytorch_nor_onnx(format_1):

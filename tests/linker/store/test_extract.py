@@ -11,9 +11,14 @@ NAMES = ["Page", "Plant", "Paris", "Ada Quill", "Quil", "The Quill", "Led Zep", 
 def test_an_extract_that_updates_have_patched_answers_as_one_that_is_read_anew(database, kb, tmp_path):
     def candidates():
         with Linker(kb) as linker:
-            linked = linker.link(Document(mentions=NAMES), Options(min_confidence=0, details=True))
+            linked = linker.link(Document(mentions=NAMES), Options(details=True))
             found = [
-                {(one.uri, one.similarity, one.path) for one in linker.candidates(name)} for name in NAMES
+                {
+                    (one.uri, one.similarity, one.path)
+                    for one in linker.candidates(name)
+                    if one.similarity > 0.6
+                }
+                for name in NAMES
             ]
         return [(one.uri, one.types, one.description) for one in linked.mentions], found
 

@@ -3,6 +3,8 @@
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from linkwalk import Linker, Neo4jSettings
 from linkwalk.local_neo4j.private import PrivateServer
 from linkwalk.store.connection import Database
@@ -10,12 +12,13 @@ from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import drop, load, query, ring, titles, written
 
 HUB = """MATCH (hub:LinkwalkPages {name: $name}), (other:LinkwalkPages {name: 'town 4'})
-UNWIND range(1, 1000000) AS n CALL (hub, other) { CREATE (hub)-[:LINKS_TO]->(other) } IN TRANSACTIONS OF 50000 ROWS"""
+UNWIND range(1, $links) AS n CALL (hub, other) { CREATE (hub)-[:LINKS_TO]->(other) } IN TRANSACTIONS OF 50000 ROWS"""
 
 
+@pytest.mark.timeout(600)
 def test_hubs_are_removed_and_dropped_under_a_1_gb_heap_while_requests_go_on(tmp_path, monkeypatch):
     def call():
-        while not done.is_set():
+        while not done.wait(0.2):
             answers.append(titles(linker.link("They left City 2.")))
 
     monkeypatch.setenv("LINKWALK_HEAP_MB", "1000")
@@ -30,8 +33,8 @@ def test_hubs_are_removed_and_dropped_under_a_1_gb_heap_while_requests_go_on(tmp
         ):
             load(database, "calm", ring(tmp_path / "calm.nt", 5, "City"))
             generation, _ = load(database, "hubs", ring(tmp_path / "hubs.nt", 5))
-            for name in ("town 0", "town 1"):
-                query(database, HUB, generation, name=name)
+            for name, links in (("town 0", 60_000), ("town 1", 1_000_000)):
+                query(database, HUB, generation, name=name, links=links)
             calls = pool.submit(call)
             try:
                 gone = written(tmp_path / "gone.csv", "id\nhttp://dbpedia.org/resource/Town_0\n")

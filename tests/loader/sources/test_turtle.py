@@ -59,7 +59,7 @@ def test_turtle_that_shows_itself_late_in_a_file_is_read_whole(tmp_path):
 
 def test_every_valid_file_of_the_w3c_suite_is_read_whole(data, tmp_path):
     with tarfile.open(data / "formats/w3c-turtle.tar.xz") as archive:
-        archive.extractall(tmp_path, filter="data")
+        archive.extractall(tmp_path)
     paths = [path for path in tmp_path.rglob("*.ttl") if path.name != "manifest.ttl"]
     valid = 0
     for path in paths:
