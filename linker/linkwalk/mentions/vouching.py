@@ -33,7 +33,8 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
     if extract.holds == "terms":
         own = ~feature("cuts_name_before", "cuts_name_after", "first.function")
     else:
-        own = spans.exact & feature("first.high") & feature("tells_case")
+        own = spans.exact & feature("first.high") & feature("cased")
+        own &= feature("tells_case") | ~feature("sentence_needless_capitals")
         own &= ~feature("cuts_name_before", "cuts_name_after")
         own &= ~(feature("first.function") & feature("first.opens"))
         for side in ("before", "after"):
