@@ -2,6 +2,7 @@
 
     python -m benchmarks.loading compare SOURCE   time an import, and a replay of its queries with nothing to prepare
     python -m benchmarks.loading import SOURCE    time an import, and report its peak memory
+    python -m benchmarks.loading release SOURCE   time `loader import`, embedding and all, beside the release's
 
 The stand-in embedder returns constant vectors of the usual size, so that Neo4j's writes stay the same.
 `compare` records the queries in a first, untimed import, which also warms the JVM for both sides.
@@ -10,6 +11,7 @@ Give each run an empty LINKWALK_HOME: it leaves its knowledge bases behind.
 
 import pickle
 import resource
+import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -19,11 +21,13 @@ from unittest.mock import patch
 import numpy as np
 import psutil
 
+from benchmarks.release import release_programs
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import Generation
 from linkwalk_loader.importing import ImportSettings, import_sources
 from linkwalk_loader.publishing.generations import locked
 from linkwalk_loader.publishing.writer import Writer
+from tests.support.processes import program
 
 
 def constant(graph, settings, advance):
@@ -89,6 +93,18 @@ def import_alone(database, source):
     print(f"loader {seconds:.0f} s; peak memory {peak:.2f} GB, or {own / 1e9:.2f} GB without mapped files")
 
 
+def beside_release(_, source):
+    def seconds(path, kb):
+        started = time.perf_counter()
+        subprocess.run([path, "import", source, "--kb", kb], check=True, capture_output=True)
+        return time.perf_counter() - started
+
+    before, now = seconds(release_programs() / "loader", "by_release"), seconds(program("loader"), "timed")
+    print(f"the release {before:.0f} s; the loader {now:.0f} s, {now / before:.2f} times that")
+
+
 if __name__ == "__main__":
     with Database() as opened:
-        {"compare": compare, "import": import_alone}[sys.argv[1]](opened, sys.argv[2])
+        {"compare": compare, "import": import_alone, "release": beside_release}[sys.argv[1]](
+            opened, sys.argv[2]
+        )
