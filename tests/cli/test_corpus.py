@@ -6,6 +6,7 @@ from functools import partial
 import openpyxl
 
 from linkwalk import Document, Options
+from linkwalk.formats.tallies import MENTION_COLUMNS
 from linkwalk.linking import batches
 from linkwalk.linking.engine import Engine
 from tests.support.graphs import DBR, load, written
@@ -27,6 +28,7 @@ def test_a_folder_becomes_a_table_of_mentions_and_one_of_entities(sample, tmp_pa
     written(folder / "c.txt", "They flew to Rome.")
     (folder / "d.txt").write_bytes("Lyon".encode("utf-16-le") * 9)
     (folder / "photo.png").write_bytes(b"\x89PNG")
+    written(folder / "earlier.csv", f"{','.join(MENTION_COLUMNS)}\na.txt,Rome\n")
     summary = tmp_path / "entities.csv"
     done = run("linkwalk", "link", folder.parent, *KB, "--format", "csv", "--summary", summary, status=1)
     found = [(row["id"][-6:], row["text"], row["start"]) for row in rows(done.stdout)]
@@ -51,6 +53,8 @@ def test_each_row_of_an_export_is_a_document_and_no_cell_is_a_formula(server, tm
     for name in ("export.csv", "export.xlsx"):
         found = rows(run("linkwalk", "link", tmp_path / name, *flags, "--types", "place").stdout)
         assert [(row["id"], row["label"]) for row in found] == [("'=1+1", "Rome"), ("c", "Lyon")]
+    piped = run("linkwalk", "link", *flags, "--types", "place", stdin=(tmp_path / "export.csv").read_bytes())
+    assert rows(piped.stdout) == found
     assert "--text-column" in one_line_error("linkwalk", "link", tmp_path / "export.csv", *flags[:2])
 
 

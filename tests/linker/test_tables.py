@@ -85,6 +85,24 @@ def test_commas_need_no_quotes_in_a_single_column(saved):
         assert list(table.rows) == [(2, ["Smith, John"])]
 
 
+STORIES = [
+    "Yoga in Rome.\n\nMind, text, and soul.\nSo it goes.",
+    "Voice, text, and data",
+    "line\n" * 80 + "end",
+    "word " * 30_000,
+]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("width", [1, 2])
+def test_prose_in_a_cell_is_neither_a_header_nor_several_rows(tmp_path, width, separator):
+    rows = [[text, "id"][:width] for text in ("text", *STORIES)]
+    with (tmp_path / "a.csv").open("w", newline="") as file:
+        csv.writer(file, delimiter=separator, quoting=csv.QUOTE_ALL).writerows(rows)
+    with open_table(tmp_path / "a.csv", [("text",)]) as table:
+        assert [cells for _, cells in table.rows] == rows[1:]
+
+
 FAULTS = {
     "no header": ("1,Acme\n", "no header row with 'id' and 'name'"),
     "empty file": ("", "no header row"),

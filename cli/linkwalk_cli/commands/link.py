@@ -105,7 +105,7 @@ def link(
     _check_outputs([path for path in (summary, doubts) if path], files)
     several = files != paths or len(files) > 1
     layout = Layout(
-        input_format,
+        input_format or ("table" if text_column and (piped or not several) else None),
         text_column,
         id_column,
         named=not piped and (several or output is Output.CSV or bool(doubts)),

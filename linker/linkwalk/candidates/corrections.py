@@ -40,7 +40,7 @@ class Corrections:
     def apply(self, slots: Sequence[Slot]) -> None:
         """What the caller has fixed stays so. A pin of "Apple" leaves an "apple" in a cased text alone."""
         for slot in slots if self.pinned or self.ignored else ():
-            names = (slot.short_form, slot.name) if slot.short_form else (slot.name,)
+            names = list(filter(None, (slot.short_form, normalise(slot.text), slot.name)))
             pinned = [self.pinned[name] for name in names if name in self.pinned]
             if slot.fixed:
                 continue

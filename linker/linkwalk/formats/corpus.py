@@ -1,19 +1,24 @@
 """Reads the documents of files and folders, one at a time."""
 
+import os
 import re
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from io import BufferedReader
 from pathlib import Path
 
+from linkwalk.formats import tallies
 from linkwalk.formats.jsonl import Record
 from linkwalk.formats.reading import format_of, read_documents, whole
 from linkwalk.formats.table import TABLE_SUFFIXES, has_header, open_table
+from linkwalk.runtime.terminal import warn
 from linkwalk.types import limits
 from linkwalk.types.documents import Document
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Failure
 
+STANDARD_INPUT = Path("-")
 HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
 _READ_IN_FOLDERS = (
     TABLE_SUFFIXES
@@ -35,7 +40,7 @@ class Layout:
 
 
 def corpus_files(paths: Sequence[Path], skip: Callable[[str], object]) -> list[Path]:
-    """A file that is named is always read. In a folder, only those with a known ending are."""
+    """A file that is named is always read. In a folder, only those with a known ending are, and no output."""
     files = []
     for path in paths:
         if not path.exists():
@@ -54,10 +59,24 @@ def corpus_files(paths: Sequence[Path], skip: Callable[[str], object]) -> list[P
             skip(
                 f"{len(inside) - len(known):,} of the files in {path}, which end in {', '.join(others[:10])}"
             )
+        for output in filter(_is_output, list(known)):
+            known.remove(output)
+            skip(f"{output}, which linkwalk wrote")
         if not known:
             raise InvalidInput(f"{path} holds no text, HTML, JSON Lines, NIF, CSV or workbook")
         files += known
     return list(dict.fromkeys(files))
+
+
+def _is_output(path: Path) -> bool:
+    """Standard output itself, or a table from an earlier run."""
+    with suppress(OSError):
+        if os.path.samestat(path.stat(), os.fstat(1)):
+            return True
+        if path.suffix.lower() == ".csv":
+            with path.open(encoding="utf-8-sig", errors="replace") as file:
+                return tuple(file.readline(200).strip().split(",")) in tallies.HEADERS
+    return False
 
 
 def form_of(stream: BufferedReader, name: str, layout: Layout) -> str:
@@ -71,7 +90,7 @@ def form_of(stream: BufferedReader, name: str, layout: Layout) -> str:
 
 def records_of(stream: BufferedReader, path: Path, form: str, layout: Layout) -> Iterator[Record]:
     if form == "table":
-        yield from _rows(path, layout)
+        yield from _rows(Path("/dev/stdin") if path == STANDARD_INPUT else path, layout)
         return
     for record in [_page(stream)] if form == "html" else read_documents(stream, form):
         if layout.named and not record.document.id:
@@ -117,6 +136,10 @@ def _rows(path: Path, layout: Layout) -> Iterator[Record]:
         )
     with open_table(path, [texts]) as table:
         text_at, id_at = table.position(texts) or 0, table.position((layout.id_column or "id",))
+        if earlier := [line for line in table.rivals if line < table.header_line]:
+            warn(
+                f"{path}: line {table.header_line}, not {earlier[0]}, is the header, and nothing above it is linked"
+            )
         if layout.id_column and id_at is None:
             raise InvalidInput(
                 f"{path}: --id-column {layout.id_column!r} is none of {', '.join(table.header)}"

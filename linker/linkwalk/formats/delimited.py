@@ -7,7 +7,6 @@ import re
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +14,22 @@ from linkwalk.types.errors import InvalidInput
 
 MAX_LINE_LENGTH = 1_000_000
 SEPARATORS = "\t,;|"
-_MAX_LINES_IN_TSV_CELL = 50
+csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
 _OPENERS: dict[str, Any] = {".gz": gzip.open, ".bz2": bz2.open, ".bzip2": bz2.open}
 
 Row = tuple[int, list[str]]
 
 _QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
+_STAYS_INSIDE_QUOTES = re.compile(r'(?:[^"\t]|"")*+')
 _ENDS_INSIDE_QUOTES = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+\Z')
 
 
 def rough_cells(line: str, separator: str) -> list[str]:
     """Good enough to recognise a header by."""
-    return (
-        _tab_cells(line) if separator == "\t" else [cell.strip().strip('"') for cell in line.split(separator)]
-    )
+    if separator == "\t":
+        return _tab_cells(line)
+    return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True))]
 
 
 def rows_of(path: Path, lines: Iterator[str], first_line: int, separator: str) -> Iterator[Row]:
@@ -79,18 +79,28 @@ def _tab_rows(lines: Iterator[str], number: int) -> Iterator[Row]:
     tabs = ahead[0].count("\t")
     while record := ahead.popleft() if ahead else next(lines, ""):
         if '"' in record and _ENDS_INSIDE_QUOTES.search(record):
-            ahead.extend(islice(lines, _MAX_LINES_IN_TSV_CELL - len(ahead)))
-            for _ in range(_continuation_lines(record, ahead, tabs)):
+            for _ in range(_continuation_lines(record, _looking_ahead(ahead, lines), tabs)):
                 record += ahead.popleft()
         yield number, _tab_cells(record)
         number += record.count("\n")
+
+
+def _looking_ahead(ahead: deque[str], lines: Iterator[str]) -> Iterator[str]:
+    yield from ahead
+    for line in lines:
+        ahead.append(line)
+        yield line
 
 
 def _continuation_lines(record: str, ahead: Iterable[str], tabs: int) -> int:
     """How many more lines complete a quoted cell that holds line breaks; 0 if its quote is just text."""
     for count, line in enumerate(ahead, start=1):
         record += line
-        if not _ENDS_INSIDE_QUOTES.search(record):
+        if len(record) > MAX_LINE_LENGTH:
+            break
+        if not _STAYS_INSIDE_QUOTES.fullmatch(line) and not _ENDS_INSIDE_QUOTES.search(record):
             broken = [cell for cell in record.removesuffix("\n").split("\t") if "\n" in cell]
             return count if record.count("\t") <= tabs and all(map(_QUOTED_CELL.fullmatch, broken)) else 0
+        if "\t" in line and record.count("\t") > tabs:
+            break
     return 0

@@ -7,7 +7,7 @@ sheet) and skips any title above it.
 import re
 import zlib
 from collections.abc import Generator, Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from itertools import chain, islice
 from pathlib import Path
@@ -157,11 +157,24 @@ def _text_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iter
             for line in head
         ]
         rough = [(number + 1, rough_cells(line, separators[number])) for number, line in enumerate(head)]
+        first = next((line for line, cells in rough if _is_header(cells, columns)), None)
+        inside = _inside_cells(path, head, first, separators[first - 1]) if first else set()
+        rough = [(line, ["…"] if line in inside else cells) for line, cells in rough]
         if line := _header_line(rough, columns, rivals):
             below: Iterator[str] = chain(head[line:], lines)
             if commented[line - 1] and not head[line - 1].startswith("#"):  # the header was in a comment
                 below = ("\n" if one.startswith("# ") else one for one in below)
             yield from rows_of(path, chain(head[line - 1 : line], below), line, separators[line - 1])
+
+
+def _inside_cells(path: Path, head: Sequence[str], first: int, separator: str) -> set[int]:
+    """The lines that go on with a quoted cell of the table that begins at `first`. Their words are no titles."""
+    inside = set(range(first, len(head) + 1))
+    closed = chain(head[first - 1 :], ['"'])  # the last cell may go on below the head
+    with suppress(InvalidInput):
+        for line, _ in rows_of(path, closed, first, separator):
+            inside.discard(line)
+    return inside
 
 
 def _workbook_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iterator[Row]:

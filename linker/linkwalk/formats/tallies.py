@@ -7,18 +7,12 @@ from dataclasses import dataclass, field
 from linkwalk.text.names import normalise
 from linkwalk.types.results import Link, LinkedDocument
 
-MENTION_COLUMNS = (
-    "id",
-    "text",
-    "start",
-    "end",
-    "uri",
-    "label",
-    "confidence",
-    "types",
-    "description",
-    "same_as",
+MENTION_COLUMNS = tuple("id text start end uri label confidence types description same_as".split())
+SUMMARY_COLUMNS = tuple("uri label mentions documents types description".split())
+DOUBT_COLUMNS = tuple(
+    "action name entity label mentions confidence linked context document alternatives".split()
 )
+HEADERS = MENTION_COLUMNS, SUMMARY_COLUMNS, DOUBT_COLUMNS
 DOUBTFUL = 0.15, 0.75  # the confidence of a link that is worth a person's look
 ALTERNATIVES = 3
 CONTEXT_CHARACTERS = 60
@@ -48,7 +42,7 @@ class Summary:
         self._about |= {uri: (one.label, "|".join(one.types), one.description) for uri, one in links.items()}
 
     def rows(self) -> Iterator[Row]:
-        yield "uri", "label", "mentions", "documents", "types", "description"
+        yield SUMMARY_COLUMNS
         for uri, count in self._mentions.most_common():
             yield uri, self._about[uri][0], count, self._documents[uri], *self._about[uri][1:]
 
@@ -70,18 +64,7 @@ class Doubts:
                 self._first.setdefault(name, (link, _context(linked.text, link), linked.id))
 
     def rows(self) -> Iterator[Row]:
-        yield (
-            "action",
-            "name",
-            "entity",
-            "label",
-            "mentions",
-            "confidence",
-            "linked",
-            "context",
-            "document",
-            "alternatives",
-        )
+        yield DOUBT_COLUMNS
         for name, count in self._counts.most_common():
             link, context, document = self._first[name]
             options = [(link.uri, link.label)] * bool(link.uri) + [

@@ -35,7 +35,7 @@ def answer(job: Job, piece: Piece, mentioned: Mentioned, outcome: Outcome, first
     if mentioned.suspects:
         kept, more = _kept(job, mentioned.suspects, mentioned.slots[given:], outcome, sure)
         slots = mentioned.slots[given + kept]
-        shown = context.column("correction")[slots] != IGNORE
+        shown = (context.column("correction")[slots] != IGNORE) | settings.explain
         if settings.types or settings.entities:
             shown &= wanted[slots] & (more >= settings.min_confidence)
         places, chances = np.append(places, given + kept[shown]), np.append(chances, more[shown])

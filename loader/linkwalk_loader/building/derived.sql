@@ -32,7 +32,9 @@ FROM (
 );
 CREATE TABLE terms AS
 SELECT spelling FROM declared
-WHERE is_class AND NOT is_schema AND (SELECT classes FROM subject_matter) AND spelling IN (FROM named);
+WHERE is_class AND NOT is_schema AND (SELECT classes FROM subject_matter) AND spelling IN (FROM named)
+UNION
+SELECT spelling FROM live_classes WHERE spelling IN (SELECT object FROM staged WHERE role = 'subclass');
 
 CREATE TABLE retired AS SELECT DISTINCT subject AS spelling FROM staged WHERE role = 'retired' AND lower(object) IN ('true', '1');
 CREATE TABLE replacements AS
@@ -73,6 +75,10 @@ WHERE role = 'article' AND starts_with(subject, 'https://' || getvariable('langu
 
 CREATE TABLE derived AS
 SELECT 'link' AS role, child AS subject, parent AS object, NULL::VARCHAR AS language FROM parents
+UNION ALL
+SELECT 'link', class.subject, filler.object, NULL
+FROM staged AS class JOIN staged AS filler ON class.object = filler.subject
+WHERE class.role = 'restriction' AND filler.role = 'restriction'
 UNION ALL
 SELECT 'redirect', subject, object, NULL FROM replacements
 UNION ALL
@@ -117,11 +123,13 @@ SELECT 'http://www.wikidata.org' WHERE EXISTS (FROM staged WHERE role = 'label' 
 
 -- The name of each class that something belongs to. Wikidata's best-known ones also count as the usual three types.
 CREATE TABLE class_names AS
-SELECT ancestor, coalesce(label, local_name(ancestor)) AS name
+SELECT ancestor, coalesce(label, live_label, local_name(ancestor)) AS name
 FROM (SELECT DISTINCT ancestor FROM ancestors) LEFT JOIN (
     SELECT subject AS ancestor, first(trim(object) ORDER BY role = 'name', foreignness(language), object) AS label
     FROM staged WHERE role IN ('label', 'name') AND subject IN (SELECT ancestor FROM ancestors) GROUP BY 1
-) USING (ancestor)
+) USING (ancestor) LEFT JOIN live_classes ON spelling = ancestor
+UNION ALL
+SELECT spelling, unnest(live_ancestors) FROM live_classes WHERE spelling NOT IN (SELECT child FROM parents)
 UNION ALL
 SELECT 'http://www.wikidata.org/entity/' || item, name FROM well_known;
 CREATE VIEW class_types AS

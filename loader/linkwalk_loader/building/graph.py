@@ -50,6 +50,22 @@ class Edges:
         return len(self.sources)
 
 
+@dataclass(frozen=True)
+class LiveClass:
+    """An entity of the live graph that an update names as a parent. Its ancestors are the types that it hands down."""
+
+    spelling: str
+    live_label: str
+    live_types: list[str]
+    live_ancestors: list[str]
+
+
+_LIVE_CLASSES = pa.schema(
+    {"spelling": pa.string(), "live_label": pa.string()}
+    | dict.fromkeys(("live_types", "live_ancestors"), pa.list_(pa.string()))
+)
+
+
 class Graph:
     """Pages numbered from 0 in the order of their URIs, so that one source always gives one graph."""
 
@@ -76,6 +92,11 @@ class Graph:
         query = "SELECT subject FROM staged UNION SELECT object FROM staged WHERE language IS NULL"
         return [spelling for (spelling,) in self._all(query)]
 
+    def parents(self) -> list[str]:
+        query = """SELECT object FROM staged WHERE role IN ('broader', 'instance', 'subclass')
+            UNION SELECT subject FROM staged WHERE role = 'narrower'"""
+        return [spelling for (spelling,) in self._all(query)]
+
     def usual_language(self) -> str:
         """English, unless hardly any label is in English or has no tag."""
         tags = dict(
@@ -93,12 +114,16 @@ class Graph:
         classes: Sequence[str] = (),
         *,
         with_article: bool = False,
+        live_classes: Sequence[LiveClass] = (),
     ) -> None:
         """`known` resources are pages even if the facts give them no label. `classes` keeps only their members."""
         self._tables.execute("SET VARIABLE classes = ?", [[name.lower() for name in classes]])
         self._tables.execute("SET VARIABLE with_article = ?", [with_article])
         self._tables.from_arrow(pa.table(list(zip(*WELL_KNOWN, strict=True)), ["item", "name"])).create(
             "well_known"
+        )
+        self._tables.from_arrow(pa.Table.from_pylist(list(map(vars, live_classes)), _LIVE_CLASSES)).create(
+            "live_classes"
         )
         self._tables.execute("SET VARIABLE language = ?", [language.lower()])
         self._tables.execute("SET VARIABLE known = ?", [list(known)])
@@ -110,7 +135,7 @@ class Graph:
             self._report.skip(reason, count)
         named, kept = self._all(
             "SELECT count(*), count(*) FILTER (verdict IS NULL) FROM judged "
-            "WHERE labelled AND NOT starts_with(coalesce(verdict, ''), 'articles')"
+            "WHERE (labelled OR starts_with(verdict, 'items')) AND NOT starts_with(coalesce(verdict, ''), 'articles')"
         )[0]
         if kept < named * KEPT_SHARE and not (classes or with_article):
             self._report.warnings.append(

@@ -6,7 +6,7 @@ SELECT spelling, bool_or(described) AS described, bool_or(labelled) AS labelled,
 FROM (
     SELECT subject AS spelling, true AS described, role IN ('label', 'name') AS labelled,
            role IN ('link', 'redirect', 'disambiguation') AS linking
-    FROM facts WHERE role NOT IN ('example', 'template', 'listing', 'closed')
+    FROM facts WHERE role NOT IN ('example', 'template', 'listing', 'closed', 'restriction')
     UNION ALL
     SELECT object, false, false, false FROM facts WHERE role IN ('link', 'redirect', 'disambiguation')
     UNION ALL
@@ -44,7 +44,7 @@ CREATE TABLE judged AS
 SELECT identity, uri, labelled,
     CASE WHEN refusal IS NOT NULL THEN refusal
          WHEN NOT labelled AND namespace IN (FROM closed) AND identity NOT IN (SELECT subject FROM derived WHERE role = 'redirect')
-             THEN 'link targets with no article or label'
+             THEN if(described AND is_item(identity), 'items with no label in this --language', 'link targets with no article or label')
          WHEN NOT labelled AND (SELECT classes OR concepts FROM subject_matter) THEN 'addresses outside the graph'
          WHEN regexp_matches(identity, '/(resource|wiki)/(Category|File|Image|Template|Kategorie|Datei|Vorlage|Catégorie|Fichier|Modèle|Categoría|Archivo|Plantilla|Categoria|Ficheiro|Predefinição|Categorie|Bestand|Sjabloon|Kategoria|Plik|Szablon|Категория|Файл|Шаблон|ファイル):[^_]')
              THEN 'Category, File and Template pages'
@@ -117,6 +117,10 @@ FROM (
     SELECT subject AS spelling, type_name(object) AS name FROM facts WHERE role = 'type' AND is_useful_type(object)
     UNION ALL
     SELECT spelling, name FROM class_types
+    UNION ALL
+    -- To be named as a parent takes no type away.
+    SELECT spelling, unnest(live_types) FROM live_classes
+    WHERE spelling NOT IN (SELECT child FROM parents UNION SELECT subject FROM staged WHERE role = 'type')
 ) JOIN page_of USING (spelling) GROUP BY page;
 CREATE TABLE subclasses AS
 SELECT DISTINCT type_name(subject) AS child, type_name(object) AS parent

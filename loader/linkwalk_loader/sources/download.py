@@ -82,7 +82,7 @@ def _download_all(urls: list[str], folder: Path, bars: Progress) -> Iterator[Pat
     for number, url in enumerate(urls):
         path = folder / url.rpartition("/")[2]
         try:
-            found = path.exists() or _download(url, path, bars)
+            found = (path.exists() and "-latest-" not in path.name) or _download(url, path, bars)
         except requests.RequestException as error:
             cause = error.response.status_code if error.response is not None else type(error).__name__
             raise Unavailable(f"cannot download {url} ({cause}); run the command again to resume") from error
@@ -98,17 +98,17 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
     """Continue the `.part` file, and rename it once it is whole. False if the server has no such file."""
     part = path.with_name(f"{path.name}.part")
     held = part.stat().st_size if part.exists() else 0
-    version = path.with_name(
-        f".{path.name}.version"
-    )  # `latest` may be another file by the time it is resumed
+    version = path.with_name(f".{path.name}.version")  # `latest` is another file each month
     headers = {"Accept-Encoding": "identity", "User-Agent": "linkwalk"}
     if held:
         headers |= {"Range": f"bytes={held}-"} | (
             {"If-Range": version.read_text("ascii")} if version.exists() else {}
         )
+    elif path.exists() and version.exists() and not part.exists():
+        headers["If-Modified-Since"] = version.read_text("ascii")
     with requests.get(url, headers=headers, stream=True, timeout=TIMEOUT_SECONDS) as response:
-        if response.status_code == 404:
-            return False
+        if response.status_code in (304, 404):
+            return response.status_code == 304
         if held and response.status_code == 416:
             if response.headers.get("Content-Range") != f"bytes */{held}":
                 part.unlink()
@@ -116,6 +116,7 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
         else:
             response.raise_for_status()
             held = held if response.status_code == 206 else 0
+            part.touch()
             if modified := response.headers.get("Last-Modified"):
                 version.write_text(modified, "ascii", "replace")
             task = bars.add_task(
@@ -128,7 +129,7 @@ def _download(url: str, path: Path, bars: Progress) -> bool:
         is_archive = content.read(3) == b"BZh"
     if not is_archive:
         part.unlink()
+        version.unlink(missing_ok=True)
         raise Unavailable(f"{url} sent something other than a bzip2 archive; check the address, or any proxy")
     part.replace(path)
-    version.unlink(missing_ok=True)
     return True

@@ -31,6 +31,7 @@ class Role(StrEnum):
     BROADER = auto()
     NARROWER = auto()
     INSTANCE = auto()  # of a class that is an entity too
+    RESTRICTION = auto()  # from a class to a blank node, or from that to another class
     RETIRED = auto()
     REPLACEMENT = auto()
     SUBSET = auto()

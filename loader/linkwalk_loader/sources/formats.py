@@ -41,7 +41,8 @@ def reader_of(path: Path) -> Reader:
     is_xml, is_json = _XML.match(head), _JSON.match(head)
     if is_xml and b"<mediawiki" in head:
         return read_wikipedia
-    if is_xml and b"22-rdf-syntax-ns#" in head and not re.search(rb"<(Ontology|html)\b", head):
+    root = re.search(rb"<(\w+:RDF|RDF|Ontology|html)\b", head)
+    if is_xml and b"22-rdf-syntax-ns#" in head and (not root or root[1].endswith(b"RDF")):
         return partial(read_document, RdfFormat.RDF_XML)
     if suffix == ".jsonld" or (is_json and re.search(rb'"@(context|graph|id)"', head)):
         return partial(read_document, RdfFormat.JSON_LD)

@@ -67,7 +67,7 @@ def read_block(block: Block, report: Report) -> pa.Table:
     triples: list[Triple] = []
     for number, line in zip(others.tolist(), lines.take(others).to_pylist(), strict=True):
         try:
-            triples += _parse_line(line, report)
+            triples += _parse_line(line, report, block.path)
         except SyntaxError as error:
             if opens_statement(block.text[starts[number] : starts[number] + LOOK_AHEAD_BYTES]):
                 raise IsTurtle from error
@@ -102,9 +102,9 @@ def _from_second_byte(texts: pa.Array) -> pa.Array:
     return pc.binary_replace_slice(texts, 0, 1, "")
 
 
-def _parse_line(line: str | bytes, report: Report) -> list[Triple]:
+def _parse_line(line: str | bytes, report: Report, path: Path) -> list[Triple]:
     quads = list(parse(line, RdfFormat.N_QUADS, lenient=True))
-    triples = [triple for quad in quads if (triple := triple_of(quad, report))]
+    triples = [triple for quad in quads if (triple := triple_of(quad, report, path))]
     for subject, _, value, language in triples:
         if _UNUSABLE_IRI.search(subject) or (language is None and _UNUSABLE_IRI.search(value)):
             raise SyntaxError("an IRI is empty, unclosed or holds white space")

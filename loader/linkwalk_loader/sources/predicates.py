@@ -8,6 +8,7 @@ from linkwalk_loader.sources import wikidata_triples
 from linkwalk_loader.sources.facts import FACTS, Role
 
 VALUE = "^"  # in place of the language of a number, date or other typed value
+SOME_VALUES = "http://www.w3.org/2002/07/owl#someValuesFrom"
 TEXT_TYPES = (
     "http://www.w3.org/2001/XMLSchema#string",
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString",
@@ -60,6 +61,7 @@ _OF_RESOURCES = _roles(
         Role.INSTANCE: "wdt:P31",
         Role.SAME_AS: "owl:sameAs owl:equivalentClass skos:exactMatch schema:sameAs oio:hasDbXref",
         Role.REPLACEMENT: "obo:IAO_0100001 oio:replacedBy dct:isReplacedBy",
+        Role.RESTRICTION: "owl:someValuesFrom",
         Role.SUBSET: "oio:inSubset",
     }
 )

@@ -39,7 +39,7 @@ def read_document(syntax: RdfFormat, content: Unpacked, reading: Reading) -> Ite
     try:
         quads = parse(cast(IO[bytes], content), syntax, base_iri=BASE, lenient=True)
         while batch := list(islice(quads, BATCH)):
-            yield facts_of(triples_of(batch, reading.report), reading.report, reading.language)
+            yield facts_of(triples_of(batch, reading.report, content.path), reading.report, reading.language)
     except SyntaxError as error:
         cure = "put the context into the file" if "remote context" in error.msg.lower() else "mend the file"
         raise InvalidInput(f"{content.path}: not valid {syntax.name} ({error.msg[:200]}); {cure}") from error

@@ -26,6 +26,7 @@ COLUMNS: dict[str, Column] = {
     "target": ("target", "to"),
 }
 ATTRIBUTE_CHARACTERS = 100  # a longer value is no country, postcode or number to match on
+MOST_POPULAR = 1e30
 _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as")
 _GROUPED = re.compile(r"\d{1,3}(?:([,.'’ \xa0\u202f])\d{3})(?:\1\d{3})+|\d{1,3}[,'’ \xa0\u202f]\d{3}")
 
@@ -99,8 +100,9 @@ def _number(cell: str, path: Path, line: int) -> str:
     plain = (
         re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell.replace(",", "" if "." in cell else ".")
     )
-    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][+-]?\d)?", plain, re.ASCII):
+    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain, re.ASCII) or float(plain) > MOST_POPULAR:
         raise InvalidInput(
-            f"{path}, line {line}: the popularity {cell[:40]!r} is not a number of 0 or more; mend or clear it"
+            f"{path}, line {line}: the popularity {cell[:40]!r} is not a number from 0 to {MOST_POPULAR:g}; "
+            "mend or clear it"
         )
     return plain

@@ -1,11 +1,12 @@
 """Reads Turtle in pieces of whole statements, so that a broken statement costs only itself."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 
 import pyarrow as pa
-from pyoxigraph import Quad, RdfFormat, parse
+from pyoxigraph import NamedNode, Quad, RdfFormat, parse
 
 from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.report import Report
@@ -18,6 +19,8 @@ STATEMENT_BYTES = 64 * 2**20
 # A line that ends in a full stop. It may lie inside a long literal, which only the parser can tell.
 _STATEMENT_END = re.compile(rb"\.[ \t]*(?:#[^\r\n]*)?(?:\r\n?|\n)")
 _LINE_END = re.compile(rb"\r\n?|\n")
+_UNCLOSED = re.compile(rb"<([^<>\r\n]*)(?=[<\r\n])")  # in a literal or a comment, that is only text
+_SWALLOWED = re.compile(r"[<\r\n]")
 
 
 def opens_statement(text: bytes) -> bool:
@@ -47,8 +50,21 @@ class _Parser:
         # Strict parsing refuses real DBpedia files, which type literals rdf:langString with no language.
         parser = parse(declared + piece, RdfFormat.TURTLE, base_iri=self.base, lenient=True)
         quads = list(parser)
+        if _UNCLOSED.search(piece):
+            _refuse_unclosed(piece, quads, parser.prefixes.values())
         self.prefixes, self.base = parser.prefixes, parser.base_iri
         return quads
+
+
+def _refuse_unclosed(piece: bytes, quads: list[Quad], prefixes: Iterable[str]) -> None:
+    """The lenient parser lets an IRI with no `>` swallow all up to the next one."""
+    terms = (getattr(term, "datatype", term) for quad in quads for term in quad.triple)
+    for iri in chain(prefixes, (term.value for term in terms if isinstance(term, NamedNode))):
+        if swallowed := _SWALLOWED.search(iri):
+            opening = iri[: swallowed.start()].encode()
+            starts = [found for found in _UNCLOSED.finditer(piece) if opening.endswith(found[1])]
+            start = max(starts, key=lambda found: len(found[1])).start() if starts else 0
+            raise SyntaxError("an IRI is not closed", ("", _count_lines(piece[:start]) + 1, 1, ""))
 
 
 def read_turtle(content: Unpacked, report: Report) -> Iterator[pa.Table]:
@@ -68,7 +84,7 @@ def read_turtle(content: Unpacked, report: Report) -> Iterator[pa.Table]:
                 quads, size = _recover(parser, text, error, content, line, report)
         if not size and len(text) >= STATEMENT_BYTES:
             raise InvalidInput(f"{content.path}:{line}: no line within 64 MB ends the statement")
-        yield triples_of(quads, report)
+        yield triples_of(quads, report, content.path)
         line, text = line + _count_lines(text[:size]), text[size:]
         wanted = PIECE_BYTES if size else 2 * len(text)
 

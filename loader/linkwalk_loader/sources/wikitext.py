@@ -23,8 +23,8 @@ _ANYWHERE = frozenset(
 _LANGUAGE = re.compile(r"[a-z]{2,3}(-[a-z]+)*|simple")
 # Most wikis' templates say so through a module, which a dump's text does not show. These are their usual names.
 _LISTING = re.compile(
-    r"(.* )?(disambig(uation|ua)?|dab|hndis|geodis|begriffsklärung|homonymie|desambiguaci?[óo]n?|desambiguação|"
-    r"dp|dpintro|ujednoznacznienie|förgrening|täsmennyssivu|rozcestník|неоднозначность|aimai|曖昧さ回避|消歧义|동음이의|توضيح)",
+    r"disambig(uation|ua)?|dab|hndis|geodis|begriffsklärung|homonymie|desambiguaci?[óo]n?|desambiguação|"
+    r"dp|dpintro|ujednoznacznienie|förgrening|täsmennyssivu|rozcestník|неоднозначность|aimai|曖昧さ回避|消歧义|동음이의|توضيح",
     re.IGNORECASE,
 )
 _UNSEEN = re.compile(
@@ -126,9 +126,14 @@ def read_page(wiki: Wiki, wikitext: str) -> Page:
 def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
     page = read_page(wiki, wikitext)
     listed = {wiki.uri(title) for title in _ITEM.findall(wikitext)}
-    for target in dict.fromkeys(target for target, _ in page.links):
+    targets = dict.fromkeys(target for target, _ in page.links)
+    for target in targets:
         yield Role.LISTED if target in listed else Role.LINK, uri, target, None
-    if "__DISAMBIG__" in wikitext or any(map(_LISTING.fullmatch, page.templates)):
+    # "School disambiguation" marks a list. "Italic disambiguation", on an article, styles its title.
+    of_a_kind = 2 * len(listed) >= len(targets) and any(
+        name.endswith(" disambiguation") for name in page.templates
+    )
+    if of_a_kind or "__DISAMBIG__" in wikitext or any(map(_LISTING.fullmatch, page.templates)):
         yield Role.LISTING, uri, "", ""
         return
     yield from ((Role.ANCHOR, target, text, wiki.language) for target, text in page.links if text)

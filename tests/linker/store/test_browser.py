@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browsing import chromium_page
-from tests.support.graphs import query
+from tests.support.graphs import load, query, written
 from tests.support.processes import run, wait_until
 
 BLUE, GREY, ORANGE = "steelblue", "gainsboro", "orange"
@@ -72,6 +72,14 @@ def saved(database, name, old="", new=""):
 def test_the_saved_candidates_query_takes_a_name_as_typed(database, sample, typed, label):
     paths = saved(database, "candidates", "'Paris'", f"'{typed}'")
     assert label in [path.end_node["label"] for (path,) in paths[:5]]
+
+
+def test_the_saved_candidates_query_spells_names_as_the_loader_does(database, kb, tmp_path):
+    labels = ["J. R. R. Quill", "Acme.com", "Łódź", "Große Straße", "C++", "!!!", "हिन्दी"]
+    load(database, kb, written(tmp_path / "a.csv", "id,name\n" + "".join(f"{one},{one}\n" for one in labels)))
+    for label in labels:
+        paths = saved(database, "candidates", "'Paris' AS typed, 'sample'", f"'{label}' AS typed, '{kb}'")
+        assert [path.end_node["label"] for (path,) in paths] == [label]
 
 
 def test_the_other_saved_queries_run_as_pasted(database, sample):

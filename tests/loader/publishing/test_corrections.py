@@ -22,7 +22,9 @@ def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, cl
     load(database, kb, SAMPLE, dimensions=160)
     both, every = Document(mentions=["Page", "Plant"]), Options(min_confidence=0, explain=True)
     before = titles(client.link(both, every, kb=kb))
-    rules(f"PIN,Page,{DBR}Larry_Page\nignore,Rome,\nblock,,{DBR}Paris")
+    rules(f"PIN,Page,{DBR}Larry_Page\nignore,Rome,\nblock,,{DBR}Paris\npin,Nice (a town),{DBR}Lyon")
+    assert titles(client.link(Document(mentions=["Nice (a town)", "Nice"]), every, kb=kb)) == ["Lyon", "Nice"]
+    assert "ignores" in client.link("We left Rome for Lyon.", every, kb=kb).mentions[0].explanation.note
     pinned = client.link(both, every, kb=kb).mentions
     assert (pinned[0].uri, pinned[0].confidence) == (f"{DBR}Larry_Page", 1)
     assert "correction" in pinned[0].explanation.note
@@ -30,7 +32,7 @@ def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, cl
     assert titles(client.link("We left Rome for Lyon.", kb=kb)) == ["Lyon"]
     assert titles(client.link(Document(mentions=["Paris"]), every, kb=kb))[0].startswith("Paris")
     assert "Paris" not in titles(client.link(Document(mentions=["Paris"]), every, kb=kb))
-    assert len(rules(f"pin,page,{DBR}Larry_Page", remove=True)) == 2
+    assert len(rules(f"pin,page,{DBR}Larry_Page", remove=True)) == 3
     assert titles(client.link(both, every, kb=kb)) == before == ["Jimmy_Page", "Robert_Plant"]
 
 

@@ -134,6 +134,8 @@ def test_only_the_alias_that_is_named_goes_and_a_preview_changes_nothing(kb, lin
     update(new_csv="id,name,aliases\n2,Borealis,Bor (EU)|Bor (Asia)|B.O.R.\n")
     with pytest.raises(InvalidInput, match=r"no alias 'Bor', only 'B.O.R.', 'Bor \(Asia\)'"):
         update("id,alias\n2,Bor\n")
+    with pytest.raises(InvalidInput, match=r"no alias 'Acme\.', only 'Acme'"):
+        update("id,alias\n1,Acme.\n")
     command = (
         "import",
         "--update",
@@ -159,3 +161,14 @@ def test_the_next_loader_finishes_an_update_whose_loader_died(database, kb, link
     with locked(database, kb) as generations:
         assert generations.live().settled
         assert query(database, "MATCH (n:LinkwalkPages:LinkwalkRemoved) RETURN n", generations.live()) == []
+
+
+def test_a_live_parent_keeps_its_types_and_hands_down_its_ancestors(kb, linker, update):
+    update(new_csv="id,name,parents\n5,Corvid Labs,4\n")
+    update(new_csv="id,name,parents\n6,Corvid Optics,5\n7,Acme Rentals,1\n")
+    assert [set(one.types) for one in linker.entities(["5", "6", "1", "7"], kb=kb)] == [
+        {"Corvid", "Corvid Labs"},
+        {"Corvid", "Corvid Labs"},
+        {"Company", "Organisation", "Acme Tools"},
+        {"Acme Tools"},
+    ]

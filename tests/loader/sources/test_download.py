@@ -18,7 +18,10 @@ class Mirror(BaseHTTPRequestHandler):
         start = int(self.headers.get("Range", "bytes=0-")[6:-1]) if self.server.ranges else 0
         if "de" not in self.path.rpartition("/")[2].replace("redirects", "") or "anchor" in self.path:
             return self.send_error(404)
+        if self.headers["If-Modified-Since"] == self.server.modified:
+            return self.send_error(304)
         self.send_response(416 if start >= len(CONTENT) else 206 if start else 200)
+        self.send_header("Last-Modified", self.server.modified)
         self.send_header("Content-Length", len(CONTENT[start:]))
         self.send_header("Content-Range", f"bytes */{len(CONTENT)}")
         self.end_headers()
@@ -37,6 +40,7 @@ def mirror():
             True,
             f"http://127.0.0.1:{server.server_port}",
         )
+        server.modified = "Sun, 01 Nov 2026 00:00:00 GMT"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -95,3 +99,11 @@ def test_wikipedias_own_dump_is_one_file(mirror, tmp_path):
     run("loader", "download", tmp_path, "--wikipedia", "--language", "de", "--mirror", mirror.url)
     assert mirror.asked == [("/dewiki/latest/dewiki-latest-pages-articles.xml.bz2", None)]
     assert (tmp_path / "dewiki-latest-pages-articles.xml.bz2").read_bytes() == CONTENT
+
+
+def test_the_latest_dump_is_fetched_again_once_there_is_a_newer_one(mirror, tmp_path):
+    (path,) = download_release(tmp_path, "de", "latest", mirror.url)
+    path.write_bytes(b"November's")
+    assert download_release(tmp_path, "de", "latest", mirror.url)[0].read_bytes() == b"November's"
+    mirror.modified = "Tue, 01 Dec 2026 00:00:00 GMT"
+    assert download_release(tmp_path, "de", "latest", mirror.url)[0].read_bytes() == CONTENT

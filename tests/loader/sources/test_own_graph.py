@@ -52,3 +52,8 @@ def test_with_no_id_property_an_answer_is_the_nodes_element_id(database, kb, lin
 def test_a_wrong_label_or_property_is_named(database, kb, films, graph, cause):
     with pytest.raises(InvalidInput, match=cause):
         load(database, kb, own_graph=graph)
+
+
+def test_a_nameless_node_lends_no_links_to_one_with_its_id(database, kb, films):
+    query(database, "MATCH (c:Actor {code: 'p3'}) CREATE (:Film {code: 'f1'})-[:STARS]->(c)")
+    assert load(database, kb, own_graph=OwnGraph(["Actor", "Film"], id_property="code"))[0].links == 3

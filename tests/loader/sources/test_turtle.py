@@ -15,6 +15,8 @@ from tests.support.graphs import LABEL, written
 
 HEAD = f"@prefix t: <http://towns.example/> .\n@prefix r: <{LABEL.removesuffix('label')}> .\n"
 BROKEN = [
+    '<http://towns.example/x r:label "x" .',
+    "t:x t:near <http://towns.example/y .",
     "t:L'Aquila r:label \"L'Aquila\" .",
     "t:x t:near t:L'Aquila .",
     't:x r:label "the 5" gauge" .',
@@ -38,6 +40,7 @@ def test_the_statements_round_two_broken_ones_are_all_read(tmp_path, monkeypatch
     monkeypatch.setattr(turtle, "PIECE_BYTES", piece)
     lines = [f't:n{n} r:label "Town {n}" .\n' for n in range(30)]
     text = HEAD + "".join([*lines[:5], f"{broken}\n", *lines[5:20], f"{broken}\n", *lines[20:]])
+    text = text.replace("t:n12 ", "<http://towns.example/n12> ")
     facts, report = staged(written(tmp_path / "a.ttl", text.replace("\n", newline)))
     assert sorted(fact["object"] for fact in facts) == sorted(f"Town {n}" for n in range(30))
     assert report.skipped == {"broken lines": 2}

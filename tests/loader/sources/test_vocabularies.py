@@ -23,6 +23,8 @@ obo:B_slim rdfs:label "garden slim" .
 obo:B_1 a owl:Class ; rdfs:label "songbird" ; obo:IAO_0000115 "A bird that sings." .
 obo:B_2 a owl:Class ; rdfs:label "blackbird" ; rdfs:subClassOf obo:B_1 ; oio:hasExactSynonym "merle" ;
     oio:hasRelatedSynonym "ouzel" ; oio:hasDbXref "TAXA:77" ; oio:inSubset obo:B_slim .
+obo:B_5 a owl:Class ; rdfs:label "worm" .
+obo:B_2 rdfs:subClassOf [ a owl:Restriction ; owl:onProperty obo:eats ; owl:someValuesFrom obo:B_5 ] .
 obo:B_3 a owl:Class ; rdfs:label "black thrush" ; owl:deprecated true ; obo:IAO_0100001 obo:B_2 .
 obo:B_4 a owl:Class ; rdfs:label "phoenix" ; owl:deprecated true .
 [] a owl:Axiom ; owl:annotatedSource obo:B_2 ; rdfs:label "a note on an axiom" .
@@ -43,6 +45,11 @@ synonym: "merle" EXACT []
 synonym: "ouzel" RELATED []
 xref: TAXA:77
 subset: slim
+relationship: eats B:5
+
+[Term]
+id: B:5
+name: worm
 
 [Term]
 id: B:3
@@ -71,10 +78,11 @@ def test_an_ontology_gives_its_classes_in_any_syntax(tmp_path, name):
     assert {uri: one["label"] for uri, one in graph.entities.items()} == {
         songbird: "songbird",
         blackbird: "blackbird",
+        f"{OBO}B_5": "worm",
     }
     assert graph.aliases == {("merle", blackbird)}
     assert graph.related == {("ouzel", blackbird), ("black thrush", blackbird)}
-    assert graph.links == {(blackbird, songbird)}
+    assert graph.links == {(blackbird, songbird), (blackbird, f"{OBO}B_5")}
     assert graph.entities[songbird]["abstract"] == "A bird that sings."
     assert "songbird" in graph.entities[blackbird]["types"]
     assert "TAXA:77" in graph.entities[blackbird]["same_as"]
@@ -171,3 +179,14 @@ def test_edges_are_told_from_a_list_of_names_that_has_dates_from_and_to(tmp_path
     names = written(tmp_path / "names.csv", "id,name,from,to\n1,Acme,1990,1999\n007,Bond,1,1\n")
     graph = built(names, written(tmp_path / "edges.csv", "To,From\n1,007\n"))
     assert (set(graph.entities), graph.links) == ({"1", "007"}, {("007", "1")})
+
+
+def test_rdf_xml_may_have_owl_as_its_default_namespace(tmp_path):
+    text = f"""<?xml version="1.0"?><rdf:RDF xmlns="{OWL}" xmlns:rdf="{RDF}" xmlns:rdfs="{RDFS}">
+        <Ontology rdf:about="{OBO}b.owl"/><Class rdf:about="{OBO}B_1"><rdfs:label>wren</rdfs:label></Class></rdf:RDF>"""
+    assert list(built(written(tmp_path / "a.owl", text)).entities) == [f"{OBO}B_1"]
+
+
+def test_a_popularity_may_have_an_exponent(tmp_path):
+    graph = built(written(tmp_path / "a.csv", "id,name,popularity\n1,Aldwick,2.5e-05\n2,Bexby,1.4E+09\n"))
+    assert [one["popularity"] for one in graph.entities.values()] == [2.5e-05, 1.4e9]

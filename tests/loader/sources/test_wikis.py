@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import json
+import re
 from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
@@ -125,6 +126,30 @@ def test_a_wikipedia_gives_articles_redirects_listings_links_and_anchors(tmp_pat
     assert graph.links == {(town, river), (hill, river)}
     assert graph.anchors["tarn", river] == 2
     assert graph.report.language == "de"
+
+
+def test_a_hatnote_makes_no_disambiguation_page(tmp_path):
+    pages = [
+        page("Eider", "{{Nota disambigua}}{{Italic disambiguation}}A bird of [[Aldwick]] and [[Altwick]]."),
+        page("Aldwick School", "* [[Aldwick]]\n* [[Eider]]\n{{School disambiguation}}"),
+    ]
+    graph = built(
+        written(tmp_path / "a.xml", DUMP.replace("</mediawiki>", f"{''.join(pages)}</mediawiki>")),
+        language="de",
+    )
+    assert f"{DE}Eider" in graph.entities and graph.listings == {"Tarn", "Aldwick School"}
+
+
+def test_a_real_wikipedias_listings_are_the_pages_with_that_template(data):
+    path = data / "formats/mediawiki/itwiki-head.xml.gz"
+    marked = re.findall(r"\{\{disambigua[|}]", gzip.decompress(path.read_bytes()).decode(), re.IGNORECASE)
+    assert len(built(path, language="it").listings) == len(marked) > 20
+
+
+def test_losing_most_items_to_the_language_is_warned_of(items):
+    report = built(items, language="fr").report
+    assert report.skipped["items with no label in this --language"] == 5
+    assert "only 1 of the source's 6" in report.warnings[0]
 
 
 def test_a_dump_that_is_cut_short_fails_the_import(tmp_path):

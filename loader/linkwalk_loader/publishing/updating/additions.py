@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.types.errors import InvalidInput
-from linkwalk_loader.building.graph import KINDS, Edges, Graph
+from linkwalk_loader.building.graph import KINDS, Edges, Graph, LiveClass
 from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.publishing.updating.edit import Edit
 from linkwalk_loader.publishing.updating.newcomers import settle_in
@@ -21,6 +22,22 @@ _PROPERTIES = (
     "same_as",
     "attributes",
 )
+
+
+def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
+    """A type is handed down if an entity has it as its label: a child of "Cancer" is a "Disease" too."""
+    ids = {
+        uri: entity for uri, entity in zip(parents, edit.entities(parents), strict=True) if entity is not None
+    }
+    found = edit.value("update/labels_and_types", ids=list(ids.values()))
+    types = {name for _, its in found for name in its}
+    classes = set(
+        edit.value("update/labelled", pairs=[(name, normalise(without_qualifier(name))) for name in types])
+    )
+    return [
+        LiveClass(uri, label, its, [name for name in its if name in classes])
+        for uri, (label, its) in zip(ids, found, strict=True)
+    ]
 
 
 def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:

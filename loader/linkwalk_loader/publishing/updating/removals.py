@@ -52,12 +52,10 @@ def remove(edit: Edit, path: Path, *, strict: bool = True) -> None:
 
 
 def _aliases(edit: Edit, path: Path, uri: str, page: int, alias: str, strict: bool) -> list[list[Any]]:
-    """The nodes with that very label, or else with the only label that is the same once normalised."""
+    """The nodes with that very label, or else with the only one that differs in letter case alone."""
     alike = edit.rows("update/aliases", id=page, name=normalise(without_qualifier(alias)))
-    for spell in (str, str.casefold, normalise):
+    for spell in (str, str.casefold):
         found = [row for row in alike if spell(row[1]) == spell(alias)]
-        if spell is normalise and without_qualifier(alias) == alias:
-            found = alike
         if len({label for _, label in found}) == 1:
             return found
     if not strict:

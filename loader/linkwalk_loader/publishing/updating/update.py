@@ -12,7 +12,7 @@ from linkwalk.types.errors import InvalidInput
 from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.publishing.generations import Generations, locked
-from linkwalk_loader.publishing.updating.additions import add
+from linkwalk_loader.publishing.updating.additions import add, live_classes
 from linkwalk_loader.publishing.updating.change import Change, kept_updates, unpacked
 from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
 from linkwalk_loader.publishing.updating.removals import remove
@@ -110,9 +110,8 @@ def _add_sources(
                 f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
             )
         spellings = graph.spellings()
-        graph.build_pages(
-            language, [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page]
-        )
+        known = [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page]
+        graph.build_pages(language, known, live_classes=live_classes(edit, graph.parents()))
         graph.build_links()
         subclasses = sorted({*live.subclasses, *map(" ".join, graph.subclasses())})
         ontology = Ontology(pair.partition(" ")[::2] for pair in subclasses)

@@ -1,0 +1,3 @@
+UNWIND $ids AS id
+MATCH (entity) WHERE id(entity) = id
+RETURN collect([entity.label, coalesce(entity.types, [])])
