@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from benchmarks.inputs import data_folder
 from linkwalk import Document, Mention
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.text.word_lists import FUNCTION_WORDS
 

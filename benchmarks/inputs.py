@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from linkwalk.formats.reading import read_gold
+from linkwalk.formats.gold import read_gold
 from linkwalk.store.connection import Database
 from linkwalk.store.generation import live_generation
 from linkwalk.store.queries import PLACEHOLDER, label_of

@@ -21,7 +21,7 @@ from lxml import etree
 
 from benchmarks.inputs import data_folder
 from linkwalk import Document, Linker, Mention, Options
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.learning.evaluation import end_to_end, evaluate
 from linkwalk_loader.sources.wikitext import Wiki
 from tests.support.processes import program, run

@@ -139,7 +139,7 @@ def import_(
         )
     if not sources and not remove and not from_graph:
         raise InvalidInput("name a file or folder to import")
-    from linkwalk.formats.reading import read_gold
+    from linkwalk.formats.gold import read_gold
     from linkwalk.store.connection import Database
     from linkwalk_cli.summary import idle_rules, summary
     from linkwalk_loader.embedding.embedder import WalkSettings

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.learning.examples import digest
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel

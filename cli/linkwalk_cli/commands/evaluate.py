@@ -28,7 +28,7 @@ def evaluate(
     matcher: flags.MatcherFolder = None,
 ) -> None:
     """Measure accuracy and time on gold documents."""
-    from linkwalk.formats.reading import read_gold
+    from linkwalk.formats.gold import read_gold
     from linkwalk.learning import evaluation
     from linkwalk.linking.linker import Linker
 

@@ -20,7 +20,7 @@ def fit(
     ] = True,
 ) -> None:
     """Refit ranking, calibration and detection on your gold, starting from the shipped weights or --ranking."""
-    from linkwalk.formats.reading import read_gold
+    from linkwalk.formats.gold import read_gold
     from linkwalk.learning import fitting
     from linkwalk.linking.engine import Engine
 

@@ -9,24 +9,19 @@ from functools import partial
 from importlib import import_module
 from io import BufferedReader
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, cast
+from typing import Annotated, Any, cast
 
 import typer
 
+from linkwalk.formats.corpus import STANDARD_INPUT, Layout, corpus_files, form_of, records_of
 from linkwalk.formats.tallies import Doubts, Summary
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk.types.documents import Document
 from linkwalk.types.errors import InvalidInput
-from linkwalk.types.results import Failure, LinkedDocument
+from linkwalk.types.results import Failure, LinkedDocument, Record
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.linking_output import Output, Writer
 from linkwalk_cli.commands.reaching import BROWSER_HINT, client_of, offer
-
-if TYPE_CHECKING:
-    from linkwalk.formats.corpus import Layout
-    from linkwalk.formats.jsonl import Record
-
-STANDARD_INPUT = Path("-")
 
 
 class Input(StrEnum):
@@ -88,7 +83,6 @@ def link(
     open_it: flags.Open = False,
 ) -> None:
     """Link the names in documents. The status is 1 if any document was refused."""
-    from linkwalk.formats.corpus import Layout, corpus_files
     from linkwalk.tables import read_uris
 
     piped, drawn = not paths or paths == [STANDARD_INPUT], browser or open_it
@@ -181,13 +175,11 @@ def _progress(stack: ExitStack, files: Sequence[Path]) -> Callable[[int, int], N
 
 def _documents(
     files: Sequence[Path],
-    layout: "Layout",
-    waiting: "deque[tuple[Record, str]]",
+    layout: Layout,
+    waiting: deque[tuple[Record, str]],
     reach: Callable[[int, int], None],
 ) -> Iterator[Document | Failure]:
     """Among several files, one that cannot be read is one refusal, and the rest go on."""
-    from linkwalk.formats.corpus import form_of, records_of
-    from linkwalk.formats.jsonl import Record
 
     size = count = 0
     for path in files:

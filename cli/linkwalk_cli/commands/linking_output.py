@@ -6,18 +6,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from linkwalk.formats import tallies
 from linkwalk.formats.spreadsheets import write_rows
 from linkwalk.runtime.terminal import notices, printable
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Options
-from linkwalk.types.results import Failure, LinkedDocument
+from linkwalk.types.results import Failure, LinkedDocument, Record
 from linkwalk_cli.commands.tables import links_table
-
-if TYPE_CHECKING:
-    from linkwalk.formats.jsonl import Record
 
 
 class Output(StrEnum):
@@ -56,7 +52,7 @@ class Writer:
                 write_rows(table.rows(), file)
             draft.replace(path)
 
-    def write(self, record: "Record", form: str, result: LinkedDocument | Failure) -> None:
+    def write(self, record: Record, form: str, result: LinkedDocument | Failure) -> None:
         self.output = self.output or (Output(form) if form in ("jsonl", "nif") else Output.TABLE)
         where = ", ".join(
             f"{what} {which}" for what, which in (("line", record.line), ("document", result.id)) if which
@@ -74,11 +70,10 @@ class Writer:
             self.refused += 1
             notices.print(printable(f"{where or 'the text'}: {result.error}"))
 
-    def _print(self, record: "Record", result: LinkedDocument | Failure, where: str) -> None:
-        from linkwalk.formats.jsonl import answered, dump
-        from linkwalk.formats.nif import write_nif
-
+    def _print(self, record: Record, result: LinkedDocument | Failure, where: str) -> None:
         if self.output is Output.JSONL:
+            from linkwalk.formats.jsonl import answered, dump
+
             sys.stdout.buffer.write(f"{dump(answered(record.fields, result))}\n".encode())
         elif isinstance(result, Failure):
             return
@@ -87,6 +82,8 @@ class Writer:
         elif self.output is Output.TABLE:
             print(links_table(result, where))
         else:
+            from linkwalk.formats.nif import write_nif
+
             sys.stdout.buffer.write(write_nif(result, record.line).encode())
 
     def _as_asked(self, linked: LinkedDocument) -> LinkedDocument:

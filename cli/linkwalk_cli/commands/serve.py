@@ -29,7 +29,8 @@ def _file(about: str, variable: str) -> Any:
 def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="For gRPC. 0 takes a free one.")] = 50051,
     http_port: Annotated[
-        int | None, typer.Option(min=0, max=65535, help="For JSON, the page, NIF, OpenRefine and metrics.")
+        int | None,
+        typer.Option(min=0, max=65535, help="For JSON, the page, Spotlight, NIF, OpenRefine and metrics."),
     ] = None,
     host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
     kb: flags.Kb = None,

@@ -5,9 +5,8 @@ from itertools import pairwise
 from typing import Protocol
 
 import numpy as np
-from rapidfuzz import fuzz, process
 
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import kernel, part
 from linkwalk.store.extract.columns import packed
 from linkwalk.text.tokens import code_points
 from linkwalk.types.arrays import Array, Floats, Ints
@@ -70,7 +69,7 @@ def _dice(names: Array, owners: Ints, others: Array) -> Floats:
     return scores
 
 
-@kernel
+@part
 def _place(table: Ints, gram: int) -> int:
     place = (gram * 0x2545F4914F6CDD1D >> 40) & (len(table) - 1)
     while table[place, 1] and table[place, 0] != gram:
@@ -78,7 +77,7 @@ def _place(table: Ints, gram: int) -> int:
     return place
 
 
-@kernel
+@part
 def _grams(points: Array, start: int, end: int, found: Ints) -> int:
     """Of the text between two spaces. A code point takes 21 bits, so a gram fits one number."""
     count, older, old = 0, 0, 32
@@ -95,7 +94,7 @@ def _grams(points: Array, start: int, end: int, found: Ints) -> int:
 
 def _rapidfuzz(name: str) -> Similarity:
     def similarity(text: str, others: Sequence[str]) -> Floats:
-        from rapidfuzz import distance
+        from rapidfuzz import distance, fuzz, process
 
         is_ratio = hasattr(fuzz, name)
         scorer = getattr(fuzz, name) if is_ratio else getattr(distance, name).normalized_similarity

@@ -9,14 +9,13 @@ from io import BufferedReader
 from pathlib import Path
 
 from linkwalk.formats import tallies
-from linkwalk.formats.jsonl import Record
 from linkwalk.formats.reading import format_of, read_documents, whole
 from linkwalk.formats.table import TABLE_SUFFIXES, has_header, open_table
 from linkwalk.runtime.terminal import warn
 from linkwalk.types import limits
 from linkwalk.types.documents import Document
 from linkwalk.types.errors import InvalidInput
-from linkwalk.types.results import Failure
+from linkwalk.types.results import Failure, Record
 
 STANDARD_INPUT = Path("-")
 HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict
 from itertools import chain, repeat
 from typing import IO, Any
 
@@ -12,7 +12,7 @@ from simplejson import RawJSON
 
 from linkwalk.types import limits
 from linkwalk.types.documents import Document, Mention
-from linkwalk.types.results import Failure, LinkedDocument
+from linkwalk.types.results import Failure, LinkedDocument, Record
 
 
 class _Mention(BaseModel):
@@ -37,15 +37,6 @@ class _Document(BaseModel):
     id: str | StrictInt | None = None
     text: str | None = None
     mentions: list[_Mention] | None = None
-
-
-@dataclass(frozen=True)
-class Record:
-    """A line of input, with the fields that are written back beside the answers."""
-
-    line: int
-    document: Document | Failure
-    fields: dict[str, Any] = field(default_factory=dict)
 
 
 def read_records(stream: IO[bytes]) -> Iterator[Record]:

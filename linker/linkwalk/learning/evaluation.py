@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
+from linkwalk.formats.gold import Gold
 from linkwalk.formats.nif import NO_ENTITY
-from linkwalk.formats.reading import Gold
 from linkwalk.learning.spans import core, is_judged
 from linkwalk.linking.linker import Linker
 from linkwalk.types.documents import Document

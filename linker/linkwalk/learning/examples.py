@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.mentions.abbreviations import abbreviations
 from linkwalk.store.extract.rows import PageRow
 from linkwalk.store.extract.shelf import altered

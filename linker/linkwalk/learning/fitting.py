@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.learning.detection import fit_detection
 from linkwalk.learning.lessons import Lesson, lessons_of
 from linkwalk.learning.ranking import fit_ranking

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from linkwalk.formats.gold import Gold
 from linkwalk.formats.nif import NO_ENTITY
-from linkwalk.formats.reading import Gold
 from linkwalk.learning.examples import digest, without_examples
 from linkwalk.linking.engine import Engine
 from linkwalk.linking.session import Session

@@ -2,7 +2,7 @@
 
 import re
 
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 
 _OPENING = re.compile(r"\W*(?:the\s+)?", re.IGNORECASE)
 _CLOSING = re.compile(r"(?:\s?['’]s)?\W*\Z", re.IGNORECASE)

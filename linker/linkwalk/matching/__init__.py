@@ -1,8 +1,29 @@
-"""Matches messy names to a list of formal names. Training is in `linkwalk.matching.training`."""
+"""Matches messy names to a list of formal names. Training is in `linkwalk.matching.training`.
 
-from linkwalk.matching.matcher import DEFAULT_MIN_SCORE, Matcher
-from linkwalk.matching.model import MatcherModel
-from linkwalk.tables import FormalName
+The matcher is imported on first use, so that linking does not wait for SciPy.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from linkwalk.types.results import Match
 
+if TYPE_CHECKING:
+    from linkwalk.matching.matcher import DEFAULT_MIN_SCORE, Matcher
+    from linkwalk.matching.model import MatcherModel
+    from linkwalk.tables import FormalName
+
+_LAZY = {
+    "DEFAULT_MIN_SCORE": "matching.matcher",
+    "FormalName": "tables",
+    "Matcher": "matching.matcher",
+    "MatcherModel": "matching.model",
+}
+
 __all__ = ["DEFAULT_MIN_SCORE", "FormalName", "Match", "Matcher", "MatcherModel"]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'linkwalk.matching' has no attribute {name!r}")
+    return getattr(import_module(f"linkwalk.{_LAZY[name]}"), name)

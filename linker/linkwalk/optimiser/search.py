@@ -7,7 +7,7 @@ import numpy as np
 
 from linkwalk.optimiser.problem import Problem
 from linkwalk.optimiser.tuples import EMPTY, Tuple, gains, place, score, tuple_of
-from linkwalk.runtime.compiled import draw, kernel, random_stream
+from linkwalk.runtime.compiled import draw, kernel, part, random_stream
 from linkwalk.types.arrays import Doubles, Flags, Ints, RandomState
 from linkwalk.types.options import Settings
 
@@ -61,7 +61,7 @@ def _search(
     return best, best_score
 
 
-@kernel
+@part
 def _best_child(
     problem: Problem, parent: Tuple, children: int, random: RandomState, cancelled: Flags
 ) -> Tuple:
@@ -81,7 +81,7 @@ def _best_child(
     return best
 
 
-@kernel
+@part
 def _greedy_pass(problem: Problem, state: Tuple, random: RandomState, scratch: Doubles) -> None:
     """`optimize_tuple`: in random order, each mention takes the candidate that is best given the others."""
     order = np.arange(len(state.choice))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, REACH, Problem
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import part
 from linkwalk.types.arrays import Doubles, Floats, Ints
 
 EMPTY = -1
@@ -24,7 +24,7 @@ class Tuple(NamedTuple):
     cosines: Floats
 
 
-@kernel
+@part
 def tuple_of(problem: Problem, choice: Ints) -> Tuple:
     size = len(choice)
     width = 2 * REACH + 1 if problem.global_score == NEAREST else 0
@@ -36,7 +36,7 @@ def tuple_of(problem: Problem, choice: Ints) -> Tuple:
     return state
 
 
-@kernel
+@part
 def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
     """Choose a candidate, or none with EMPTY."""
     old = state.choice[mention]
@@ -53,7 +53,7 @@ def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
         state.cosines[other, REACH + mention - other] = cosine
 
 
-@kernel
+@part
 def score(problem: Problem, state: Tuple) -> float:
     """Equation 1."""
     total, unit_total = state.sums[0], state.sums[1]
@@ -71,7 +71,7 @@ def score(problem: Problem, state: Tuple) -> float:
     return float(problem.local[state.choice].sum() + problem.global_weight * coherence)
 
 
-@kernel
+@part
 def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
     """For an EMPTY mention, write at each of its candidates what choosing it would add to the global score."""
     first, last = problem.starts[mention], problem.starts[mention + 1]
@@ -99,7 +99,7 @@ def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
             out[candidate] = with_units
 
 
-@kernel
+@part
 def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
     """A candidate gains its own best cosines, and whatever it adds to the best of each neighbour."""
     low, high = max(mention - REACH, 0), min(mention + REACH + 1, len(state.choice))
@@ -117,7 +117,7 @@ def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -
         out[candidate] = (gain + best.sum()) / NEIGHBOURS
 
 
-@kernel
+@part
 def _largest(values: Floats, best: Floats) -> None:
     """Fill `best` with the largest values, in falling order. Those under 0 count as 0."""
     best[:] = 0
@@ -130,7 +130,7 @@ def _largest(values: Floats, best: Floats) -> None:
             best[slot] = value
 
 
-@kernel
+@part
 def _cosine(problem: Problem, one: int, other: int) -> float:
     """An entity does not vouch for itself: any two names would gain by agreeing on a popular one."""
     if one == EMPTY or other == EMPTY or problem.rows[one] == problem.rows[other]:
@@ -141,7 +141,7 @@ def _cosine(problem: Problem, one: int, other: int) -> float:
     return float(total * problem.trust[one] * problem.trust[other])
 
 
-@kernel
+@part
 def _add(problem: Problem, sums: Doubles, candidate: int, sign: float) -> None:
     if candidate != EMPTY:
         unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]

@@ -6,17 +6,40 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.extending import intrinsic
+from numba.core.caching import FunctionCache
+from numba.core.runtime.nrt import rtsys
+from numba.extending import intrinsic, register_jitable
 
 from linkwalk.types.arrays import RandomState
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
+_FLAGS: dict[str, Any] = {
+    "fastmath": {"reassoc", "contract", "arcp", "nsz"},
+    "error_model": "numpy",
+    "no_cfunc_wrapper": True,
+}
+
+
+class _Cache(FunctionCache):
+    """Numba's own imports its whole compiler before it loads anything, which is a third of a short run."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
+
+
 def kernel(function: Function) -> Function:
     """Machine code that releases the GIL and is cached on disk. Sums may reorder; infinities still work."""
-    flags = {"reassoc", "contract", "arcp", "nsz"}
-    return cast(Function, numba.njit(nogil=True, cache=True, fastmath=flags, error_model="numpy")(function))
+    compiled: Any = numba.njit(nogil=True, **_FLAGS)(function)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
+
+
+def part(function: Function) -> Function:
+    """For kernels alone to call. It compiles sooner than a kernel, and is cached as part of its callers."""
+    return register_jitable(**_FLAGS)(function)
 
 
 def random_stream(seed: int, stream: int) -> RandomState:
@@ -24,7 +47,7 @@ def random_stream(seed: int, stream: int) -> RandomState:
     return np.asarray(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64), np.uint64)
 
 
-@kernel
+@part
 def draw(state: RandomState, bound: int) -> int:
     """A number from 0 to `bound` - 1, for bounds under 2**32, by SplitMix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import kernel, part
 from linkwalk.text.names import folded
 from linkwalk.text.word_lists import PARTICLES
 from linkwalk.types.arrays import Array, Ints
@@ -88,12 +88,12 @@ def _split(points: Array, table: Ints) -> Ints:
     return found[:, :count].copy()
 
 
-@kernel
+@part
 def _kind_at(points: Array, table: Ints, place: int) -> int:
     return table[points[place], 0] if place < len(points) else _GAP
 
 
-@kernel
+@part
 def _word_end(points: Array, table: Ints, start: int) -> int:
     end = place = start + 1
     while place < len(points):
@@ -124,7 +124,7 @@ def _word_end(points: Array, table: Ints, start: int) -> int:
     return end
 
 
-@kernel
+@part
 def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, column: int) -> None:
     value, power, capitals, small, digits = 0, 1, 0, 0, 0
     for place in range(start, end):

@@ -2,6 +2,9 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+from linkwalk.types.documents import Document
 
 
 @dataclass(frozen=True)
@@ -134,3 +137,12 @@ class Description:
     language: str = "en"
     holds: str = ""
     encoder: str = ""
+
+
+@dataclass(frozen=True)
+class Record:
+    """A line of input, with the fields that are written back beside the answers."""
+
+    line: int
+    document: Document | Failure
+    fields: dict[str, Any] = field(default_factory=dict)

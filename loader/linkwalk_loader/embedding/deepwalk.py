@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from linkwalk.runtime.compiled import draw, kernel, prefetch, random_stream
+from linkwalk.runtime.compiled import draw, kernel, part, prefetch, random_stream
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk.types.arrays import Floats, Ints, RandomState, ShortInts
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
@@ -94,7 +94,7 @@ def _train(
         _add_mixtures(outputs, contexts[walk], errors.T, centre)
 
 
-@kernel
+@part
 def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
     """`left @ right.T`, two rows by four at a time. BLAS spends longer packing blocks this small than on them."""
     for i in range(0, len(left), 2):
@@ -109,7 +109,7 @@ def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
             out[i + 1, j], out[i + 1, j + 1], out[i + 1, j + 2], out[i + 1, j + 3] = e, f, g, h
 
 
-@kernel
+@part
 def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats) -> None:
     """`table[rows] += shares @ block`, a tile of the block at a time."""
     for i in range(len(rows)):
@@ -128,7 +128,7 @@ def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats)
                 )
 
 
-@kernel
+@part
 def _fetch_ahead(table: Floats, rows: ShortInts) -> None:
     """The tables are far larger than the CPU's cache, so the next walk's rows travel while this one trains."""
     for row in rows:
@@ -137,7 +137,7 @@ def _fetch_ahead(table: Floats, rows: ShortInts) -> None:
             prefetch(first + offset)
 
 
-@kernel
+@part
 def _gather(table: Floats, rows: ShortInts, block: Floats) -> None:
     for place in range(len(rows)):
         source, target = table[rows[place]], block[place]
@@ -145,7 +145,7 @@ def _gather(table: Floats, rows: ShortInts, block: Floats) -> None:
             target[column] = source[column]
 
 
-@kernel
+@part
 def _scores_to_errors(scores: Floats, labels: Floats, steps: Floats) -> None:
     """The sigmoid is a Padé approximation of tanh, which vectorises where `exp` does not."""
     half, limit = np.float32(0.5), np.float32(4)

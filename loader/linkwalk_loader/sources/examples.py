@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.learning.examples import marked_names, unmarked_text
 from linkwalk_loader.sources.facts import Fact, Role
 

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 from pynif import NIFCollection
 
 from linkwalk import InvalidInput, Link, LinkedDocument
+from linkwalk.formats.gold import read_gold
 from linkwalk.formats.nif import read_nif, write_nif
-from linkwalk.formats.reading import read_gold
 
 
 def test_pynif_reads_what_is_written():

@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkwalk import Document, Failure, InvalidInput, Link, LinkedDocument, Mention
+from linkwalk.formats.gold import read_gold
 from linkwalk.formats.jsonl import answered, dump, read_records
-from linkwalk.formats.reading import format_of, read_documents, read_gold
+from linkwalk.formats.reading import format_of, read_documents
 from tests.support.graphs import written
 
 values = st.recursive(

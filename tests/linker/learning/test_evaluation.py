@@ -1,7 +1,7 @@
 import pytest
 
 from linkwalk import Document, Link, Mention, Options
-from linkwalk.formats.reading import Gold
+from linkwalk.formats.gold import Gold
 from linkwalk.learning.evaluation import Judged, end_to_end, evaluate, figures_of
 from tests.support.graphs import DBR
 

@@ -8,31 +8,35 @@ from urllib.parse import unquote
 import pytest
 
 from linkwalk import Linker, Options
-from linkwalk.formats.reading import read_gold
+from linkwalk.formats.gold import read_gold
 from linkwalk.learning.evaluation import end_to_end, evaluate
-from tests.support.graphs import load
+from tests.support.graphs import DBR, load
 
 DOCUMENTS = 30
-_TITLE = re.compile(r"<http://dbpedia.org/resource/([^>]*)>")
+_TITLE = re.compile(f"<{DBR}([^>]*)>")
+_NAMED = re.compile(f"<{DBR}(([^>(,]*)[^>]*)>")
+_POINTER = re.compile(f"{_TITLE.pattern} <[^>]*> {_TITLE.pattern}")
 
 
 def write_slice(folder, golds, wikigraph):
     """The gold's entities, the pages that share a mention's name, and those that such pages lead to."""
     names = {mention.text.lower().replace(" ", "_") for gold in golds for mention in gold.mentions}
     kept = {unquote(uri.rpartition("resource/")[2]) for gold in golds for its in gold.uris for uri in its}
-    files = {}
-    for path in sorted(wikigraph.iterdir()):
-        lines = bz2.decompress(path.read_bytes()).decode().split("\n")
-        files[path.name.partition("_en")[0]] = [
-            (_TITLE.findall(line), line) for line in lines if line[:1] == "<"
-        ]
-    kept |= {its[0] for its, _ in files["labels"] if re.split(r"_\(|,", its[0].lower())[0] in names}
+    unpacked = {
+        path.name.partition("_en")[0]: bz2.decompress(path.read_bytes()).decode()
+        for path in wikigraph.iterdir()
+    }
+    pointers = {name: _POINTER.findall(unpacked[name]) for name in ("redirects", "disambiguations")}
+    kept |= {
+        title for title, name in _NAMED.findall(unpacked["labels"]) if name.removesuffix("_").lower() in names
+    }
     for name in ("redirects", "disambiguations", "redirects"):
-        kept |= {title for its, _ in files[name] if its[0] in kept for title in its}
-    kept |= {its[0] for its, _ in files["redirects"] if its[-1] in kept}
-    for name, lines in files.items():
-        text = "".join(f"{line}\n" for its, line in lines if kept.issuperset(its))
-        (folder / f"{name}.nt").write_text(text, encoding="utf-8")
+        kept |= {target for source, target in pointers[name] if source in kept}
+    kept |= {source for source, target in pointers["redirects"] if target in kept}
+    for name, text in unpacked.items():
+        about = (line for line in text.split("\n") if line[len(DBR) + 1 : line.find(">")] in kept)
+        lines = (f"{line}\n" for line in about if kept.issuperset(_TITLE.findall(line)))
+        (folder / f"{name}.nt").write_text("".join(lines), encoding="utf-8")
 
 
 def test_names_are_linked_against_a_slice_of_wikigraph(data, database, kb, linker_of, tmp_path):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from linkwalk import Document, Linker, Options, SetupError
-from linkwalk.formats.reading import read_gold
+from linkwalk.formats.gold import read_gold
 from linkwalk.learning.lessons import lessons_of
 from linkwalk.linking.engine import Engine
 from linkwalk.text.encoder import encoder_of
