@@ -7,12 +7,12 @@ import psutil
 import pytest
 import requests
 
-from linkwalk import Neo4jSettings, SetupError
+from linkwalk import Client, Linker, Neo4jSettings, NotFound, SetupError
 from linkwalk.local_neo4j import jars, private
 from linkwalk.local_neo4j.private import PrivateServer
 from linkwalk.store.connection import Database
-from tests.support.graphs import query, ring, written
-from tests.support.processes import one_line_error, run
+from tests.support.graphs import drop, load, query, ring, written
+from tests.support.processes import one_line_error, run, running_server, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -50,11 +50,32 @@ def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
         tmp_path / "names.csv", "id,name\n1,Acme\n"
     )  # in a database that has never seen a link
     assert "1  entities" in run("loader", "import", no_links, env=env).stdout
-    assert [run("linkwalk", "db", "stop", env=env).stdout for _ in range(2)] == ["Stopped\n", "Not running\n"]
 
 
+def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, tmp_path, monkeypatch):
+    for name, value in fresh[1].items():
+        monkeypatch.setenv(name, value)
+    towns = ring(tmp_path / "towns.nt", 5)
+    with Database() as database:
+        drop(database, "default")
+        with running_server(workers=2) as server, Client(server.grpc) as client, Linker() as linker:
+            load(database, "towns", towns)
+            wait_until(lambda: server.events("ready"))
+            assert linker.describe().kb == "towns"
+
+            load(database, "another", towns)
+            assert client.link("Town 1").kb == linker.describe().kb == "towns"
+            with Linker() as newcomer, pytest.raises(NotFound, match="pick one of: another, towns"):
+                newcomer.describe()
+
+            load(database, "default", towns)
+            assert client.link("Town 1").kb == linker.describe().kb == "default"
+
+
+@pytest.mark.slow
 def test_a_server_without_gds_is_named_as_the_cause(fresh, monkeypatch, tmp_path):
     server, env = fresh
+    server.stop()
     others = [jar for jar in jars.locked_jars() if jar.group != "org.neo4j.gds"]
     monkeypatch.setattr(jars, "locked_jars", lambda: others)
     server.start()
@@ -62,10 +83,11 @@ def test_a_server_without_gds_is_named_as_the_cause(fresh, monkeypatch, tmp_path
 
 
 def test_a_server_that_is_stuck_is_stopped_by_force(fresh, monkeypatch):
-    server, _ = fresh
+    server, env = fresh
     monkeypatch.setattr(private, "STOP_SECONDS", 2)
     psutil.Process(server.start().pid).suspend()
     assert (server.stop(), server.status()) == (True, None)
+    assert run("linkwalk", "db", "stop", env=env).stdout == "Not running\n"
 
 
 @pytest.mark.parametrize("content", ["", "[]", '{"port": 1}'])

@@ -21,7 +21,7 @@ def browser(neo4j, sample):
         page.get_by_test_id("password").fill(neo4j.password)
         page.get_by_test_id("connect").click()
         run_editor(page, ":style")
-        expect(page.get_by_test_id("frame").first).to_contain_text("LinkwalkEntity", timeout=60_000)
+        expect(page.get_by_test_id("frame").first).to_contain_text("LinkwalkEntity")
         wait_until(lambda: BLUE in str(page.context.storage_state()))
         yield page
 
@@ -37,7 +37,8 @@ def drawn(page, *command, stdin=""):
     printed = run("linkwalk", *command, "--kb", "sample", "--browser", stdin=stdin).stderr
     page.goto(re.search(r"http://\S+", printed)[0])
     run_editor(page, "pages")
-    page.locator("g.node").first.wait_for()
+    page.locator("g.relationship").first.wait_for(state="attached")
+    expect(page.locator(f"circle.b-outline[fill={BLUE}]").first).to_be_attached()
     nodes = {
         "".join(node.text_content().split()): node.locator("circle.b-outline").get_attribute("fill")
         for node in page.locator("g.node").all()

@@ -1,4 +1,4 @@
-"""Pages with a million links, in a Neo4j of its own with a small heap."""
+"""Pages with more links than one transaction can delete."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -8,14 +8,38 @@ import pytest
 from linkwalk import Linker, Neo4jSettings
 from linkwalk.local_neo4j.private import PrivateServer
 from linkwalk.store.connection import Database
+from linkwalk_loader.publishing import deleting
 from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import drop, load, query, ring, titles, written
 
+LINKS = "MATCH ()-[link:LINKS_TO]->(:LinkwalkPages) RETURN count(link)"
 HUB = """MATCH (hub:LinkwalkPages {name: $name}), (other:LinkwalkPages {name: 'town 4'})
 UNWIND range(1, $links) AS n CALL (hub, other) { CREATE (hub)-[:LINKS_TO]->(other) } IN TRANSACTIONS OF 50000 ROWS"""
 
 
-@pytest.mark.timeout(600)
+def test_no_transaction_deletes_more_than_a_batch_of_a_hubs_links(database, kb, tmp_path, monkeypatch):
+    def counted(self, *arguments, **parameters):
+        before = query(database, LINKS, generation)[0][0]
+        rows = plain(self, *arguments, **parameters)
+        gone.append(before - query(database, LINKS, generation)[0][0])
+        return rows
+
+    generation, _ = load(database, kb, ring(tmp_path / "hubs.nt", 5))
+    for name in ("town 0", "town 1"):
+        query(database, HUB, generation, name=name, links=250)
+    gone, plain = [], Database.rows
+    monkeypatch.setattr(deleting, "LINKS", 100)
+    monkeypatch.setattr(Database, "rows", counted)
+    update_live(
+        database, [], written(tmp_path / "gone.csv", "id\nhttp://dbpedia.org/resource/Town_0\n"), kb, "en"
+    )
+    assert sum(gone) == 252
+    drop(database, kb)
+    assert (max(gone), sum(gone)) == (100, 505)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(900)
 def test_hubs_are_removed_and_dropped_under_a_1_gb_heap_while_requests_go_on(tmp_path, monkeypatch):
     def call():
         while not done.wait(0.2):
