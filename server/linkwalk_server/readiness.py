@@ -65,7 +65,7 @@ class Readiness:
             if generation.id not in known or self.problem:
                 self._greet(generation)
             engine.tools.matchers.follow(engine.store.database, generation)
-        if self._service.workers and not self._service.workers.pids and self.problem != "starting":
+        if self._service.workers and not self._service.workers.pids:
             raise Unavailable("no worker process is running")
 
     def _greet(self, generation: Generation) -> None:

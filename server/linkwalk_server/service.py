@@ -27,7 +27,8 @@ from linkwalk_server.turns import Turns
 
 DEFAULT_MATCHES = 5
 MENTION_EVERY = 100  # characters of plain text, as a guess at its work
-LONG_MENTIONS, LONG_LOOKUP, LONG_SEARCH = 500, 30_000, 200_000
+LONG_MENTIONS, LONG_LOOKUP, LONG_SEARCH = 500, 30_000, 60_000
+EAGER_SEARCH = 400  # of one mention; twice any preset's, so the guess above cannot be far out
 
 Result = TypeVar("Result")
 Renderer = Callable[[Session, LinkedDocument], Result]
@@ -100,6 +101,7 @@ class Service:
             mentions > LONG_MENTIONS
             or mentions * settings.candidates > LONG_LOOKUP
             or settings.search_work(mentions + 1) > LONG_SEARCH
+            or settings.search_work(1) > EAGER_SEARCH
         )
         work = partial(_link, document, options, render)
         reply, tally = self._run(self._long if is_long else self._short, self.workers, kb, work, deadline)
@@ -140,7 +142,7 @@ class Service:
         def in_turn() -> Result:
             with turns.take(deadline):
                 if workers:
-                    return workers.run(kb, work, deadline)
+                    return workers.run(kb, work, deadline, self.engine.store.default_kb)
                 with self.engine.session(kb, deadline) as session:
                     return work(session)
 

@@ -79,9 +79,9 @@ def serve(settings: ServerSettings) -> None:
         capacity = Capacity(settings.max_calls, at_once * count, count, settings.seconds)
         service = Service(engine, workers, settings.tokens, capacity)
         readiness = Readiness(service, index_names=settings.index_names)
-        readiness.start()
         if workers:
             workers.wait_until_ready()
+        readiness.start()
         gc.freeze()  # the collector need not walk Numba's and the libraries' objects again
         for warning in exposure(host, tls, settings.tokens):
             log.warning(warning, host=host)

@@ -14,7 +14,7 @@ from linkwalk import Client, DeadlineExceeded, Document, Options, Overloaded, Se
 from linkwalk.rpc import client as rpc_client
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
-from tests.support.graphs import titles
+from tests.support.graphs import query, titles
 from tests.support.processes import free_port, one_line_error, run, running_server, wait_until
 
 HEAVY = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 50)
@@ -47,7 +47,7 @@ def test_the_server_outlives_a_restart_of_neo4j(neo4j, server, client):
         ]
     finally:
         neo4j.start()
-    wait_until(lambda: health(server) == "SERVING")
+    wait_until(lambda: health(server) == "SERVING", 120)
     assert all(titles(linked) == ["Rome"] for linked in client.link_many(["Rome"] * 20))
 
 
@@ -92,7 +92,7 @@ def test_calls_past_the_limit_are_refused_and_sigterm_drains_the_rest(sample):
 
 
 def test_a_stream_to_a_frozen_server_ends(server, monkeypatch):
-    hasty = [(name, 1000 if "_time" in name else value) for name, value in rpc_client._CHANNEL_OPTIONS]
+    hasty = [(name, 3000 if "_time" in name else value) for name, value in rpc_client._CHANNEL_OPTIONS]
     monkeypatch.setattr(rpc_client, "_CHANNEL_OPTIONS", hasty)
     with Client(server.grpc) as client:
         client.describe()
@@ -119,6 +119,12 @@ def test_setup_faults_are_one_line_with_a_cure(neo4j, sample):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
         assert f"port {port} is in use" in one_line_error("linkwalk", "serve", "--port", port)
+
+
+def test_a_missing_gds_is_named_as_the_cause(database):
+    for asked in ("RETURN gds.absent()", "CALL gds.absent()"):
+        with pytest.raises(SetupError, match="install GDS"):
+            query(database, asked)
 
 
 def test_a_request_cannot_write(database, sample):

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import grpc
 import pytest
+import requests
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from grpc_reflection.v1alpha.proto_reflection_descriptor_database import ProtoReflectionDescriptorDatabase
 
@@ -15,7 +16,7 @@ from linkwalk.types import limits
 from linkwalk.v1 import linkwalk_pb2 as pb
 from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import DBR, titles
-from tests.support.processes import free_port, program
+from tests.support.processes import free_port, program, wait_until
 
 ROOT = Path(__file__).parents[2]
 
@@ -138,7 +139,8 @@ def test_candidates_and_matches_name_their_generation(channel, sample):
     assert stub.Match(pb.MatchRequest(queries=["Paris"])).generation == sample.id
 
 
-def test_health_and_reflection_are_served(channel):
+def test_health_and_reflection_are_served(channel, server):
+    wait_until(lambda: requests.get(f"{server.http}/readyz").ok)
     for name in ("", "linkwalk.v1.LinkerService", "liveness"):
         status = health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=name)).status
         assert status == health_pb2.HealthCheckResponse.SERVING

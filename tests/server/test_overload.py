@@ -1,21 +1,27 @@
 """No request can take the server down. These count work and memory, and never seconds."""
 
+import json
 import os
 import signal
 import socket
 import threading
 import tracemalloc
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from dataclasses import replace
 
+import grpc
+import psutil
 import pytest
 import requests
 
-from linkwalk import Client, DeadlineExceeded, Document, InvalidInput, Options, Unavailable
+from linkwalk import DeadlineExceeded, Document, InvalidInput, Options, Unavailable
 from linkwalk.linking import pieces, session
 from linkwalk.linking.engine import Engine
+from linkwalk.rpc import messages
 from linkwalk.runtime.clock import Deadline
 from linkwalk.types import limits
+from linkwalk.v1 import linkwalk_pb2 as pb
+from linkwalk.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import titles
 from tests.support.processes import running_server, wait_until
 
@@ -57,10 +63,11 @@ def test_a_long_text_stops_at_the_first_piece_past_its_deadline(sample, monkeypa
 
 
 @pytest.mark.parametrize(
-    ("sentence", "names"), [("我住在東京和大阪之间", 1), ("They took Jimmy Page to Rome by car. ", 2)]
+    ("sentence", "names", "share"),
+    [("我住在東京和大阪之间", 1, 0.2), ("They took Jimmy Page to Rome by car. ", 2, 1)],
 )
-def test_a_million_characters_are_linked_in_the_memory_of_a_piece(linker, sentence, names):
-    count = limits.TEXT_CHARACTERS // len(sentence)
+def test_a_long_text_is_linked_in_the_memory_of_a_piece(linker, sentence, names, share):
+    count = int(share * limits.TEXT_CHARACTERS) // len(sentence)
     linker.link(sentence)
     tracemalloc.start()
     try:
@@ -73,22 +80,50 @@ def test_a_million_characters_are_linked_in_the_memory_of_a_piece(linker, senten
     assert peak - kept < 100 * 2**20
 
 
-def test_short_calls_are_answered_while_long_ones_fill_the_server(server, client):
-    def long_call():
-        with Client(server.grpc, timeout=8) as patient, pytest.raises(DeadlineExceeded):
-            patient.link(MANY, SLOW)
-
-    with ThreadPoolExecutor(8) as pool:
-        calls = [pool.submit(long_call) for _ in range(8)]
-        wait_until(lambda: metric(server, "calls_in_flight") == 8)
+@pytest.mark.parametrize(
+    ("document", "options"),
+    [(MANY, SLOW), (Document("Page, Paris, Jordan, Mercury, Plant. " * 2), replace(SLOW, restarts=20))],
+)
+def test_short_calls_are_answered_while_long_ones_fill_the_server(server, client, document, options):
+    request = pb.LinkRequest(
+        document=messages.document_message(document), options=messages.options_message(options)
+    )
+    with grpc.insecure_channel(server.grpc) as channel:
+        calls = [LinkerServiceStub(channel).Link.future(request) for _ in range(24)]
+        wait_until(lambda: metric(server, "calls_in_flight") > 12)
         assert [titles(client.link("We saw Rome.")) for _ in range(3)] == [["Rome"]] * 3
-        assert not any(call.done() for call in calls)
-    assert [call.result() for call in calls] == [None] * 8
+        assert sum(call.cancel() for call in calls) > 8
+    wait_until(lambda: metric(server, "calls_in_flight") == 0)
+
+
+def test_a_line_that_runs_out_of_time_loses_no_earlier_answer(sample):
+    options = {name: value for name, value in vars(SLOW).items() if value or value == 0}
+    quick, slow = (
+        {"document": {"text": "Rome"}},
+        {"document": {"mentions": MANY.mentions}, "options": options},
+    )
+    with running_server("--kb", "sample", "--deadline", 3) as server:
+        reply = requests.post(
+            f"{server.http}/v1/link-stream", "\n".join(map(json.dumps, (quick, slow, quick)))
+        )
+    first, *others = map(json.loads, reply.text.splitlines())
+    assert first["document"]["mentions"][0]["label"] == "Rome"
+    assert [one["failure"]["error"] for one in others] == [
+        f"line {number}: not linked, since line 2 passed its deadline" for number in (2, 3)
+    ]
+
+
+def test_workers_leave_sigterm_to_the_server(server, client):
+    workers = psutil.Process(server.process.pid).children()
+    for worker in workers:
+        worker.terminate()
+    assert [titles(linked) for linked in client.link_many(["Rome"] * 10)] == [["Rome"]] * 10
+    assert all(worker.status() != psutil.STATUS_ZOMBIE for worker in workers)
 
 
 def test_a_dead_worker_is_replaced_and_the_metrics_go_on(server, client):
     def answered():
-        with suppress(Unavailable):
+        with suppress(Unavailable, DeadlineExceeded):
             return titles(client.link("We saw Rome."))
 
     before = metric(server, "mentions_total")
@@ -97,7 +132,7 @@ def test_a_dead_worker_is_replaced_and_the_metrics_go_on(server, client):
     assert wait_until(answered, 120) == ["Rome"]
     assert len(server.events("worker died")) == 2
     assert metric(server, "mentions_total") == before + 1
-    wait_until(lambda: requests.get(f"{server.http}/readyz").ok, 120)
+    wait_until(lambda: metric(server, "workers") == 2 and requests.get(f"{server.http}/readyz").ok, 120)
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 import re
 
 from linkwalk.store.snapshot import Snapshot
+from linkwalk.types import limits
+from linkwalk.types.documents import check_text
 from linkwalk.types.errors import InvalidInput
 
 _SPELLINGS = {"organization": "organisation", "org": "organisation", "location": "place"}
@@ -11,6 +13,7 @@ _ALWAYS_KNOWN = ("person", "place", "organisation")
 
 def type_named(given: str, snapshot: Snapshot, field: str) -> str:
     """A type as the knowledge base knows it, in lower case, from its name, its IRI or the id of its class."""
+    check_text(field, given, limits.ID_CHARACTERS)
     known, kb = snapshot.generation.type_names, snapshot.generation.kb
     if not known:
         raise InvalidInput(f"{field}: knowledge base {kb!r} has no types; import some, or leave it out")

@@ -71,14 +71,8 @@ def _kept(job: Job, suspects: Suspects, slots: Ints, outcome: Outcome, sure: Flo
 
 def _wanted(job: Job, outcome: Outcome) -> Flags:
     """A mention is linked as ever, and then dropped: "Apple" is not made into a person because people are wanted."""
-    settings, snapshot = job.settings, job.snapshot
     entities = outcome.view.candidates.entities[outcome.solution.choice]
-    kept = np.ones(len(entities), np.bool_)
-    if settings.types:
-        kept &= snapshot.extract.of_type(entities, settings.types)
-    if settings.entities:
-        kept &= np.isin(entities, snapshot.entities_listed(tuple(settings.entities)))
-    return np.asarray(by_slot(outcome, kept) > 0)
+    return np.asarray(by_slot(outcome, job.wants(entities)) > 0)
 
 
 def _paths(job: Job, outcome: Outcome) -> dict[int, tuple[str, ...]]:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from linkwalk.candidates.corrections import Corrections
 from linkwalk.candidates.similarity import Similarity
 from linkwalk.mentions.detection import Detection
@@ -11,6 +13,7 @@ from linkwalk.ranking.model import Model
 from linkwalk.runtime.clock import Clock
 from linkwalk.store.snapshot import Snapshot
 from linkwalk.text.encoder import TextEncoder
+from linkwalk.types.arrays import Flags, Ints
 from linkwalk.types.options import Settings
 
 
@@ -28,3 +31,12 @@ class Job:
     defined: Mapping[str, str] = field(default_factory=dict)
     encoder: TextEncoder | None = None
     pool: Executor | None = None
+
+    def wants(self, entities: Ints) -> Flags:
+        """Whether each is among the types and the entities that the request keeps to."""
+        settings, kept = self.settings, np.ones(len(entities), np.bool_)
+        if settings.types:
+            kept &= self.snapshot.extract.of_type(entities, settings.types)
+        if settings.entities:
+            kept &= np.isin(entities, self.snapshot.entities_listed(tuple(settings.entities)))
+        return kept

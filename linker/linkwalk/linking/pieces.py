@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from linkwalk.types import limits
 from linkwalk.types.documents import Mention
 
 CHARACTERS = 20_000  # of a text that is searched for mentions
@@ -33,8 +34,8 @@ def pieces(text: str, mentions: Sequence[Mention], *, detect: bool, whole: bool)
     """With `whole`, given mentions stay together however many they are."""
     order = sorted(range(len(mentions)), key=lambda place: mentions[place].start or 0)
     if detect:
-        for start, end in _stretches(text):
-            inside = [place for place in order if start <= (mentions[place].start or 0) < max(end, 1)]
+        for start, end in _stretches(text, mentions):
+            inside = [place for place in order if start <= (mentions[place].start or 0) < end]
             yield _piece(text, start, end, mentions, sorted(inside), detect=True)
     elif whole or len(mentions) <= MENTIONS:
         yield Piece(text, mentions, range(len(mentions)))
@@ -46,15 +47,19 @@ def pieces(text: str, mentions: Sequence[Mention], *, detect: bool, whole: bool)
             yield _piece(text, start, end, mentions, places, detect=False)
 
 
-def _stretches(text: str) -> Iterator[tuple[int, int]]:
-    """Each ends at the last paragraph, sentence, line or word of its second half."""
+def _stretches(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, int]]:
+    """Each ends at the last paragraph, sentence, line or word of its second half, or after a mention that holds it.
+
+    The last has no end, since mentions may have offsets into a text that was not sent.
+    """
     start = 0
     while len(text) - start > CHARACTERS:
         found = (sign.match(text, start + CHARACTERS // 2, start + CHARACTERS) for sign in _BREAKS)
         end = next((one.end() for one in found if one), start + CHARACTERS)
+        end = max([end, *(one.end or 0 for one in mentions if (one.start or 0) < end)])
         yield start, end
         start = end
-    yield start, len(text) + 1
+    yield start, limits.OFFSET
 
 
 def _piece(

@@ -91,8 +91,9 @@ class Session:
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
         """The most similar first, then the best known."""
-        job = self.job("", settings_of(options))
+        job = self.job("", self.settings(options))
         found = candidates_of(job, find_mentions(job, Piece("", [checked_mention(name, "", 0)], [0])).context)
+        found = found.take(job.wants(found.entities))
         ranks = self.snapshot.extract.entities.column("pagerank", found.entities)
         return found.take(np.lexsort((-ranks, -found.similarity)))
 

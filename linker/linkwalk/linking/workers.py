@@ -1,5 +1,6 @@
 """Processes that each hold an engine, and run functions of a session. They share an extract by mapping it."""
 
+import atexit
 import gc
 import multiprocessing
 import os
@@ -51,6 +52,7 @@ class Workers:
         self._dead_cache = np.zeros(3)
         self._failure: LinkwalkError | None = None
         self._count = count
+        atexit.register(self.close)  # multiprocessing would send SIGTERM, and wait for ever
         for _ in range(count):
             threading.Thread(target=self._keep_one, daemon=True).start()
 
@@ -71,13 +73,23 @@ class Workers:
             raise self._failure
 
     def close(self) -> None:
+        atexit.unregister(self.close)
         with self._changed:
             self._closed = True
             for worker in self._live:
                 worker.process.kill()
 
-    def run(self, kb: str | None, work: Callable[[Session], Result], deadline: Deadline) -> Result:
-        """On the least busy worker. It returns once the worker has stopped, which may be after the deadline."""
+    def run(
+        self,
+        kb: str | None,
+        work: Callable[[Session], Result],
+        deadline: Deadline,
+        default_kb: str | None = None,
+    ) -> Result:
+        """On the least busy worker. It returns once the worker has stopped, which may be after the deadline.
+
+        `default_kb` is the one that the caller keeps, which a worker may never have seen alone.
+        """
         with self._changed:
             while not any(worker.free for worker in self._live):
                 self._changed.wait(LOOK_SECONDS)
@@ -86,7 +98,7 @@ class Workers:
             number = worker.free.pop()
         try:
             seat, worker.cancelled[number] = worker.seats[number], False
-            seat.send((kb, work, deadline.remaining()))
+            seat.send((kb, default_kb, work, deadline.remaining()))
             while not seat.poll(LOOK_SECONDS):
                 try:
                     deadline.remaining()
@@ -149,6 +161,7 @@ def _work(make_engine: Callable[[], Engine], seats: tuple[Connection, ...], canc
     except LinkwalkError as error:
         seats[0].send(error)
         return
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)  # systemd sends it to every process of a service
     gc.freeze()
     flags = np.frombuffer(cancelled, np.bool_)
 
@@ -156,7 +169,8 @@ def _work(make_engine: Callable[[], Engine], seats: tuple[Connection, ...], canc
         seat, cache = seats[number], engine.store.cache
         with suppress(EOFError, OSError):
             while True:
-                kb, work, seconds = seat.recv()
+                kb, default_kb, work, seconds = seat.recv()
+                engine.store.default_kb = default_kb or engine.store.default_kb
                 result, error = None, None
                 try:
                     with engine.session(kb, Deadline(seconds, flags[number : number + 1])) as session:

@@ -49,7 +49,7 @@ class Store:
     shelf: Shelf
     pool: Executor
     threads: int
-    _default_kb: str | None = field(default=None, init=False)
+    default_kb: str | None = field(default=None, init=False)
     _known: dict[str, Generation] = field(default_factory=dict, init=False)
 
     @contextmanager
@@ -59,9 +59,9 @@ class Store:
 
     def live(self, transaction: Transaction, kb: str | None) -> Generation:
         """What was the only knowledge base stays the default, so that importing a second fails no request."""
-        generation = live_generation(transaction, kb, self._default_kb, self._known)
+        generation = live_generation(transaction, kb, self.default_kb, self._known)
         if kb is None:
-            self._default_kb = generation.kb
+            self.default_kb = generation.kb
         return generation
 
     def transaction(self, deadline: Deadline) -> AbstractContextManager[Transaction]:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,6 +37,10 @@ for _bit, _signs in _SIGNS.items():
     _GAPS[list(map(ord, _signs))] = _bit
 
 WRAPPED_LINE = 40  # characters; a shorter line was ended on purpose, as in a list or an address
+# Unless it has a word in small letters, and its sentence ends within a few more short lines: a narrow column.
+_NARROW_PROSE = re.compile(
+    r"(?m)(?=.*(?<!\S)[a-z]{3}).*\w *\r?\n(?=\w)(?:.{2,50}\n){0,8}?(?=.{0,50}$).*[.!?](?!\w)"
+)
 ABBREVIATION = 3  # letters; a full stop after a longer word ends a sentence
 HEADLINE_SHARE = 0.75
 _ADDRESS = re.compile(
@@ -62,7 +67,9 @@ class Passage:
         points, tokens = self.words.points, self.words.tokens
         signs = np.append(_GAPS.take(points, mode="clip"), 0)
         lines = (signs == LINE).nonzero()[0]
-        signs[lines[np.diff(lines, prepend=-1) < WRAPPED_LINE]] |= STOP
+        for before, end in pairwise([-1, *lines.tolist()]):
+            if end - before < WRAPPED_LINE and not _NARROW_PROSE.match(self.text, before + 1, end + 500):
+                signs[end] |= STOP
         bounds = np.stack([np.append(0, tokens.ends), np.append(tokens.starts, len(points))], axis=1)
         gaps = np.bitwise_or.reduceat(signs, bounds.ravel())[::2] * (bounds[:, 1] > bounds[:, 0])
         gaps[[0, -1]] |= STOP

@@ -68,7 +68,7 @@ def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
     if start is not None and end is not None:
         if not 0 <= start < end:
             raise InvalidInput(f"{field}: start {start} must be at least 0 and less than end {end}")
-        if text or not mention.text:
+        if text or not mention.text or end >= limits.OFFSET:
             if end > len(text):
                 raise InvalidInput(f"{field}: end {end} is past the text, which has {len(text)} code points")
             if mention.text and mention.text != text[start:end]:

@@ -1,6 +1,7 @@
 """Every limit on a request. docs/operations.md lists them for users."""
 
 TEXT_CHARACTERS = 1_000_000
+OFFSET = 2**53  # of a mention in a text that was not sent
 MENTIONS = 10_000
 MENTION_CHARACTERS = 500  # keeps a name's 2- and 3-grams under Lucene's 1,024 terms
 ID_CHARACTERS = 2_000

@@ -13,7 +13,7 @@ from starlette.responses import JSONResponse, PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from linkwalk.types.errors import Overloaded, Unauthenticated
+from linkwalk.types.errors import DeadlineExceeded, Overloaded, Unauthenticated
 from linkwalk_server.access import host_name
 from linkwalk_server.http import nif_calls, reconciliation, spotlight
 from linkwalk_server.http.calls import Handler, endpoint, refusal
@@ -72,8 +72,15 @@ def application(service: Service, readiness: Readiness, hosts: frozenset[str] | 
             """spaCy's client sends 128 calls at once and retries none, so these wait for a place."""
             if spotlight_places.statistics().tasks_waiting >= WAITING_SPOTLIGHT_CALLS:
                 return refusal(Overloaded("too many calls are waiting; try again shortly"))
-            async with spotlight_places:
+            try:
+                with anyio.fail_after(service.capacity.seconds):
+                    await spotlight_places.acquire()
+            except TimeoutError:
+                return refusal(DeadlineExceeded("the call's deadline passed while it waited for a place"))
+            try:
                 return await respond(request)
+            finally:
+                spotlight_places.release()
 
         return Route(f"/rest/{name}", in_turn, methods=["GET", "POST", "OPTIONS"], middleware=cors)
 

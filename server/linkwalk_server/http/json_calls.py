@@ -9,7 +9,7 @@ from starlette.responses import Response
 from linkwalk.linking.session import Session
 from linkwalk.types import limits
 from linkwalk.types.documents import Mention
-from linkwalk.types.errors import InvalidInput
+from linkwalk.types.errors import DeadlineExceeded, InvalidInput
 from linkwalk.types.results import LinkedDocument
 from linkwalk_server.http import json_requests as requests
 from linkwalk_server.http.calls import Call, Handler, TooLarge
@@ -22,11 +22,19 @@ def link(call: Call) -> Response:
 
 
 def link_stream(call: Call) -> Response:
-    """A request on each line, and a reply on each line."""
+    """A request on each line, and a reply on each line. One that runs out of time ends the work, and loses none."""
     lines = call.body.rstrip().split(b"\n", limits.HTTP_DOCUMENTS)
     if len(lines) > limits.HTTP_DOCUMENTS:
         raise TooLarge(f"the request has over {limits.HTTP_DOCUMENTS:,} lines; split it")
-    replies = [_streamed(call, number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    numbered, replies = [(number, line) for number, line in enumerate(lines, 1) if line.strip()], []
+    try:
+        for number, line in numbered:
+            replies.append(_streamed(call, number, line))
+    except DeadlineExceeded:
+        if not replies:
+            raise
+        cause = f"not linked, since line {number} passed its deadline"
+        replies += [_failure("", f"line {later}: {cause}") for later, _ in numbered[len(replies) :]]
     return Response(
         b"".join(orjson.dumps(reply) + b"\n" for reply in replies), media_type="application/x-ndjson"
     )
@@ -40,11 +48,12 @@ def _streamed(call: Call, number: int, line: bytes) -> dict[str, Any]:
         name, where = request.document.id, ""
         return {"document": orjson.Fragment(_linked(call, request)), "failure": None}
     except InvalidInput as error:
-        failure = {"id": name, "error": f"{where}{error}"}
-        return {
-            "document": None,
-            "failure": {key: text.encode(errors="replace").decode() for key, text in failure.items()},
-        }
+        return _failure(name, f"{where}{error}")
+
+
+def _failure(name: str, error: str) -> dict[str, Any]:
+    name, error = (text.encode(errors="replace").decode() for text in (name, error))
+    return {"document": None, "failure": {"id": name, "error": error}}
 
 
 def _linked(call: Call, request: requests.LinkRequest) -> bytes:

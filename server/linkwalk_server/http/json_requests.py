@@ -116,7 +116,8 @@ def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
 
 def request_of(kind: type[Request], body: bytes, kb: str) -> Request:
     try:
-        return kind.model_validate({"kb": kb} | parse_json(body or b"{}"))
+        given = parse_json(body or b"{}")
+        return kind.model_validate(given | {"kb": kb} if given.get("kb") in (None, "") else given)
     except ValidationError as error:
         first = error.errors()[0]
         where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in first["loc"])

@@ -177,7 +177,11 @@ def _cells(properties: list[_Property]) -> list[tuple[str, str]]:
         for value in (one.v if isinstance(one.v, list) else [one.v])
     ]
     names = [(title, value.get("name") if isinstance(value, dict) else value) for title, value in values]
-    texts = [(title, str(name)) for title, name in names if isinstance(name, str | int)]
+    texts = [
+        (title, str(name).removesuffix(".0") if isinstance(name, float) else str(name))
+        for title, name in names
+        if isinstance(name, str | int | float)
+    ]
     return [(title, text) for title, text in texts if 0 < len(text) <= limits.MENTION_CHARACTERS][:100]
 
 

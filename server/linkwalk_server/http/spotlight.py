@@ -133,7 +133,9 @@ def _linked(call: Call, spotted: bool) -> _Request:
     spotted |= fields.get("spotter") == "SpotXmlParser"
     document = _spotted(fields["text"]) if spotted else Document(fields["text"])
     _number(fields, "support")
-    options = Options(min_confidence=_number(fields, "confidence"), alternatives=1, details=True)
+    if not 0 <= (confidence := _number(fields, "confidence")) <= 1:
+        raise InvalidInput("confidence: must be a number from 0 to 1")
+    options = Options(min_confidence=confidence, alternatives=1, details=True)
     return _Request(
         fields, document.text, call.service.link(call.kb, document, options, call.deadline, _spots)
     )
@@ -163,7 +165,7 @@ def _spots(session: Session, linked: LinkedDocument) -> list[_Spot]:
 def _spotted(xml: str) -> Document:
     """GERBIL form-encodes the attributes once more, and Java counts offsets in UTF-16. The names tell which it is."""
     try:
-        root = etree.fromstring(xml.encode(), etree.XMLParser(resolve_entities=False))
+        root = etree.fromstring(xml.encode(), etree.XMLParser(encoding="utf-8", resolve_entities=False))
         forms = [(form.attrib["name"], int(form.attrib["offset"])) for form in root.iter("surfaceForm")]
         written = root.attrib["text"]
     except (etree.XMLSyntaxError, KeyError, ValueError) as error:

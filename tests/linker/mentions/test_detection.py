@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from linkwalk import Document, Linker, Mention, Options
+from linkwalk.linking.pieces import CHARACTERS
 from tests.support.graphs import DBR, load, titles, written
 
 
@@ -76,6 +77,7 @@ def test_names_are_found_in_any_letter_case(linker, recase):
             "so excited for #LedZeppelin with @RobertPlant",
             [("LedZeppelin", "Led Zeppelin"), ("RobertPlant", "Robert Plant")],
         ),
+        ("We all saw Jimmy\nPage play in a\nsmall hall.", [("Jimmy\nPage", "Jimmy Page")]),
         ("Offices:\nLyon\nRome", [("Lyon", "Lyon"), ("Rome", "Rome")]),
         ("The bill came from Lyon Holdings Ltd today.", []),
         ("We use a general motor (GM) here. The GM is old.", []),
@@ -114,3 +116,15 @@ def test_a_request_can_keep_to_types_or_entities_and_ask_for_details(request, wa
     (entity, nothing) = linker.entities([link.uri, "absent"])
     assert (entity.label, nothing) == ("Lyon", None)
     assert "Place" in link.types and (link.types, link.description) == (entity.types, entity.abstract)
+
+
+def test_detection_beside_mentions_whose_text_was_not_sent(linker):
+    assert titles(linker.link(Document(mentions=[Mention("Rome", 40, 44)], detect=True))) == ["Rome"]
+
+
+def test_a_long_text_is_not_cut_inside_a_given_mention(linker):
+    before = "so on " * (CHARACTERS // 6 - 1)
+    given = Mention(start=len(before), end=len(before) + len("Paris Hilton"))
+    assert titles(linker.link(Document(f"{before}Paris Hilton and so on", [given], detect=True))) == [
+        "Paris_Hilton"
+    ]

@@ -28,6 +28,20 @@ def test_each_call_is_served_as_json(server, sample):
     assert requests.get(f"{server.http}/v1/describe").json()["entities"] == sample.entities
 
 
+def test_a_null_kb_is_the_one_in_the_url(server):
+    assert requests.post(f"{server.http}/v1/describe?kb=absent", json={"kb": None}).status_code == 404
+
+
+def test_a_type_that_is_no_text_is_refused(server):
+    assert post(server, "match", queries=["Rome"], type="\ud800")["code"] == "INVALID_ARGUMENT"
+
+
+def test_candidates_keep_to_the_types_of_the_options(server):
+    found = post(server, "candidates", name="Paris", options={"types": ["Person"]})["candidates"]
+    assert "Paris Hilton" in [one["label"] for one in found]
+    assert all("Person" in one["types"] for one in found)
+
+
 def test_a_bad_line_of_a_stream_is_named_and_the_rest_go_on(server):
     body = '{"document": {"text": "Rome"}}\n\n{oops\n{"document": {"text": "Lyon"}}\n'
     first, second, third = map(
@@ -48,9 +62,14 @@ def test_a_bad_line_of_a_stream_is_named_and_the_rest_go_on(server):
         ('{"document": {"text": "\\ud800"}}', 400, "text"),
         ('{"options": {"min_confidence": "NaN"}}', 400, "min_confidence"),
         ('{"kb": "absent"}', 404, "absent"),
+        (
+            json.dumps({"document": {"mentions": [{"text": "A", "start": 2**70, "end": 2**71}]}}),
+            400,
+            "past the text",
+        ),
         (" " * (limits.MESSAGE_BYTES + 1), 413, "over 16 MB"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_a_bad_request_gets_its_status_and_cause(server, body, status, cause):
     reply = requests.post(f"{server.http}/v1/link", body)

@@ -7,7 +7,6 @@ from tests.support.browsing import chromium_page
 from tests.support.graphs import load, written
 
 TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nTheir driver was called Dorrit Vantongel."
-PATIENT = {"timeout": 60_000}
 
 
 @pytest.fixture(scope="module")
@@ -27,9 +26,7 @@ def test_names_are_highlighted_and_a_click_gives_the_reasons(page, server):
     page.on("request", lambda request: asked.append(request.url))
     page.on("pageerror", lambda error: errors.append(error))
     link(page, server.http, TEXT)
-    expect(page.locator(".mention")).to_have_text(
-        ["Page", "Plant", "Zeppelin", "Dorrit Vantongel"], **PATIENT
-    )
+    expect(page.locator(".mention")).to_have_text(["Page", "Plant", "Zeppelin", "Dorrit Vantongel"])
     assert page.text_content("#result") == TEXT
     assert page.get_attribute(".mention", "data-entity").startswith("Jimmy Page")
     page.click(".mention")
@@ -43,7 +40,7 @@ def test_names_are_highlighted_and_a_click_gives_the_reasons(page, server):
 
 def test_the_entities_are_drawn_and_can_be_downloaded(page, server):
     link(page, server.http, "Jimmy Page and Robert Plant met. Jimmy Page left.")
-    expect(page.locator("#drawing line")).to_have_count(1, **PATIENT)
+    expect(page.locator("#drawing line")).to_have_count(1)
     with page.expect_download() as download:
         page.click("#download")
     rows = csv.DictReader(download.value.path().read_text(encoding="utf-8-sig").splitlines())
@@ -64,7 +61,7 @@ def test_on_a_phone_and_by_keyboard_the_panel_is_at_hand(page, server):
 def test_the_knowledge_base_in_the_address_is_used_or_missed_aloud(page, database, kb, server, tmp_path):
     load(database, kb, written(tmp_path / "names.csv", "id,name\nc7,Dunmere Pictures\n"))
     link(page, f"{server.http}/?kb={kb}", "It was made by Dunmere Pictures.")
-    expect(page.locator("#table")).to_contain_text("Dunmere Pictures (c7)", **PATIENT)
+    expect(page.locator("#table")).to_contain_text("Dunmere Pictures (c7)")
     assert {"sample", kb} <= set(page.locator("#kb option").all_text_contents())
     page.goto(f"{server.http}/?kb=absent")
-    expect(page.locator("#status")).to_contain_text("no knowledge base “absent”", **PATIENT)
+    expect(page.locator("#status")).to_contain_text("no knowledge base “absent”")

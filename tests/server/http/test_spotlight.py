@@ -46,10 +46,11 @@ def test_spacys_client_gets_its_entities(server, process):
 
 
 def test_given_spots_are_disambiguated_with_offsets_as_java_counts_them(server):
+    declaration = '<?xml version="1.0" encoding="ISO-8859-1"?>'  # the form has already decoded it
     forms = '<surfaceForm name="Page" offset="3"/><surfaceForm name="Brin" offset="12"/>'
     reply = requests.post(
         f"{server.http}/rest/disambiguate",
-        {"text": f'<annotation text="🎸 Page and Brin">{forms}</annotation>', "confidence": 0},
+        {"text": f'{declaration}<annotation text="🎸 Page and Brin">{forms}</annotation>', "confidence": 0},
         headers={"Accept": "text/xml"},
     )
     found = [one.get("URI") for one in ElementTree.fromstring(reply.content).iter("Resource")]
@@ -62,6 +63,7 @@ def test_given_spots_are_disambiguated_with_offsets_as_java_counts_them(server):
         ({"url": "http://127.0.0.1/page"}, "url: this server fetches no pages"),
         ({"text": "Rome", "sparql": "SELECT *"}, "sparql: is not supported"),
         ({"text": "Rome", "confidence": "high"}, "confidence: must be a number"),
+        ({"text": "Rome", "confidence": "1.5"}, "confidence: must be a number from 0 to 1"),
         ({}, "text: is missing"),
     ],
 )
