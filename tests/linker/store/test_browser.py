@@ -37,7 +37,6 @@ def drawn(page, *command, stdin=""):
     printed = run("linkwalk", *command, "--kb", "sample", "--browser", stdin=stdin).stderr
     page.goto(re.search(r"http://\S+", printed)[0])
     run_editor(page, "pages")
-    page.locator("g.relationship").first.wait_for(state="attached")
     expect(page.locator(f"circle.b-outline[fill={BLUE}]").first).to_be_attached()
     nodes = {
         "".join(node.text_content().split()): node.locator("circle.b-outline").get_attribute("fill")

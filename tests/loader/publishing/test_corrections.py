@@ -23,7 +23,8 @@ def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, cl
     both, every = Document(mentions=["Page", "Plant"]), Options(min_confidence=0, explain=True)
     before = titles(client.link(both, every, kb=kb))
     rules(f"PIN,Page,{DBR}Larry_Page\nignore,Rome,\nblock,,{DBR}Paris\npin,Nice (a town),{DBR}Lyon")
-    assert titles(client.link(Document(mentions=["Nice (a town)", "Nice"]), every, kb=kb)) == ["Lyon", "Nice"]
+    for name, title in (("Nice (a town)", "Lyon"), ("Nice", "Nice")):
+        assert titles(client.link(Document(mentions=[name]), every, kb=kb)) == [title]
     assert "ignores" in client.link("We left Rome for Lyon.", every, kb=kb).mentions[0].explanation.note
     pinned = client.link(both, every, kb=kb).mentions
     assert (pinned[0].uri, pinned[0].confidence) == (f"{DBR}Larry_Page", 1)

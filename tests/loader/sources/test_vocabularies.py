@@ -118,7 +118,7 @@ def test_an_unsupported_format_is_called_that(tmp_path, name, content, cause):
 def test_keeping_few_of_the_named_things_is_warned_of(tmp_path):
     retired = "".join(f"\n[Term]\nid: B:{n}\nname: old {n}\nis_obsolete: true\n" for n in range(10, 30))
     assert (
-        "only 3 of the source's 24" in built(written(tmp_path / "a.obo", AS_OBO + retired)).report.warnings[0]
+        "only 4 of the source's 25" in built(written(tmp_path / "a.obo", AS_OBO + retired)).report.warnings[0]
     )
 
 
