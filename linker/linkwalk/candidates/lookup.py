@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -128,12 +129,9 @@ def _one_letter_off(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Ma
     owners, keys = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
     for number in asked.nonzero()[0].tolist():
         letters = slots[number].name.replace(" ", "")
-        blocks = {ord(letter) // ALPHABET for letter in letters if letter.isalpha()}
+        blocks = frozenset(ord(letter) // ALPHABET for letter in set(letters) if letter.isalpha())
         if len(letters) in TYPO_LETTERS and 0 < len(blocks) <= ALPHABETS:
-            alphabet = np.concatenate(
-                [np.arange(block * ALPHABET, (block + 1) * ALPHABET) for block in blocks]
-            )
-            keys.append(one_edit_keys(code_points(letters).astype(np.int64), alphabet))
+            keys.append(one_edit_keys(code_points(letters).astype(np.int64), _alphabet(blocks)))
             owners.append(np.full(len(keys[-1]), number))
     which, pages = extract.pages.find("key", np.concatenate(keys), FORM_PAGES)
     found = np.concatenate(owners)[which]
@@ -142,6 +140,11 @@ def _one_letter_off(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Ma
         extract.pages.column("key", pages) != own
     )
     return _routed(found[kept], pages[kept], ROUTES["typo"])
+
+
+@lru_cache(256)
+def _alphabet(blocks: frozenset[int]) -> Ints:
+    return np.concatenate([np.arange(block * ALPHABET, (block + 1) * ALPHABET) for block in sorted(blocks)])
 
 
 def _clipped(extract: Extract, slots: Sequence[Slot], asked: Flags) -> Matches:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
-from linkwalk.runtime.compiled import kernel, part
+from linkwalk.runtime.compiled import borrowing, kernel, part
 from linkwalk.store.extract.columns import packed
 from linkwalk.text.tokens import code_points
 from linkwalk.types.arrays import Array, Floats, Ints
@@ -38,7 +38,7 @@ def compare(similarity: Similarity, names: Sequence[str], owners: Ints, others: 
 @kernel
 def _dice(names: Array, owners: Ints, others: Array) -> Floats:
     """Each text ends in a zero. The name's grams are counted in a hash table, which is stamped and not cleared."""
-    name_ends, ends = np.flatnonzero(names == 0), np.flatnonzero(others == 0)
+    name_ends, ends = _ends(names), _ends(others)
     scores, grams = (
         np.empty(len(owners), np.float32),
         np.empty(2 * max(len(names), len(others)) + 2, np.int64),
@@ -70,6 +70,15 @@ def _dice(names: Array, owners: Ints, others: Array) -> Floats:
 
 
 @part
+def _ends(points: Array) -> Ints:
+    ends, count = np.empty(len(points), np.int64), 0
+    for place in range(len(points)):
+        ends[count] = place
+        count += points[place] == 0
+    return ends
+
+
+@borrowing
 def _place(table: Ints, gram: int) -> int:
     place = (gram * 0x2545F4914F6CDD1D >> 40) & (len(table) - 1)
     while table[place, 1] and table[place, 0] != gram:
@@ -77,7 +86,7 @@ def _place(table: Ints, gram: int) -> int:
     return place
 
 
-@part
+@borrowing
 def _grams(points: Array, start: int, end: int, found: Ints) -> int:
     """Of the text between two spaces. A code point takes 21 bits, so a gram fits one number."""
     count, older, old = 0, 0, 32

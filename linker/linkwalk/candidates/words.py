@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from linkwalk.store.extract.tables import Extract
+from linkwalk.runtime.compiled import kernel
+from linkwalk.store.extract.tables import Extract, rarity
 from linkwalk.text.language import FILLER, marked
-from linkwalk.types.arrays import Flags, Floats, Ints
+from linkwalk.types.arrays import Doubles, Flags, Floats, Ints
 from linkwalk.types.ragged import paired, ranked
 
 POSTINGS = 5  # pages that are read for each word, as a multiple of K
@@ -18,25 +19,24 @@ class WordQuery:
         self._extract = extract
         words = extract.language.read(names)
         stems = words.by_text(words.stems).where(~marked(words.stems, FILLER))
-        self._keys, distinct = np.unique(paired(stems.owners, stems.values), return_index=True)
+        distinct = np.unique(paired(stems.owners, stems.values), return_index=True)[1]
+        distinct = distinct[np.argsort(stems.owners[distinct], kind="stable")]
         self._owners, self._stems = stems.owners[distinct], stems.values[distinct]
-        self._weights = extract.rarity(self._stems)
+        self._counts = extract.pages.counts("stem", self._stems)
+        self._weights = rarity(self._counts, extract.pages.size)
+        self._starts = self._owners.searchsorted(np.arange(len(names) + 1))
         self._totals = np.bincount(self._owners, self._weights, len(names))
 
     @property
     def has_unseen(self) -> Flags:
         """Whether each name has a word that no page has, as a misspelt one does. So has a name with no words."""
-        unseen = self._extract.pages.counts("stem", self._stems) == 0
+        unseen = self._counts == 0
         return np.asarray((np.bincount(self._owners, unseen, len(self._totals)) > 0) | (self._totals == 0))
 
     def coverage(self, names: Ints, pages: Ints) -> tuple[Floats, Floats]:
         """The share of each name that its page has, and of the page that the name has."""
-        if not len(self._keys):
-            return np.zeros(len(pages), np.float32), np.zeros(len(pages), np.float32)
         stems = self._extract.pages.lists("stems", pages)
-        keys = paired(names.repeat(stems.sizes), stems.values)
-        places = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
-        shared = stems.totals(self._weights[places] * (self._keys[places] == keys))
+        shared = _shared(self._starts, self._stems, self._weights, names, stems.starts, stems.values)
         wholes = self._totals[names], self._extract.pages.column("weight", pages)
         covered, covering = (
             np.minimum(shared / np.maximum(whole, 1e-6), 1).astype(np.float32) for whole in wholes
@@ -60,3 +60,16 @@ class WordQuery:
         )
         best = kept[order[places < limit]]
         return names[best], pages[best]
+
+
+@kernel
+def _shared(
+    starts: Ints, stems: Ints, weights: Floats, names: Ints, page_starts: Ints, page_stems: Ints
+) -> Doubles:
+    """For each name and page, the weight of the page's words that the name has."""
+    found = np.zeros(len(names))
+    for pair in range(len(names)):
+        for theirs in range(page_starts[pair], page_starts[pair + 1]):
+            for own in range(starts[names[pair]], starts[names[pair] + 1]):
+                found[pair] += weights[own] * (stems[own] == page_stems[theirs])
+    return found

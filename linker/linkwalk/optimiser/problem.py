@@ -10,6 +10,7 @@ from linkwalk.types.options import GLOBAL_SCORES
 MEAN, PAIRWISE, NEAREST = range(3)
 NEIGHBOURS = 3  # `nearest` averages a mention's best cosines to this many others...
 REACH = 25  # ...among this many on either side, which keeps long documents linear
+TABULATED = 1500  # entities, up to which a table of all their cosines is quicker than working each out
 
 
 class Problem(NamedTuple):
@@ -17,6 +18,7 @@ class Problem(NamedTuple):
 
     Candidate `c` has the embedding `norms[rows[c]] * units[rows[c]]`. Both are zero where there is none.
     Under `nearest`, a cosine is scaled by the `trust` of its two candidates.
+    `table` has the cosines between all rows, or is empty.
     """
 
     starts: Ints
@@ -25,6 +27,7 @@ class Problem(NamedTuple):
     units: Floats
     norms: Floats
     trust: Floats
+    table: Floats
     global_score: int
     global_weight: float
 
@@ -43,4 +46,6 @@ def problem_of(
     starts = np.cumsum([0, *sizes], dtype=np.int64)
     local, rows = np.ascontiguousarray(local, np.float64), np.ascontiguousarray(rows, np.int64)
     trust = np.ones(len(local), np.float32) if trust is None else trust
-    return Problem(starts, local, rows, units, norms, trust, GLOBAL_SCORES.index(global_score), float(weight))
+    kind = GLOBAL_SCORES.index(global_score)
+    tabled = units if kind == NEAREST and len(units) <= TABULATED else units[:0]
+    return Problem(starts, local, rows, units, norms, trust, tabled @ tabled.T, kind, float(weight))

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkwalk.optimiser.problem import Problem
 from linkwalk.optimiser.tuples import EMPTY, Tuple, gains, place, score, tuple_of
-from linkwalk.runtime.compiled import draw, kernel, part, random_stream
+from linkwalk.runtime.compiled import borrowing, draw, kernel, part, random_stream
 from linkwalk.types.arrays import Doubles, Flags, Ints, RandomState
 from linkwalk.types.options import Settings
 
@@ -42,11 +42,11 @@ def _search(
     problem: Problem, steps: int, early_stop: int, children: int, random: RandomState, cancelled: Flags
 ) -> tuple[Ints, float]:
     best = problem.starts[:-1].copy()
+    scratch = np.zeros(len(problem.local))
     for mention in range(len(best)):  # start from the tuple with the highest local score
-        best[mention] += np.argmax(problem.local[problem.starts[mention] : problem.starts[mention + 1]])
+        best[mention] = _leader(problem, mention, scratch)
     state = tuple_of(problem, best)
     best_score = score(problem, state)
-    scratch = np.empty(len(problem.local))
     stale = 0
     for step in range(steps if len(best) else 0):
         if stale >= early_stop or cancelled[0]:
@@ -89,12 +89,20 @@ def _greedy_pass(problem: Problem, state: Tuple, random: RandomState, scratch: D
         swap = turn + draw(random, len(order) - turn)
         order[turn], order[swap] = order[swap], order[turn]
         mention = order[turn]
-        first, last = problem.starts[mention], problem.starts[mention + 1]
-        if last - first > 1:
+        if problem.starts[mention + 1] - problem.starts[mention] > 1:
             place(problem, state, mention, EMPTY)
             gains(problem, state, mention, scratch)
-            totals = problem.local[first:last] + problem.global_weight * scratch[first:last]
-            place(problem, state, mention, first + np.argmax(totals))
+            place(problem, state, mention, _leader(problem, mention, scratch))
+
+
+@borrowing
+def _leader(problem: Problem, mention: int, gained: Doubles) -> int:
+    best, best_total = problem.starts[mention], -np.inf
+    for candidate in range(problem.starts[mention], problem.starts[mention + 1]):
+        total = problem.local[candidate] + problem.global_weight * gained[candidate]
+        if total > best_total:
+            best, best_total = candidate, total
+    return int(best)
 
 
 @kernel

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, REACH, Problem
-from linkwalk.runtime.compiled import part
+from linkwalk.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, PAIRWISE, REACH, Problem
+from linkwalk.runtime.compiled import borrowing, part
 from linkwalk.types.arrays import Doubles, Floats, Ints
 
 EMPTY = -1
@@ -36,7 +36,7 @@ def tuple_of(problem: Problem, choice: Ints) -> Tuple:
     return state
 
 
-@part
+@borrowing
 def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
     """Choose a candidate, or none with EMPTY."""
     old = state.choice[mention]
@@ -61,14 +61,18 @@ def score(problem: Problem, state: Tuple) -> float:
         coherence, best = 0.0, np.empty(NEIGHBOURS, np.float32)
         for mention in range(len(state.choice)):
             _largest(state.cosines[mention], best)
-            coherence += best.sum() / NEIGHBOURS
+            coherence += _sum(best) / NEIGHBOURS
     elif problem.global_score == MEAN:
-        square = (total * total).sum()
-        coherence = (unit_total * total).sum() / np.sqrt(square) if square > TINY else 0.0
+        square = _dot(total, total)
+        coherence = _dot(unit_total, total) / np.sqrt(square) if square > TINY else 0.0
     else:
-        embedded = (problem.norms[problem.rows[state.choice]] > 0).sum()
-        coherence = ((unit_total * unit_total).sum() - embedded) / 2
-    return float(problem.local[state.choice].sum() + problem.global_weight * coherence)
+        coherence = _dot(unit_total, unit_total) / 2
+    local = 0.0
+    for candidate in state.choice:
+        local += problem.local[candidate]
+        if problem.global_score == PAIRWISE and problem.norms[problem.rows[candidate]] > 0:
+            coherence -= 0.5  # its cosine with itself
+    return float(local + problem.global_weight * coherence)
 
 
 @part
@@ -79,7 +83,7 @@ def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
         _nearest_gains(problem, state, mention, out)
         return
     total, unit_total = state.sums[0].astype(np.float32), state.sums[1].astype(np.float32)
-    square, product = (state.sums[0] ** 2).sum(), (state.sums[0] * state.sums[1]).sum()
+    square, product = _dot(state.sums[0], state.sums[0]), _dot(state.sums[0], state.sums[1])
     before = product / np.sqrt(square) if square > TINY else 0.0
     for candidate in range(first, last):
         unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]
@@ -114,10 +118,10 @@ def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -
             cosines[other - low] = _cosine(problem, candidate, state.choice[other])
             gain += max(cosines[other - low] - to_beat[other - low], 0.0)
         _largest(cosines, best)
-        out[candidate] = (gain + best.sum()) / NEIGHBOURS
+        out[candidate] = (gain + _sum(best)) / NEIGHBOURS
 
 
-@part
+@borrowing
 def _largest(values: Floats, best: Floats) -> None:
     """Fill `best` with the largest values, in falling order. Those under 0 count as 0."""
     best[:] = 0
@@ -130,18 +134,37 @@ def _largest(values: Floats, best: Floats) -> None:
             best[slot] = value
 
 
-@part
+@borrowing
 def _cosine(problem: Problem, one: int, other: int) -> float:
     """An entity does not vouch for itself: any two names would gain by agreeing on a popular one."""
     if one == EMPTY or other == EMPTY or problem.rows[one] == problem.rows[other]:
         return 0.0
     total, units, row, other_row = np.float32(0), problem.units, problem.rows[one], problem.rows[other]
-    for column in range(units.shape[1]):
-        total += units[row, column] * units[other_row, column]
+    if len(problem.table):
+        total = problem.table[row, other_row]
+    else:
+        for column in range(units.shape[1]):
+            total += units[row, column] * units[other_row, column]
     return float(total * problem.trust[one] * problem.trust[other])
 
 
-@part
+@borrowing
+def _sum(values: Floats) -> float:
+    total = 0.0
+    for value in values:
+        total += value
+    return total
+
+
+@borrowing
+def _dot(one: Doubles, other: Doubles) -> float:
+    total = 0.0
+    for column in range(len(one)):
+        total += one[column] * other[column]
+    return total
+
+
+@borrowing
 def _add(problem: Problem, sums: Doubles, candidate: int, sign: float) -> None:
     if candidate != EMPTY:
         unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -32,7 +33,7 @@ class Context:
 
     def column(self, name: str) -> Array:
         """A field of every slot."""
-        return np.array([getattr(slot, name) for slot in self.slots])
+        return np.array(list(map(attrgetter(name), self.slots)))
 
     @cached_property
     def written(self) -> Words:

@@ -1,4 +1,7 @@
-"""How kernels are compiled, and the random numbers that they draw."""
+"""How kernels are compiled, and the random numbers that they draw.
+
+Those that linking needs are written as loops: `sum`, `argmax` and the like make Numba import SciPy as it loads them.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
@@ -40,6 +43,16 @@ def kernel(function: Function) -> Function:
 def part(function: Function) -> Function:
     """For kernels alone to call. It compiles sooner than a kernel, and is cached as part of its callers."""
     return register_jitable(**_FLAGS)(function)
+
+
+def borrowing(function: Function) -> Function:
+    """A part that may slice its arrays, but not allocate or return one. A call then counts no references."""
+    return register_jitable(_nrt=False, forceinline=True, **_FLAGS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """Pasted into its caller before compiling, so that a borrowing caller may get a slice from it."""
+    return cast(Function, numba.njit(inline="always")(function))
 
 
 def random_stream(seed: int, stream: int) -> RandomState:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.runtime.compiled import kernel, part
+from linkwalk.runtime.compiled import borrowing, kernel
 from linkwalk.text.names import folded
 from linkwalk.text.word_lists import PARTICLES
 from linkwalk.types.arrays import Array, Ints
@@ -88,12 +88,12 @@ def _split(points: Array, table: Ints) -> Ints:
     return found[:, :count].copy()
 
 
-@part
+@borrowing
 def _kind_at(points: Array, table: Ints, place: int) -> int:
     return table[points[place], 0] if place < len(points) else _GAP
 
 
-@part
+@borrowing
 def _word_end(points: Array, table: Ints, start: int) -> int:
     end = place = start + 1
     while place < len(points):
@@ -124,7 +124,7 @@ def _word_end(points: Array, table: Ints, start: int) -> int:
     return end
 
 
-@part
+@borrowing
 def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, column: int) -> None:
     value, power, capitals, small, digits = 0, 1, 0, 0, 0
     for place in range(start, end):
@@ -142,11 +142,20 @@ def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, col
     found[3, column], found[4, column], found[5, column] = power, table[points[start], 3], shape
 
 
+@kernel
 def mixed(hashes: Ints) -> Ints:
-    """Spreads hashes over all 64 bits, so that their sums do not collide."""
-    bits = hashes.view(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    found = np.empty(len(hashes), np.int64)
+    for number in range(len(hashes)):
+        found[number] = spread(hashes[number])
+    return found
+
+
+@borrowing
+def spread(value: int) -> int:
+    """Spreads a hash over all 64 bits, so that sums of them do not collide."""
+    bits = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)
     bits = (bits ^ (bits >> np.uint64(32))) * np.uint64(0xBF58476D1CE4E5B9)
-    return np.asarray((bits ^ (bits >> np.uint64(29))).view(np.int64))
+    return np.int64(bits ^ (bits >> np.uint64(29)))  # type: ignore[return-value]
 
 
 @kernel

@@ -76,7 +76,7 @@ def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
                     f"{field}: text is {mention.text[:80]!r} but the offsets give {text[start:end][:80]!r}; "
                     "offsets count code points, end exclusive"
                 )
-            mention = replace(mention, text=text[start:end])
+            mention = mention if mention.text else replace(mention, text=text[start:end])
     elif start is not None or end is not None:
         raise InvalidInput(f"{field}: give both start and end, or neither")
     elif not mention.text:

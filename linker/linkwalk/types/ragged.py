@@ -6,7 +6,10 @@ from typing import Any, Self
 
 import numpy as np
 
+from linkwalk.runtime.compiled import borrowing, kernel
 from linkwalk.types.arrays import Array, Flags, Floats, Ints
+
+HASHED = 8  # known values for each that is asked about, up to which a hash table repays making it
 
 
 @dataclass(frozen=True)
@@ -42,7 +45,7 @@ class Ragged:
 
     def take(self, numbers: Ints) -> "Ragged":
         firsts = self.starts[numbers]
-        return slices(self.values, firsts, self.starts[numbers + 1] - firsts)
+        return slices(self.values, firsts, self.starts[1:][numbers] - firsts)
 
     def where(self, kept: Flags) -> "Ragged":
         return Ragged(starts_of(kept)[self.starts], self.values[kept])
@@ -61,15 +64,56 @@ def starts_of(sizes: Array) -> Ints:
 
 
 def slices(values: Array, firsts: Ints, sizes: Ints) -> Ragged:
-    starts = starts_of(sizes)
-    return Ragged(starts, values[(firsts - starts[:-1]).repeat(sizes) + np.arange(starts[-1])])
+    starts, places = _places(_plain(firsts), _plain(sizes))
+    return Ragged(starts, values.take(places, axis=0))
+
+
+@kernel
+def _places(firsts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
+    starts = np.zeros(len(sizes) + 1, np.int64)
+    for number in range(len(sizes)):
+        starts[number + 1] = starts[number] + max(sizes[number], 0)
+    places = np.empty(starts[-1], np.int64)
+    for number in range(len(sizes)):
+        for step in range(sizes[number]):
+            places[starts[number] + step] = firsts[number] + step
+    return starts, places
+
+
+def _plain(numbers: Array) -> Ints:
+    """One type of array, so that a kernel is compiled once."""
+    return numbers.astype(np.int64)
 
 
 def among(values: Ints, known: Ints) -> Flags:
     """Which values are in `known`, which is sorted."""
     if not len(known):
         return np.zeros(len(values), np.bool_)
-    return np.asarray(known.take(known.searchsorted(values), mode="clip") == values)
+    if len(known) > HASHED * len(values):
+        return np.asarray(known.take(known.searchsorted(values), mode="clip") == values)
+    return _hashed(_plain(values), _plain(known))
+
+
+@kernel
+def _hashed(values: Ints, known: Ints) -> Flags:
+    """Quicker than a binary search, whose every step is a branch that the CPU cannot foresee."""
+    bits = 2
+    while 1 << bits < 4 * len(known):
+        bits += 1
+    table, found = np.zeros(1 << bits, np.int32), np.empty(len(values), np.bool_)
+    for number in range(len(known)):
+        table[_seat(table, bits, known, known[number])] = number + 1
+    for number in range(len(values)):
+        found[number] = table[_seat(table, bits, known, values[number])] > 0
+    return found
+
+
+@borrowing
+def _seat(table: Array, bits: int, known: Ints, value: int) -> int:
+    seat = ((value ^ value >> 29) * 0x2545F4914F6CDD1D >> 64 - bits) & (len(table) - 1)
+    while table[seat] and known[table[seat] - 1] != value:
+        seat = (seat + 1) & (len(table) - 1)
+    return seat
 
 
 def paired(first: Ints, second: Ints) -> Ints:

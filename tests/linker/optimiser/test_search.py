@@ -84,3 +84,11 @@ def test_entities_with_no_embedding_add_nothing(kind):
     )
     solution = optimise(problem, THOROUGH)
     assert (solution.choice.tolist(), solution.score, solution.gains.tolist()) == ([1, 2], 0.75, [0, 0, 0])
+
+
+def test_a_table_of_cosines_changes_no_answer():
+    problem, _ = random_problem(0, "nearest", mentions=60)
+    plain = problem._replace(table=np.zeros((0, 0), np.float32))
+    assert (
+        len(problem.table) and (optimise(problem, THOROUGH).choice == optimise(plain, THOROUGH).choice).all()
+    )

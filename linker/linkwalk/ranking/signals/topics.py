@@ -4,7 +4,7 @@ import numpy as np
 
 from linkwalk.optimiser.problem import REACH
 from linkwalk.ranking.view import Features, View
-from linkwalk.types.arrays import Flags, Floats
+from linkwalk.types.arrays import Array, Flags, Floats
 from linkwalk.types.ragged import Ragged, ranked
 
 EARSHOT = 2 * REACH  # slots on either side whose votes count
@@ -23,12 +23,13 @@ def topics(view: View) -> Features:
     starts, dense = slots.searchsorted(np.arange(count + 1)), density(view)
     filled = (starts[:-1] < starts[1:]).nonzero()[0]
     expected = np.zeros((count, units.shape[1]), np.float32)
-    expected[filled] = np.add.reduceat(units * (view.shares() * trust)[:, None], starts[filled])
+    believed = view.shares() * trust
+    expected[filled] = np.add.reduceat(units * believed[:, None], starts[filled])
     expected *= view.context.voices[:, None]
     # An entity does not vouch for itself: any two names would gain by agreeing on a popular one.
     entities, leaders, leads = view.candidates.entities, np.full(count, -1), np.zeros(count, np.float32)
     order, places = ranked(slots, view.scores)
-    leaders[filled], leads[filled] = entities[order[places == 0]], (view.shares() * trust)[order[places == 0]]
+    leaders[filled], leads[filled] = entities[order[places == 0]], believed[order[places == 0]]
     leads *= view.context.voices
     loudness = np.sqrt([len(slot.places) for slot in view.context.slots], dtype=np.float32)
     fits, closest = np.zeros((2, len(view)), np.float32)
@@ -89,10 +90,11 @@ def votes_for(view: View, things: Ragged, shares: Floats) -> tuple[Floats, Float
     order = np.argsort(keys)
     running, ordered = np.append(0, votes[order].cumsum(dtype=np.float64)), keys[order]
 
-    def within(reach: int) -> Floats:
-        return np.asarray(
-            running[ordered.searchsorted(keys + reach, "right")] - running[ordered.searchsorted(keys - reach)]
-        )
+    def within(reach: int) -> Array:
+        found = np.empty(len(keys))
+        lows, highs = ordered.searchsorted(ordered - reach), ordered.searchsorted(ordered + reach, "right")
+        found[order] = running[highs] - running[lows]
+        return found
 
     own = within(0)
     return np.maximum(within(EARSHOT) - own, 0), np.maximum(own - votes, 0)

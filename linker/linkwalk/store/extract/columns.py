@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from linkwalk.runtime.compiled import kernel
-from linkwalk.text.tokens import mixed
+from linkwalk.text.tokens import mixed, spread
 from linkwalk.types.arrays import Array, Ints
 from linkwalk.types.ragged import Ragged, among, starts_of
 
@@ -99,7 +99,7 @@ class Table:
     def column(self, column: str, rows: Ints) -> Array:
         name = f"{self.name}.{column}"
         if self.patch is None:
-            return self.base[name][rows]
+            return self.base[name].take(rows, axis=0)
         patched = rows >= self.size
         found = np.empty((len(rows), *self.base[name].shape[1:]), self.base[name].dtype)
         found[~patched], found[patched] = (
@@ -157,23 +157,36 @@ def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Int
     if not len(known):
         return keys[:0], keys[:0]
     limits = np.full(len(keys), limit) if isinstance(limit, int) else limit
-    which, places = _search(known, layer.get(f"{index}.filter", _NO_FILTER), keys, mixed(keys), limits)
-    return which, rows[places].astype(np.int64)
+    return _search(known, rows, layer.get(f"{index}.filter", _NO_FILTER), keys, limits)
 
 
 @kernel
-def _search(known: Ints, bits: Array, keys: Ints, hashes: Ints, limits: Ints) -> tuple[Ints, Ints]:
-    firsts, sizes = np.zeros(len(keys), np.int64), np.zeros(len(keys), np.int64)
-    for number, key in enumerate(keys):
-        bit = hashes[number] % (8 * len(bits))
-        if bits[bit >> 3] >> (bit & 7) & 1:
-            firsts[number] = place = np.searchsorted(known, key)
-            while place < len(known) and known[place] == key and sizes[number] < limits[number]:
-                place += 1
-                sizes[number] += 1
-    which, places, filled = np.empty(sizes.sum(), np.int64), np.empty(sizes.sum(), np.int64), 0
+def _search(known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints) -> tuple[Ints, Ints]:
+    """All keys take each step of their binary searches together, so that their waits for memory overlap."""
+    asked, count = np.empty(len(keys), np.int64), 0
     for number in range(len(keys)):
-        for step in range(sizes[number]):
-            which[filled], places[filled] = number, firsts[number] + step
+        bit = spread(keys[number]) % (8 * len(bits))
+        asked[count] = number
+        count += bits[bit >> 3] >> (bit & 7) & 1
+    firsts, sizes, left = np.zeros(count, np.int64), np.zeros(count, np.int64), len(known)
+    while left > 1:
+        half = left // 2
+        for turn in range(count):
+            firsts[turn] += half * (known[firsts[turn] + half - 1] < keys[asked[turn]])
+        left -= half
+    total = 0
+    for turn in range(count):
+        first, key, most = (
+            firsts[turn],
+            keys[asked[turn]],
+            min(limits[asked[turn]], len(known) - firsts[turn]),
+        )
+        while sizes[turn] < most and known[first + sizes[turn]] == key:
+            sizes[turn] += 1
+        total += sizes[turn]
+    which, found, filled = np.empty(total, np.int64), np.empty(total, np.int64), 0
+    for turn in range(count):
+        for step in range(sizes[turn]):
+            which[filled], found[filled] = asked[turn], rows[firsts[turn] + step]
             filled += 1
-    return which, places
+    return which, found

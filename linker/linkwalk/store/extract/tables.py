@@ -57,10 +57,6 @@ class Extract:
         mean = np.array(about["mean"], np.float32)
         return cls(pages, entities, language, about["holds"], casing, about["anchor_uses"], mean)
 
-    def rarity(self, stems: Ints) -> Floats:
-        """The inverse document frequency of each stem among the names."""
-        return rarity(self.pages.counts("stem", stems), self.pages.size)
-
     @cached_property
     def famous(self) -> tuple[list[int], str]:
         """The pages of the entities with the highest PageRank, and their names, one on each line."""
@@ -88,6 +84,7 @@ class Extract:
 
 
 def rarity(counts: Ints, pages: int) -> Floats:
+    """The inverse document frequency of stems that so many names have."""
     return np.asarray(np.log1p((pages + 1) / (counts + 1)), np.float32)
 
 
