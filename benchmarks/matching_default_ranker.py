@@ -5,21 +5,26 @@
 
 It reads only the train and dev splits of orgs (ROR, CC0) and wiki (AutoFuzzyJoin, MIT), whose licences
 allow the weights to be shipped. Those sets have few typos, initials or legal forms, so it adds
-model-written variants of their names, and of the titles of Wikipedia's biographies in wikigraph.
+model-written variants of their names and of the titles of wikigraph's biographies, and those titles' redirects.
 """
 
 import argparse
-import bz2
 import json
-import re
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from benchmarks.inputs import data_folder
 from benchmarks.matching_data import QUERIES, names_of, rows_of
-from benchmarks.matching_variants import ORGANISATION_RULES, PERSON_RULES, Rows, chance, variants
+from benchmarks.matching_redirects import people_with_aliases
+from benchmarks.matching_variants import (
+    ORGANISATION_RULES,
+    PERSON_RULES,
+    Rows,
+    chance,
+    in_house_style,
+    variants,
+)
 from linkwalk.matching import FormalName
 from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.index import build_index
@@ -28,14 +33,11 @@ from linkwalk.matching.storage import write_arrays
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
-from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker, lessons
+from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker, lessons, recurring_swaps
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk.text.names import without_qualifier
 
 NEAR_MISSES = 1.0  # for each alias. It sets how readily a changed word counts as a contradiction.
-BIOGRAPHY = re.compile(
-    r'resource/([A-Z][^_(>,%]*(?:_[A-Z][^_(>,%]*){1,3})(?:_\(.*?\))?> .*?"[^"]{0,120}\bborn '
-)
 
 
 def windows(names: list[FormalName], rows: Rows, *, to_learn_from: bool) -> Windows:
@@ -60,12 +62,11 @@ def short_lists(names: list[FormalName], rows: Rows, count: int) -> list[Windows
     return parts
 
 
-def people() -> list[str]:
-    """The titles of Wikipedia's biographies, and as many again with their words dealt anew: real lists are dense."""
-    with bz2.open(data_folder() / "wikigraph/short_abstracts_en.ttl.bz2", "rt", encoding="utf-8") as file:
-        real = [found[1].split("_") for line in file if (found := BIOGRAPHY.search(line))]
-    dealt = [[*chance.choice(real)[:-1], chance.choice(real)[-1]] for _ in real]
-    return sorted(set(map(" ".join, (*real, *dealt))))
+def crowded(people: list[FormalName]) -> list[FormalName]:
+    """As many again, with their words dealt anew: real lists of people are dense."""
+    real = [one.name.split() for one in people]
+    dealt = {" ".join([*chance.choice(real)[:-1], chance.choice(real)[-1]]) for _ in real}
+    return [*people, *(FormalName(name, name) for name in sorted(dealt - {one.name for one in people}))]
 
 
 def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list[FormalName], Rows, Rows]:
@@ -75,29 +76,41 @@ def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list
     return listed, [(name.name, name.id) for name in names if name.id in aliases], dev[:100]
 
 
-def fit(without: str | None) -> Ranker:
-    orgs, wiki = names_of("orgs"), names_of("wiki")
+def sources(without: str | None) -> list[tuple[list[FormalName], Rows, Rows]]:
+    """Lists, each with aliases to learn from and to stop by."""
+    orgs, found = names_of("orgs"), []
     organisations = sorted({without_qualifier(name.name) for name in orgs})
     # Many firms are called by letters alone.
     organisations += sorted({"".join(filter(str.isupper, name))[:5] or name for name in organisations[::8]})
-    sources = []
     if without != "orgs":
-        sources.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
+        found.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
     if without != "wiki":
-        sources.append((wiki, rows_of("wiki", "train"), rows_of("wiki", "dev")))
-        sources.append(reversed_pairs(*sources[-1]))
-    for originals, rules in (organisations, ORGANISATION_RULES), (people(), PERSON_RULES):
-        names, rows = variants(originals, rules, 20_000)
-        sources.append((names, rows[1000:], rows[:1000]))
+        found.append((names_of("wiki"), rows_of("wiki", "train"), rows_of("wiki", "dev")))
+        found.append(reversed_pairs(*found[-1]))
+    people, redirects = people_with_aliases(chance)
+    people = crowded(people)
+    for names, rows in (
+        in_house_style(*variants(organisations, ORGANISATION_RULES, 20_000)),
+        variants([one.name for one in people], PERSON_RULES, 20_000),
+        (people, redirects),
+    ):
+        found.append((names, rows[1000:], rows[:1000]))
+    return found
+
+
+def fit(without: str | None) -> Ranker:
     train, dev = [], []
-    for names, train_rows, dev_rows in sources:
+    for names, train_rows, dev_rows in sources(without):
         train += [windows(names, train_rows, to_learn_from=True), *short_lists(names, train_rows, 200)]
         dev.append(windows(names, dev_rows, to_learn_from=False))
     torch.manual_seed(0)
     torch.set_num_threads(1)
     with progress_bars() as progress:
-        schedule = Schedule(epochs=8, patience=4, random=np.random.default_rng(0), progress=progress)
-        return fit_ranker(Windows.joined(train), Windows.joined(dev), None, np.empty(0, np.int32), schedule)
+        schedule = Schedule(
+            epochs=10, patience=4, random=np.random.default_rng(0), progress=progress, decay=0.8
+        )
+        joined = Windows.joined(train)
+        return fit_ranker(joined, Windows.joined(dev), None, recurring_swaps(joined), schedule)
 
 
 def main() -> None:

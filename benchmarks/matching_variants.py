@@ -3,6 +3,7 @@
 import random
 import re
 import string
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from linkwalk.matching import FormalName
@@ -23,15 +24,38 @@ def misspell(words: list[str], _: Sequence[str]) -> list[str]:
     return [*words[:place], chance.choice(typos) or word, *words[place + 1 :]]
 
 
-def abbreviate(words: list[str], _: Sequence[str]) -> list[str]:
-    def shorten(word: str) -> str:
-        consonants = word[0] + re.sub("[aeiou]", "", word[1:-1])
-        return chance.choice([word[: chance.randint(3, 5)], consonants[: chance.randint(2, 3)] + word[-1]])
+def shortened(word: str, random: random.Random = chance) -> str:
+    consonants = word[0] + re.sub("[aeiou]", "", word[1:-1])
+    cut = word[: random.randint(3, 5)]
+    return random.choice([cut, consonants[: random.randint(2, 3)] + word[-1], word[:3] + word[-1]])
 
+
+def abbreviate(words: list[str], _: Sequence[str]) -> list[str]:
     return [
-        shorten(word) if len(word) > 7 and len(words) > 1 and chance.random() < 0.5 else word
+        shortened(word) if len(word) > 7 and len(words) > 1 and chance.random() < 0.5 else word
         for word in words
     ]
+
+
+def pluralise(words: list[str], _: Sequence[str]) -> list[str]:
+    at = chance.randrange(len(words))
+    plural = re.sub("y$", "ie", words[at]) + "s"
+    return [*words[:at], plural, *words[at + 1 :]] if at and len(plural) > 6 and plural[-2] != "s" else words
+
+
+def in_house_style(names: list[FormalName], rows: Rows) -> tuple[list[FormalName], Rows]:
+    """A register often cuts its commonest long words, always alike, and a query cuts them its own way or not at all."""
+    counts = Counter(word for one in names for word in one.name.split() if len(word) > 7 and word.isalpha())
+    styled = [word for word, _ in counts.most_common(120) if chance.random() < 0.4]
+    listed, asked = ({word: shortened(word) for word in styled} for _ in range(2))
+
+    def written(name: str, style: dict[str, str], share: float) -> str:
+        return " ".join(style.get(word, word) for word in name.split()) if chance.random() < share else name
+
+    return (
+        [FormalName(one.id, written(one.name, listed, 0.7)) for one in names],
+        [(written(alias, chance.choice([listed, asked]), 0.4), key) for alias, key in rows],
+    )
 
 
 def join_two(words: list[str], _: Sequence[str]) -> list[str]:
@@ -59,6 +83,13 @@ def add_last_word(words: list[str], others: Sequence[str]) -> list[str]:
 def add_phrase(words: list[str], others: Sequence[str]) -> list[str]:
     phrase = chance.choice(others).split()[-chance.randint(2, 3) :]
     return [*phrase, *words] if chance.random() < 0.3 else [*words, *phrase]
+
+
+def add_address(words: list[str], others: Sequence[str]) -> list[str]:
+    """Or a department, or a note of a former name: several words more, before or after."""
+    extra = [chance.choice(chance.choice(others).split()) for _ in range(chance.randint(3, 7))]
+    numbers = [str(chance.randint(1, 9999))] * (chance.random() < 0.4)
+    return [*extra, *words] if chance.random() < 0.25 else [*words, *numbers, *extra]
 
 
 def to_acronym(words: list[str], _: Sequence[str]) -> list[str]:
@@ -104,7 +135,7 @@ def split_first(words: list[str], _: Sequence[str]) -> list[str]:
 
 ORGANISATION_RULES: dict[Rule, int] = {
     misspell: 6, abbreviate: 6, join_two: 2, invert: 2, add_legal_form: 12, add_last_word: 4, add_phrase: 2,
-    to_acronym: 1,
+    to_acronym: 1, pluralise: 2, add_address: 1,
 }  # fmt: skip
 PERSON_RULES: dict[Rule, int] = {
     misspell: 4, invert: 4, add_last_word: 6, add_middle_name: 6, add_initial: 8, to_initials: 6,

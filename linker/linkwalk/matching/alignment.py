@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.matching.borrowing import borrowing
-from linkwalk.matching.spellings import FUNCTION_WORD, KEY, LENGTH, NUMBER, START, TRAITS
+from linkwalk.matching.spellings import FUNCTION_WORD, KEY, LEGAL_FORM, LENGTH, NUMBER, START, TRAITS
 from linkwalk.matching.subsequences import Patterns, common_length
 from linkwalk.matching.texts import Characters
+from linkwalk.runtime.compiled import borrowing
 from linkwalk.types.arrays import Floats, Ints, ShortInts
 
 # How a word is paired: Zu Tao, Zutao | Citroscuo, Citrosuco | Univ, University | Natl, National |
@@ -30,10 +30,11 @@ class Side(NamedTuple):
 
 
 @borrowing
-def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
+def align(query: Side, name: Side, patterns: Patterns, shared: Ints, format_1: bool) -> None:
     """Row `i` of `patterns` is prepared with word `i` of the query.
 
     `shared[i, j]` is left with the longest common subsequence of words `i` and `j`, if both stay unpaired.
+    Rankers of `format_1` learned from two other rules, on legal forms and on initials, and keep them.
     """
     query.kinds[: len(query.words)] = UNPAIRED
     name.kinds[: len(name.words)] = UNPAIRED
@@ -45,10 +46,10 @@ def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
     _pair_runs(query, name, JOINED)
     _pair_runs(name, query, JOINED)
     _count_shared(query, name, patterns, shared)
-    _pair_alike(query, name, shared, _CLOSE)
+    _pair_alike(query, name, shared, _CLOSE, format_1)
     _pair_runs(query, name, ACRONYM)
     _pair_runs(name, query, ACRONYM)
-    _pair_alike(query, name, shared, _LOOSE)
+    _pair_alike(query, name, shared, _LOOSE, format_1)
 
 
 @borrowing
@@ -101,7 +102,7 @@ def _pair_runs(whole: Side, parts: Side, kind: int) -> None:
 
 
 @borrowing
-def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
+def _pair_alike(query: Side, name: Side, shared: Ints, least: float, format_1: bool) -> None:
     for one in range(len(query.words)):
         if query.kinds[one] != UNPAIRED:
             continue
@@ -118,10 +119,12 @@ def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
                 prefix += 1
             likeness = 2 * common / (length + other_length)
             traits = query.words[one, TRAITS] | name.words[other, TRAITS]
-            if traits & NUMBER and (
-                prefix < shorter or query.words[one, TRAITS] & name.words[other, TRAITS] & NUMBER
-            ):
+            both = query.words[one, TRAITS] & name.words[other, TRAITS]
+            if traits & NUMBER and (prefix < shorter or both & NUMBER):
                 continue  # 2011 is no misspelling of 2012, and 2 is not short for 20
+            short = query.words[one, TRAITS] if length == shorter else name.words[other, TRAITS]
+            if short & ~both & LEGAL_FORM and shorter > 2 and likeness < _CLOSE and not format_1:
+                continue  # Inc is not short for Incentive
             if prefix == shorter:
                 kind, likeness = INITIAL if shorter == 1 else PREFIX, max(likeness, 0.4 + likeness / 2)
             elif prefix and common == shorter and likeness < 0.85:
@@ -130,7 +133,9 @@ def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
                 kind = MISSPELT
             else:
                 continue
-            if likeness > best_likeness and (likeness >= _CLOSE or not traits & FUNCTION_WORD):
+            if likeness > best_likeness and (
+                likeness >= _CLOSE or (kind == INITIAL and not format_1) or not traits & FUNCTION_WORD
+            ):
                 best, best_kind, best_likeness = other, kind, likeness
         if best >= 0:
             _pair(query, one, name, best, best_kind, best_likeness)

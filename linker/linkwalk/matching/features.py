@@ -20,7 +20,6 @@ from linkwalk.matching.alignment import (
     acronym_cover,
     align,
 )
-from linkwalk.matching.borrowing import borrowing, inlined
 from linkwalk.matching.spellings import (
     AFTER_COMMA,
     FUNCTION_WORD,
@@ -37,8 +36,8 @@ from linkwalk.matching.spellings import (
     Spellings,
 )
 from linkwalk.matching.subsequences import PATTERN_LENGTH, PATTERN_SLOTS, Patterns, common_length, prepare
-from linkwalk.matching.texts import Characters, common_prefix, text_at
-from linkwalk.runtime.compiled import kernel
+from linkwalk.matching.texts import Characters, common_prefix, fingerprint, text_at
+from linkwalk.runtime.compiled import borrowing, inlined, kernel
 from linkwalk.types.arrays import Floats, Ints, ShortInts
 
 # The features of one side. The first KINDS are the shares of its weight that are paired in each way.
@@ -61,8 +60,8 @@ FORMAT_1_FEATURES = _NAME_ACRONYM + 2
     _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, SLIP_BOTH_ENGLISH, _SLIP_EDITS,
     _CUT_COMMON, _CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
     _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, _RIVAL_FORMS,
-    FEATURES,
-) = range(FORMAT_1_FEATURES, FORMAT_1_FEATURES + 21)  # fmt: skip
+    _PLURALS, _SLIP_LAST, _SAME_LETTERS, _EXACT_FIRST, _EXACT_LAST, _QUERY_ENDS_SHORT, _NAME_ENDS_SHORT, FEATURES,
+) = range(FORMAT_1_FEATURES, FORMAT_1_FEATURES + 28)  # fmt: skip
 OTHER_NUMBERS, LEFT_WORDS = (_LEFT_NUMBERS, _SIDE + _LEFT_NUMBERS), (_LEFT_WORDS, _SIDE + _LEFT_WORDS)
 
 # A difference is a word that only one side has, or one such word from each side. Training weighs them.
@@ -90,6 +89,7 @@ def describe(
     name_weights: Floats,
     rows: Ints,
     cosines: Floats,
+    format_1: bool,
 ) -> tuple[Floats, ShortInts]:
     """The features and differences of each pair. Pairs of one query come together."""
     features = np.zeros((len(rows), FEATURES), np.float32)
@@ -100,7 +100,7 @@ def describe(
     covers = np.zeros(MAX_ACRONYM * 2 + 1, np.float32)
     _describe_all(
         queries, query_weights, query_rows, names, name_weights, rows,
-        _Scratch(patterns, pairings, likeness, shared, covers), features, differences,
+        _Scratch(patterns, pairings, likeness, shared, covers), features, differences, format_1,
     )  # fmt: skip
     for pair in range(len(rows)):
         features[pair, _COSINE] = cosines[pair]
@@ -118,6 +118,7 @@ def _describe_all(
     scratch: _Scratch,
     features: Floats,
     differences: ShortInts,
+    format_1: bool,
 ) -> None:
     patterns, pairings, likeness, shared, covers = scratch
     for pair in range(len(rows)):
@@ -133,11 +134,12 @@ def _describe_all(
             prepare(patterns, _ACRONYM_PATTERN, acronym, 0, len(acronym))
             prepare(patterns, _INITIALS_PATTERN, initials, 0, len(initials))
         if len(query.words) and len(name.words):
-            align(query, name, patterns, shared)
+            align(query, name, patterns, shared, format_1)
             _describe_side(query, name, out[:_SIDE])
             _describe_side(name, query, out[_SIDE:])
             _describe_pair(query, name, patterns, shared, out)
             _describe_contradictions(query, name, out)
+            _describe_ends(query, name, out)
             _list_differences(query, name, differences[pair])
         if len(initials) and len(name_initials):
             common = common_length(patterns, _INITIALS_PATTERN, name_initials, 0, len(name_initials))
@@ -254,7 +256,10 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[_EXACT_WEIGHT] += query.weights[word] / 2
             out[_EXACT_WORDS] += 0.25
             out[_SAME_NUMBERS] += 0.5 * (traits & NUMBER != 0)
+        elif kind != EXACT and _is_plural(query, word, name, other):
+            out[_PLURALS] += 1
         elif kind == MISSPELT:
+            out[_SLIP_LAST] = word == len(query.words) - 1 or other == len(name.words) - 1
             out[_SLIPS] += 0.5
             out[_SLIP_EDITS] += (1 - query.likeness[word]) * (length + other_length) / 4
             out[_SLIP_SHORTNESS] = max(out[_SLIP_SHORTNESS], 3 / length)
@@ -275,6 +280,31 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
                 name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM) == IN_ENGLISH
             )
     out[_RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
+
+
+@borrowing
+def _is_plural(query: Side, word: int, name: Side, other: int) -> bool:
+    """Whether the longer word is the shorter with an s, or with ies for its y."""
+    one = query.text[query.words[word, START] : query.words[word, START] + query.words[word, LENGTH]]
+    two = name.text[name.words[other, START] : name.words[other, START] + name.words[other, LENGTH]]
+    shorter, extra = min(len(one), len(two)), abs(len(one) - len(two))
+    last = one[len(one) - 1] if len(one) > len(two) else two[len(two) - 1]
+    return bool(
+        shorter > 3 and 0 < extra < 3 and last == ord("s") and common_prefix(one, two) > shorter - extra
+    )
+
+
+@borrowing
+def _describe_ends(query: Side, name: Side, out: Floats) -> None:
+    """A given name may shrink to an initial, and a surname seldom does."""
+    last, its_last = len(query.words) - 1, len(name.words) - 1
+    out[_SAME_LETTERS] = fingerprint(query.text, 0, len(query.text)) == fingerprint(
+        name.text, 0, len(name.text)
+    )
+    out[_EXACT_FIRST] = query.words[0, KEY] == name.words[0, KEY]
+    out[_EXACT_LAST] = query.words[last, KEY] == name.words[its_last, KEY]
+    out[_QUERY_ENDS_SHORT] = PREFIX <= query.kinds[last] <= INITIAL
+    out[_NAME_ENDS_SHORT] = PREFIX <= name.kinds[its_last] <= INITIAL
 
 
 @borrowing

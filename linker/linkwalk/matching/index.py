@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.features import describe
-from linkwalk.matching.spellings import KEY, Spellings, spell
+from linkwalk.matching.spellings import KEY, LEGAL_FORM, TRAITS, Spellings, spell
 from linkwalk.matching.texts import Texts, fingerprints
 from linkwalk.matching.tfidf import ALL_POSTINGS, TfidfIndex, build_tfidf, closest, cosines
 from linkwalk.runtime.compiled import kernel
@@ -34,6 +34,8 @@ class NameIndex(NamedTuple):
     word_keys: ShortInts  # sorted, and closed by one that no word exceeds
     word_counts: Ints
     word_weights: Floats  # one for each of `spellings.words`
+    end_keys: Ints  # sorted
+    end_rows: Ints
 
     @property
     def size(self) -> int:
@@ -44,13 +46,14 @@ class NameIndex(NamedTuple):
         return _pairs(closest(self.grams, queries.cores, allowed, width, ALL_POSTINGS))
 
     def wide_window(self, queries: Spellings, allowed: Flags, width: int = WINDOW) -> Pairs:
-        """Names that share rare grams with the query, equal it, spell it out, or are its acronym."""
+        """Names that share rare grams with the query, equal it, spell it out, are its acronym, or end alike."""
         budget = max(_POSTINGS_READ, self.size // 16)
         return _pairs(
             closest(self.grams, queries.cores, allowed, width, budget),
             self._namesakes(queries.normalised, allowed, width),
             closest(self.initials, queries.acronyms, allowed, _ACRONYM_WINDOW, budget),
             self._namesakes(queries.initials, allowed, _NAMESAKES),
+            *(self._with_ends(keys, allowed) for keys in _ends(queries)),
         )
 
     def counting(self, allowed: Flags) -> "NameIndex":
@@ -63,11 +66,11 @@ class NameIndex(NamedTuple):
     def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
         return cosines(self.grams, self.spellings.cores, queries.cores, *pairs)
 
-    def describe(self, queries: Spellings, pairs: Pairs) -> tuple[Floats, ShortInts]:
+    def describe(self, queries: Spellings, pairs: Pairs, format_1: bool = False) -> tuple[Floats, ShortInts]:
         weights = _rarity(self.counts_of(queries.words[:, KEY]), self.size)
         return describe(
             queries, weights, pairs.query_rows,
-            self.spellings, self.word_weights, pairs.rows, self.cosines(queries, pairs),
+            self.spellings, self.word_weights, pairs.rows, self.cosines(queries, pairs), format_1,
         )  # fmt: skip
 
     def counts_of(self, keys: ShortInts) -> Ints:
@@ -81,6 +84,25 @@ class NameIndex(NamedTuple):
         ends[np.diff(texts.offsets) == 0] = 0  # nothing is no one's name
         return _first_allowed(self.fingerprint_rows, starts, ends, allowed, width)
 
+    def _with_ends(self, keys: Ints, allowed: Flags) -> Ints:
+        starts, ends = (np.searchsorted(self.end_keys, keys, side) for side in ("left", "right"))
+        ends[(keys == 0) | (ends - starts > _NAMESAKES)] = 0  # ends that many names have tell nothing
+        return _first_allowed(self.end_rows, starts, ends, allowed, _NAMESAKES)
+
+
+def _ends(names: Spellings) -> tuple[Ints, Ints]:
+    """Keys of each name's last word with its first, and with its first letter. A single word has 0 for both.
+
+    They find a name whose middle is spelt out, cut to initials or missing, and so shares few grams.
+    """
+    firsts, lasts = names.word_offsets[:-1], names.word_offsets[1:] - 1
+    several = (lasts > firsts).nonzero()[0]
+    keys = np.zeros((2, len(firsts)), np.int64)
+    last = lasts[several] - (names.words[lasts[several], TRAITS] & LEGAL_FORM > 0)
+    openings = names.words[firsts[several], KEY], names.spaced.characters[names.spaced.offsets[several]]
+    keys[:, several] = np.stack(openings).astype(np.int64) << 32 | names.words[last, KEY]
+    return keys[0], keys[1]
+
 
 def build_index(names: Iterable[str]) -> NameIndex:
     spellings = spell(names)
@@ -88,6 +110,8 @@ def build_index(names: Iterable[str]) -> NameIndex:
     order = np.argsort(prints, kind="stable")
     keys, places, counts = np.unique(spellings.words[:, KEY], return_inverse=True, return_counts=True)
     weights = _rarity(counts, len(prints))[places]
+    ends = np.concatenate(_ends(spellings))
+    by_ends = np.argsort(ends, kind="stable")
     return NameIndex(
         spellings,
         build_tfidf(spellings.cores),
@@ -97,6 +121,8 @@ def build_index(names: Iterable[str]) -> NameIndex:
         np.append(keys, np.int32(0x7FFFFFFF)),
         np.append(counts, 0),
         weights,
+        ends[by_ends],
+        by_ends % max(len(prints), 1),
     )
 
 

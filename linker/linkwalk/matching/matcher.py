@@ -13,7 +13,7 @@ from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
 from linkwalk.matching.model import BEST_INEXACT_SCORE, MatcherModel
 from linkwalk.matching.ordering import best_pairs
-from linkwalk.matching.ranker import default_ranker, log_odds
+from linkwalk.matching.ranker import default_ranker, is_format_1, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
@@ -39,7 +39,7 @@ INDEX_LAYOUT = Layout(
 _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
 _CERTAIN_FIRST = 1000.0
-_CONTRADICTED = 0.2  # of its score is left to a contradicted name: no match, yet above a stranger
+_CONTRADICTED = 0.22  # the most that a contradicted name scores: no match, yet above a stranger
 _EQUAL_ODDS = 9.0  # the least of a name that equals the query
 _EQUAL_LEAD = 3.0  # over any name that does not
 
@@ -149,22 +149,24 @@ class Matcher:
             likeness += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
         equal = are_equal(queries.normalised, pairs.query_rows, self._index.spellings.normalised, pairs.rows)
         of_cells, differing = self._catalogue.columns.evidence(on, pairs.query_rows, owners)
-        agreeing = np.ones(len(equal))
+        agreeing, as_released = np.ones(len(equal)), self._ranker is None or is_format_1(self._ranker)
         if self._ranker is None:
             odds = np.log((likeness + 1e-9) / np.maximum(1 - likeness, 1e-9))
         else:
-            features, differences = self._index.describe(queries, pairs)
+            features, differences = self._index.describe(queries, pairs, as_released)
             odds, agreement = log_odds(self._ranker, features, differences)
             odds = odds + likeness * (model.encoder_weight if model else 0)
-            agreeing = np.where(equal, 1, _CONTRADICTED + (1 - _CONTRADICTED) * _chance(agreement))
+            agreeing = np.where(equal, 1, _chance(agreement))
         # An equal name leads all others, unless a column speaks against it.
         best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
         np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])
         merit = np.where(equal, best[pairs.query_rows] + _EQUAL_LEAD, odds) + of_cells
-        odds = merit if self._ranker is None else beside_rivals(pairs.query_rows, owners, merit)
+        odds = merit if as_released else beside_rivals(pairs.query_rows, owners, merit)
         certain = equal.copy()
         certain[list(differing)] = False
-        shown = np.where(certain, 1.0, BEST_INEXACT_SCORE * _chance(odds) * agreeing)
+        chance = BEST_INEXACT_SCORE * _chance(odds)
+        held = _CONTRADICTED * np.tanh(chance / _CONTRADICTED)
+        shown = np.where(certain, 1.0, agreeing * chance + (1 - agreeing) * held)
         return _Scores(shown.round(_DECIMALS), merit, equal, features, differing)
 
     def _answer(

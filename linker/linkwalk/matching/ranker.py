@@ -7,10 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.features import FEATURES, FORMAT_1_FEATURES
 from linkwalk.matching.storage import read_arrays
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import borrowing, kernel
 from linkwalk.types.arrays import Floats, ShortInts
 
 _ALWAYS = 12  # log odds
@@ -27,6 +26,11 @@ class Ranker(NamedTuple):
     last: Floats
     difference_keys: ShortInts  # sorted
     difference_weights: Floats
+
+
+def is_format_1(ranker: Ranker) -> bool:
+    """Such a ranker has no opinion on contradictions."""
+    return not ranker.last[:-1, 1].any()
 
 
 def read_ranker(path: Path) -> Ranker:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.texts import Characters
+from linkwalk.runtime.compiled import borrowing
 
 Patterns = NDArray[np.uint64]
 PATTERN_SLOTS = 256

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.matching.borrowing import borrowing, inlined
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import borrowing, inlined, kernel
 from linkwalk.types.arrays import Ints
 
 Characters = NDArray[np.uint16]

@@ -9,9 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from linkwalk.matching.borrowing import borrowing
 from linkwalk.matching.texts import SPACE, Characters, Texts, text_at
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import borrowing, kernel
 from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
 
 _BUCKET_BITS = 22

@@ -22,16 +22,13 @@ def edit(manifest, **changes):
 
 
 def test_format_1_still_answers_as_when_it_was_saved(format_1, model, names):
-    """Rivals lower a score a little."""
     recorded = json.loads((format_1 / "answers.json").read_text())
     for matcher in Matcher.load(format_1 / "index", model), Matcher(names, model):
         for query, expected in recorded.items():
-            found = matcher.match([query], min_score=0.01)[0]
-            assert [(match.id, match.name) for match in found] == [
-                (one["id"], one["name"]) for one in expected[:1]
+            found = matcher.match([query], len(expected), min_score=0.01)[0]
+            assert [(match.id, match.name, match.score) for match in found] == [
+                (one["id"], one["name"], pytest.approx(one["score"], abs=0.01)) for one in expected
             ]
-            for match, one in zip(found, expected, strict=False):
-                assert 0.7 * one["score"] < match.score < one["score"] + 0.01
 
 
 def test_matching_needs_neither_pytorch_nor_onnx(format_1):

@@ -86,3 +86,18 @@ def test_a_column_finds_candidates_that_the_name_alone_misses(register, tmp_path
             for on in ([], [{"COUNTRY": "IE"}])
         )
         assert "4" not in plain and "4" in helped
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("Bob Quarmby", "Robert Quarmby"),
+        ("Tomas van Eldrik", "Tomas V. Eldrik"),
+        ("Aldwick Dept of Harbours", "Aldwick Department of Harbours"),
+        ("Ines Margarida Figueiredo Salgueiro Vaz", "Ines M. F. S. Vaz"),
+    ],
+)
+def test_a_nickname_an_abbreviation_or_initials_match_among_closer_spellings(query, name):
+    crowd = [f"{first} {n} Margarida Figueiredo Salgueiro" for first in ("Ana", "Rui") for n in range(40)]
+    names = ["Rob Quarry", "Tomas T. Eldrik", "Aldwick Board of Harbours", *crowd, name]
+    assert [one.name for one in Matcher(FormalName(one, one) for one in names).match([query])[0]] == [name]

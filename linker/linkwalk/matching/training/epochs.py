@@ -19,6 +19,7 @@ class Schedule:
     patience: int
     random: np.random.Generator
     progress: Progress
+    decay: float = 1.0  # of the step size, after an epoch that helps
 
     def run(
         self,
@@ -56,7 +57,7 @@ class Schedule:
             if waited == self.patience:
                 break
             for group in optimiser.param_groups:
-                group["lr"] *= 0.5 if waited else 1.0
+                group["lr"] *= 0.5 if waited else self.decay
         self.progress.update(task, description=f"{label}, {epoch} epochs, best dev MAP {best:.1f}")
         network.load_state_dict(best_state)
         network.eval()

@@ -20,14 +20,12 @@ from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
 from linkwalk.types.arrays import Flags, Floats, Ints, ShortInts
 
-_HIDDEN = 64, 32
+_HIDDEN = 128, 32
 _BATCH = 128
 _LEARNING_RATE = 0.003
 _DIFFERENCE_LEARNING_RATE = 0.02
 _DIFFERENCE_PENALTY = 0.5
 _FEWEST_SIGHTINGS = 3
-# Half of the examples are also shown without their answer, at this weight, to teach what "no match" looks like.
-_WEIGHT_WITHOUT_ANSWER = 0.5
 _WEIGHT_OF_AGREEMENT = 0.5
 _IMPOSSIBLE = -1e4
 _PAIRS_AT_ONCE = 100_000
@@ -52,7 +50,7 @@ class Windows:
 
     @classmethod
     def without_answers(cls, index: NameIndex, examples: Examples) -> Self:
-        """For every other answer. Its words go from the list's counts too, or they would give it away."""
+        """What "no match" looks like, for every other answer. Its words go from the counts, or they would tell."""
         gone = np.unique(examples.answers.rows)[::2]
         allowed, asked = (
             ~np.isin(examples.owners, gone),
@@ -124,19 +122,21 @@ class Windows:
         )
         wrong = nn.functional.softplus(odds.masked_fill(right, _IMPOSSIBLE).logsumexp(dim=1))
         answer = odds.masked_fill(~right, _IMPOSSIBLE).logsumexp(dim=1)
-        ranking = torch.where(
-            right.any(dim=1), nn.functional.softplus(wrong - answer), _WEIGHT_WITHOUT_ANSWER * wrong
-        )
+        ranking = torch.where(right.any(dim=1), nn.functional.softplus(wrong - answer), wrong)
         telling = nn.functional.softplus(torch.cat([-agreement[agrees], agreement[contradicts]]))
         return (ranking.sum() + _WEIGHT_OF_AGREEMENT * telling.sum()) / len(queries)
 
 
 class _Network(nn.Module):
-    def __init__(self, start: Ranker | None, differences: int) -> None:
+    def __init__(self, start: Ranker | None, keys: ShortInts) -> None:
         super().__init__()
         self.linear = nn.Linear(FEATURES, _HIDDEN[0]), nn.Linear(*_HIDDEN), nn.Linear(_HIDDEN[1], 2)
         self.layers = nn.Sequential(self.linear[0], nn.ReLU(), self.linear[1], nn.ReLU(), self.linear[2])
-        self.difference_weights = nn.Parameter(torch.zeros(differences))
+        known = np.zeros(len(keys), np.float32)
+        if start:
+            known[keys.searchsorted(start.difference_keys)] = start.difference_weights
+        self.difference_weights = nn.Parameter(torch.from_numpy(known))
+        self.anchors = torch.tensor(known)
         for layer, weights in zip(self.linear, start[:3] if start else (), strict=False):
             layer.load_state_dict({"weight": torch.tensor(weights[:-1].T), "bias": torch.tensor(weights[-1])})
 
@@ -167,15 +167,20 @@ def lessons(
 def fit_ranker(
     train: Windows, dev: Windows, start: Ranker | None, keys: ShortInts, schedule: Schedule
 ) -> Ranker:
-    """Fit on from `start`, with a weight for each of the differences in `keys`."""
-    network = _Network(start, len(keys))
+    """Fit on from `start`, with a weight for each of its differences and of those in `keys`."""
+    keys = np.union1d(keys, start.difference_keys) if start else keys
+    network = _Network(start, keys)
     slots, dev_slots = _slots(train.differences, keys), _slots(dev.differences, keys)
     learnable = np.unique(train.pairs.query_rows[~train.equal])
     if start and not len(learnable):
         return start
 
     def loss_of(batch: Ints) -> Tensor:
-        penalty = _DIFFERENCE_PENALTY * network.difference_weights.square().sum() / len(learnable)
+        penalty = (
+            _DIFFERENCE_PENALTY
+            * (network.difference_weights - network.anchors).square().sum()
+            / len(learnable)
+        )
         return penalty + train.loss(
             learnable[batch], lambda pairs: network(train.features[pairs], slots[pairs])
         )
@@ -204,6 +209,12 @@ def recurring_differences(index: NameIndex, train: Windows) -> ShortInts:
     seen = np.unique(train.differences[:, :WORD_DIFFERENCES])
     worthy = np.union1d(keys[sightings >= _FEWEST_SIGHTINGS], seen[np.isin(np.abs(seen), common)])
     return np.asarray(worthy[worthy != 0], np.int32)
+
+
+def recurring_swaps(train: Windows) -> ShortInts:
+    """Words that stand for each other in several true pairs, as Bob and Robert do. These carry over to other lists."""
+    keys, sightings = np.unique(train.differences[train.right, WORD_DIFFERENCES:], return_counts=True)
+    return np.asarray(keys[(sightings >= _FEWEST_SIGHTINGS) & (keys != 0)], np.int32)
 
 
 def _slots(differences: ShortInts, keys: ShortInts) -> ShortInts:
