@@ -21,6 +21,7 @@ import numpy as np
 from benchmarks import recasing
 from benchmarks.gum import gum_documents
 from benchmarks.inputs import KB, domain_gold, gold_sets
+from benchmarks.matching_variants import misspell
 from linkwalk import Linker, Options
 from linkwalk.learning.detection import fit_detection
 from linkwalk.learning.evaluation import end_to_end, evaluate
@@ -51,6 +52,7 @@ PRIOR = Model(
 HIDDEN = 48, 24
 FAMOUS = 3000
 HELD_OUT = 4
+MISSPELT = 0.5  # of the pieces that have a long name. Set by hand.
 
 
 def named_gold():
@@ -104,6 +106,24 @@ def renamed(golds, random):
             yield recasing.with_name(piece, place, entity.label, entity.uri)
 
 
+def misspelt(golds, random):
+    """Short pieces with one wrong letter in a long title. Gold is edited text, and what users send is not."""
+    for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
+        long = [
+            n
+            for n, one in enumerate(piece.mentions)
+            if len(one.text) > 8 and _is_title(one.text, piece.uris[n])
+        ]
+        if long and not piece.unscored and random.random() < MISSPELT:
+            place = random.choice(long)
+            name = " ".join(misspell(piece.mentions[place].text.split(), ()))
+            yield recasing.with_name(piece, place, name, piece.uris[place][0])
+
+
+def _is_title(name, uris):
+    return any(uri.endswith(f"/{name.replace(' ', '_')}") for uri in uris)
+
+
 def small(folder):
     """A list such as users bring: names and a few aliases, and nothing else. It has half of the gold's entities."""
     uris = sorted(
@@ -115,8 +135,16 @@ def small(folder):
         entities = extract.described(np.union1d(rows[rows >= 0], famous))
     Path(folder).mkdir(exist_ok=True)
     with Path(folder, "names.csv").open("w", encoding="utf-8", newline="") as file:
-        rows = [(one.uri, one.label, "|".join(one.types) * (n % 2)) for n, one in enumerate(entities)]
+        rows = [
+            (one.uri, _registered(one, n), "|".join(one.types) * (n % 2)) for n, one in enumerate(entities)
+        ]
         csv.writer(file).writerows([("id", "name", "type"), *rows])
+
+
+def _registered(entity, number):
+    """A register gives a firm's legal form, and a text seldom does."""
+    is_firm = number % 3 == 0 and {"Person", "Place"}.isdisjoint(entity.types) and entity.label.istitle()
+    return entity.label + f" {('Inc', 'Ltd')[number % 2]}" * (is_firm and "(" not in entity.label)
 
 
 def course(profile, keep):
@@ -133,7 +161,10 @@ def course(profile, keep):
         detection += [
             ("small", [*golds[::3], *varied(golds[1::3], random)], weight / 2) for golds, weight in named
         ]
-        return [*ranking, *(("small", golds[::2], 0.5) for golds, _ in named)], detection
+        slips = [
+            (kb, list(misspelt(golds, random)), 0.3) for kb in (KB + suffix, "small") for golds, _ in named
+        ]
+        return [*ranking, *(("small", golds, 0.5) for golds, _ in named), *slips], [*detection, *slips]
     weights = {"terms": {"diseases": 1.0, "phenotypes": 5.0}, "places": {"places": 1.0}}[holds]
     ranking = [(name + suffix, keep(domain_gold(name, "tune")), weight) for name, weight in weights.items()]
     detection = [
@@ -154,7 +185,7 @@ def fit(profile, keep=list):
                 lesson for kb, golds, weight in parts for lesson in lessons_of(engines[kb], golds, weight)
             )
 
-        general = replace(shipped_model(), signals=tuple(SIGNALS))
+        general = replace(shipped_model(), signals=tuple(SIGNALS), refinement=None, recalibration=None)
         model = fit_ranking(lessons(ranking), general, PRIOR if profile.startswith("names") else general)
         blank = Detection(blank_network(HIDDEN[0], 1), blank_network(HIDDEN[1], 2))
         return fit_detection(lessons(detection), model, general.detection if profile == "places" else blank)

@@ -70,7 +70,7 @@ def link_rows(lessons: Iterable[Lesson], model: Model) -> Iterator[Rows]:
         mentioned = find_mentions(job, piece)
         if suspects := mentioned.suspects:
             outcome = solve(job, mentioned.context)
-            sure = confidences(outcome, evidence(outcome), model.calibration)
+            sure = confidences(outcome, known := evidence(outcome), model)
             places, judged = _gold_places(lesson, piece, suspects.proposals, suspects.numbers)
             winners = np.append(outcome.view.candidates.entities, -1)[
                 outcome.winners[mentioned.slots]
@@ -80,7 +80,7 @@ def link_rows(lessons: Iterable[Lesson], model: Model) -> Iterator[Rows]:
                 for place, won in zip(places.tolist(), winners, strict=True)
             ]
             weights = [lesson.weight_of(place) if place >= 0 else lesson.weight for place in places.tolist()]
-            features = linked_features(suspects, mentioned.slots, outcome, sure)
+            features = linked_features(suspects, mentioned.slots, outcome, known, sure)
             yield _rows(
                 features, judged, [places >= 0, right], [np.full(len(places), lesson.weight), weights]
             )

@@ -9,21 +9,26 @@ import numpy as np
 from scipy.optimize import minimize
 
 from linkwalk.learning.lessons import Lesson, Lessons
+from linkwalk.learning.networks import blank_network, train, train_to_rank
 from linkwalk.linking.mentioning import find_mentions
 from linkwalk.linking.pieces import pieces
 from linkwalk.linking.pipeline import solve
-from linkwalk.mentions.network import Inputs, inputs_of, probability
-from linkwalk.ranking.confidence import evidence
+from linkwalk.mentions.network import Inputs, Network, inputs_of, probability
+from linkwalk.ranking.confidence import circumstances, evidence, linear_odds
 from linkwalk.ranking.model import Model
 from linkwalk.types.arrays import Array, Doubles, Flags, Floats, Ints
 from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Options, settings_of
-from linkwalk.types.ragged import run_starts
+from linkwalk.types.ragged import Ragged, maxima, run_starts, starts_of
 
 ROUNDS = 2  # shortlists and coherence depend on the weights, so fitting and linking take turns
 STIFFNESS = 1.0  # how strongly weights are held to where they start; little gold moves them little
 WIDE_SHORTLIST = 30
 MIN_EXAMPLES = 10
+# Chosen on held-out tune documents.
+REFINING_UNITS, REFINING_STIFFNESS = 32, 5.0
+RECALIBRATING_UNITS, RECALIBRATING_STIFFNESS = 24, 5.0
+REFINED_MARGIN = 10.0  # log odds; a candidate that is further behind teaches nothing
 
 
 @dataclass(frozen=True)
@@ -36,6 +41,7 @@ class Solved:
     weights: Floats
     mentions: Ints
     evidence: Inputs
+    circumstances: Inputs
     won: Flags
 
 
@@ -43,10 +49,16 @@ def fit_ranking(lessons: Lessons, first: Model, prior: Model) -> Model:
     """Links with `first`, then with each round's result. Weights are pulled towards `prior`."""
     model = first
     for _ in range(ROUNDS):
-        model = replace(
-            model, weights=fit_weights(list(solved(lessons(), model, WIDE_SHORTLIST)), prior.weights)
-        )
-    return replace(model, calibration=_fit_calibration(list(solved(lessons(), model)), prior.calibration))
+        found = list(solved(lessons(), model, WIDE_SHORTLIST))
+        model = replace(model, weights=fit_weights(found, prior.weights))
+    model = replace(model, refinement=fit_refinement(found, model.weights, prior.refinement))
+    found = list(solved(lessons(), model))
+    calibration = _fit_calibration(found, prior.calibration)
+    return replace(
+        model,
+        calibration=calibration,
+        recalibration=fit_recalibration(found, calibration, prior.recalibration),
+    )
 
 
 def solved(lessons: Iterable[Lesson], model: Model, width: int = 0) -> Iterator[Solved]:
@@ -68,7 +80,8 @@ def solved(lessons: Iterable[Lesson], model: Model, width: int = 0) -> Iterator[
             )
             rows, repeats = judged[found.slots], [len(slots[n].places) for n in places]
             features = inputs_of(outcome.view.features | {"coherence": outcome.solution.gains}, len(rows))
-            shown = inputs_of(evidence(outcome), len(outcome.solution.choice))
+            known = evidence(outcome)
+            shown = inputs_of(known, len(outcome.won)), circumstances(outcome, known)
             yield Solved(
                 Inputs(features.names, features.values[rows]),
                 right[rows],
@@ -82,8 +95,8 @@ def solved(lessons: Iterable[Lesson], model: Model, width: int = 0) -> Iterator[
                     np.float32,
                 ),
                 np.array(repeats, np.int64),
-                Inputs(shown.names, shown.values[judged[outcome.winners >= 0]]),
-                right[outcome.winners[judged]],
+                *(Inputs(names, values[judged[outcome.winners >= 0]]) for names, values in shown),
+                won=right[outcome.winners[judged]],
             )
 
 
@@ -110,6 +123,43 @@ def fit_weights(
         return weights @ np.log(every / good), errors.astype(np.float32) @ matrix
 
     return _minimise(loss, names, start)
+
+
+def fit_refinement(
+    found: Sequence[Solved], weights: Mapping[str, float], start: Network | None
+) -> Network | None:
+    """Learns from the slots that have both a right and a wrong candidate near the lead."""
+    right, sizes = _joined(found, "right"), _joined(found, "sizes")
+    names, matrix = stacked([one.features for one in found])
+    scores = matrix @ np.array([weights.get(name, 0) for name in names], np.float32)
+    lists = Ragged(starts_of(sizes), np.arange(len(right)))
+    near = scores > maxima(lists.owners, scores, len(lists), -np.inf)[lists.owners] - REFINED_MARGIN
+    telling = ((lists.totals(near & right) > 0) & (lists.totals(near & ~right) > 0)).nonzero()[0]
+    if not len(telling):
+        return start
+    return train_to_rank(
+        start or blank_network(REFINING_UNITS, 1),
+        stacked([Inputs(names, matrix)], start.names if start else (), ["coherence"]),
+        lists.where(near).take(telling),
+        right,
+        _joined(found, "weights")[telling],
+        scores,
+        REFINING_STIFFNESS,
+    )
+
+
+def fit_recalibration(
+    found: Sequence[Solved], calibration: Mapping[str, float], start: Network | None
+) -> Network:
+    right, weights = (_joined(found, name).astype(np.float32)[:, None] for name in ("won", "weights"))
+    return train(
+        start or blank_network(RECALIBRATING_UNITS, 1),
+        stacked([one.circumstances for one in found], start.names if start else ()),
+        right,
+        weights,
+        RECALIBRATING_STIFFNESS,
+        linear_odds(stacked([one.evidence for one in found]), calibration).astype(np.float32)[:, None],
+    )
 
 
 def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str, float]:

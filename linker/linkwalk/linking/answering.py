@@ -13,6 +13,7 @@ from linkwalk.ranking import paper
 from linkwalk.ranking.answers import Answers
 from linkwalk.ranking.confidence import by_slot, confidences, evidence, of_links
 from linkwalk.ranking.scored import Outcome
+from linkwalk.ranking.view import Features
 from linkwalk.store.corrections import IGNORE, PIN
 from linkwalk.types.arrays import Flags, Floats, Ints
 from linkwalk.types.results import Link
@@ -27,13 +28,14 @@ def answer(job: Job, piece: Piece, mentioned: Mentioned, outcome: Outcome, first
     settings, context, given = job.settings, mentioned.context, len(piece.mentions)
     if settings.method == "paper":
         shares = outcome.shares(paper.SHARPNESS)
-        sure = by_slot(outcome, shares[outcome.solution.choice])
+        sure, known = by_slot(outcome, shares[outcome.solution.choice]), None
     else:
-        shares, sure = outcome.shares(), confidences(outcome, evidence(outcome), job.model.calibration)
+        shares, known = outcome.shares(), evidence(outcome)
+        sure = confidences(outcome, known, job.model)
     wanted = _wanted(job, outcome)
     places, chances = np.arange(given), sure[mentioned.slots[:given]]
     if mentioned.suspects:
-        kept, more = _kept(job, mentioned.suspects, mentioned.slots[given:], outcome, sure)
+        kept, more = _kept(job, mentioned.suspects, mentioned.slots[given:], outcome, known, sure)
         slots = mentioned.slots[given + kept]
         shown = (context.column("correction")[slots] != IGNORE) | settings.explain
         if settings.types or settings.entities:
@@ -53,19 +55,23 @@ def answer(job: Job, piece: Piece, mentioned: Mentioned, outcome: Outcome, first
     return Answered(links[:given], links[given:])
 
 
-def linked_features(suspects: Suspects, slots: Ints, outcome: Outcome, sure: Floats) -> Inputs:
+def linked_features(
+    suspects: Suspects, slots: Ints, outcome: Outcome, known: Features, sure: Floats
+) -> Inputs:
     """`slots` begins with those of the suspects."""
     slots = slots[: len(suspects.chances)]
-    known = of_links(outcome, evidence(outcome), sure)
+    known = of_links(outcome, known, sure)
     return link_features(suspects, slots, {name: values[slots] for name, values in known.items()})
 
 
-def _kept(job: Job, suspects: Suspects, slots: Ints, outcome: Outcome, sure: Floats) -> tuple[Ints, Floats]:
+def _kept(
+    job: Job, suspects: Suspects, slots: Ints, outcome: Outcome, known: Features | None, sure: Floats
+) -> tuple[Ints, Floats]:
     slots = slots[: len(suspects.chances)]
-    if job.settings.method == "paper":
+    if known is None:  # under `paper`
         return np.arange(len(slots)), sure[slots]
     pinned = outcome.view.context.column("correction")[slots] == PIN
-    features = linked_features(suspects, slots, outcome, sure)
+    features = linked_features(suspects, slots, outcome, known, sure)
     return decide(suspects, features, job.detection.links, job.settings.min_confidence, pinned)
 
 

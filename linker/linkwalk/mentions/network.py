@@ -38,6 +38,11 @@ class Network:
         hidden = np.maximum(inputs.values @ self.weights_for(inputs.names) + self.inner_bias, 0)
         return np.asarray(hidden @ self.outer + self.outer_bias)
 
+    def slopes(self, inputs: Inputs) -> Floats:
+        """How the first output moves with each input. With no biases, it is the sum of each input times its slope."""
+        inner = self.weights_for(inputs.names)
+        return np.asarray(((inputs.values @ inner + self.inner_bias > 0) * self.outer[:, 0]) @ inner.T)
+
     def weights_for(self, names: tuple[str, ...]) -> Floats:
         if names not in self._aligned:
             rows, none = dict(zip(self.names, self.inner, strict=True)), np.zeros_like(self.inner_bias)

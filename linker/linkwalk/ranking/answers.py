@@ -83,9 +83,8 @@ class Answers:
         )
 
     def _explain(self, slot: int, confidence: float) -> Explanation:
-        view, row, weights = self.outcome.view, self.outcome.winners[slot], self.outcome.scored.weights
+        view, parts = self.outcome.view, self.outcome.scored.parts(self.outcome.winners[slot])
         entity, local, total = self._winners[slot]
-        parts = {name: weights.get(name, 0.0) * float(values[row]) for name, values in view.features.items()}
         reasons: dict[str, float] = defaultdict(float, {OTHERS: total - local})
         for name, value in parts.items():
             reasons[SIGNALS[view.sources[name]].reason] += value

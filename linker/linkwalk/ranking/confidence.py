@@ -5,8 +5,9 @@ from collections.abc import Mapping
 import numpy as np
 
 from linkwalk.mentions.features import ENTITY_MARKS
-from linkwalk.mentions.network import log_odds, probability
+from linkwalk.mentions.network import Inputs, inputs_of, log_odds, probability
 from linkwalk.ranking.coreference import WAYS
+from linkwalk.ranking.model import Model
 from linkwalk.ranking.scored import Outcome
 from linkwalk.ranking.view import Features
 from linkwalk.text import english
@@ -22,8 +23,7 @@ _AS_THEY_ARE = """
 
 def evidence(outcome: Outcome) -> Features:
     """For each slot that has a winner. A lone candidate has the whole of its slot, and still needs the rest."""
-    rows = outcome.solution.choice
-    won = outcome.view.take(rows)
+    rows, won = outcome.solution.choice, outcome.won
     slots = [won.context.slots[number] for number in won.candidates.slots.tolist()]
     inherited, named = np.max([won[way] for way in WAYS], axis=0), won.candidates.named
     unnamed = ~named * (1 - inherited)
@@ -51,10 +51,40 @@ def evidence(outcome: Outcome) -> Features:
     }
 
 
-def confidences(outcome: Outcome, features: Features, calibration: Mapping[str, float]) -> Floats:
+def circumstances(outcome: Outcome, features: Features) -> Inputs:
+    """The evidence, the winner's own features, and how the other mentions fared: known names come together."""
+    won, context = outcome.won, outcome.view.context
+    slots, heard = won.candidates.slots, context.voices * ~context.column("bystander")
+
+    def of_others(values: Array, usual: float) -> Array:
+        own = heard[slots] * values
+        return np.asarray((own.sum() - own + 2 * usual) / (heard.sum() - heard[slots] + 2))
+
+    more = {
+        "score": won.scores / 10,
+        "repeats": np.log([len(context.slots[slot].places) for slot in slots.tolist()]) / 2,
+        "rivals": np.log(np.diff(outcome.scored.problem.starts)) / 2,
+        "others_named": 2 * of_others(1 - features["unnamed"], 0.8),
+        "others_clear": 2 * of_others(probability(3 * features["log_odds"]), 0.7),
+    }
+    shown, own = inputs_of({**features, **more}, len(won)), won.inputs()
+    return Inputs(
+        (*shown.names, *(f"won.{name}" for name in own.names)), np.hstack([shown.values, own.values])
+    )
+
+
+def linear_odds(features: Inputs, calibration: Mapping[str, float]) -> Array:
+    return features.values @ np.array(
+        [calibration.get(name, _SET_BY_HAND.get(name, 0.0)) for name in features.names]
+    )
+
+
+def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:
     """For each slot: 0 with no candidate, and 1 with a fixed one."""
-    weights = np.array([calibration.get(name, _SET_BY_HAND.get(name, 0.0)) for name in features])
-    return by_slot(outcome, probability(weights @ np.array(list(features.values()))), fixed=1)
+    odds = linear_odds(inputs_of(features, len(outcome.won)), model.calibration)
+    if model.recalibration:
+        odds += model.recalibration(circumstances(outcome, features))[:, 0]
+    return by_slot(outcome, probability(odds), fixed=1)
 
 
 def by_slot(outcome: Outcome, values: Array, fixed: float | None = None) -> Floats:
@@ -68,7 +98,7 @@ def by_slot(outcome: Outcome, values: Array, fixed: float | None = None) -> Floa
 
 def of_links(outcome: Outcome, features: Features, sure: Floats) -> Features:
     """What detection is told of each slot's winner."""
-    won = outcome.view.take(outcome.solution.choice)
+    won = outcome.won
     shown = (
         "same_spelling",
         "work",

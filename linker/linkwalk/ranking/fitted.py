@@ -29,13 +29,15 @@ def fitted_scores(
 
     view = view.take(order[kept])
     _look(view, model, costly=True)
+    if model.refinement:
+        view.scores = view.scores + model.refinement(view.inputs())[:, 0]
     _, firsts, rows = np.unique(view.candidates.entities, return_index=True, return_inverse=True)
     trust = np.where(view.slot("fixed"), 1, view.trust()) * context.voices[view.candidates.slots]
     weight = model.weights.get("coherence", 0.0)
     problem = problem_for(
         view, view.units[firsts], rows, settings.global_score, weight, trust.astype(np.float32)
     )
-    return Scored(view, model.weights, problem, also_ran)
+    return Scored(view, model.weights, problem, also_ran, model.refinement)
 
 
 def _look(view: View, model: Model, *, costly: bool) -> None:

@@ -1,4 +1,4 @@
-"""A ranking file: the weights of a linear score for candidates, of a curve for confidence, and of detection."""
+"""A ranking file: the weights of a linear score for candidates, of a curve for confidence, and of networks."""
 
 import json
 from collections.abc import Mapping
@@ -15,6 +15,7 @@ from linkwalk.ranking.signals import SIGNALS
 from linkwalk.types.errors import InvalidInput, SetupError
 
 FORMAT = 2
+_ADDITIONS = ("refinement", "recalibration")
 _FORMAT_1_SIGNALS = (
     "routes", "names", "fame", "titles", "references", "looseness", "descriptions", "kinds", "topics", "shared_words",
 )  # fmt: skip
@@ -22,17 +23,23 @@ _FORMAT_1_SIGNALS = (
 
 @dataclass(frozen=True)
 class Model:
-    """A feature with no weight counts for nothing. With no `detection`, the shipped one is used."""
+    """A feature with no weight counts for nothing. With no `detection`, the shipped one is used.
+
+    `refinement` adds to a candidate's score what its features say together, and `recalibration` to a confidence's odds.
+    """
 
     weights: Mapping[str, float]
     calibration: Mapping[str, float]
     signals: tuple[str, ...] = tuple(SIGNALS)
     detection: Detection | None = None
+    refinement: Network | None = None
+    recalibration: Network | None = None
 
     def save(self, path: Path) -> None:
         stored: dict[str, Any] = {"format": FORMAT, "signals": self.signals}
         for part, values in (("weights", self.weights), ("calibration", self.calibration)):
             stored[part] = {name: round(values[name], 3) for name in sorted(values) if round(values[name], 3)}
+        stored |= {name: network.stored() for name in _ADDITIONS if (network := getattr(self, name))}
         if self.detection:
             stored["detection"] = {name: network.stored() for name, network in vars(self.detection).items()}
         draft = path.with_name(f".{path.name}.new")
@@ -53,6 +60,7 @@ def load_model(path: Path) -> Model:
         )
         signals = tuple(stored["signals"]) if stored["format"] > 1 else _FORMAT_1_SIGNALS
         unknown = [name for name in signals if name not in SIGNALS]
+        additions = {name: Network.from_stored(stored[name], 1) for name in _ADDITIONS if name in stored}
         networks = stored.get("detection")
         detection = networks and Detection(
             Network.from_stored(networks["spans"], 1), Network.from_stored(networks["links"], 2)
@@ -66,7 +74,7 @@ def load_model(path: Path) -> Model:
     for name, value in (*weights.items(), *calibration.items()):
         if not isfinite(value):
             raise InvalidInput(f"{path}: the weight of {name!r} is {value}")
-    return Model(weights, calibration, signals, detection or None)
+    return Model(weights, calibration, signals, detection or None, **additions)
 
 
 @cache

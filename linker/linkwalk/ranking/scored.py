@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from linkwalk.mentions.network import Inputs, Network
 from linkwalk.optimiser.problem import Problem, problem_of
 from linkwalk.optimiser.search import Solution
 from linkwalk.ranking.view import View
@@ -21,6 +22,15 @@ class Scored:
     weights: Mapping[str, float]
     problem: Problem
     also_ran: View | None = None
+    refinement: Network | None = None
+
+    def parts(self, row: int) -> dict[str, float]:
+        """What each feature adds to a candidate's local score."""
+        names, values = self.view.take(np.array([row])).inputs()
+        weights = np.array([self.weights.get(name, 0.0) for name in names])
+        if self.refinement:
+            weights += self.refinement.slopes(Inputs(names, values))[0]
+        return dict(zip(names, (weights * values[0]).tolist(), strict=True))
 
 
 def problem_for(
@@ -41,6 +51,10 @@ class Outcome:
     @property
     def view(self) -> View:
         return self.scored.view
+
+    @cached_property
+    def won(self) -> View:
+        return self.view.take(self.solution.choice)
 
     @cached_property
     def scores(self) -> Doubles:

@@ -8,6 +8,7 @@ from typing import Protocol
 import numpy as np
 
 from linkwalk.candidates.candidates import Candidates
+from linkwalk.mentions.network import Inputs
 from linkwalk.ranking.context import Context
 from linkwalk.store.extract.tables import Extract
 from linkwalk.text.encoder import unit
@@ -65,6 +66,10 @@ class View:
         return View(
             self.extract, self.context, self.candidates.take(rows), self.scores[rows], features, self.sources
         )
+
+    def inputs(self) -> Inputs:
+        values = np.array(list(self.features.values()), np.float32).reshape(len(self.features), len(self))
+        return Inputs(tuple(self.features), values.T)
 
     def entity(self, column: str) -> Array:
         return self.extract.entities.column(column, self.candidates.entities)

@@ -81,6 +81,7 @@ def test_the_surname_of_an_unknown_person_gets_no_link(linker):
 
 def test_a_long_name_with_one_wrong_letter_is_linked(linker):
     assert titles(linker.link(Document(mentions=["Led Zepelin"]))) == ["Led_Zeppelin"]
+    assert titles(linker.link(Document(mentions=["Robert Plnat", "Jimmy Pike"]))) == ["Robert_Plant", None]
 
 
 def test_a_threshold_of_zero_always_links(linker):

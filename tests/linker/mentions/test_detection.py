@@ -78,6 +78,7 @@ def test_names_are_found_in_any_letter_case(linker, recase):
             [("LedZeppelin", "Led Zeppelin"), ("RobertPlant", "Robert Plant")],
         ),
         ("We all saw Jimmy\nPage play in a\nsmall hall.", [("Jimmy\nPage", "Jimmy Page")]),
+        ("They sailed into the Bay. Robert Plant waved.", [("Robert Plant", "Robert Plant")]),
         ("Offices:\nLyon\nRome", [("Lyon", "Lyon"), ("Rome", "Rome")]),
         ("The bill came from Lyon Holdings Ltd today.", []),
         ("We use a general motor (GM) here. The GM is old.", []),

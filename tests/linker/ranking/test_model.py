@@ -18,6 +18,8 @@ def test_a_saved_file_holds_its_signals_and_detection(tmp_path):
     again = load_model(tmp_path / "ranking.json")
     assert (again.signals, again.weights) == (shipped.signals, shipped.weights)
     assert (again.detection.links.inner == shipped.detection.links.inner).all()
+    assert (again.refinement.inner == shipped.refinement.inner).all()
+    assert (again.recalibration.outer == shipped.recalibration.outer).all()
 
 
 @pytest.mark.parametrize(
