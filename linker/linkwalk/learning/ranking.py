@@ -81,7 +81,10 @@ def solved(lessons: Iterable[Lesson], model: Model, width: int = 0) -> Iterator[
             rows, repeats = judged[found.slots], [len(slots[n].places) for n in places]
             features = inputs_of(outcome.view.features | {"coherence": outcome.solution.gains}, len(rows))
             known = evidence(outcome)
-            shown = inputs_of(known, len(outcome.won)), circumstances(outcome, known)
+            shown, around = (
+                Inputs(names, values[judged[outcome.winners >= 0]])
+                for names, values in (inputs_of(known, len(outcome.won)), circumstances(outcome, known))
+            )
             yield Solved(
                 Inputs(features.names, features.values[rows]),
                 right[rows],
@@ -95,8 +98,9 @@ def solved(lessons: Iterable[Lesson], model: Model, width: int = 0) -> Iterator[
                     np.float32,
                 ),
                 np.array(repeats, np.int64),
-                *(Inputs(names, values[judged[outcome.winners >= 0]]) for names, values in shown),
-                won=right[outcome.winners[judged]],
+                shown,
+                around,
+                right[outcome.winners[judged]],
             )
 
 

@@ -43,6 +43,8 @@ def answer(job: Job, piece: Piece, mentioned: Mentioned, outcome: Outcome, first
         places, chances = np.append(places, given + kept[shown]), np.append(chances, more[shown])
 
     slots = mentioned.slots[places].tolist()
+    if known is not None:
+        chances = np.minimum(chances, outcome.ceilings[slots])
     replied = [*piece.places, *range(first_found, first_found + len(places) - given)]
     numbers = dict(zip(reversed(slots), reversed(replied), strict=True))
     answers = Answers(

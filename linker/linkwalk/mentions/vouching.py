@@ -8,7 +8,8 @@ from linkwalk.mentions.network import Inputs
 from linkwalk.mentions.proposals import Proposals
 from linkwalk.store.extract.tables import Extract
 from linkwalk.text.passage import COMMA, SPACE
-from linkwalk.text.tokens import CASELESS
+from linkwalk.text.tokens import CASELESS, code_points, mixed, tokens_of
+from linkwalk.text.word_lists import LEGAL_FORMS
 from linkwalk.types.arrays import Flags, Floats
 
 # Pages up to which a list is short, and from which it is as long as those that were fitted on.
@@ -17,6 +18,7 @@ OF_A_SHORT_LIST = 4.8  # log odds
 IN_A_LIST, SURE_ODDS = 2.0, 1.0  # of a term beside one that is sure
 OF_A_CASELESS_NAME = 2.5  # at least
 LEAST_LINK_RATE = 0.02
+_FORMS = tokens_of(code_points(" ".join(sorted(LEGAL_FORMS))))
 
 
 def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) -> Floats:
@@ -29,18 +31,20 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
     def feature(*names: str) -> Flags:
         return np.asarray(features.values[:, [features.names.index(name) for name in names]].any(axis=1))
 
+    few, many = TERMS_PAGES if extract.holds == "terms" else NAMES_PAGES
+    shortness = min(max(log(many / extract.pages.size) / log(many / few), 0), 1)
     named = feature("entity", "redirect", "listing")
     if extract.holds == "terms":
         own = ~feature("cuts_name_before", "cuts_name_after", "first.function")
     else:
-        own = spans.exact & feature("first.high") & feature("cased")
+        firm = _lacks_legal_form(extract, spans) if shortness else np.zeros(len(spans), np.bool_)
+        named |= firm
+        own = (spans.exact | firm) & feature("first.high") & feature("cased")
         own &= feature("tells_case") | ~feature("sentence_needless_capitals")
         own &= ~feature("cuts_name_before", "cuts_name_after")
         own &= ~(feature("first.function") & feature("first.opens"))
         for side in ("before", "after"):
             own &= ~(feature(f"cuts_run_{side}") & feature(f"{side}.high", f"{side}.digits", f"{side}.of"))
-    few, many = TERMS_PAGES if extract.holds == "terms" else NAMES_PAGES
-    shortness = min(max(log(many / extract.pages.size) / log(many / few), 0), 1)
     caseless = (spans.passage.words.tokens.shapes[spans.firsts] == CASELESS) & (
         np.diff(spans.offsets)[:, 0] > 1
     )
@@ -53,6 +57,16 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
             named & own & _listed_with(spans, named & (odds > SURE_ODDS), feature("after.and"))
         ) * IN_A_LIST
     return np.asarray(np.where(named & caseless, np.maximum(raised, OF_A_CASELESS_NAME), raised), np.float32)
+
+
+def _lacks_legal_form(extract: Extract, spans: Proposals) -> Flags:
+    """Whether a page has each span's name with a legal form after it: a list has "Acme Inc", and a text "Acme"."""
+    keys = spans.keys[:, None] * _FORMS.powers + _FORMS.hashes
+    which, pages = extract.pages.find("key", keys.ravel(), 1)
+    spacings = spans.covered.totals(mixed(spans.passage.words.tokens.hashes)[spans.covered.values])
+    owners, forms = np.divmod(which, len(_FORMS.hashes))
+    same = extract.pages.column("spacing", pages) == spacings[owners] + mixed(_FORMS.hashes)[forms]
+    return np.bincount(owners[same], minlength=len(spans)) > 0
 
 
 def _listed_with(spans: Proposals, sure: Flags, before_and: Flags) -> Flags:

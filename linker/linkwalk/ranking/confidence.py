@@ -74,9 +74,8 @@ def circumstances(outcome: Outcome, features: Features) -> Inputs:
 
 
 def linear_odds(features: Inputs, calibration: Mapping[str, float]) -> Array:
-    return features.values @ np.array(
-        [calibration.get(name, _SET_BY_HAND.get(name, 0.0)) for name in features.names]
-    )
+    weights = [calibration.get(name, _SET_BY_HAND.get(name, 0.0)) for name in features.names]
+    return np.asarray(features.values @ np.array(weights))
 
 
 def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:

@@ -13,6 +13,8 @@ from linkwalk.ranking.view import View
 from linkwalk.types.arrays import Doubles, Floats, Ints
 from linkwalk.types.ragged import run_starts, shares
 
+TIE = 0.01
+
 
 @dataclass(frozen=True)
 class Scored:
@@ -67,6 +69,13 @@ class Outcome:
         rows = np.full(len(self.view.context.slots), -1)
         rows[self.view.candidates.slots[self.solution.choice]] = self.solution.choice
         return rows
+
+    @cached_property
+    def ceilings(self) -> Doubles:
+        """For each slot, the most that its winner can be believed, where others score just the same."""
+        slots = self.view.candidates.slots
+        tied = abs(self.scores - self.scores[self.winners[slots]]) < TIE
+        return 1 / np.maximum(np.bincount(slots, tied, len(self.winners)), 1)
 
     def shares(self, sharpness: float = 1) -> Floats:
         return shares(self.view.candidates.slots, sharpness * self.scores, len(self.winners))
