@@ -41,7 +41,7 @@ WRAPPED_LINE = 40  # characters; a shorter line was ended on purpose, as in a li
 _NARROW_PROSE = re.compile(
     r"(?m)(?=.*(?<!\S)[a-z]{3}).*\w *\r?\n(?=\w)(?:.{2,50}\n){0,8}?(?=.{0,50}$).*[.!?](?!\w)"
 )
-ABBREVIATION = 2  # letters; a full stop after a longer word ends a sentence, unless it is a listed title or firm
+ABBREVIATION = 2  # letters; a full stop after a longer word ends a sentence, but for a title or a firm
 HEADLINE_SHARE = 0.75
 _ADDRESS = re.compile(
     r"(?<![\w.+-])(?:(?:\w{2,9}://|www\.|[A-Za-z]:\\|\\\\\w|~?(?<![^\s(~])/[\w.-]{1,99}/|[\w.-]{1,99}\.[a-z]{2,6}/)[!-~]*"
