@@ -22,7 +22,8 @@ def browser(neo4j, sample):
         page.get_by_test_id("connect").click()
         run_editor(page, ":style")
         expect(page.get_by_test_id("frame").first).to_contain_text("LinkwalkEntity")
-        wait_until(lambda: BLUE in str(page.context.storage_state()))
+        # Browser saves both a moment after it shows them, and the next page needs them.
+        wait_until(lambda: all(one in str(page.context.storage_state()) for one in (BLUE, neo4j.password)))
         yield page
 
 

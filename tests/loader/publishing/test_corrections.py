@@ -20,13 +20,13 @@ def rules(database, kb, tmp_path):
 
 def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, client, rules):
     load(database, kb, SAMPLE, dimensions=160)
-    both, every = Document(mentions=["Page", "Plant"]), Options(min_confidence=0, explain=True)
-    before = titles(client.link(both, every, kb=kb))
+    band, every = Document(mentions=["Page", "Plant", "Zeppelin"]), Options(min_confidence=0, explain=True)
+    before = titles(client.link(band, every, kb=kb))
     rules(f"PIN,Page,{DBR}Larry_Page\nignore,Rome,\nblock,,{DBR}Paris\npin,Nice (a town),{DBR}Lyon")
     for name, title in (("Nice (a town)", "Lyon"), ("Nice", "Nice")):
         assert titles(client.link(Document(mentions=[name]), every, kb=kb)) == [title]
     assert "ignores" in client.link("We left Rome for Lyon.", every, kb=kb).mentions[0].explanation.note
-    pinned = client.link(both, every, kb=kb).mentions
+    pinned = client.link(band, every, kb=kb).mentions
     assert (pinned[0].uri, pinned[0].confidence) == (f"{DBR}Larry_Page", 1)
     assert "correction" in pinned[0].explanation.note
     assert all(one.label != "Jimmy Page" for one in pinned[1].explanation.supported_by)
@@ -34,7 +34,7 @@ def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, cl
     assert titles(client.link(Document(mentions=["Paris"]), every, kb=kb))[0].startswith("Paris")
     assert "Paris" not in titles(client.link(Document(mentions=["Paris"]), every, kb=kb))
     assert len(rules(f"pin,page,{DBR}Larry_Page", remove=True)) == 3
-    assert titles(client.link(both, every, kb=kb)) == before == ["Jimmy_Page", "Robert_Plant"]
+    assert titles(client.link(band, every, kb=kb)) == before == ["Jimmy_Page", "Robert_Plant", "Led_Zeppelin"]
 
 
 def test_rules_outlive_refreshes_and_one_whose_entity_has_gone_is_reported(
