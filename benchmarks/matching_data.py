@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from linkwalk.matching import FormalName, Match
-from linkwalk.tables import read_examples, read_names
+from linkwalk.matching.example_files import read_examples
+from linkwalk.tables import read_names
 
 SETS = ("companies", "orgs", "people", "wiki")
 TOP = 20

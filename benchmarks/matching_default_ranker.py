@@ -21,6 +21,7 @@ from benchmarks.matching_variants import (
     ORGANISATION_RULES,
     PERSON_RULES,
     Rows,
+    add_legal_form,
     chance,
     in_house_style,
     variants,
@@ -69,6 +70,14 @@ def crowded(people: list[FormalName]) -> list[FormalName]:
     return [*people, *(FormalName(name, name) for name in sorted(dealt - {one.name for one in people}))]
 
 
+def incorporated(names: list[FormalName]) -> list[FormalName]:
+    """Some get a legal form, since the real acronyms are all of institutions that have none."""
+    return [
+        FormalName(one.id, " ".join(add_legal_form([one.name], ()))) if chance.random() < 0.2 else one
+        for one in names
+    ]
+
+
 def reversed_pairs(names: list[FormalName], rows: Rows, dev: Rows) -> tuple[list[FormalName], Rows, Rows]:
     """Each alias takes its name's place in the list, and the name becomes the query."""
     aliases = {identifier: alias for alias, identifier in rows}
@@ -83,7 +92,7 @@ def sources(without: str | None) -> list[tuple[list[FormalName], Rows, Rows]]:
     # Many firms are called by letters alone.
     organisations += sorted({"".join(filter(str.isupper, name))[:5] or name for name in organisations[::8]})
     if without != "orgs":
-        found.append((orgs, rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
+        found.append((incorporated(orgs), rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
     if without != "wiki":
         found.append((names_of("wiki"), rows_of("wiki", "train"), rows_of("wiki", "dev")))
         found.append(reversed_pairs(*found[-1]))

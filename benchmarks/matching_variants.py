@@ -37,6 +37,15 @@ def abbreviate(words: list[str], _: Sequence[str]) -> list[str]:
     ]
 
 
+def to_code(words: list[str], _: Sequence[str]) -> list[str]:
+    """Two letters for a word, as a state or a street gets."""
+    at = chance.choice([-1, -1, chance.randrange(len(words))]) % len(words)
+    word = words[at]
+    if len(words) < 3 or len(word) < 4 or not word.isalpha():
+        return words
+    return [*words[:at], word[0] + chance.choice(word[1:] + word[-1]), *words[at + 1 :]]
+
+
 def pluralise(words: list[str], _: Sequence[str]) -> list[str]:
     at = chance.randrange(len(words))
     plural = re.sub("y$", "ie", words[at]) + "s"
@@ -135,7 +144,7 @@ def split_first(words: list[str], _: Sequence[str]) -> list[str]:
 
 ORGANISATION_RULES: dict[Rule, int] = {
     misspell: 6, abbreviate: 6, join_two: 2, invert: 2, add_legal_form: 12, add_last_word: 4, add_phrase: 2,
-    to_acronym: 1, pluralise: 2, add_address: 1,
+    to_acronym: 1, pluralise: 2, add_address: 1, to_code: 3,
 }  # fmt: skip
 PERSON_RULES: dict[Rule, int] = {
     misspell: 4, invert: 4, add_last_word: 6, add_middle_name: 6, add_initial: 8, to_initials: 6,

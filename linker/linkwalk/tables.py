@@ -1,4 +1,4 @@
-"""Lists of names, examples and removals, from CSV, TSV and Excel files. `read_names` is public."""
+"""Lists of names and removals, from CSV, TSV and Excel files. `read_names` is public."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,8 +12,6 @@ from linkwalk.types.errors import InvalidInput
 QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
-_MATCH_ID, _DECISION = ("match_id",), ("decision",)
-_YES, _NO = {"yes", "y", "accept", "true", "1"}, {"no", "n", "reject", "false", "0"}
 _TARGET = ("target", "to")
 
 
@@ -35,25 +33,6 @@ def read_names(path: Path, columns: Sequence[str] = ()) -> Iterator[FormalName]:
         ):
             kept = tuple((title, cell) for title, cell in zip(columns, cells, strict=True) if cell)
             yield FormalName(identifier, name, several(aliases), several(types), kept)
-
-
-def read_examples(path: Path) -> Iterator[tuple[str, str]]:
-    """Rows of (alias, id), to train a matcher on. An empty id is for an alias that has no answer.
-
-    The output of `match` will do once it has a column `decision`. Rows that are not decided are passed over.
-    """
-    if not has_header(path, [QUERY, _MATCH_ID, _DECISION]):
-        with open_table(path, [QUERY, _ID]) as table:
-            yield from ((alias, identifier) for _, (alias, identifier) in table.select([QUERY, _ID]))
-        return
-    with open_table(path, [QUERY, _MATCH_ID, _DECISION]) as table:
-        for line, (alias, identifier, decision) in table.select([], [QUERY, _MATCH_ID, _DECISION]):
-            if decision and decision.lower() not in _YES | _NO:
-                raise InvalidInput(
-                    f"{path}, line {line}: the decision {decision[:40]!r} is neither yes nor no"
-                )
-            if decision and alias:
-                yield as_written(alias), as_written(identifier) * (decision.lower() in _YES)
 
 
 def read_removals(path: Path) -> Iterator[tuple[str, str | None, str | None]]:

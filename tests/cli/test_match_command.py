@@ -81,8 +81,8 @@ def test_csv_keeps_every_row_and_column(linkwalk):
     assert first[:4] == ["01", "Philip Morris", "007", "Philip Morris International Inc"]
     assert rest == [
         ["02", "NA", "3", "NA", "1.0000", "safe", "the same name"],
-        ["03", "Zanzibar Fisheries", "", "", "", "no match", ""],
-        ["04"] + [""] * 4 + ["no match", ""],
+        ["03", "Zanzibar Fisheries", "", "", "", "no match", "no name is alike"],
+        ["04"] + [""] * 4 + ["no match", "no name is alike"],
     ]
 
 
@@ -91,7 +91,7 @@ def test_the_table_is_aligned_and_holds_no_control_characters(linkwalk):
     assert linkwalk("match queries.csv --names names.csv").splitlines() == [
         "name  note  match_id  match_name  match_score  match_verdict  match_reason",
         "NA    [2J   3         NA          1.0000       safe           the same name",
-        "東京  b               (no match)",
+        "東京  b               (no match)               no match       no name is alike",
     ]
 
 

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from linkwalk.tables import (
     FormalName,
     open_table,
-    read_examples,
     read_names,
     read_removals,
 )
@@ -129,8 +128,7 @@ def test_a_missing_file_is_an_input_error(tmp_path):
         list(read_names(tmp_path / "absent.csv"))
 
 
-def test_examples_and_removals_have_their_own_columns(saved):
-    assert list(read_examples(saved("id,alias\n007,Bond\n"))) == [("Bond", "007")]
+def test_removals_have_their_own_columns(saved):
     assert list(read_removals(saved("id,alias,target\n1,,\n2,a|b,\n3,,4\n"))) == [
         ("1", None, None), ("2", "a", None), ("2", "b", None), ("3", None, "4"),
     ]  # fmt: skip

@@ -86,7 +86,5 @@ def match(
                 raise InvalidInput(f"{names or index or kb}: no name has a value for {title!r}; {cure}")
         if save_index:
             matcher.save(save_index)
-        answers = table.answers(
-            partial(matcher.match, top=top, min_score=min_score, type=name_type), on or ()
-        )
+        answers = table.answers(partial(matcher.match, top=top, type=name_type), min_score, on or ())
         WRITERS[output_format](table, answers, sys.stdout)

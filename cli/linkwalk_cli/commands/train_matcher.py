@@ -22,6 +22,7 @@ def train_matcher(
     train: Annotated[Path, typer.Option(help="File of examples to learn from: alias and id.")],
     dev: Annotated[Path, typer.Option(help="Other examples, which decide when to stop.")],
     out: Annotated[Path, typer.Option(help="Folder to save the model in.")],
+    column: Annotated[str | None, typer.Option(help="The examples' column that holds the aliases.")] = None,
     negatives: Annotated[int, typer.Option(help="False names for each true one.")] = 2,
     sampling: Annotated[
         Sampling, typer.Option(help="Draw false names from the tf-idf window, or from all names.")
@@ -38,9 +39,10 @@ def train_matcher(
 ) -> None:
     """Train a matcher on examples of aliases, for `match --model`."""
     from linkwalk.matching import training
+    from linkwalk.matching.example_files import read_examples
     from linkwalk.matching.model import MODEL_LAYOUT
     from linkwalk.runtime.terminal import notices, printable, progress_bars
-    from linkwalk.tables import read_examples, read_names
+    from linkwalk.tables import read_names
 
     options = training.TrainingOptions(
         negatives=negatives,
@@ -55,7 +57,9 @@ def train_matcher(
     )
     MODEL_LAYOUT.check_replaceable(out)
     with progress_bars() as progress:
-        examples, dev_examples = read_examples(train), read_examples(dev)
+        examples, dev_examples = (
+            read_examples(path, column, lambda note: notices.print(printable(note))) for path in (train, dev)
+        )
         model = training.train(read_names(names), examples, dev_examples, options, progress)
     model.save(out)
     notices.print(f"Saved the model in {printable(str(out))}")

@@ -7,29 +7,38 @@ from importlib.resources import files
 from linkwalk.text.word_lists import LEGAL_FORMS, NUMERALS
 
 STEM_LETTERS = 6  # a form of several words may be inflected
-ANY_FORM = "ltd"  # stands for a legal form that is not among LEGAL_FORMS
+LONG_FORM = (
+    10  # letters; a form of one word that has so many is no surname or acronym, and may be inflected too
+)
+ANY_FORM = "co"  # stands for a legal form that has no abbreviation among LEGAL_FORMS
 _LONGEST_FORM = 8  # words
 _ROMAN = {
-    "x" * tens + units: str(10 * tens + number)
-    for tens in range(4)
-    for number, units in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
-    if tens or number
+    tens + units: str(10 * ten + unit)
+    for ten, tens in enumerate(("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"))
+    for unit, units in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
+    if tens + units not in ("", "l", "li", "liv", "lv")  # an initial, and common names
 }
+_ALSO_NAMES = "xi", "vi"
+_DOTTED = re.compile(r"(?<!\S)(?:[A-Za-z]\.){1,3}[A-Za-z]\.?$")
 _NUMBERS = NUMERALS | _ROMAN
 
 
 @cache
-def _forms() -> tuple[frozenset[tuple[str, ...]], frozenset[str], re.Pattern[str]]:
-    """Forms by their words' stems; the stems that open or close one; and forms of scripts with no spaces."""
-    listed = files("linkwalk.matching").joinpath("legal_forms.txt").read_text(encoding="utf-8").splitlines()
+def _forms() -> tuple[dict[tuple[str, ...], str], frozenset[str], re.Pattern[str]]:
+    """Abbreviations by their forms' stems; the stems that open or close one; and forms of scripts with no spaces."""
+    lines = files("linkwalk.matching").joinpath("legal_forms.txt").read_text(encoding="utf-8").splitlines()
+    listed = dict(line.partition("\t")[::2] for line in lines)
     unspaced = "|".join(sorted((form for form in listed if form[0] >= "\u3000"), key=len, reverse=True))
-    forms = frozenset(_stems(form.split()) for form in listed)
+    forms = {
+        _stems(form.split()): form if form in LEGAL_FORMS else short or ANY_FORM
+        for form, short in listed.items()
+    }
     ends = frozenset(stem[:STEM_LETTERS] for form in forms for stem in (form[0], form[-1]))
     return forms, ends, re.compile(f"^(?:{unspaced})|(?:{unspaced})$")
 
 
 def _stems(parts: list[str]) -> tuple[str, ...]:
-    return tuple(parts) if len(parts) == 1 else tuple(part[:STEM_LETTERS] for part in parts)
+    return tuple(part[: LONG_FORM if len(parts) == 1 else STEM_LETTERS] for part in parts)
 
 
 def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], bool]:
@@ -39,6 +48,14 @@ def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], boo
     """
     forms, ends, unspaced = _forms()
     changed = False
+    if parts[2:] and parts[-2:] == ["et", "al"]:
+        parts, normal = parts[:-2], normal.removesuffix(" et al")
+    # The V of "Fund V, L.P." is no part of the form.
+    if "." in name and (dotted := _DOTTED.search(name.rstrip())):
+        form = dotted[0].replace(".", "").lower()
+        if form in LEGAL_FORMS and len(parts) > len(form) + 2 and parts[-len(form) - 1] in ("i", "v", "x"):
+            parts, changed = [*parts[: -len(form)], form], True
+            normal = " ".join(parts)
     if not normal.isascii() and (bare := unspaced.sub("", normal).strip()) != normal and bare:
         parts, changed = [*bare.split(), ANY_FORM], True
     elif len(joined := normal.split()) > 1 and not ends.isdisjoint(
@@ -48,13 +65,14 @@ def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], boo
             closes = _stems(joined[-size:]) in forms and (
                 size > 1 or _is_abbreviation(name, parts, joined[-1])
             )
-            # In the Latin script, three letters that open a name are more often its acronym.
-            opens = _stems(joined[:size]) in forms and (size > 1 or not joined[0].isascii())
+            # In the Latin script, a few letters that open a name are more often its acronym.
+            is_long = size > 1 or (len(joined[0]) >= LONG_FORM and joined[0] not in LEGAL_FORMS)
+            opens = _stems(joined[:size]) in forms and (is_long or not joined[0].isascii())
             if closes and size == 1 and parts[-1] in LEGAL_FORMS:
                 break
             if closes or opens:
-                own = joined[-1] if closes and size == 1 and joined[-1] in LEGAL_FORMS else ANY_FORM
-                parts, changed = [*(joined[:-size] if closes else joined[size:]), own], True
+                found, rest = (joined[-size:], joined[:-size]) if closes else (joined[:size], joined[size:])
+                parts, changed = [*rest, forms[_stems(found)]], True
                 break
     if not _NUMBERS.keys().isdisjoint(parts):
         parts = [_as_number(name, parts, place) for place in range(len(parts))]
@@ -63,7 +81,7 @@ def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], boo
 
 def _is_abbreviation(name: str, parts: list[str], last: str) -> bool:
     """ "Sal" and "Tov" may be surnames, and "S.A." a person's initials after a comma."""
-    return not (last.title() in name and last not in LEGAL_FORMS) and (
+    return not (last.title() in name and last not in LEGAL_FORMS and len(last) < LONG_FORM) and (
         len(parts) > 3 or "," not in name or len(parts[-1]) > 1
     )
 
@@ -73,12 +91,12 @@ def _as_number(name: str, parts: list[str], place: int) -> str:
     word = parts[place]
     if word not in _ROMAN:
         return _NUMBERS.get(word, word)
-    if not place or (len(word) > 1 and word.title() in name and word not in ("ii", "iii")):
+    if not place or (word in _ALSO_NAMES and word.title() in name):
         return word
     closes = LEGAL_FORMS.issuperset(parts[place + 1 :]) and len(parts[place - 1]) > 1
     return (
         _ROMAN[word]
         if len(word) > 1
-        or (closes and f"{word.upper()}." not in name and "," not in name.partition(f" {word.upper()}")[0])
+        or (closes and f" {word.upper()}." not in name and "," not in name.partition(f" {word.upper()}")[0])
         else word
     )

@@ -49,7 +49,7 @@ from linkwalk.types.arrays import Floats, Ints, ShortInts
 ) = range(KINDS, KINDS + 22)  # fmt: skip
 # The features of the pair, after those of both sides.
 (
-    _COSINE, _QUERY_IN_COMMON, _NAME_IN_COMMON, _COMMON_PREFIX, _SWAPS, _NEIGHBOURS, _SAME_FIRST, _SAME_LAST,
+    _COSINE, _QUERY_IN_COMMON, _NAME_IN_COMMON, _COMMON_PREFIX, SWAPS, _NEIGHBOURS, _SAME_FIRST, _SAME_LAST,
     _RIVAL_WEIGHT, _RIVAL_NUMBERS, _RIVAL_LETTERS, _RIVAL_LIKENESS, _INITIALS_IN_COMMON, _QUERY_ACRONYM,
 ) = range(2 * _SIDE, 2 * _SIDE + 14)  # fmt: skip
 _ACRONYM_FEATURES = 8
@@ -58,11 +58,14 @@ FORMAT_1_FEATURES = _NAME_ACRONYM + 2
 # What tells a contradiction from a slip.
 (
     _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, SLIP_BOTH_ENGLISH, _SLIP_EDITS,
-    _CUT_COMMON, _CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
-    _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, _RIVAL_FORMS,
+    _CUT_COMMON, CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
+    _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, RIVAL_FORMS,
     _PLURALS, _SLIP_LAST, _SAME_LETTERS, _EXACT_FIRST, _EXACT_LAST, _QUERY_ENDS_SHORT, _NAME_ENDS_SHORT, FEATURES,
 ) = range(FORMAT_1_FEATURES, FORMAT_1_FEATURES + 28)  # fmt: skip
-OTHER_NUMBERS, LEFT_WORDS = (_LEFT_NUMBERS, _SIDE + _LEFT_NUMBERS), (_LEFT_WORDS, _SIDE + _LEFT_WORDS)
+# What verdicts read, each for both sides.
+OTHER_NUMBERS, LEFT_WORDS, LEFT_IN_BRACKETS, LEFT_LETTERS = (
+    (feature, _SIDE + feature) for feature in (_LEFT_NUMBERS, _LEFT_WORDS, _LEFT_IN_BRACKETS, _LEFT_LETTERS)
+)
 
 # A difference is a word that only one side has, or one such word from each side. Training weighs them.
 _DIFFERENT_WORDS = 3
@@ -216,7 +219,7 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, ou
     for word in range(len(query.words)):
         if query.kinds[word] != UNPAIRED:
             partner = query.partners[word]
-            out[_SWAPS] += partner < previous
+            out[SWAPS] += partner < previous
             out[_NEIGHBOURS] += (previous >= 0 and partner == previous + 1) / len(query.words)
             previous = partner
             continue
@@ -273,13 +276,13 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[_INITIALS] += 0.5
         elif PREFIX <= kind <= CONTRACTION:
             out[_CUT_COMMON] = max(out[_CUT_COMMON], 2 - 2 * max(query.weights[word], name.weights[other]))
-            out[_CUT_ENGLISH] = max(out[_CUT_ENGLISH], both & IN_ENGLISH != 0)
+            out[CUT_ENGLISH] = max(out[CUT_ENGLISH], both & IN_ENGLISH != 0)
     for other in range(len(name.words)):
         if name.kinds[other] == UNPAIRED and name.words[other, LENGTH] > 1:
             out[_NAME_LEFT_ENGLISH] += 0.5 * (
                 name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM) == IN_ENGLISH
             )
-    out[_RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
+    out[RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
 
 
 @borrowing

@@ -17,7 +17,7 @@ from linkwalk.matching.ranker import default_ranker, is_format_1, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
-from linkwalk.matching.verdicts import LEAST_SCORE, NO_MATCH, REVIEW, TIE, Standing, beside_rivals
+from linkwalk.matching.verdicts import LEAST_SCORE, NO_MATCH, REVIEW, TIE, Standing, beside_rivals, difference
 from linkwalk.tables import FormalName
 from linkwalk.types.arrays import Doubles, Flags, Floats
 from linkwalk.types.errors import InvalidInput
@@ -41,6 +41,7 @@ _DECIMALS = 4
 _CERTAIN_FIRST = 1000.0
 _CONTRADICTED = 0.22  # the most that a contradicted name scores: no match, yet above a stranger
 _EQUAL_ODDS = 9.0  # the least of a name that equals the query
+_RESPELT_ODDS = 6.0  # the least of one that spells only a number or a legal form in another way
 _EQUAL_LEAD = 3.0  # over any name that does not
 
 
@@ -112,7 +113,8 @@ class Matcher:
             pairs = self._window(spellings, allowed, width)
             if cells := on[start : start + step]:
                 pairs = self._widened(pairs, batch, cells, allowed, width)
-            answers += self._answer(batch, pairs, self._scores(spellings, pairs, cells), top, min_score)
+            scores = self._scores(spellings, pairs, cells)
+            answers += self._answer(batch, spellings, pairs, scores, top, min_score)
         return answers
 
     def _width(self, top: int) -> int:
@@ -157,6 +159,11 @@ class Matcher:
             odds, agreement = log_odds(self._ranker, features, differences)
             odds = odds + likeness * (model.encoder_weight if model else 0)
             agreeing = np.where(equal, 1, _chance(agreement))
+            if not as_released:
+                respelt = are_equal(
+                    queries.spaced, pairs.query_rows, self._index.spellings.spaced, pairs.rows
+                )
+                odds[respelt], agreeing[respelt] = np.maximum(odds[respelt], _RESPELT_ODDS), 1
         # An equal name leads all others, unless a column speaks against it.
         best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
         np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])
@@ -170,7 +177,13 @@ class Matcher:
         return _Scores(shown.round(_DECIMALS), merit, equal, features, differing)
 
     def _answer(
-        self, queries: Sequence[str], pairs: Pairs, scores: _Scores, top: int, min_score: float
+        self,
+        queries: Sequence[str],
+        spelt: Spellings,
+        pairs: Pairs,
+        scores: _Scores,
+        top: int,
+        min_score: float,
     ) -> list[list[Match]]:
         ids, names = self._catalogue.ids, self._catalogue.names
         query_rows, owners = pairs.query_rows, self._catalogue.owners[pairs.rows]
@@ -189,9 +202,8 @@ class Matcher:
             if start < end and shown[start] >= min_score:
                 pair, is_tie = int(best[start]), end - start > 1 and merit[start] - merit[start + 1] < TIE
                 tied = f"{names[places[start + 1]]} ({ids[places[start + 1]]})" if is_tie else None
-                features = None if scores.features is None else scores.features[pair]
                 standing = Standing(
-                    shown[start], scores.equal[pair], features, tied, scores.differing.get(pair)
+                    shown[start], scores.equal[pair], tied, self._doubt(spelt, pairs, scores, pair)
                 )
                 matches.append(
                     Match(ids[places[start]], names[places[start]], shown[start], *standing.verdict())
@@ -205,6 +217,16 @@ class Matcher:
                         matches.append(Match(ids[places[n]], names[places[n]], shown[n], verdict, reason))
             answers.append(matches)
         return answers
+
+    def _doubt(self, queries: Spellings, pairs: Pairs, scores: _Scores, pair: int) -> str | None:
+        if column := scores.differing.get(pair):
+            return f"the {column} differs"
+        if scores.equal[pair]:
+            return None
+        if scores.features is None:
+            return "this model's scores are similarities"
+        names = self._index.spellings
+        return difference(scores.features[pair], queries, pairs.query_rows[pair], names, pairs.rows[pair])
 
     def save(self, folder: Path) -> None:
         """Save the index, with the names' vectors if there is a model. The model itself stays apart."""

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import TextIO
+from typing import Self, TextIO
 
 from rich.cells import cell_len
 
@@ -20,12 +20,25 @@ from linkwalk.types.errors import InvalidInput
 from linkwalk.types.results import Match
 
 _BATCH = 1000
+_WORTH_NAMING = 0.1  # the score from which a refused name is shown
 
 
 @dataclass(frozen=True)
 class Answer:
+    """`reason` says why there are no matches."""
+
     cells: list[str]
     matches: list[Match]
+    reason: str = ""
+
+    @classmethod
+    def of(cls, cells: list[str], closest: list[Match], min_score: float) -> Self:
+        if matches := [match for match in closest if match.score >= min_score]:
+            return cls(cells, matches)
+        if not closest or closest[0].score < _WORTH_NAMING:
+            return cls(cells, [], "no name is alike")
+        best = closest[0]
+        return cls(cells, [], f"the closest is {best.name}, at {best.score:.2f}: {best.reason}")
 
 
 @dataclass(frozen=True)
@@ -34,7 +47,9 @@ class Queries:
     column: int
     doubts: Sequence[str]
 
-    def answers(self, match: Callable[..., list[list[Match]]], on: Sequence[str] = ()) -> Iterator[Answer]:
+    def answers(
+        self, match: Callable[..., list[list[Match]]], min_score: float, on: Sequence[str] = ()
+    ) -> Iterator[Answer]:
         """`on` are the titles of other columns to match by."""
         places = {title: self.table.position((title,)) or 0 for title in on}
         while rows := list(islice(self.table.rows, _BATCH)):
@@ -48,8 +63,10 @@ class Queries:
                         "characters; shorten it"
                     )
             others = [{title: cells[place] for title, place in places.items()} for _, cells in rows if places]
-            found = match([cells[self.column] for _, cells in rows], on=others)
-            yield from (Answer(cells, matches) for (_, cells), matches in zip(rows, found, strict=True))
+            found = match([cells[self.column] for _, cells in rows], min_score=0, on=others)
+            yield from (
+                Answer.of(cells, matches, min_score) for (_, cells), matches in zip(rows, found, strict=True)
+            )
 
 
 @contextmanager
@@ -82,6 +99,7 @@ def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> Non
         columns = dict(zip(titles, answer.cells, strict=True))
         query = columns.pop(titles[queries.column]).strip()
         line = {"query": query, "matches": [asdict(match) for match in answer.matches]}
+        line |= {"reason": answer.reason} if answer.reason else {}
         out.write(json.dumps({**line, "columns": columns} if columns else line, ensure_ascii=escaped) + "\n")
 
 
@@ -114,7 +132,7 @@ def _rows(queries: Queries, answers: Iterable[Answer], no_match: str = "") -> It
     )
     for answer in answers:
         if not answer.matches:
-            yield [*answer.cells, "", no_match, "", NO_MATCH * (not no_match), ""]
+            yield [*answer.cells, "", no_match, "", NO_MATCH, answer.reason]
         for match in answer.matches:
             yield [*answer.cells, match.id, match.name, f"{match.score:.4f}", match.verdict, match.reason]
 

@@ -41,6 +41,14 @@ class Spellings(NamedTuple):
     words: ShortInts
     word_offsets: Ints
 
+    def numbers(self, row: int) -> list[str]:
+        """Those in a name, in their order."""
+        characters, offsets = self.spaced
+        return re.findall(r"\d+", characters[offsets[row] : offsets[row + 1]].tobytes().decode("utf-16-le"))
+
+    def has_comma(self, row: int) -> bool:
+        return bool(self.words[self.word_offsets[row + 1] - 1, TRAITS] & AFTER_COMMA)
+
 
 def spell(names: Iterable[str]) -> Spellings:
     normalised, cores, spaced, initials, acronyms = [], [], [], [], []

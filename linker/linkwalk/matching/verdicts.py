@@ -4,7 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from linkwalk.matching.features import LEFT_WORDS, OTHER_NUMBERS, SLIP_BOTH_ENGLISH, SUBSTITUTED
+from linkwalk.matching.features import (
+    CUT_ENGLISH,
+    LEFT_IN_BRACKETS,
+    LEFT_LETTERS,
+    LEFT_WORDS,
+    OTHER_NUMBERS,
+    RIVAL_FORMS,
+    SLIP_BOTH_ENGLISH,
+    SUBSTITUTED,
+    SWAPS,
+)
+from linkwalk.matching.spellings import Spellings
 from linkwalk.types.arrays import Doubles, Floats, Ints
 
 SAFE, REVIEW, NO_MATCH = "safe", "review", "no match"
@@ -18,49 +29,55 @@ TIE = 1.5  # log odds; a rival that is closer behind is as good
 
 
 def beside_rivals(query_rows: Ints, owners: Ints, odds: Doubles) -> Doubles:
-    """Log odds, lowered where other names fit too. A name's own aliases are no rivals."""
+    """Log odds, lowered where other names fit too. A name's own aliases are no rivals.
+
+    Namesakes, which score just the same, count as two at most: they make a tie, and no doubt that one is meant.
+    """
     if not len(odds):
         return odds
     keys, names = np.unique(query_rows << 32 | owners, return_inverse=True)
     raised = np.zeros(len(keys))
     np.maximum.at(raised, names, np.exp(odds.clip(-30, 30)))
-    others = np.bincount(keys >> 32, raised)[query_rows] - raised[names]
+    alike = keys >> 32 << 32 | raised.astype(np.float32).view(np.int32)
+    _, kinds, counts = np.unique(alike, return_inverse=True, return_counts=True)
+    others = np.bincount(keys >> 32, raised * np.minimum(2 / counts, 1)[kinds])[query_rows] - raised[names]
     return np.asarray(odds - RIVALRY * np.log1p(np.maximum(others, 0)))
+
+
+def difference(features: Floats, queries: Spellings, query: int, names: Spellings, name: int) -> str | None:
+    """What sets a pair of names apart, beyond an abbreviation, a typo or a legal form that one lacks."""
+    values = features.tolist()
+
+    def any_of(*places: int) -> bool:
+        return any(values[place] for place in places)
+
+    if any_of(*OTHER_NUMBERS) or queries.numbers(query) != names.numbers(name):
+        return "a number differs"
+    if any_of(SUBSTITUTED, SLIP_BOTH_ENGLISH, CUT_ENGLISH):
+        return "a word differs"
+    if any_of(*LEFT_WORDS, *LEFT_IN_BRACKETS):
+        return "one name has a word that the other lacks"
+    if any_of(*LEFT_LETTERS):
+        return "one name has a letter that the other lacks"
+    if any_of(SWAPS) and not (queries.has_comma(query) or names.has_comma(name)):
+        return "the words are in another order"
+    return "the legal form differs" if any_of(RIVAL_FORMS) else None
 
 
 @dataclass(frozen=True)
 class Standing:
-    """Of a query's first match. `tied` names a rival that is as good, and `differing` a column that disagrees."""
+    """Of a query's first match. `tied` names a rival that is as good, and `doubt` says what differs."""
 
     score: float
     equal: bool
-    features: Floats | None
     tied: str | None
-    differing: str | None
+    doubt: str | None
 
     def verdict(self) -> tuple[str, str]:
-        doubt = self._doubt()
         if self.score < LEAST_SCORE:
-            return NO_MATCH, doubt or "the names are not alike enough"
+            return NO_MATCH, self.doubt or "the names are not alike enough"
         if self.tied is not None:
             return REVIEW, f"a tie with {self.tied}"
-        if doubt or self.score < SAFE_SCORE:
-            return REVIEW, doubt or "the names are only alike"
+        if self.doubt or self.score < SAFE_SCORE:
+            return REVIEW, self.doubt or "the names are only alike"
         return SAFE, "the same name" if self.equal else "nearly the same name, and no other comes close"
-
-    def _doubt(self) -> str | None:
-        if self.differing:
-            return f"the {self.differing} differs"
-        if self.equal:
-            return None
-        if self.features is None:
-            return "this model's scores are similarities"
-        if any(self.features[side] for side in OTHER_NUMBERS):
-            return "a number differs"
-        if self.features[SUBSTITUTED] or self.features[SLIP_BOTH_ENGLISH]:
-            return "a word differs"
-        return (
-            "one name has a word that the other lacks"
-            if any(self.features[side] for side in LEFT_WORDS)
-            else None
-        )

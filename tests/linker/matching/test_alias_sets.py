@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from linkwalk.matching import Matcher
-from linkwalk.tables import read_examples, read_names
+from linkwalk.matching.example_files import read_examples
+from linkwalk.tables import read_names
 
 
 @pytest.mark.parametrize(
@@ -14,7 +15,7 @@ def test_the_untrained_default_reaches_its_target(name, target):
     folder = Path(os.environ.get("LINKWALK_DATA", "")) / "aliases" / name
     if "LINKWALK_DATA" not in os.environ or not folder.is_dir():
         pytest.skip("LINKWALK_DATA does not name a folder that holds aliases/")
-    aliases, wanted = zip(*list(read_examples(folder / "test.tsv"))[:2000], strict=True)
+    aliases, wanted = zip(*list(read_examples(folder / "dev.tsv"))[:2000], strict=True)
     answers = Matcher(read_names(folder / "names.tsv")).match(aliases, top=20, min_score=0)
     reciprocal_ranks = [
         1 / rank

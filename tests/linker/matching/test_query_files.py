@@ -1,6 +1,7 @@
 import pytest
 
-from linkwalk.matching.query_files import open_queries
+from linkwalk.matching import Match
+from linkwalk.matching.query_files import Answer, open_queries
 from tests.support.graphs import written
 
 
@@ -19,3 +20,9 @@ def test_a_doubtful_column_or_header_is_named(tmp_path, content, queries, doubt)
     with open_queries(written(tmp_path / "q.csv", content)) as found:
         assert [cells[found.column] for _, cells in found.table.rows] == queries
         assert [doubt in one for one in found.doubts] == [True]
+
+
+def test_a_refusal_names_the_closest_and_what_is_wrong_with_it():
+    closest = [Match("1", "Fund II", 0.2, "no match", "a number differs")]
+    assert Answer.of([], closest, 0.3) == Answer([], [], "the closest is Fund II, at 0.20: a number differs")
+    assert Answer.of([], closest, 0.1) == Answer([], closest)

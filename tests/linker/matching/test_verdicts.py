@@ -101,3 +101,66 @@ def test_a_nickname_an_abbreviation_or_initials_match_among_closer_spellings(que
     crowd = [f"{first} {n} Margarida Figueiredo Salgueiro" for first in ("Ana", "Rui") for n in range(40)]
     names = ["Rob Quarry", "Tomas T. Eldrik", "Aldwick Board of Harbours", *crowd, name]
     assert [one.name for one in Matcher(FormalName(one, one) for one in names).match([query])[0]] == [name]
+
+
+def best_of(query, *names):
+    return Matcher(FormalName(str(n), name) for n, name in enumerate(names)).match([query], min_score=0)[0][0]
+
+
+@pytest.mark.parametrize(
+    ("query", "name", "reason"),
+    [
+        ("Tollgate Fund V, L.P.", "Tollgate Fund, L.P.", "a number differs"),
+        ("Tollgate Fund Viii Lp", "Tollgate Fund Vii Lp", "a number differs"),
+        ("Tollgate Fund XLI", "Tollgate Fund XL", "a number differs"),
+        ("Tollgate Fund Ltd", "Tollgate Fund (No. 2) Ltd", "a number differs"),
+        ("Tollgate Fund 2 Series 1", "Tollgate Fund 1 Series 2", "a number differs"),
+        ("Tollgate Trust 12", "Tollgate Trust 1-2", "a number differs"),
+        ("Ribera Bank SA", "Ribera Bank (Suisse) SA", "one name has a word that the other lacks"),
+        ("Tollgate Fund II-B", "Tollgate Fund II", "one name has a letter that the other lacks"),
+        ("Averill Northeast Trust", "Averill North Trust", "a word differs"),
+        ("Kestrel Optics Inc", "Kestrel Optics AG", "the legal form differs"),
+        ("Daniela Quarmby", "Daniel Quarmby", "a word differs"),
+        ("University of Aldwick", "Aldwick University", "the words are in another order"),
+    ],
+)
+def test_a_small_difference_that_may_matter_is_named_and_never_safe(query, name, reason):
+    match = best_of(query, name)
+    assert match.verdict != "safe" and match.reason == reason
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("Quarmby, Daniel", ["Daniel Quarmby"]),
+        ("Tollgate Holdings II Ltd", ["Tollgate Holdings 2 Ltd"]),
+        ("Tollgate Fund V, L.P.", ["Tollgate Fund 5 LP"]),
+        ("Kestrel Aktiengesellschaft", ["Kestrel AG", "Kestrel Ltd"]),
+        ("Aktiebolaget Kestrel", ["Kestrel AB"]),
+        ('Общество с ограниченной ответственностью "Ландыш"', ['ООО "Ландыш"']),
+    ],
+)
+def test_another_way_to_write_the_same_name_is_safe(query, names):
+    match = best_of(query, *names)
+    assert (match.id, match.verdict) == ("0", "safe")
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("Averill East Water Board Ltd", "Averill West Water Board"),
+        ("Tollgate Fund II Ltd", "Tollgate Fund III LP"),
+    ],
+)
+def test_another_legal_form_does_not_hide_a_contradiction(query, name):
+    assert best_of(query, name).score < 0.5
+
+
+def test_a_firms_acronym_leaves_out_its_legal_form():
+    match = best_of("KOS", "Kestrel Optical Systems Inc", "Modrzew Paper Mills Ltd")
+    assert (match.id, match.verdict) == ("0", "review")
+
+
+def test_many_namesakes_are_a_tie_and_not_a_miss():
+    match = best_of("Quarmby, Daniel", *["Daniel Quarmby"] * 40)
+    assert match.verdict == "review" and match.reason.startswith("a tie")

@@ -12,6 +12,8 @@ from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
 
 LOOKED_AT = 200_000  # names
 DRAWN = 300  # words, among which one that is alike is sought
+ROUGH = 0.4  # of near misses, which also differ in a way that says nothing. Set by hand.
+_FORMS = "Inc", "Ltd", "LLC", "LP", "GmbH"
 _ROMAN = "I II III IV V VI VII VIII IX X XI XII".split()
 
 
@@ -45,14 +47,28 @@ def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[
         )
         old, new = normalise(words[place]), normalise(other)
         says_little = not {old, new}.isdisjoint(CONNECTORS | LEGAL_FORMS) or "(" in words[place] + other
-        alias = " ".join([*words[:place], other, *words[place + 1 :]])
+        changed = [*words[:place], other, *words[place + 1 :]]
+        alias = " ".join(changed)
         if (
             not says_little
             and (place in numbered or not (old.startswith(new[:4]) or new.startswith(old[:4])))
             and normalise(alias) not in known
         ):
-            rows.append((alias, key))
+            rows.append((_roughened(changed, place, random) if random.random() < ROUGH else alias, key))
     return rows[:count]
+
+
+def _roughened(words: list[str], kept: int, random: Random) -> str:
+    """With another legal form, or with a word cut or misspelt. The word at `kept` stays."""
+    place, has_form = random.randrange(len(words)), normalise(words[-1]) in LEGAL_FORMS
+    word = words[place]
+    if place != kept and len(word) > 4 and word.isalpha():
+        at = random.randrange(2, len(word) - 1)
+        rough = random.choice([word[:at], word[:at] + word[at + 1 :]])
+        return " ".join([*words[:place], rough, *words[place + 1 :]])
+    return " ".join(
+        [*words[: len(words) - has_form], *random.sample(_FORMS, random.randint(not has_form, 1))]
+    )
 
 
 def _another(word: str, alternatives: list[str], random: Random) -> str:
