@@ -56,9 +56,13 @@ def with_name(gold, place, name, uri):
 
 def excerpts(gold, random):
     """The document in pieces of a sentence or a few."""
+    ends = re.finditer(r"[a-z]{3}[.!?] |\n\n", gold.document.text)
+    return cut(gold, [found.end() for found in ends if random.random() < 0.5])
+
+
+def cut(gold, ends):
     text, start = gold.document.text, 0
     first, last = gold.scored or (0, len(text))
-    ends = [found.end() for found in re.finditer(r"[a-z]{3}[.!?] |\n\n", text) if random.random() < 0.5]
     for end in [*ends, len(text)]:
         inside = [n for n, one in enumerate(gold.mentions) if start <= one.start and one.end <= end]
         mentions = [

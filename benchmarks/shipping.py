@@ -8,7 +8,6 @@ docs/development.md says which knowledge bases each needs.
 """
 
 import csv
-import re
 import sys
 import tempfile
 from contextlib import ExitStack
@@ -19,9 +18,9 @@ from random import Random
 import numpy as np
 
 from benchmarks import recasing
+from benchmarks.augmenting import fragments, lists, misspelt, relabelled, renamed, varied
 from benchmarks.gum import gum_documents
 from benchmarks.inputs import KB, domain_gold, gold_sets
-from benchmarks.matching_variants import misspell
 from linkwalk import Linker, Options
 from linkwalk.learning.detection import fit_detection
 from linkwalk.learning.evaluation import end_to_end, evaluate
@@ -52,7 +51,7 @@ PRIOR = Model(
 HIDDEN = 48, 24
 FAMOUS = 3000
 HELD_OUT = 4
-MISSPELT = 0.5  # of the pieces that have a long name. Set by hand.
+RELABELLED = 300  # documents of each vocabulary
 
 
 def named_gold():
@@ -74,54 +73,6 @@ def named_gold():
 
 def _is_capitalised(gold, start, end):
     return any(map(str.isupper, gold.document.text[start:end]))
-
-
-def varied(golds, random):
-    """Short pieces of the documents, most of them in another letter case."""
-    for gold in golds:
-        for piece in recasing.excerpts(gold, random) if random.random() < 0.6 else [gold]:
-            case = random.choice([*recasing.CASES.values(), recasing.CASES["lower case"], None])
-            yield (
-                recasing.with_text(piece, case(piece.document.text))
-                if case
-                else recasing.careless(piece, random)
-            )
-
-
-def renamed(golds, random):
-    """Short pieces with other entities' titles in place of their names, since gold has few with signs or numbers."""
-    with Engine(KB) as engine, engine.session() as session:
-        columns = session.snapshot.extract.entities.base
-        rows = ((columns["entities.links"] > 1) | (columns["entities.redirects"] > 1)).nonzero()[0]
-        entities = [
-            one for one in session.snapshot.extract.described(rows) if not re.search("[(,]|^List", one.label)
-        ]
-    kinds = [
-        [one for one in entities if re.search(sign, one.label)]
-        for sign in ("'s$", "[A-Z].*[&:!.'].*[A-Z]", r"[a-z] \d+$", " (of|the|in) [A-Z]")
-    ]
-    for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random) if piece.uris):
-        if not piece.unscored and random.random() < 0.4:
-            place, entity = random.randrange(len(piece.uris)), random.choice(random.choice(kinds))
-            yield recasing.with_name(piece, place, entity.label, entity.uri)
-
-
-def misspelt(golds, random):
-    """Short pieces with one wrong letter in a long title. Gold is edited text, and what users send is not."""
-    for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
-        long = [
-            n
-            for n, one in enumerate(piece.mentions)
-            if len(one.text) > 8 and _is_title(one.text, piece.uris[n])
-        ]
-        if long and not piece.unscored and random.random() < MISSPELT:
-            place = random.choice(long)
-            name = " ".join(misspell(piece.mentions[place].text.split(), ()))
-            yield recasing.with_name(piece, place, name, piece.uris[place][0])
-
-
-def _is_title(name, uris):
-    return any(uri.endswith(f"/{name.replace(' ', '_')}") for uri in uris)
 
 
 def small(folder):
@@ -171,6 +122,15 @@ def course(profile, keep):
         *ranking,
         *((kb, list(varied(golds[::2], random)), weight / 3) for kb, golds, weight in ranking),
     ]
+    if holds == "terms":
+        swapped = [
+            (kb, list(relabelled(kb, (golds * RELABELLED)[:RELABELLED], random)), 1.0)
+            for kb, golds, _ in ranking
+        ]
+        detection += swapped
+        detection += [(kb, list(fragments(golds[::3], random)), 1.0) for kb, golds, _ in swapped]
+        detection += [(kb, list(lists(golds, random)), 0.5) for kb, golds, _ in ranking]
+        ranking = [*ranking, *swapped]
     return ranking, detection
 
 

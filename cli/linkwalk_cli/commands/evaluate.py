@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from linkwalk.runtime.terminal import progress_bars, skipped
+from linkwalk.runtime.terminal import notices, printable, progress_bars, skipped
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.tables import columns
 
@@ -38,6 +38,9 @@ def evaluate(
     with Linker(kb, ranking=ranking, matcher=matcher, cache_mb=0) as linker, progress_bars() as bars:
         linker.link(sets[0][1][0].document, options)  # compiling and query planning are not timed
         for name, golds in sets:
+            uris = list({uri for one in golds for its in one.uris for uri in its})
+            if not any(linker.entities(uris)):
+                notices.print(f"{printable(name)}: none of its entities is in the knowledge base; check --kb")
             tracked = bars.track(golds, description=name)
             if plain_text:
                 rows.append({"set": name} | evaluation.end_to_end(linker, tracked, options))

@@ -10,6 +10,7 @@ from linkwalk.formats.nif import NO_ENTITY
 from linkwalk.learning.spans import core, is_judged
 from linkwalk.linking.linker import Linker
 from linkwalk.types.documents import Document
+from linkwalk.types.errors import InvalidInput
 from linkwalk.types.options import Options
 from linkwalk.types.results import Link, LinkedDocument
 
@@ -104,7 +105,8 @@ def end_to_end(
 ) -> dict[str, float | None]:
     """From the text alone. A link is right if its span and its entity both are.
 
-    Gold that links only capitalised names says nothing of other words, so links on those then do not count.
+    Gold that links only capitalised names says nothing of other words, so links on those then do not count,
+    unless the knowledge base holds terms.
     `recase` changes the text that is linked, and not its length.
     """
     judged: list[Judged] = []
@@ -116,6 +118,10 @@ def end_to_end(
             wanted_entities(linker, gold),
             defaultdict[tuple[int, int], set[str]](set),
         )
+        if unplaced := [one.text for one in gold.mentions if one.start is None]:
+            raise InvalidInput(
+                f"the gold mention {unplaced[0][:80]!r} has no start and end, which scoring plain text needs"
+            )
         spans = [(one.start or 0, one.end or 0) for one in gold.mentions]
         for place, uris in entities.items():
             if uris:
@@ -130,7 +136,8 @@ def end_to_end(
                 judged.append(Judged(link, link.uri if link.uri in uris_wanted else min(uris_wanted)))
             elif link.uri and is_judged(gold, *span):
                 (judged if _has_capital(text[slice(*span)]) else uncapitalised).append(Judged(link, None))
-    judged += uncapitalised if lower > STRAY_SHARE * wanted else []
+    if lower > STRAY_SHARE * wanted or linker.describe().holds == "terms":
+        judged += uncapitalised
     right = sum(one.right for one in judged)
     return {
         "precision": _per_cent(right, len(judged)),

@@ -4,29 +4,47 @@ import re
 
 from linkwalk.text.word_lists import FUNCTION_WORDS
 
-_BRACKETED = re.compile(r"(?<=\s)\(\s?(\w[\w.&/+-]{1,10})\s?[);,]")
+_SHORT = r"\w[\w.&/+-]{1,10}"
+_BRACKETED = re.compile(rf"[(\[]\s?({_SHORT})\s?[)\];,]")
+_SPELT_OUT = re.compile(rf"(?<![\w.&/+-])({_SHORT})\s?\(([^(),;]{{6,160}})[),;]")
 _CLAUSE_END = re.compile(r"[(){}\[\];:!?\"“”]|\.\s|\n\s*\n")
 _WORD = re.compile(r"[^\s/-]+")
 LOOK_BACK = 160  # characters
 
 
 def abbreviations(text: str) -> dict[str, str]:
-    """The long form of each, as in "World Health Organization (WHO)". The first definition holds."""
+    """The long form of each, as in "World Health Organization (WHO)" or the reverse. The first definition holds."""
     defined: dict[str, str] = {}
     for found in _BRACKETED.finditer(text):
-        short = found[1]
-        if short in defined or not (
-            short[1:] != short[1:].lower() or (short[0].isupper() and short[-1].isdigit())
-        ):
-            continue
-        clause = _CLAUSE_END.split(text[max(found.start() - LOOK_BACK, 0) : found.start()])[-1].rstrip()
-        letters = [letter for letter in short.lower() if letter.isalnum()]
-        starts = [word.start() for word in _WORD.finditer(clause)][-min(len(letters) + 5, 2 * len(letters)) :]
-        start = _by_initials(letters, clause, starts)
-        start = _in_order(letters, clause, starts) if start is None else start
-        if start is not None and len(clause) - start > len(short) + 2 and short not in clause[start:]:
-            defined[short] = " ".join(clause[start:].split())
-    return defined | {f"{short}s": long for short, long in defined.items() if short.isupper()}
+        if found[1] not in defined and _is_abbreviation(found[1]):
+            clause = _CLAUSE_END.split(text[max(found.start() - LOOK_BACK, 0) : found.start()])[-1].rstrip()
+            if long := _long_form(found[1], clause):
+                defined[found[1]] = long
+    for short, bracketed in _SPELT_OUT.findall(text) if "(" in text else ():
+        spaced = " ".join(bracketed.split())
+        if short not in defined and _is_abbreviation(short) and _long_form(short, spaced) == spaced:
+            defined[short] = spaced
+    singulars = {
+        short[:-1]: long
+        for short, long in defined.items()
+        if short[2:] and short[-1] == "s" and short[:-1].isupper()
+    }
+    return singulars | {f"{short}s": long for short, long in defined.items() if short.isupper()} | defined
+
+
+def _is_abbreviation(word: str) -> bool:
+    return word[1:] != word[1:].lower() or (word[0].isupper() and word[-1].isdigit())
+
+
+def _long_form(short: str, clause: str) -> str:
+    """The ending of the clause that `short` stands for, or nothing."""
+    letters = [letter for letter in short.lower() if letter.isalnum()]
+    starts = [word.start() for word in _WORD.finditer(clause)][-min(len(letters) + 5, 2 * len(letters)) :]
+    start = _by_initials(letters, clause, starts)
+    start = _in_order(letters, clause, starts) if start is None else start
+    if start is None or len(clause) - start <= len(short) + 2 or short in clause[start:]:
+        return ""
+    return " ".join(clause[start:].split())
 
 
 def _by_initials(letters: list[str], clause: str, starts: list[int]) -> int | None:

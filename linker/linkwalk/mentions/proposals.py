@@ -8,7 +8,7 @@ import numpy as np
 
 from linkwalk.mentions.runs import continues
 from linkwalk.mentions.usage import name_share, total, usage
-from linkwalk.store.extract.tables import Extract
+from linkwalk.store.extract.tables import ANCHOR, Extract
 from linkwalk.text.language import DIGITS, FILLER, FUNCTION, marked
 from linkwalk.text.passage import APOSTROPHE, DOT, HYPHEN, LINE, SPACE, Passage
 from linkwalk.text.tokens import CASELESS, UPPER, mixed
@@ -173,7 +173,7 @@ def _named(
     exact[which[same]] = True
     which, pages = which[fits], pages[fits]
     bags = bags.copy()
-    bags[which] = 0
+    bags[which[extract.pages.column("kind", pages) != ANCHOR]] = 0
     asked = bags.nonzero()[0]
     more, others = extract.pages.find("bag", bags[asked], PAGES)
     stemmed[asked[more]] = True

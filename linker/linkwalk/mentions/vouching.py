@@ -16,8 +16,10 @@ from linkwalk.types.arrays import Flags, Floats
 NAMES_PAGES, TERMS_PAGES = (1_000, 30_000), (2_000, 40_000)
 OF_A_SHORT_LIST = 4.8  # log odds
 IN_A_LIST, SURE_ODDS = 2.0, 1.0  # of a term beside one that is sure
+SHORT_TEXT, IN_A_SHORT_TEXT = 12, 2.0  # words, and the least for a term among so few
 OF_A_CASELESS_NAME = 2.5  # at least
 LEAST_LINK_RATE = 0.02
+MOSTLY_LINKED = 0.5  # an anchor text is then as good as a name
 _FORMS = tokens_of(code_points(" ".join(sorted(LEGAL_FORMS))))
 
 
@@ -25,7 +27,8 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
     """The log odds of each span, raised for some that are a page's name.
 
     A short list has few names by chance, so a capitalised "Plant" is its own though the word is ordinary. A term
-    in a list of terms is one too. And the networks have seen no script without capitals.
+    in a list of terms, or in a note of a few words, is one too. And the networks have seen no script
+    without capitals.
     """
 
     def feature(*names: str) -> Flags:
@@ -33,7 +36,10 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
 
     few, many = TERMS_PAGES if extract.holds == "terms" else NAMES_PAGES
     shortness = min(max(log(many / extract.pages.size) / log(many / few), 0), 1)
-    named = feature("entity", "redirect", "listing")
+    link_rate = features.values[:, features.names.index("link_rate")]
+    named = feature("entity", "redirect", "listing") | feature("anchor") & (
+        link_rate > log(MOSTLY_LINKED) / 3
+    )
     if extract.holds == "terms":
         own = ~feature("cuts_name_before", "cuts_name_after", "first.function")
     else:
@@ -48,10 +54,9 @@ def vouched(extract: Extract, spans: Proposals, features: Inputs, odds: Floats) 
     caseless = (spans.passage.words.tokens.shapes[spans.firsts] == CASELESS) & (
         np.diff(spans.offsets)[:, 0] > 1
     )
-    caseless &= spans.exact & (
-        features.values[:, features.names.index("link_rate")] > log(LEAST_LINK_RATE) / 3
-    )
-    raised = odds + (named & own) * np.float32(OF_A_SHORT_LIST * shortness)
+    caseless &= spans.exact & (link_rate > log(LEAST_LINK_RATE) / 3)
+    is_note = extract.holds == "terms" and len(spans.passage) <= SHORT_TEXT
+    raised = odds + (named & own) * np.float32(max(OF_A_SHORT_LIST * shortness, IN_A_SHORT_TEXT * is_note))
     if extract.holds == "terms":
         raised += (
             named & own & _listed_with(spans, named & (odds > SURE_ODDS), feature("after.and"))

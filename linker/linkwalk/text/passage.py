@@ -17,8 +17,8 @@ SPACE, LINE, HYPHEN, DOT, COMMA, COLON, APOSTROPHE, QUOTE, BRACKET, SLASH, HASH,
 )
 GAP_NAMES = "space line hyphen dot comma colon apostrophe quote bracket slash hash at stop other".split()
 _SIGNS = {
-    0: "\xad\u200b\u200c\u200d\ufeff®™",
-    SPACE: " \xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000\r",
+    0: "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff®™",
+    SPACE: " \xa0\u1680\u202f\u205f\u3000\r" + "".join(map(chr, range(0x2000, 0x200B))),
     LINE: "\n\u2028",
     HYPHEN: "-‐‑–",
     DOT: ".·・",
@@ -43,10 +43,15 @@ _NARROW_PROSE = re.compile(
 )
 ABBREVIATION = 2  # letters; a full stop after a longer word ends a sentence, but for a title or a firm
 HEADLINE_SHARE = 0.75
+_BULLET = re.compile(r"(?m)^[ \t]{0,20}(?:[-–—*+•◦·▪●‣]|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t\xa0]+")
 _ADDRESS = re.compile(
-    r"(?<![\w.+-])(?:(?:\w{2,9}://|www\.|[A-Za-z]:\\|\\\\\w|~?(?<![^\s(~])/[\w.-]{1,99}/|[\w.-]{1,99}\.[a-z]{2,6}/)[!-~]*"
-    r"|[\w.+-]{1,64}@[\w-]{1,63}\.[\w.-]+)",
-    re.IGNORECASE | re.ASCII,
+    r"""(?<![\w.+-])(?:
+        (?: \w{2,9}:// | www\. | [A-Za-z]:\\ | \\\\\w | ~?(?<![^\s(~])/[\w.-]{1,99}/ | [\w.-]{1,99}\.[a-z]{2,6}/ )
+        [!-~\u00c0-\u052f]*  # in a script with no spaces, the text goes straight on after an address
+      | (?<![/\\]) (?:[\w.-]{1,99}[/\\]){1,20} [\w-]{1,99} \. (?-i:[a-z][a-z0-9]{1,3}) \b
+      | [\w.+-]{1,64} @ [\w-]{1,63} \. [\w.-]+
+    )""",
+    re.IGNORECASE | re.ASCII | re.VERBOSE,
 )
 
 
@@ -63,13 +68,15 @@ class Passage:
 
     @cached_property
     def gaps(self) -> Ints:
-        """The signs before each word, and after the last. Two line ends, or one after a short line, are a STOP."""
+        """The signs before each word, and after the last. A short line's end, and a bullet, are a STOP."""
         points, tokens = self.words.points, self.words.tokens
         signs = np.append(_GAPS.take(points, mode="clip"), 0)
         lines = (signs == LINE).nonzero()[0]
         for before, end in pairwise([-1, *lines.tolist()]):
             if end - before < WRAPPED_LINE and not _NARROW_PROSE.match(self.text, before + 1, end + 500):
                 signs[end] |= STOP
+        for bullet in _BULLET.finditer(self.text):
+            signs[slice(*bullet.span())] = STOP
         bounds = np.stack([np.append(0, tokens.ends), np.append(tokens.starts, len(points))], axis=1)
         gaps = np.bitwise_or.reduceat(signs, bounds.ravel())[::2] * (bounds[:, 1] > bounds[:, 0])
         gaps[[0, -1]] |= STOP

@@ -4,10 +4,12 @@ import json
 
 import pytest
 
-from linkwalk import Document, Linker, Options, SetupError
+from linkwalk import Document, InvalidInput, Linker, Options, SetupError
 from linkwalk.formats.gold import read_gold
+from linkwalk.learning.evaluation import end_to_end
 from linkwalk.learning.lessons import lessons_of
 from linkwalk.linking.engine import Engine
+from linkwalk.tables import read_names
 from linkwalk.text.encoder import encoder_of
 from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import drop, load, titles, written
@@ -23,6 +25,10 @@ d2,Diabetes type II,,root,The body resists insulin.
 skin,Dry skin,,root,Skin that lacks moisture.
 heart,Heart murmur,,root,An extra sound of the heart.
 deaf,Hearing loss,,root,Being unable to hear.
+lr,Left-to-right shunt,,root,Blood leaks from the left side of the heart.
+rl,Right-to-left shunt,,root,Blood leaks from the right side of the heart.
+rate,Abnormal heart rate,,root,The heart beats too fast or too slowly.
+slow,Decreased heart rate,,rate,The heart beats too slowly.
 """
 
 
@@ -50,6 +56,39 @@ def test_terms_are_found_in_prose_inflected_and_in_any_order(linker, terms):
         ("type 2 diabetes", "d2"),
     ]
     assert linker.link(Document(mentions=["epileptic fits"]), kb="terms").mentions[0].confidence > 0.7
+
+
+def test_every_label_links_to_its_own_entity(linker, terms):
+    for one in read_names(terms):
+        assert titles(linker.link(Document(mentions=[one.name]), kb="terms")) == [one.id]
+
+
+@pytest.mark.parametrize("layout", ["- {}\n", "• {}\n", "1. {}\n", "{}\n"])
+def test_terms_are_found_in_a_list(linker, terms, layout):
+    text = "Findings:\n" + "".join(map(layout.format, ["seizures", "dry skin", "hearing loss"]))
+    assert [uri for _, uri in found(linker, text)] == ["fit", "skin", "deaf"]
+
+
+@pytest.mark.parametrize(
+    ("names", "holds"),
+    [("Fever Cough Headache Nausea Fatigue Rash", "terms"), ("Apple Shell Lyon Rome", "names")],
+)
+def test_a_short_list_of_ordinary_words_holds_terms(database, kb, linker, tmp_path, names, holds):
+    load(
+        database, kb, written(tmp_path / "a.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names.split()))
+    )
+    assert linker.describe(kb=kb).holds == holds
+
+
+def test_plain_text_is_scored_on_lower_case_links_and_needs_offsets(terms, tmp_path):
+    def scored(mention):
+        line = json.dumps({"text": "Dry skin is common, and so is hearing loss.", "mentions": [mention]})
+        with Linker("terms") as own:
+            return end_to_end(own, read_gold(written(tmp_path / "gold.jsonl", line), print), Options())
+
+    assert scored({"start": 0, "end": 8, "uri": "skin"})["precision"] == 50
+    with pytest.raises(InvalidInput, match="'Dry skin' has no start and end"):
+        scored({"text": "Dry skin", "uri": "skin"})
 
 
 def test_an_abbreviation_that_the_text_defines_is_linked(linker, terms):
@@ -87,14 +126,17 @@ def test_examples_add_names_and_fitting_does_not_see_a_documents_own(database, k
 
     lines = [line(f"Case {n} had convulsions at night.", "convulsions", "fit") for n in range(3)]
     lines.append(line("It was uraemia.", "uraemia", "kidney"))
+    lines.append(line("He had heart murmurs.", "heart murmurs", "heart"))
     golds = read_gold(written(tmp_path / "gold.jsonl", "".join(lines)), print)
     load(database, kb, terms, examples=golds)
     with Linker(kb) as linker:
         assert titles(linker.link(Document(mentions=["convulsions", "uraemia"]))) == ["fit", "kidney"]
+        text = "She had convulsions, and later heart murmurs."
+        assert found(linker, text, kb) == [("convulsions", "fit"), ("heart murmurs", "heart")]
     with Engine(kb) as engine:
         seen = {
             name: lesson.session.found(name, Options()).uses.sum()
             for lesson in lessons_of(engine, golds)
             for name in [lesson.gold.mentions[0].text]
         }
-    assert seen == {"convulsions": 2, "uraemia": 0}
+    assert seen == {"convulsions": 2, "uraemia": 0, "heart murmurs": 0}

@@ -19,7 +19,9 @@ def routes(view: View) -> Features:
     )
     spellings = np.array([tables.spelling_key(slot.text) for slot in view.context.slots])
     page_in_capitals = view.extract.pages.column("written", found.pages) == tables.IN_CAPITALS
+    exact = by["title"] | by["redirect"]
     return by | {
+        "outnamed": ~exact & (np.bincount(found.slots, exact)[found.slots] > 0),
         "similarity": found.similarity**STEEPNESS,
         "title": by["title"] & ~qualified,
         "qualified_title": by["title"] & qualified,
