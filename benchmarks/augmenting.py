@@ -11,12 +11,12 @@ from benchmarks.matching_variants import misspell
 from linkwalk import Document, Mention
 from linkwalk.linking.engine import Engine
 from linkwalk.text.casing import IN_LOWER, english_casing
-from linkwalk.text.word_lists import NUMERALS
+from linkwalk.text.word_lists import FUNCTION_WORDS, NUMERALS
 
 MISSPELT = 0.5  # of the pieces that have a long name. Set by hand.
 LONGEST_KIND = 5  # words; labels of each length up to this are drawn equally often
 EVERYDAY = 3  # uses in the shipped counts of English
-INFLECTED = 0.4
+INFLECTED, REORDERED = 0.4, 0.1
 LAYOUTS = ("{term}\n", "- {term}\n", "{number}. {term}\n", "{term}; ", "{term}, ")
 
 
@@ -78,6 +78,8 @@ def relabelled(kb, golds, random):
             if random.random() < INFLECTED:
                 label = re.sub(r"\b[IVX]+\b", lambda word: NUMERALS.get(word[0].lower(), word[0]), label)
                 label = re.sub(r"(?<=[a-z]{3}[etnrmd])$", "s", label)
+            if random.random() < REORDERED and not set(words := label.split()) & FUNCTION_WORDS:
+                label = " ".join([*words[1:], words[0]])
             yield recasing.with_name(piece, place, label, uri)
 
 

@@ -93,6 +93,7 @@ def sources(without: str | None) -> list[tuple[list[FormalName], Rows, Rows]]:
     organisations += sorted({"".join(filter(str.isupper, name))[:5] or name for name in organisations[::8]})
     if without != "orgs":
         found.append((incorporated(orgs), rows_of("orgs", "train"), rows_of("orgs", "dev")[:2000]))
+        found.append(reversed_pairs(orgs, rows_of("orgs", "train")[::3], found[-1][2]))
     if without != "wiki":
         found.append((names_of("wiki"), rows_of("wiki", "train"), rows_of("wiki", "dev")))
         found.append(reversed_pairs(*found[-1]))

@@ -130,7 +130,9 @@ def course(profile, keep):
         detection += swapped
         detection += [(kb, list(fragments(golds[::3], random)), 1.0) for kb, golds, _ in swapped]
         detection += [(kb, list(lists(golds, random)), 0.5) for kb, golds, _ in ranking]
-        ranking = [*ranking, *swapped]
+        anchored = (f"diseases-examples{suffix}", ranking[0][1][::2], 0.5)
+        ranking += [*swapped, anchored]
+        detection.append(anchored)
     return ranking, detection
 
 

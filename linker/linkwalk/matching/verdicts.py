@@ -31,7 +31,7 @@ TIE = 1.5  # log odds; a rival that is closer behind is as good
 def beside_rivals(query_rows: Ints, owners: Ints, odds: Doubles) -> Doubles:
     """Log odds, lowered where other names fit too. A name's own aliases are no rivals.
 
-    Namesakes, which score just the same, count as two at most: they make a tie, and no doubt that one is meant.
+    Namesakes, which score just the same, count as one: they make a tie, and no doubt that one is meant.
     """
     if not len(odds):
         return odds
@@ -40,7 +40,7 @@ def beside_rivals(query_rows: Ints, owners: Ints, odds: Doubles) -> Doubles:
     np.maximum.at(raised, names, np.exp(odds.clip(-30, 30)))
     alike = keys >> 32 << 32 | raised.astype(np.float32).view(np.int32)
     _, kinds, counts = np.unique(alike, return_inverse=True, return_counts=True)
-    others = np.bincount(keys >> 32, raised * np.minimum(2 / counts, 1)[kinds])[query_rows] - raised[names]
+    others = np.bincount(keys >> 32, raised / counts[kinds])[query_rows] - raised[names]
     return np.asarray(odds - RIVALRY * np.log1p(np.maximum(others, 0)))
 
 

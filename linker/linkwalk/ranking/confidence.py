@@ -14,6 +14,9 @@ from linkwalk.text import english
 from linkwalk.types.arrays import Array, Floats
 
 LONG_NAME = 10  # letters; two such names are seldom one letter apart by chance
+INFLECTED = (
+    0.7  # set by hand: the least for a term in another form or word order, times its share of the slot
+)
 _SET_BY_HAND = {"slip": 0.5}  # where a ranking file has no weight; edited text has too few typos to fit on
 _AS_THEY_ARE = """
     topic pagerank anchored anchor_share not_a_firm typo clipped common_noun shared_neighbour closest_mention
@@ -83,7 +86,11 @@ def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:
     odds = linear_odds(inputs_of(features, len(outcome.won)), model.calibration)
     if model.recalibration:
         odds += model.recalibration(circumstances(outcome, features))[:, 0]
-    return by_slot(outcome, probability(odds), fixed=1)
+    sure, won = probability(odds), outcome.won
+    if won.extract.holds == "terms":
+        inflected = (won["stemmed"] + won["singular"] > 0) & ~won.slot("capitals")
+        sure = np.maximum(sure, INFLECTED * inflected * outcome.shares()[outcome.solution.choice])
+    return by_slot(outcome, sure, fixed=1)
 
 
 def by_slot(outcome: Outcome, values: Array, fixed: float | None = None) -> Floats:

@@ -71,11 +71,13 @@ def test_terms_are_found_in_a_list(linker, terms, layout):
 
 @pytest.mark.parametrize(
     ("names", "holds"),
-    [("Fever Cough Headache Nausea Fatigue Rash", "terms"), ("Apple Shell Lyon Rome", "names")],
+    [("Fever,Cough,Headache,Nausea,Sore throat", "terms"), ("Apple,Shell,Target,Lyon,Rome", "names")],
 )
 def test_a_short_list_of_ordinary_words_holds_terms(database, kb, linker, tmp_path, names, holds):
     load(
-        database, kb, written(tmp_path / "a.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names.split()))
+        database,
+        kb,
+        written(tmp_path / "a.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names.split(","))),
     )
     assert linker.describe(kb=kb).holds == holds
 

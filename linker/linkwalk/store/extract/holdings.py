@@ -8,8 +8,8 @@ from linkwalk.text.casing import IN_LOWER, PART, WHOLE, Casing, english_casing
 
 TELLING_NAMES = 30  # fewer of them in the descriptions say too little
 TERMS_SHARE, DESCRIBED_SHARE = 0.6, 0.45
-FEWEST_TERMS, SHORT_LIST_SHARE = 4, 0.8
-ORDINARY = 2  # times as often in lower case as with a capital
+FEWEST_TERMS, SHORT_LIST_SHARE = 3, 0.8
+ORDINARY = 2  # times as often in lower case as a name on its own
 PLACES_SHARE = 0.9
 GAZETTEER_SIZE = 1000  # a short list of places lacks the namesakes that a gazetteer's weights allow for
 
@@ -31,6 +31,7 @@ def holdings(layer: Layer, casing: Casing) -> str:
         if (seen := int((lower + higher > 0).sum())) >= TELLING_NAMES:
             # Definitions often put the terms that they refer to in capitals, so a minority is enough.
             return "terms" if (2 * lower >= np.maximum(higher, 1)).sum() > DESCRIBED_SHARE * seen else "names"
-    # A short list shows little, so nearly all of it must be ordinary words.
-    ordinary = int((lower > ORDINARY * higher).sum())
-    return "terms" if ordinary >= max(FEWEST_TERMS, SHORT_LIST_SHARE * seen, len(marks) / 3) else "names"
+    # A short list shows little, so nearly all of its labels that show anything must be in lower case.
+    shown = telling | (lower + higher > 0)
+    low = int(np.where(telling, marks & tables.LOWER_CASE > 0, lower > ORDINARY * counts[:, WHOLE]).sum())
+    return "terms" if low >= max(FEWEST_TERMS, SHORT_LIST_SHARE * shown.sum(), len(marks) / 4) else "names"
