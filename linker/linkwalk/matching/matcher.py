@@ -40,6 +40,7 @@ _PAIRS_AT_ONCE = 8_000
 _DECIMALS = 4
 _CERTAIN_FIRST = 1000.0
 _CONTRADICTED = 0.22  # the most that a contradicted name scores: no match, yet above a stranger
+_DECISIVE = 2.0  # set by hand: scales the log odds of a contradiction, so that a likely one counts in full
 _EQUAL_ODDS = 9.0  # the least of a name that equals the query
 _RESPELT_ODDS = 6.0  # the least of one that spells only a number or a legal form in another way
 _EQUAL_LEAD = 3.0  # over any name that does not
@@ -158,7 +159,7 @@ class Matcher:
             features, differences = self._index.describe(queries, pairs, as_released)
             odds, agreement = log_odds(self._ranker, features, differences)
             odds = odds + likeness * (model.encoder_weight if model else 0)
-            agreeing = np.where(equal, 1, _chance(agreement))
+            agreeing = np.where(equal, 1, _chance(_DECISIVE * agreement))
             if not as_released:
                 respelt = are_equal(
                     queries.spaced, pairs.query_rows, self._index.spellings.spaced, pairs.rows
