@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 import typer
 
-from linkwalk.runtime.terminal import notices, printable, progress_bars, skipped
+from linkwalk.runtime.terminal import progress_bars, skipped, warn
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.tables import columns
 
@@ -40,7 +40,7 @@ def evaluate(
         for name, golds in sets:
             uris = list({uri for one in golds for its in one.uris for uri in its})
             if not any(linker.entities(uris)):
-                notices.print(f"{printable(name)}: none of its entities is in the knowledge base; check --kb")
+                warn(f"{name}: none of its entities is in the knowledge base; check --kb")
             tracked = bars.track(golds, description=name)
             if plain_text:
                 rows.append({"set": name} | evaluation.end_to_end(linker, tracked, options))

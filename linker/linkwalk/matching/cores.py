@@ -7,9 +7,8 @@ from importlib.resources import files
 from linkwalk.text.word_lists import LEGAL_FORMS, NUMERALS
 
 STEM_LETTERS = 6  # a form of several words may be inflected
-LONG_FORM = (
-    10  # letters; a form of one word that has so many is no surname or acronym, and may be inflected too
-)
+# Letters. A form of one word that has so many is no surname or acronym, and may be inflected too.
+LONG_FORM = 10
 ANY_FORM = "co"  # stands for a legal form that has no abbreviation among LEGAL_FORMS
 _LONGEST_FORM = 8  # words
 _ROMAN = {

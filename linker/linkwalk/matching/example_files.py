@@ -18,9 +18,7 @@ def read_examples(
     path: Path, column: str | None = None, say: Callable[[str], object] = str
 ) -> Iterator[tuple[str, str]]:
     """Rows of (alias, id). An empty id is for an alias that has no answer. `column` holds the aliases."""
-    if has_header(path, [("match_id",), ("match_score",)]) or has_header(
-        path, [("match_id",), ("decision",)]
-    ):
+    if has_header(path, [("match_id",), ("match_score", "decision")]):
         yield from _decided(path, column, say)
         return
     columns = [(column,) if column else QUERY, ("id",)]

@@ -14,9 +14,8 @@ from linkwalk.text import english
 from linkwalk.types.arrays import Array, Floats
 
 LONG_NAME = 10  # letters; two such names are seldom one letter apart by chance
-INFLECTED = (
-    0.7  # set by hand: the least for a term in another form or word order, times its share of the slot
-)
+# Set by hand: the least for a term in another form or word order, times its share of the slot.
+INFLECTED = 0.7
 _SET_BY_HAND = {"slip": 0.5}  # where a ranking file has no weight; edited text has too few typos to fit on
 _AS_THEY_ARE = """
     topic pagerank anchored anchor_share not_a_firm typo clipped common_noun shared_neighbour closest_mention
