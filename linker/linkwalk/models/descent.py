@@ -86,14 +86,20 @@ def train(
     weights: Floats,
     penalty: float,
     offsets: Floats | None = None,
+    ceilings: Floats | None = None,
 ) -> Network:
-    """Minimise the weighted cross-entropy, with a column for each output. The outputs add to `offsets`."""
+    """Minimise the weighted cross-entropy, with a column for each output.
+
+    The outputs add to `offsets`, and their probabilities are multiplied by `ceilings`.
+    """
+    offsets = np.zeros_like(targets) if offsets is None else offsets
+    ceilings = np.ones_like(targets) if ceilings is None else ceilings
     descent = _descent(start, inputs.names, penalty / len(targets), biased=True)
     random = np.random.default_rng(0)
     for rate in _rates(len(targets) / BATCH):
         rows = random.integers(len(targets), size=BATCH)
         errors_of = partial(
-            _cross_entropy_errors, 0 if offsets is None else offsets[rows], targets[rows], weights[rows]
+            _cross_entropy_errors, offsets[rows], ceilings[rows], targets[rows], weights[rows]
         )
         descent.step(inputs.values[rows], errors_of, rate, random)
     return descent.network()
@@ -131,8 +137,16 @@ def _rates(steps_an_epoch: float) -> Iterator[float]:
     return (RATE * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps) for step in range(steps))
 
 
-def _cross_entropy_errors(offsets: Floats | int, targets: Floats, weights: Floats, outputs: Floats) -> Array:
-    return np.asarray((probability(outputs + offsets) - targets) * weights / len(targets))
+def cross_entropy_slopes(odds: Array, ceilings: Array, targets: Array) -> Array:
+    """Return how the cross-entropy of `ceilings * probability(odds)` moves with the log odds."""
+    rest = probability(-odds)
+    return np.asarray((ceilings * probability(odds) - targets) * rest / (1 - ceilings + ceilings * rest))
+
+
+def _cross_entropy_errors(
+    offsets: Floats, ceilings: Floats, targets: Floats, weights: Floats, outputs: Floats
+) -> Array:
+    return np.asarray(cross_entropy_slopes(outputs + offsets, ceilings, targets) * weights / len(targets))
 
 
 def _softmax_errors(offsets: Floats, owners: Ints, right: Flags, weights: Floats, outputs: Floats) -> Array:

@@ -33,6 +33,9 @@ class Model:
     knowledge_bases: tuple[str, ...] = ()  # those that a user's file is for; formats 1 and 2 do not say
     fitted_on: tuple[str, ...] = ()  # the data, in words
     constants: Constants = field(default_factory=Constants)
+    # Whether its odds are that any candidate is right, so that the winner has only its share of them. Formats 1 and 2
+    # give the winner's own odds.
+    shared_out: bool = True
 
     def save(self, path: Path) -> None:
         with replacing(path) as file:
@@ -44,6 +47,7 @@ class Model:
             "knowledge_bases": self.knowledge_bases,
             "fitted_on": self.fitted_on,
             "constants": self.constants.stored(),
+            "shared_out": self.shared_out,
         }
         for part in LINEAR_PARTS:
             stored[part] = {name: round(value, 3) for name, value in sorted(getattr(self, part).items())}
@@ -105,6 +109,7 @@ def _model_of(stored: Mapping[str, Any]) -> Model:
         knowledge_bases=tuple(stored.get("knowledge_bases", ())),
         fitted_on=tuple(stored.get("fitted_on", ())),
         constants=Constants.from_stored(stored.get("constants", {})),
+        shared_out=bool(stored.get("shared_out")),
     )
 
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.kb.corrections import Corrections
-from linkwalk.linking.decision.choosing import linked_features
+from linkwalk.linking.decision.choosing import link_ceilings, linked_features
 from linkwalk.linking.decision.confidence import confidences, evidence
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pieces import Piece, pieces
@@ -34,6 +34,7 @@ class Rows(NamedTuple):
     inputs: Inputs
     targets: Floats
     weights: Floats
+    ceilings: Floats
 
 
 def fit_detection(
@@ -47,9 +48,9 @@ def fit_detection(
 def fitted(start: Start, rows: Sequence[Rows], penalty: float) -> Network:
     if isinstance(start, Network) and not sum(len(one.targets) for one in rows):
         return start
-    targets = np.concatenate([one.targets for one in rows])
-    weights = np.concatenate([one.weights for one in rows])
-    return train(start, stacked([one.inputs for one in rows]), targets, weights, penalty)
+    inputs, *columns = zip(*rows, strict=True)
+    targets, weights, ceilings = map(np.concatenate, columns)
+    return train(start, stacked(inputs), targets, weights, penalty, ceilings=ceilings)
 
 
 def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
@@ -58,9 +59,8 @@ def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
         passage = Passage(kb.about.language.read([piece.text]))
         if len(passage) and len(spans := propose(kb, passage, piece.defined, Corrections(kb.about.language))):
             places, judged = _gold_places(example, piece, spans, np.arange(len(spans)))
-            yield _rows(
-                span_features(kb, spans), judged, [places >= 0], [np.full(len(places), example.weight)]
-            )
+            ones = np.ones(len(places))
+            yield _rows(span_features(kb, spans), judged, [places >= 0], [example.weight * ones], [ones])
 
 
 def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
@@ -82,9 +82,9 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
                 example.weight_of(place) if place >= 0 else example.weight for place in places.tolist()
             ]
             features = linked_features(likely, outcome, known, sure)
-            yield _rows(
-                features, judged, [places >= 0, right], [np.full(len(places), example.weight), weights]
-            )
+            ones = np.ones(len(places))
+            ceilings = [ones, link_ceilings(outcome, model)]
+            yield _rows(features, judged, [places >= 0, right], [example.weight * ones, weights], ceilings)
 
 
 def _pieces(examples: Iterable[Example]) -> Iterator[tuple[Example, Piece]]:
@@ -93,8 +93,9 @@ def _pieces(examples: Iterable[Example]) -> Iterator[tuple[Example, Piece]]:
             yield from ((example, piece) for piece in pieces(example.gold.document.text, [], detect=True))
 
 
-def _rows(inputs: Inputs, judged: Flags, targets: Sequence[object], weights: Sequence[object]) -> Rows:
-    columns = (np.array(part, np.float32).T[judged] for part in (targets, weights))
+def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object]) -> Rows:
+    """Return the judged rows. The `parts` are the targets, the weights and the ceilings, each by output."""
+    columns = (np.array(part, np.float32).T[judged] for part in parts)
     return Rows(Inputs(inputs.names, inputs.values[judged].astype(np.float16)), *columns)
 
 

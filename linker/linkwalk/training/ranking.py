@@ -8,15 +8,16 @@ from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
+from scipy.special import expit
 
-from linkwalk.linking.decision.confidence import circumstances, evidence, linear_odds
+from linkwalk.linking.decision.confidence import ceilings, circumstances, evidence, linear_odds
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pieces import pieces
 from linkwalk.linking.pipeline import solve
 from linkwalk.linking.settings import settings_of
-from linkwalk.models.descent import train, train_to_rank
-from linkwalk.models.network import Inputs, Network, inputs_of, probability
+from linkwalk.models.descent import cross_entropy_slopes, train, train_to_rank
+from linkwalk.models.network import Inputs, Network, inputs_of
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
@@ -49,6 +50,7 @@ class Solved:
     evidence: Inputs
     circumstances: Inputs
     won: Flags
+    ceilings: Floats
 
 
 def fit_scores(examples: Examples, first: Model, prior: Model, rounds: int = ROUNDS) -> Model:
@@ -114,6 +116,7 @@ def solved(examples: Iterable[Example], model: Model, width: int = 0) -> Iterato
                 shown,
                 around,
                 right[outcome.winners[judged]],
+                ceilings(outcome, model)[judged[outcome.winners >= 0]],
             )
 
 
@@ -180,7 +183,9 @@ def fit_refinement(
 def fit_recalibration(
     found: Sequence[Solved], calibration: Mapping[str, float], start: Network | None
 ) -> Network:
-    right, weights = (_joined(found, name).astype(np.float32)[:, None] for name in ("won", "weights"))
+    right, weights, most = (
+        _joined(found, name).astype(np.float32)[:, None] for name in ("won", "weights", "ceilings")
+    )
     return train(
         start or (RECALIBRATING_UNITS, 1),
         stacked([one.circumstances for one in found]),
@@ -188,18 +193,22 @@ def fit_recalibration(
         weights,
         RECALIBRATING_PENALTY,
         linear_odds(stacked([one.evidence for one in found]), calibration).astype(np.float32)[:, None],
+        most,
     )
 
 
 def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str, float]:
     """Logistic regression of whether the winner is right. Gold that the graph lacks teaches it to abstain."""
     names, matrix = stacked([one.evidence for one in found])
-    right, weights = _joined(found, "won"), _joined(found, "weights")
+    right, weights, most = (
+        _joined(found, name).astype(np.float64) for name in ("won", "weights", "ceilings")
+    )
 
     def loss(values: Doubles) -> tuple[Any, Array]:
-        scores = matrix @ values
-        return weights @ (np.logaddexp(0, scores) - right * scores), (
-            weights * (probability(scores) - right)
+        odds = matrix @ values
+        likelihoods = np.where(right, most * expit(odds), 1 - most + most * expit(-odds))
+        return -weights @ np.log(likelihoods + 1e-300), (
+            weights * cross_entropy_slopes(odds, most, right)
         ) @ matrix
 
     return _minimise(loss, names, start)

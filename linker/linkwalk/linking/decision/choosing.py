@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.kb.corrections import PIN
-from linkwalk.linking.decision.confidence import by_group, confidences, evidence, of_links
+from linkwalk.linking.decision.confidence import by_group, ceilings, confidences, evidence, of_links
 from linkwalk.linking.decision.selection import link_features, select
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.features.table import Features
@@ -45,7 +45,8 @@ def by_model(outcome: Outcome, model: Model, min_confidence: float) -> Decision:
     if mentions.likely:
         pinned = mentions.corrected_by(PIN)[mentions.groups_of_likely]
         features = linked_features(mentions.likely, outcome, known, sure)
-        kept, more = select(mentions.likely, features, model, min_confidence, pinned)
+        shares = link_ceilings(outcome, model)
+        kept, more = select(mentions.likely, features, shares, model, min_confidence, pinned)
         places = np.append(places, mentions.given + kept)
         chances = np.append(chances, more)
     return Decision(places, chances, outcome.shares())
@@ -56,6 +57,11 @@ def linked_features(likely: LikelySpans, outcome: Outcome, known: Features, sure
     groups = outcome.table.mentions.groups_of_likely
     names, values = of_links(outcome, known, sure)
     return link_features(likely, groups, Inputs(names, values[groups]))
+
+
+def link_ceilings(outcome: Outcome, model: Model) -> Floats:
+    """Return the `ceilings` by likely span, with 0 for one that has no candidate."""
+    return by_group(outcome, ceilings(outcome, model))[outcome.table.mentions.groups_of_likely]
 
 
 def with_blocked(decision: Decision, mentions: Mentions, blocked: Ints) -> Decision:

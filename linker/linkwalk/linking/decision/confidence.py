@@ -1,4 +1,7 @@
-"""How likely a group's winner is to be right, given that the right entity may be in no candidate list."""
+"""How likely a group's winner is to be right: its share of the group, times the chance that any candidate is right.
+
+So two namesakes that nothing tells apart get at most a half each, however surely the name is one of theirs.
+"""
 
 from collections.abc import Mapping
 
@@ -99,7 +102,16 @@ def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:
     odds = linear_odds(inputs_of(features, len(outcome.won)), model.calibration)
     if model.recalibration:
         odds += model.recalibration(circumstances(outcome, features))[:, 0]
-    return by_group(outcome, probability(odds), fixed=1)
+    return by_group(outcome, probability(odds) * ceilings(outcome, model), fixed=1)
+
+
+def ceilings(outcome: Outcome, model: Model) -> Floats:
+    """Return each winner's probability of being right, given that one of its group's candidates is."""
+    return (
+        outcome.shares()[outcome.solution.choice]
+        if model.shared_out
+        else np.ones(len(outcome.won), np.float32)
+    )
 
 
 def by_group(outcome: Outcome, values: Array, fixed: float | None = None) -> Floats:

@@ -50,14 +50,19 @@ def _columns(of_spans: tuple[str, ...], of_links: tuple[str, ...]) -> tuple[Ints
 
 
 def select(
-    likely: LikelySpans, features: Inputs, model: Model, min_confidence: float, pinned: Flags
+    likely: LikelySpans,
+    features: Inputs,
+    ceilings: Floats,
+    model: Model,
+    min_confidence: float,
+    pinned: Flags,
 ) -> tuple[Ints, Floats]:
     """Return the spans that are kept, and for each the probability that both its span and its entity are right.
 
     A pinned name is sure, and still gives way to a longer name that is likely.
     """
     mention, link = probability(model.links(features)).T
-    link = np.where(pinned, 1, link * features.values[:, features.names.index("link.found")])
+    link = np.where(pinned, 1, link * ceilings)
     worth = (mention + link) * (
         (mention >= LIKELY) | (link >= max(min_confidence, model.constants.worth_linking))
     )

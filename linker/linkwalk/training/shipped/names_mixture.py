@@ -11,6 +11,7 @@ from linkwalk.text.word_lists import FUNCTION_WORDS
 from linkwalk.training.shipped.augmenting import misspelt, renamed, varied
 from linkwalk.training.shipped.data import FULL, KB, SIMPLE, gold_sets
 from linkwalk.training.shipped.gum import gum_documents, tagged_documents
+from linkwalk.training.shipped.introductions import introduced
 from linkwalk.training.shipped.lookalikes import openings, with_openings, with_other_bearers, with_strangers
 from linkwalk.training.shipped.mixture import Keep, Mixture, Open, Part
 from linkwalk.training.shipped.name_lists import NameLists
@@ -49,6 +50,7 @@ def names_mixture(opened: Open, keep: Keep, graphs: Sequence[str] = (KB, FULL, S
         mixture.add(
             Part("marked text, shortened names", kb, list(Shortener(kb, marked, random).shortened()), 1)
         )
+        _add_introductions(mixture, kb, marked, with_samples=name == KB)
         if name == KB:
             _add_samples(mixture, kb, named, marked, random)
             _add_lookalikes(mixture, kb, marked, keep)
@@ -127,6 +129,19 @@ def _add_lookalikes(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold],
         ), 1.5),
     ):  # fmt: skip
         mixture.add_samples(title, samples, weight, to_rank=False)
+
+
+def _add_introductions(
+    mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], *, with_samples: bool
+) -> None:
+    """Add people who are named in full and then by surname, on the graph and on small parts of it."""
+    random = Random(2)
+    frames = [*single, *with_related_names(kb, single, RELATED_SENTENCES // 2, random)]
+    mixture.ranking.append(Part("introductions", kb, list(introduced(kb, frames, 900, random)), 0.7))
+    if with_samples:
+        graphs = NameLists(kb, random, renamed=0, titled=0)
+        for sample in map(graphs.graph, batches(list(introduced(kb, frames, 900, random)), 15)):
+            mixture.ranking.append(Part("introductions", sample.knowledge_base(), sample.judged(), 0.7))
 
 
 def _varied_sample(sample: Sample, random: Random) -> Sample:
