@@ -23,7 +23,7 @@ from linkwalk import Document, Linker, Mention, Options
 from linkwalk.files.gold import Gold
 from linkwalk.training.evaluation import end_to_end, evaluate
 from linkwalk.training.shipped.data import data_folder
-from linkwalk_loader.sources.wikitext import Wiki
+from linkwalk_loader.sources.wiki import Wiki
 from tests.support.processes import program, run
 
 KB = "wikis"

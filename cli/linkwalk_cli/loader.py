@@ -1,5 +1,6 @@
 """The `loader` command. Heavy modules are imported by the subcommand that needs them."""
 
+import shutil
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -167,6 +168,7 @@ def drop(
     from linkwalk.kb.neo4j.stored_model import has_model, store_model
     from linkwalk_cli.summary import own_work
     from linkwalk_loader.publishing.generations import locked
+    from linkwalk_loader.workspace import work_folder
 
     with Database() as database, locked(database, kb) as generations:
         if ranking:
@@ -183,6 +185,8 @@ def drop(
                 f"{kb!r} has {work}, which no import brings back; `loader correct --list` and `loader updates` "
                 "list them, and --force deletes them too. Nothing was changed"
             )
+        if not previous:
+            shutil.rmtree(work_folder(generations), ignore_errors=True)
         generations.drop(keep_live=previous)
     if previous:
         print(f"Dropped the old generations of {kb!r}")

@@ -7,12 +7,13 @@ from pathlib import Path
 
 import psutil
 
-from linkwalk.kb.neo4j.connection import MORE_HEAP
-from linkwalk.kb.neo4j.private.configuration import machine_memory
+from linkwalk.kb.neo4j.connection import MORE_HEAP, Database
+from linkwalk.kb.neo4j.private.configuration import MEGABYTE, machine_memory, size_for
+from linkwalk.runtime.cores import cores
 from linkwalk_client.errors import SetupError
-from linkwalk_loader.sources.files import is_archive
 
 GIGABYTE = 10**9
+OWN_HEAP = 250 * MEGABYTE  # what Neo4j needs beside GDS, for its transactions and indexes
 
 
 @dataclass(frozen=True)
@@ -30,37 +31,56 @@ class Need:
 
 @dataclass(frozen=True)
 class Size:
+    """What the built graph holds. `linked` counts the entities that have a link, and `pointers` the other edges."""
+
     pages: int
     entities: int
+    linked: int
     links: int
+    pointers: int
     anchors: int
     abstracts: int
     dimensions: int
 
 
-def staging_need(files: Sequence[Path], folder: Path) -> Need:
-    """Staged facts and DuckDB's tables take about six times an archive, and half of a plain dump."""
-    needed = sum(path.stat().st_size * (6 if is_archive(path) else 0.5) for path in files)
-    return _disk_need(needed, folder)
+def reading_need(written: int, share: float, folder: Path) -> Need:
+    """Return the disk that the rest of a file's facts will take, when a `share` of it has taken so many bytes."""
+    return _disk_need(written * (1 - share) / share, folder)
 
 
-def import_needs(size: Size, *, fastrp: bool, heap: int, folder: Path, private: bool) -> list[Need]:
-    """Estimate what an import needs. Bytes per page and per link are measured; docs/speed.md has the figures."""
-    table = size.entities * size.dimensions * 4
-    heap_needed = size.pages * 60 + size.links * 6 + (3 * size.pages * size.dimensions * 4 if fastrp else 0)
-    memory_needed = (1 if fastrp else 2) * table + size.links * 20 + size.pages * 40
-    store = size.pages * 650 + size.links * 45 + size.anchors * 250 + size.abstracts * 450 + table * 1.25
-    extract = size.pages * 400 + size.links * 20 + table
+def import_needs(size: Size, database: Database, folder: Path, *, fastrp: bool, private: bool) -> list[Need]:
+    """Estimate what writing a graph needs. GDS estimates its own heap, and docs/speed.md has the other figures."""
+    table = size.linked * size.dimensions * 4
+    nodes, edges = size.pages + size.anchors, size.links + size.pointers
+    memory = (1 if fastrp else 2) * table + size.links * 12 + nodes * 100
+    store = size.pages * 750 + size.anchors * 200 + edges * 45 + size.abstracts * 450 + table * 1.25
+    extract = nodes * 200 + size.links * 12 + size.abstracts * 600 + table / 4
+    free: float = min(psutil.virtual_memory().available, machine_memory())
+    if private:  # it takes its memory only as it needs it
+        neo4j = size_for(machine_memory())
+        free = min(free, max(machine_memory() - (neo4j.heap_mb + neo4j.page_cache_mb) * MEGABYTE, free / 2))
     return [
-        Need("Neo4j heap", heap_needed, heap, MORE_HEAP),
         Need(
-            "memory",
-            memory_needed,
-            min(psutil.virtual_memory().available, machine_memory()),
-            "lower --dimensions, or use a larger machine",
+            "Neo4j heap",
+            OWN_HEAP + _gds_heap(size, database, fastrp),
+            database.rows("load/heap")[0][0],
+            MORE_HEAP,
         ),
+        Need("memory", memory, free, "lower --dimensions, or use a larger machine"),
         _disk_need(table + extract + (store if private else 0), folder),
     ]
+
+
+def _gds_heap(size: Size, database: Database, fastrp: bool) -> int:
+    if not size.links:
+        return 0
+    graph = {
+        "entities": size.entities,
+        "links": size.links,
+        "dimensions": size.dimensions,
+        "threads": min(cores(), 4),
+    }
+    return int(database.rows(f"load/estimate_{'fastrp' if fastrp else 'pagerank'}", **graph)[0][0])
 
 
 def check(needs: Sequence[Need]) -> None:

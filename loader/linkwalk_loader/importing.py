@@ -1,23 +1,15 @@
 """A full import: read, build, write, rank, embed, check, switch."""
 
-import os
-import secrets
 from collections.abc import Collection, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from linkwalk.files.gold import read_gold
 from linkwalk.kb.holdings import HOLDS, NAMES, TERMS
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import Extract, extract_of, forget
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.schema import UNLINKED_PAGERANK
-from linkwalk.runtime.arrays import Doubles, Ints
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
@@ -25,25 +17,27 @@ from linkwalk.text.encoder import encoder_of
 from linkwalk.text.encoder_files import EncoderSpec, spec_of
 from linkwalk.text.language import language_of
 from linkwalk.training.anchors import digest
-from linkwalk_client.errors import InvalidInput, SetupError
+from linkwalk_client.errors import InvalidInput
 from linkwalk_loader import estimate
-from linkwalk_loader.building.graph import KINDS, Edges, Graph
+from linkwalk_loader.building.graph import Graph
 from linkwalk_loader.building.ontology import Ontology
-from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
-from linkwalk_loader.embedding.given import collect, read_vectors
+from linkwalk_loader.embedding.embedder import Adjacency
 from linkwalk_loader.embedding.meanings import NODES, encode_nodes
-from linkwalk_loader.embedding.training import FASTRP, find_embedder, train
+from linkwalk_loader.embedding.training import FASTRP, find_embedder
+from linkwalk_loader.generating import Built, uses_fastrp, write_generation
 from linkwalk_loader.inheriting import next_recipe
+from linkwalk_loader.publishing.bulk import is_private
 from linkwalk_loader.publishing.generations import Generations, locked
+from linkwalk_loader.publishing.nodes import LINKS_TO, edge_lists
 from linkwalk_loader.publishing.updating.change import kept_updates
 from linkwalk_loader.publishing.updating.update import replay
-from linkwalk_loader.publishing.writer import Writer
 from linkwalk_loader.recipe import Recipe
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.examples import example_facts
 from linkwalk_loader.sources.files import source_files
 from linkwalk_loader.sources.name_lists import columns_of
 from linkwalk_loader.sources.own_graph import OwnGraph, graph_facts
+from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace
 
 
@@ -71,7 +65,7 @@ def import_sources(
             workspace = Workspace(generations, bars)
             generation = _read_and_write(recipe, generations, workspace, force=force)
             generation = replay(kept_updates(database, kb), generation, generations, workspace)
-            extract = _extract(generation, generations, workspace)
+            extract = extract_of(database, generation)
             generation = replace(generation, holds=extract.learned["holds"].name)
             workspace.report.holds = generation.holds
             generations.save(generation)
@@ -94,27 +88,44 @@ def _read_and_write(
     if recipe.from_graph:
         own_graph = OwnGraph(recipe.label, recipe.name_property, recipe.id_property or None)
         streams.append(graph_facts(generations.database, own_graph, report))
-    with source_files(list(map(Path, recipe.sources)), report) as files:
+    reading = Reading(
+        report,
+        workspace.folder / "facts",
+        (recipe.language or "en").lower(),
+        columns_of(recipe.columns),
+        with_article=recipe.with_article,
+    )
+    with (
+        source_files(list(map(Path, recipe.sources)), report) as files,
+        workspace.read(files, streams, reading, force=force) as graph,
+    ):
+        with workspace.progress.stage("Numbering pages"):
+            language = (recipe.language or report.language or graph.usual_language()).lower()
+            graph.build_pages(language, classes=recipe.classes, with_article=recipe.with_article)
+        _check_has_entities(graph, report)
         if not force:
-            estimate.check([estimate.staging_need(files, workspace.folder)])
-        with workspace.read(files, recipe.language or "en", columns_of(recipe.columns), streams) as graph:
-            with workspace.stage("Numbering pages"):
-                language = (recipe.language or report.language or graph.usual_language()).lower()
-                graph.build_pages(language, classes=recipe.classes, with_article=recipe.with_article)
-            _check_has_entities(graph, report)
-            if not force:
-                _check_worth_writing(graph, generations, workspace, recipe)
-            now = datetime.now(UTC)
-            generation = Generation(
-                generations.kb,
-                f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}",
-                created=now.isoformat(),
-                language=language,
-                holds=recipe.holds or _known_holdings(graph, report, language),
-                examples=tuple(map(digest, golds)),
-                recipe=recipe.stored(),
-            )
-            return write_generation(graph, generation, generations, workspace, recipe)
+            generations.check_size(graph.count_pages("entities"))
+        with workspace.progress.stage("Joining links"):
+            built = _with_links(graph, language, has_examples=bool(golds))
+        if not force:
+            _check_fits(built, generations.database, workspace, recipe)
+        generation = replace(
+            generations.new(),
+            language=language,
+            holds=recipe.holds or _known_holdings(graph, report, language),
+            examples=tuple(map(digest, golds)),
+            recipe=recipe.stored(),
+        )
+        return write_generation(built, generation, generations, workspace, recipe)
+
+
+def _with_links(graph: Graph, language: str, *, has_examples: bool) -> Built:
+    links = graph.build_links()
+    graph.warn_of_flat_anchors()
+    graph.count_sightings(language, of_names=has_examples)
+    edges = edge_lists(graph, links)
+    graph.release_memory()
+    return Built(graph, Ontology(graph.subclasses()), edges, Adjacency.of(links.sources, links.targets))
 
 
 def _known_holdings(graph: Graph, report: Report, language: str) -> str:
@@ -125,10 +136,9 @@ def _known_holdings(graph: Graph, report: Report, language: str) -> str:
     return TERMS.name if is_vocabulary and language_of(language).capitalises_nouns else ""
 
 
-def _extract(generation: Generation, generations: Generations, workspace: Workspace) -> Extract:
-    with workspace.stage("Extracting", generation.pages) as advance:
-        extract = extract_of(generations.database, generation, advance)
-    return extract
+def _extract(generation: Generation, generations: Generations, workspace: Workspace) -> None:
+    with workspace.progress.stage("Extracting meanings", generation.pages) as advance:
+        extract_of(generations.database, generation, advance)
 
 
 def _encode(
@@ -161,10 +171,10 @@ def _encode(
         encode_nodes(rows, generation, batch := ids[start : start + NODES].tolist())
         advance(len(batch))
 
-    with workspace.stage("Encoding", len(ids)) as advance:
+    with workspace.progress.stage("Encoding", len(ids)) as advance:
         list(in_parallel(encode, range(0, len(ids), NODES), cores()))
     if of_names:
-        with workspace.stage("Indexing meanings"):
+        with workspace.progress.stage("Indexing meanings"):
             rows("load/create_meaning_index")
             rows("load/await_index", index="meaning")
     generations.save(generation)
@@ -180,156 +190,20 @@ def _check_has_entities(graph: Graph, report: Report) -> None:
         )
 
 
-def _check_worth_writing(
-    graph: Graph, generations: Generations, workspace: Workspace, recipe: Recipe
-) -> None:
-    entities = graph.count_pages("entities")
-    for live in generations.find("live"):
-        if 2 * entities < live.entities:
-            raise InvalidInput(
-                f"this import would shrink {live.kb!r} from {live.entities:,} to {entities:,} entities; "
-                "pass --force if that is meant, --update to add to it, or --kb for another knowledge base"
-            )
+def _check_fits(built: Built, database: Database, workspace: Workspace, recipe: Recipe) -> None:
+    graph, links = built.graph, len(built.edges[LINKS_TO])
     size = estimate.Size(
         pages=graph.count("pages"),
-        entities=entities,
-        links=graph.count("facts WHERE role = 'link'"),
-        anchors=graph.count("facts WHERE role = 'anchor'") // 4,
-        abstracts=graph.count("abstracts"),
+        entities=graph.count_pages("entities"),
+        linked=len(built.adjacency.pages),
+        links=links,
+        pointers=sum(map(len, built.edges.values())) - links,
+        anchors=graph.count("anchors"),
+        abstracts=graph.count_abstracts(),
         dimensions=recipe.dimensions,
     )
     needs = estimate.import_needs(
-        size,
-        fastrp=_uses_fastrp(recipe),
-        heap=generations.database.rows("load/heap")[0][0],
-        folder=workspace.folder,
-        private=not os.environ.get("NEO4J_URI"),
+        size, database, workspace.folder, fastrp=uses_fastrp(recipe), private=is_private(database)
     )
     estimate.check(needs)
     notices.print(f"Estimated needs: {', '.join(map(str, needs))}")
-
-
-def write_generation(
-    graph: Graph, generation: Generation, generations: Generations, workspace: Workspace, recipe: Recipe
-) -> Generation:
-    """Write a generation to Neo4j.
-
-    Links are joined and embedded while Neo4j takes the pages, and ranked while it takes the redirects.
-    """
-    generations.save(generation)  # first, so that whatever follows can be found and removed
-    writer = Writer(generations.database, generation.id, graph.count("pages"))
-    ontology = Ontology(graph.subclasses())
-    with ThreadPoolExecutor(2) as background:
-        joined = background.submit(_join_links, graph, workspace, generation)
-        embedded = background.submit(_embed, graph, joined, workspace, recipe)
-        with workspace.sharing_fate_with(embedded):
-            with workspace.stage("Writing pages", len(writer.ids)) as advance:
-                for kind in KINDS:
-                    writer.create_nodes(kind, graph.pages(kind, ontology), writer.ids, advance)
-            links = joined.result()
-            anchor_ids = _write_anchors(graph, writer, workspace)
-            writer.start_indexes()
-            with workspace.stage("Writing links", len(links)) as advance:
-                writer.create_edges("links_to", links, writer.ids, advance)
-            pointed = background.submit(_write_pointers, graph, anchor_ids, writer, workspace)
-            with workspace.sharing_fate_with(pointed):
-                ranks, embedding = _rank_and_embed(links, embedded, writer, workspace, _walk_settings(recipe))
-                pointed.result()
-    entities, anchors = graph.entities(), len(anchor_ids)
-    with workspace.stage("Writing ranks and embeddings", len(entities)) as advance:
-        writer.set_scores(entities, ranks, embedding, advance)
-    with workspace.stage("Indexing"):
-        writer.await_indexes()
-    if writer.counts() != (len(writer.ids) + anchors, len(links)):
-        raise SetupError(
-            f"generation {generation.id} is not whole in Neo4j, so it was not made live; import again"
-        )
-    generation = replace(
-        generation,
-        entities=len(entities),
-        redirects=graph.count_pages("redirects"),
-        disambiguations=graph.count_pages("disambiguations"),
-        links=len(links),
-        anchors=anchors,
-        abstracts=graph.count("abstracts JOIN pages USING (page) WHERE kind = 'entities'"),
-        types=tuple(graph.types(ontology)),
-        subclasses=tuple(" ".join(pair) for pair in graph.subclasses()),
-        columns=tuple(graph.columns()),
-        embedder="file" if recipe.vectors else recipe.embedder,
-        dimensions=embedding.vectors.shape[1],
-        max_pagerank=float(ranks.max()),
-        mean_embedding=embedding.mean_direction().tobytes(),
-    )
-    generations.save(generation)
-    return generation
-
-
-def _join_links(graph: Graph, workspace: Workspace, generation: Generation) -> Edges:
-    with workspace.stage("Joining links"):
-        graph.build_links()
-        graph.warn_of_flat_anchors()
-        graph.count_sightings(generation.language, of_names=bool(generation.examples))
-        return graph.links()
-
-
-def _embed(graph: Graph, joined: Future[Edges], workspace: Workspace, recipe: Recipe) -> Embedding | None:
-    if _uses_fastrp(recipe):
-        return None
-    links = joined.result()
-    with workspace.stage("Embedding") as advance:
-        if recipe.vectors:
-            return read_vectors(Path(recipe.vectors), graph.entity_uris())
-        adjacency = Adjacency.of(links.sources, links.targets)
-        return train(recipe.embedder, adjacency, _walk_settings(recipe), workspace.folder, advance)
-
-
-def _rank_and_embed(
-    links: Edges,
-    embedded: Future[Embedding | None],
-    writer: Writer,
-    workspace: Workspace,
-    walks: WalkSettings,
-) -> tuple[Doubles, Embedding]:
-    if not len(links):  # GDS refuses to project a type of relationship that the database has never seen
-        nothing = collect((), links.sources, walks.dimensions)
-        return np.full(len(writer.ids), UNLINKED_PAGERANK), embedded.result() or nothing
-    with writer.projection():
-        with workspace.stage("PageRank"):
-            ranks = writer.pagerank()
-        if embedding := embedded.result():
-            return ranks, embedding
-        with workspace.stage("Embedding"):
-            linked = np.union1d(links.sources, links.targets)
-            return ranks, collect(writer.fastrp(walks.dimensions, walks.seed), linked, walks.dimensions)
-
-
-def _write_anchors(graph: Graph, writer: Writer, workspace: Workspace) -> Ints:
-    ids = np.empty(graph.count("anchors"), np.int64)
-    with workspace.stage("Writing anchor texts", len(ids)) as advance:
-        writer.create_nodes("anchors", graph.anchors(), ids, advance)
-    return ids
-
-
-def _write_pointers(graph: Graph, anchor_ids: Ints, writer: Writer, workspace: Workspace) -> None:
-    """Write the relationships that lead from a name to an entity, which PageRank does not need."""
-    redirects, listed = graph.pointers("redirect"), graph.pointers("disambiguation")
-    anchored = graph.anchor_links()
-    with workspace.stage("Writing redirects", len(redirects) + len(listed) + len(anchored)) as advance:
-        writer.create_edges("redirects_to", redirects, writer.ids, advance)
-        writer.create_edges("disambiguates", listed, writer.ids, advance)
-        writer.create_edges("anchor_of", anchored, anchor_ids, advance)
-
-
-def _uses_fastrp(recipe: Recipe) -> bool:
-    return recipe.embedder == FASTRP and not recipe.vectors
-
-
-def _walk_settings(recipe: Recipe) -> WalkSettings:
-    return WalkSettings(
-        recipe.dimensions,
-        recipe.walks,
-        recipe.walk_length,
-        recipe.window,
-        epochs=recipe.epochs,
-        seed=recipe.seed,
-    )

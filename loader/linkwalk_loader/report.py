@@ -1,9 +1,9 @@
 """What an import passed over or an update changed, for its closing summary."""
 
-import threading
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any, Self
 
 SHOWN_BROKEN_LINES = 20
 NAMED_UNUSED = 100_000
@@ -21,17 +21,20 @@ class Report:
     imports: list[str] = field(default_factory=list)  # the ontologies that one file includes
     language: str = ""  # if a source says which it is in
     holds: str = ""  # names, terms or places
-    _lock: threading.Lock = field(default_factory=threading.Lock)
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> Self:
+        """Return the report whose `vars` were written as JSON."""
+        counted: dict[str, Any] = {name: Counter(stored[name]) for name in ("skipped", "changes", "unused")}
+        return cls(**stored | counted)
 
     def skip(self, reason: str, count: int = 1) -> None:
         if count:
-            with self._lock:
-                self.skipped[reason] += count
+            self.skipped[reason] += count
 
     def leave_unused(self, what: str, count: int = 1) -> None:
-        with self._lock:
-            if what in self.unused or len(self.unused) < NAMED_UNUSED:
-                self.unused[what] += count
+        if what in self.unused or len(self.unused) < NAMED_UNUSED:
+            self.unused[what] += count
 
     def broken_line(self, path: Path, line: int, cause: str) -> None:
         self.skip("broken lines")
@@ -48,5 +51,7 @@ class Report:
         self.broken = [*self.broken, *other.broken][:SHOWN_BROKEN_LINES]
         self.warnings += other.warnings
         self.notes += other.notes
-        self.unused.update(other.unused)
+        self.imports += other.imports
+        for what, count in other.unused.items():
+            self.leave_unused(what, count)
         self.language = self.language or other.language

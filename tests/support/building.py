@@ -29,31 +29,29 @@ class Built:
 def built(*paths, language="en", columns=None, **kept):
     result, uris, labels, related = Built(), {}, {}, set()
     with tempfile.TemporaryDirectory() as folder, source_files(paths, result.report) as files:
-        stage(files, [], Reading(result.report, Path(folder), language, columns or {}), lambda _: None)
+        with_article = kept.get("with_article", False)
+        reading = Reading(result.report, Path(folder), language, columns or {}, with_article=with_article)
+        stage(files, [], reading, lambda _: None)
         with Graph(Path(folder), result.report) as graph:
             graph.build_pages(language, **kept)
-            graph.build_links()
+            links = graph.build_links()
             ontology = Ontology(graph.subclasses())
             for kind in KINDS:
                 for batch in graph.pages(kind, ontology):
-                    for page, row in zip(batch.numbers, batch.rows, strict=True):
-                        uri, label, _, _, _, types, abstract, is_related, popularity, same_as, _ = row
-                        uris[page], labels[page] = uri, label
-                        related |= {page} if is_related else set()
-                        result.listings |= {label} if kind == "disambiguations" else set()
+                    for page, node in batch.nodes():
+                        uris[page], labels[page] = node["uri"], node["label"]
+                        related |= {page} if node.get("related") else set()
+                        result.listings |= {node["label"]} if kind == "disambiguations" else set()
                         if kind == "entities":
-                            result.entities[uri] = {
-                                "label": label,
-                                "types": set(types or ()),
-                                "abstract": abstract,
-                                "popularity": popularity,
-                                "same_as": set(same_as or ()),
+                            result.entities[node["uri"]] = {
+                                **{name: node[name] for name in ("label", "abstract", "popularity")},
+                                **{name: set(node[name] or ()) for name in ("types", "same_as")},
                             }
             for page, target in pairs_of(graph.pointers("redirect")):
                 (result.related if page in related else result.aliases).add((labels[page], uris[target]))
             result.listed = {(labels[a], uris[b]) for a, b in pairs_of(graph.pointers("disambiguation"))}
-            result.links = {(uris[a], uris[b]) for a, b in pairs_of(graph.links())}
-            texts, edges = [row[0] for batch in graph.anchors() for row in batch.rows], graph.anchor_links()
+            result.links = {(uris[a], uris[b]) for a, b in pairs_of(links)}
+            texts, edges = anchor_texts(graph), graph.anchor_links()
             for (text, target), count in zip(pairs_of(edges), edges.counts.tolist(), strict=True):
                 result.anchors[texts[text], uris[target]] = count
     return result
@@ -61,3 +59,7 @@ def built(*paths, language="en", columns=None, **kept):
 
 def pairs_of(edges):
     return zip(edges.sources.tolist(), edges.targets.tolist(), strict=True)
+
+
+def anchor_texts(graph):
+    return [text for batch in graph.anchors() for text in batch.properties["text"]]

@@ -16,7 +16,7 @@ from linkwalk_loader.embedding.training import train
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.staging import stage
-from tests.support.building import pairs_of
+from tests.support.building import anchor_texts, pairs_of
 
 
 def in_memory(*paths, dimensions=16, **settings):
@@ -25,22 +25,21 @@ def in_memory(*paths, dimensions=16, **settings):
         stage(paths, [], Reading(report, folder, "en", {}), lambda _: None)
         with Graph(folder, report) as graph:
             graph.build_pages("en")
-            graph.build_links()
-            links = graph.links()
+            links = graph.build_links()
             walked = Adjacency.of(links.sources, links.targets)
             embedding = train("deepwalk", walked, WalkSettings(dimensions), folder, lambda _: None)
-            return _of_graph(graph, embedding, settings)
+            return _of_graph(graph, links, embedding, settings)
 
 
-def _of_graph(graph, embedding, settings):
+def _of_graph(graph, links, embedding, settings):
     ontology = Ontology(graph.subclasses())
     pages = {
         page: (kind, row)
         for kind in KINDS
         for batch in graph.pages(kind, ontology)
-        for page, row in zip(batch.numbers, batch.rows, strict=True)
+        for page, row in batch.nodes()
     }
-    uris = {page: row[0] or f"urn:page:{page}" for page, (_, row) in pages.items()}
+    uris = {page: row["uri"] or f"urn:page:{page}" for page, (_, row) in pages.items()}
     targets, uses = defaultdict(list), defaultdict(dict)
     for role in "redirect", "disambiguation":
         for page, target in pairs_of(graph.pointers(role)):
@@ -49,23 +48,21 @@ def _of_graph(graph, embedding, settings):
     for (anchor, page), count in zip(pairs_of(anchored), anchored.counts.tolist(), strict=True):
         uses[anchor][uris[page]] = count
     entities, pointers, popularity = [], [], {}
-    for page, (
-        kind,
-        (uri, label, _, _, _, types, abstract, is_related, popular, same_as, _),
-    ) in pages.items():
+    for page, (kind, node) in pages.items():
         if kind == "entities":
-            entities.append(Entity(uri, label, tuple(types or ()), abstract or "", tuple(same_as or ())))
-            popularity[uri] = popular
+            types, same_as = (tuple(node[name] or ()) for name in ("types", "same_as"))
+            entities.append(Entity(node["uri"], node["label"], types, node["abstract"] or "", same_as))
+            popularity[node["uri"]] = node["popularity"]
         else:
-            redirect = schema.RELATED if is_related else schema.REDIRECT
+            redirect = schema.RELATED if node.get("related") else schema.REDIRECT
             role = schema.LISTING if kind == "disambiguations" else redirect
-            pointers.append(Pointer(label, targets[page], role, uris[page]))
-    texts = [row[0] for batch in graph.anchors() for row in batch.rows]
-    linked = graph.entities()
+            pointers.append(Pointer(node["label"], targets[page], role, uris[page]))
+    texts = anchor_texts(graph)
+    linked = embedding.pages
     vectors = zip(linked.tolist(), embedding.packed(linked), strict=True)
     return MemoryKnowledgeBase(
         entities,
-        [(uris[one], uris[other]) for one, other in pairs_of(graph.links())],
+        [(uris[one], uris[other]) for one, other in pairs_of(links)],
         pointers,
         [Anchor(texts[anchor], its) for anchor, its in uses.items()],
         popularity=popularity,

@@ -124,7 +124,7 @@ class Table:
         patched = rows >= self.size
         old = base.take(rows[~patched])
         new = Ragged(self.patch[f"{name}.starts"], self.patch[name]).take(rows[patched] - self.size)
-        joined = Ragged(starts_of(np.append(old.sizes, new.sizes)), np.append(old.values, new.values))
+        joined = Ragged(starts_of(np.append(old.sizes, new.sizes)), np.concatenate([old.values, new.values]))
         return joined.take(np.argsort(np.argsort(patched, kind="stable")))
 
     def _find(self, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:

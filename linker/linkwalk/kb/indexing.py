@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.columns import Layer, LayerWriter
 from linkwalk.kb.holdings import HOLDS, Holds, are_terms, holdings
-from linkwalk.kb.rows import PageRow, Rows
+from linkwalk.kb.rows import Batch, PageRow, Rows
 from linkwalk.kb.schema import Entities, Pages
 from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.hashing import looked_up
 from linkwalk.runtime.ragged import Ragged, maxima
 from linkwalk.text.casing import Casing, count_casing
 from linkwalk.text.language import DIGITS, FILLER, Language, Words, marked
@@ -30,8 +32,6 @@ SHORTENED_WORDS = 4  # a longer name is seldom called by its first or last word
 WORD_COST = (
     1.0  # among names that share a word, each further word weighs as much as a factor of e in PageRank
 )
-
-Batch = tuple[Sequence[Sequence[Any]], Sequence[Sequence[Any]]]  # rows of pages, and rows of entities
 
 
 def write_base(writer: LayerWriter, rows: Rows, batches: Iterable[Batch], holds: str) -> dict[str, Any]:
@@ -107,20 +107,24 @@ def altered_pages(kb: KnowledgeBase, pages: Ints, alter: Callable[[PageRow], Pag
     writer = LayerWriter()
     rows = Rows(kb.about.language, 0, meanings.shape[1], kb.about.encoded_names)
     write_patch(
-        writer, rows, [(list(filter(None, map(alter, current))), ())], changed, kb.about.holds, kb.entities
+        writer,
+        rows,
+        [rows.batch(list(filter(None, map(alter, current))))],
+        changed,
+        kb.about.holds,
+        kb.entities,
     )
     return Pages(old.base, writer.written())
 
 
 def _write_rows(writer: LayerWriter, rows: Rows, batches: Iterable[Batch]) -> Layer:
-    def write(pages: Sequence[Sequence[Any]], entities: Sequence[Sequence[Any]]) -> None:
-        for table, columns in (("pages", rows.pages(pages)), ("entities", rows.entities(entities))):
+    for batch in chain([rows.batch([])], batches):  # every column exists, however few the nodes
+        for table, columns in (
+            ("pages", rows.pages(batch.pages)),
+            ("entities", rows.entities(batch.entities)),
+        ):
             for name, values in columns.items():
                 writer.add(f"{table}.{name}", values)
-
-    write((), ())  # every column exists, however few the nodes
-    for batch in batches:
-        write(*batch)
     for table in ("pages", "entities"):
         ids = writer.written()[f"{table}.id"]
         writer.add_index(f"{table}.by_id", ids, np.arange(len(ids)))
@@ -190,16 +194,18 @@ def _write_graph(writer: LayerWriter, layer: Layer, tables: Sequence[Entities]) 
         uses[rows >= 0] = np.maximum(uses[rows >= 0], base.uses(rows[rows >= 0]))
     writer.add("entities.uses", uses.astype(np.float32))
 
-    linked = [(table.base, table.base["entities.links"].nonzero()[0]) for table in reversed(tables)]
-    keys, firsts = np.unique(
-        np.concatenate([schema.node_keys(its["entities.id"][rows]) for its, rows in linked]),
-        return_index=True,
+    linked = [(table.base, table.base["entities.links"].nonzero()[0]) for table in tables]
+    keys, links = (
+        np.concatenate([its[f"entities.{name}"][rows] for its, rows in linked])
+        for name in ("link_key", "links")
     )
-    links = np.concatenate([its["entities.links"][rows] for its, rows in linked])[firsts]
-    links = np.append(links, 1).clip(max=np.iinfo(np.uint16).max).astype(np.uint16)
+    links_of = looked_up(keys, links.clip(max=np.iinfo(np.uint16).max).astype(np.uint16), missing=1)
     neighbours = layer["entities.neighbours"]
     for part in np.array_split(neighbours, len(neighbours) // LINK_BATCH + 1):
-        writer.add("entities.neighbour_links", links[keys.searchsorted(part)])
+        writer.add("entities.neighbour_links", links_of(part))
+    writer.add_index(
+        "entities.by_link_key", layer["entities.link_key"][linked[-1][1]].astype(np.int64), linked[-1][1]
+    )
 
     _write_ends(writer, layer, np.lexsort((-uses, -layer["entities.pagerank"])))
 

@@ -16,7 +16,7 @@ from linkwalk.kb.base import About
 from linkwalk.kb.columns import LayerWriter
 from linkwalk.kb.corrections import Corrections, Rule
 from linkwalk.kb.indexing import learned_facts, write_base
-from linkwalk.kb.rows import EntityRow, PageRow, Rows, page_row
+from linkwalk.kb.rows import MOST_TARGETS, PageRow, Rows, page_row
 from linkwalk.kb.schema import UNLINKED_PAGERANK, Entities, Pages
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Doubles, Floats, Ints
@@ -29,7 +29,6 @@ from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Description, Entity
 
 MOST_HOPS = 4  # through redirects and disambiguation pages, as in cypher/extract/pages.cypher
-MOST_TARGETS = 8  # as in cypher/extract/entities.cypher
 PAGERANK_TOLERANCE = 1e-4
 
 
@@ -83,12 +82,12 @@ class MemoryKnowledgeBase:
         ranks = _pagerank(self._links, len(entities))
         vectors = {self._node(uri): np.asarray(one, "<f4") for uri, one in (embeddings or {}).items()}
         dimensions = max(map(len, vectors.values()), default=1)
-        batch = (
+        rows, writer = Rows(language_of(language), dimensions), LayerWriter()
+        batch = rows.batch(
             [*self._page_rows(), *self._anchor_rows(anchors)],
             self._entity_rows(ranks, popularity or {}, vectors),
         )
-        writer = LayerWriter()
-        learned = write_base(writer, Rows(language_of(language), dimensions), [batch], holds)
+        learned = write_base(writer, rows, [batch], holds)
         layer = writer.written()
         self.pages = Pages(layer)
         self.entities = Entities(layer)
@@ -103,8 +102,8 @@ class MemoryKnowledgeBase:
             types=frozenset(kind.lower() for one in entities for kind in one.types),
             **learned_facts(layer, learned, language_of(language)),
         )
-        rows = self.entities_at([rule.entity for rule in rules])
-        self.corrections = Corrections.of(rules, rows, self.entities, self.about.language, self.about.holds)
+        ruled = self.entities_at([rule.entity for rule in rules])
+        self.corrections = Corrections.of(rules, ruled, self.entities, self.about.language, self.about.holds)
         self.model: Model | None = None
 
     def entities_at(self, uris: Sequence[str]) -> Ints:
@@ -225,7 +224,9 @@ class MemoryKnowledgeBase:
 
     def _entity_rows(
         self, ranks: Doubles, popularity: Mapping[str, float], vectors: Mapping[int, Array]
-    ) -> list[EntityRow]:
+    ) -> list[tuple[object, ...]]:
+        """Return for each entity the fields of `EntityColumns`."""
+        keys = [schema.page_key(one.uri) for one in self._given]
         redirects = Counter(
             node
             for one in self._pointers
@@ -234,23 +235,24 @@ class MemoryKnowledgeBase:
         )
         targets, sources = defaultdict(list), defaultdict(list)
         for source, target in self._links.tolist():
-            targets[source].append(target)
-            sources[target].append(source)
+            targets[source].append(keys[target])
+            sources[target].append(keys[source])
         return [
-            EntityRow(
-                id=node,
-                uri=one.uri,
-                label=one.label,
-                pagerank=ranks[node],
-                popularity=popularity.get(one.uri),
-                embedding=vectors[node].tobytes() if node in vectors else None,
-                meaning=None,
-                types=list(one.types),
-                abstract=one.abstract,
-                same_as=list(one.same_as),
-                redirects=redirects[node],
-                neighbours=targets[node] + sources[node],
-                targets=targets[node][:MOST_TARGETS],
+            (
+                node,
+                keys[node],
+                one.uri,
+                one.label,
+                ranks[node],
+                popularity.get(one.uri),
+                None,
+                one.types,
+                one.abstract,
+                one.same_as,
+                redirects[node],
+                targets[node] + sources[node],
+                sorted(targets[node])[:MOST_TARGETS],
+                vectors[node].tobytes() if node in vectors else None,
             )
             for node, one in enumerate(self._given)
         ]

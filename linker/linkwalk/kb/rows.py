@@ -1,8 +1,8 @@
-"""Turns the nodes that the cypher/extract/ queries return into an extract's columns."""
+"""Turns nodes, as the cypher/extract/ queries return them or as the loader holds them, into an extract's columns."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -10,13 +10,15 @@ from linkwalk.kb import schema
 from linkwalk.kb.columns import packed
 from linkwalk.kb.schema import KINDS, SEPARATOR, UNLINKED_PAGERANK, spelling_key, type_key
 from linkwalk.runtime.arrays import Array
-from linkwalk.runtime.ragged import Ragged, run_starts
+from linkwalk.runtime.ragged import Ragged, run_starts, starts_of
 from linkwalk.text import english
 from linkwalk.text.language import FIRM, FUNCTION, Language, marked
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.text.writing import uninverted, writing_of
 
 LEGAL_WORDS = 2  # at the end of a name, as in "Acme Holdings Ltd"
+
+MOST_TARGETS = 8  # as in cypher/extract/entities.cypher
 
 Columns = dict[str, Array | Ragged]
 
@@ -36,27 +38,67 @@ class PageRow(NamedTuple):
 
 def page_row(node: int, name: str, kind: int, label: str | None, *rest: Any) -> PageRow:
     """Make a page's row from its label, which an anchor lacks. `rest` are the fields after `written`."""
-    if not label:
-        return PageRow(node, name, kind, 0, *rest)
-    if (spoken := uninverted(label)) != label:
-        name = normalise(without_qualifier(spoken))
-    return PageRow(node, name, kind, writing_of(spoken), *rest)
+    name, written = spoken(name, label) if label else (name, 0)
+    return PageRow(node, name, kind, written, *rest)
 
 
-class EntityRow(NamedTuple):
-    id: int
-    uri: str
-    label: str
-    pagerank: float | None
-    popularity: float | None
-    embedding: bytes | None
-    meaning: bytes | None
-    types: list[str] | None
-    abstract: str | None
-    same_as: list[str] | None
-    redirects: int
-    neighbours: Sequence[int]
-    targets: Sequence[int]
+def spoken(name: str, label: str) -> tuple[str, int]:
+    """Return a page's name as a text would have it, and the marks of how its label is written."""
+    if (upright := uninverted(label)) != label:
+        name = normalise(without_qualifier(upright))
+    return name, writing_of(upright)
+
+
+class PageColumns(NamedTuple):
+    """The fields of many `PageRow`s."""
+
+    ids: Sequence[int]
+    names: Sequence[str]
+    kinds: Sequence[int]
+    written: Sequence[int]
+    entities: Ragged
+    counts: Ragged
+    seen: Sequence[int]
+    meanings: Sequence[bytes | None]
+
+    @classmethod
+    def of(cls, rows: Sequence[PageRow]) -> Self:
+        columns = cls(*_transposed(rows, len(cls._fields)))
+        return columns._replace(
+            entities=Ragged.of([row.entities for row in rows]), counts=Ragged.of([row.counts for row in rows])
+        )
+
+
+class EntityColumns(NamedTuple):
+    """Many entities. `keys`, `neighbours` and `targets` are page keys, and `vectors` has a row or none for each."""
+
+    ids: Sequence[int]
+    keys: Sequence[int]
+    uris: Sequence[str]
+    labels: Sequence[str]
+    pageranks: Sequence[float | None]
+    popularity: Sequence[float | None]
+    meanings: Sequence[bytes | None]
+    types: Sequence[Sequence[str] | None]
+    abstracts: Sequence[str | None]
+    same_as: Sequence[Sequence[str] | None]
+    redirects: Sequence[int]
+    neighbours: Ragged
+    targets: Ragged
+    vectors: Ragged
+
+    @classmethod
+    def of(cls, rows: Sequence[Sequence[Any]], dimensions: int) -> Self:
+        """Gather rows that have a list for each ragged field, and the vector as float32 bytes or None."""
+        *plain, neighbours, targets, vectors = _transposed(rows, len(cls._fields))
+        stacked = _matrix(list(filter(None, vectors)), dimensions, "<f4")
+        starts = starts_of(np.array(list(map(bool, vectors))))
+        return cls._make([*plain, Ragged.of(neighbours), Ragged.of(targets), Ragged(starts, stacked)])
+
+
+class Batch(NamedTuple):
+    pages: PageColumns
+    entities: EntityColumns
 
 
 @dataclass(frozen=True)
@@ -68,17 +110,21 @@ class Rows:
     meaning_dimensions: int = 0
     encoded_names: bool = False
 
-    def pages(self, rows: Sequence[Sequence[Any]]) -> Columns:
-        ids, names, kinds, written, entities, counts, seen, meanings = _transposed(rows, PageRow)
+    def batch(self, pages: Sequence[PageRow], entities: Sequence[Sequence[Any]] = ()) -> Batch:
+        return Batch(PageColumns.of(pages), EntityColumns.of(entities, self.dimensions))
+
+    def pages(self, given: PageColumns) -> Columns:
+        ids, names, kinds, written, entities, counts, seen, meanings = given
+        entities, counts = _in_order(entities, counts)
         words = self.language.read(names)
         columns: Columns = {
             "id": np.array(ids, np.int64),
             "name": packed(names),
             "kind": np.array(kinds, np.int8),
             "written": np.array(written, np.int8),
-            "entities": Ragged.of(entities),
-            "counts": Ragged.of(counts, np.int32),
-            "uses": np.array(list(map(sum, counts)), np.int32),
+            "entities": entities,
+            "counts": counts,
+            "uses": counts.totals(counts.values).astype(np.int32),
             "seen": np.array(seen, np.int32),
             "key": words.name_keys,
             "spacing": words.spacings,
@@ -89,47 +135,33 @@ class Rows:
             columns["meaning"] = _matrix(meanings, self.meaning_dimensions, "i1")
         return columns
 
-    def entities(self, rows: Sequence[Sequence[Any]]) -> Columns:
-        (
-            ids,
-            uris,
-            labels,
-            ranks,
-            popularity,
-            vectors,
-            meanings,
-            types,
-            abstracts,
-            same_as,
-            redirects,
-            neighbours,
-            targets,
-        ) = _transposed(rows, EntityRow)
-        abstracts = [abstract or "" for abstract in abstracts]
+    def entities(self, given: EntityColumns) -> Columns:
+        labels, types = given.labels, given.types
+        abstracts = [abstract or "" for abstract in given.abstracts]
         columns: Columns = {
-            "id": np.array(ids, np.int64),
-            "uri": packed(uris),
+            "id": np.array(given.ids, np.int64),
+            "link_key": schema.link_keys(np.array(given.keys, np.int64)),
+            "uri": packed(given.uris),
             "label": packed(labels),
             "abstract": packed(abstracts),
-            "types": packed([SEPARATOR.join(its or ()) for its in types]),
-            "same_as": packed([SEPARATOR.join(its or ()) for its in same_as]),
+            "types": packed([SEPARATOR.join(its) if its else "" for its in types]),
+            "same_as": packed([SEPARATOR.join(its) if its else "" for its in given.same_as]),
             "type_keys": Ragged.of([list(map(type_key, its)) if its else () for its in types], np.uint32),
-            "pagerank": np.array([rank or UNLINKED_PAGERANK for rank in ranks], np.float64),
-            "popularity": np.array([value or 0 for value in popularity], np.float32),
-            "redirects": np.array(redirects, np.int32),
-            "links": np.array(list(map(len, neighbours)), np.int32),
-            "neighbours": _sorted_keys(Ragged.of(neighbours)),
-            "targets": Ragged.of(targets),
-            "embedding": _matrix(vectors, self.dimensions, "<f4"),
+            "pagerank": np.array([rank or UNLINKED_PAGERANK for rank in given.pageranks], np.float64),
+            "popularity": np.array([value or 0 for value in given.popularity], np.float32),
+            "redirects": np.array(given.redirects, np.int32),
+            "links": given.neighbours.sizes.astype(np.int32),
+            "neighbours": _sorted_keys(given.neighbours),
+            "targets": _sorted_keys(given.targets),
             "marks": np.array(list(map(self._marks, labels, types, abstracts)), np.uint8),
             "spelling": np.array(list(map(spelling_key, labels)), np.uint32),
             "description": self._content_words(abstracts),
         }
         if self.meaning_dimensions:
-            columns["meaning"] = _matrix(meanings, self.meaning_dimensions, "i1")
-        return columns | self._titles(list(map(uninverted, labels)))
+            columns["meaning"] = _matrix(given.meanings, self.meaning_dimensions, "i1")
+        return columns | quantised(given.vectors) | self._titles(list(map(uninverted, labels)))
 
-    def _marks(self, label: str, types: list[str] | None, abstract: str) -> int:
+    def _marks(self, label: str, types: Sequence[str] | None, abstract: str) -> int:
         marks = schema.QUALIFIED * label.endswith(")") | schema.HAS_COMMA * ("," in label)
         marks |= schema.LOWER_CASE * label[1:].islower()
         if types:
@@ -173,13 +205,31 @@ class Rows:
         return Ragged.grouped(owners[distinct], content.values[distinct], len(texts))
 
 
-def _sorted_keys(ids: Ragged) -> Ragged:
-    ordered = np.sort(ids.owners << 32 | schema.node_keys(ids.values))
-    return Ragged(ids.starts, ordered.astype(np.uint32))
+def quantised(vectors: Ragged) -> Columns:
+    """Return the columns that keep each vector as signed bytes and a scale, which moves a cosine by about 0.001."""
+    steps = np.maximum(abs(vectors.values).max(axis=1, initial=0), 1e-30) / np.float32(127)
+    scales = np.zeros(len(vectors), np.float32)
+    scales[vectors.sizes > 0] = steps
+    values = np.rint(vectors.values / steps[:, None]).astype(np.int8)
+    return {"vector": Ragged(vectors.starts, values), "vector_scale": scales}
 
 
-def _transposed(rows: Sequence[Sequence[Any]], kind: type[PageRow] | type[EntityRow]) -> list[Sequence[Any]]:
-    return list(zip(*rows, strict=True)) or [()] * len(kind._fields)
+def _in_order(entities: Ragged, counts: Ragged) -> tuple[Ragged, Ragged]:
+    """Sort each page's entities, with the counts of those that have some, since Neo4j gives them in any order."""
+    order = np.lexsort((entities.values, entities.owners))
+    is_counted = (counts.sizes > 0)[entities.owners]
+    spread = np.zeros(len(order), np.int32)
+    spread[is_counted] = counts.values
+    return Ragged(entities.starts, entities.values[order]), Ragged(counts.starts, spread[order][is_counted])
+
+
+def _sorted_keys(page_keys: Ragged) -> Ragged:
+    ordered = np.sort(page_keys.owners << 32 | schema.link_keys(page_keys.values))
+    return Ragged(page_keys.starts, ordered.astype(np.uint32))
+
+
+def _transposed(rows: Sequence[Sequence[Any]], width: int) -> list[Any]:
+    return list(zip(*rows, strict=True)) or [()] * width
 
 
 def _matrix(vectors: Sequence[bytes | None], width: int, dtype: str) -> Array:

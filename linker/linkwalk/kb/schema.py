@@ -1,6 +1,7 @@
 """The two tables of a knowledge base, and what each of their columns means."""
 
 from collections.abc import Sequence
+from hashlib import blake2b
 from typing import NamedTuple
 from zlib import crc32
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from linkwalk.kb.columns import Layer, Table
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.text.names import page_identity
 from linkwalk_client.results import Entity
 
 # The kinds of page. RELATED is a synonym that is not exact, and ANCHOR a text that links have used.
@@ -25,9 +27,17 @@ def type_key(name: str) -> int:
     return crc32(name.lower().encode(errors="replace"))
 
 
-def node_keys(ids: Ints) -> Array:
-    """Scramble node ids one to one, so that the lowest keys of a list are a fair sample of it."""
-    return (ids * 0x9E3779B1).astype(np.uint32)
+def page_key(uri: str) -> int:
+    """Return the indexed `key` of a page: 64 bits of its identity, far smaller to index than a URI."""
+    return int.from_bytes(blake2b(page_identity(uri).encode(), digest_size=8).digest(), signed=True)
+
+
+def link_keys(page_keys: Ints) -> Array:
+    """Return the keys by which entities list their neighbours.
+
+    They are hashes, so the lowest of a list are a fair sample of it, and the same sample in every database.
+    """
+    return (page_keys >> 32 & 0xFFFFFFFF).astype(np.uint32)
 
 
 def spelling_key(label: str) -> int:
@@ -93,12 +103,13 @@ class Entities(Table):
         self.popularity = self._column("popularity")
         self.redirects = self._column("redirects")  # how many other names it has
         self.links = self._column("links")  # its degree
+        self.link_key = self._column("link_key")  # by which its neighbours list it
         self.neighbours = self._list_column(
             "neighbours"
-        )  # the sorted `node_keys` of all that it is linked with
+        )  # the sorted link keys of all that it is linked with
         self.uses = self._column("uses")  # how often anchors lead to it
-        self.targets = self._list_column("targets")  # the ids of a few entities that it links to
-        self.embedding = self._column("embedding")
+        self.targets = self._list_column("targets")  # the link keys of a few entities that it links to
+        self.by_link_key = self._index("link_key")  # has only those with links
         self.meaning = self._column("meaning")  # the text encoder's vector, if there is an encoder
         self.title = self._list_column("title")  # the codes of its label's words
         self.name_size = self._column("name_size")  # how many of those come before any qualifier
@@ -111,6 +122,14 @@ class Entities(Table):
         )  # whether running text writes it in small letters, and inflects it
         self.by_firm = self._index("firm")  # by the key of a name less its legal form, where it has one
         self.by_head = self._index("head")  # by the key of what precedes a comma
+
+    def embedding(self, rows: Ints) -> Floats:
+        """Return each entity's vector, or zeros. One is stored as a byte for each dimension, and a scale."""
+        stored = self._lists("entities.vector", rows)
+        vectors = np.zeros((len(rows), stored.values.shape[1]), np.float32)
+        vectors[stored.sizes > 0] = stored.values
+        vectors *= self._values("entities.vector_scale", rows)[:, None]
+        return vectors
 
     def adjacency(self) -> tuple[Adjacency, Adjacency]:
         """Return the neighbours of the base's rows and of the patch's, for kernels that read a few of each."""

@@ -1,9 +1,11 @@
 """The hash table of the kernels: an array of keys, with open addressing. Values go in arrays beside it."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.compiled import borrowing, part
+from linkwalk.runtime.arrays import Array, Ints
+from linkwalk.runtime.compiled import borrowing, kernel, part
 
 EMPTY = np.iinfo(np.int64).min  # the one number that cannot be a key
 
@@ -24,3 +26,28 @@ def slot_of(table: Ints, key: int) -> int:
     while table[slot] != key and table[slot] != EMPTY:
         slot = (slot + 1) & (len(table) - 1)
     return slot
+
+
+def looked_up(keys: Array, values: Array, missing: int) -> Callable[[Array], Array]:
+    """Return a function from keys to their values. Of two equal keys, the later holds."""
+    table, places = _filled(keys.astype(np.int64))
+    known = np.append(values, np.array(missing, values.dtype))[places]
+    return lambda asked: known.take(_slots(table, asked.astype(np.int64)))
+
+
+@kernel
+def _filled(keys: Ints) -> tuple[Ints, Ints]:
+    table = new_table(len(keys))
+    places = np.full(len(table), -1)
+    for place, key in enumerate(keys):
+        slot = slot_of(table, key)
+        table[slot], places[slot] = key, place
+    return table, places
+
+
+@kernel
+def _slots(table: Ints, keys: Ints) -> Ints:
+    slots = np.empty(len(keys), np.int64)
+    for place, key in enumerate(keys):
+        slots[place] = slot_of(table, key)
+    return slots

@@ -154,3 +154,6 @@ WHERE len(getvariable('classes')) > 0 AND spelling NOT IN (SELECT spelling FROM 
     UNION
     SELECT subject FROM facts WHERE role IN ('redirect', 'disambiguation')
 );
+
+-- What --class and --with-article leave out. Only these name most of the other things in a whole dump.
+CREATE TABLE filtered_out AS SELECT spelling FROM refused WHERE contains(refusal, '(--');

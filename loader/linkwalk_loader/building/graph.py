@@ -1,34 +1,36 @@
-"""Builds the graph from staged facts in DuckDB, which joins and deduplicates beyond memory."""
+"""Builds the graph from staged facts: its pages, what is known of each, and the edges between them."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, Self
 
-import duckdb
 import numpy as np
 import pyarrow as pa
-from duckdb.func import PythonUDFType
-from duckdb.sqltypes import VARCHAR
 
-from linkwalk.kb.neo4j.generation import page_key
-from linkwalk.runtime.arrays import ShortInts
+from linkwalk.kb.schema import page_key
+from linkwalk.runtime.arrays import Ints
 from linkwalk.text.grams import indexed_grams
 from linkwalk.text.names import normalise, page_identity, without_qualifier
-from linkwalk_client.errors import SetupError
+from linkwalk_loader.building.edges import Edges, distinct_links
 from linkwalk_loader.building.ontology import WELL_KNOWN, Ontology
 from linkwalk_loader.building.sightings import count_sightings
+from linkwalk_loader.building.tables import Tables
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.wiki_languages import wikipedia_of
 
-MEMORY_MB = 2000
 BATCH = 10_000
+LINK_BATCH = 1_000_000
+RANGE_ROWS = 500_000  # pages, types, abstracts and details that nodes.sql gathers at once
 FEW = 0.05
 KEPT_SHARE = 0.3
 TELLING_ANCHORS = 20  # among fewer, none need repeat
-KINDS = ("entities", "redirects", "disambiguations")
+_DETAILS = {
+    "entities": ", types, abstract, popularity, same_as, attributes",
+    "redirects": ", related",
+    "disambiguations": "",
+}
+KINDS = tuple(_DETAILS)
 
 # Scripts that rewrite the staged facts, each with the facts that call for it.
 _RESOLVING = {
@@ -37,25 +39,18 @@ _RESOLVING = {
     "edges.sql": "role = 'link' AND NOT contains(subject, '://')",
 }
 
-Row = list[Any]
-
 
 @dataclass(frozen=True)
 class Batch:
-    """Nodes as the create_* queries take them, with their numbers in the graph."""
+    """Nodes, as their numbers in the graph and a list of values for each property."""
 
     numbers: list[int]
-    rows: list[Row]
+    properties: dict[str, list[Any]]
 
-
-@dataclass(frozen=True)
-class Edges:
-    sources: ShortInts
-    targets: ShortInts
-    counts: ShortInts | None = None
-
-    def __len__(self) -> int:
-        return len(self.sources)
+    def nodes(self) -> Iterator[tuple[int, dict[str, Any]]]:
+        """Yield each node's number with its properties."""
+        for number, *values in zip(self.numbers, *self.properties.values(), strict=True):
+            yield number, dict(zip(self.properties, values, strict=True))
 
 
 @dataclass(frozen=True)
@@ -79,35 +74,31 @@ class Graph:
 
     def __init__(self, folder: Path, report: Report) -> None:
         self._report = report
-        self._tables = duckdb.connect(folder / "graph.duckdb")
-        self._tables.execute(f"SET memory_limit = '{MEMORY_MB}MB'; SET preserve_insertion_order = false")
-        self._tables.execute(
-            "SET threads = least(current_setting('threads'), 8); SET enable_progress_bar = false"
-        )
-        self._tables.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("staged")
+        self._tables = Tables(folder / "graph.duckdb")
+        self._tables.connection.read_parquet(sorted(map(str, folder.glob("*.parquet")))).create_view("staged")
         self._texts = sorted(folder.glob("*.text"))
-        self._define(page_identity)
-        self._define(normalise)
+        self._tables.define(page_identity)
+        self._tables.define(normalise)
         for script, needed_for in _RESOLVING.items():
             if self.count(f"(FROM staged WHERE {needed_for} LIMIT 1)"):
-                self._run(f"resolving/{script}")
+                self._tables.run(f"resolving/{script}")
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._tables.close()
+        self._tables.delete()
 
     def spellings(self) -> list[str]:
         """Return every resource that the facts name."""
         query = "SELECT subject FROM staged UNION SELECT object FROM staged WHERE language IS NULL"
-        return [spelling for (spelling,) in self._all(query)]
+        return [spelling for (spelling,) in self._tables.all(query)]
 
     def leave_out(self, spellings: Collection[str]) -> None:
         """Drop every fact that names one of these resources."""
         if spellings:
-            self._tables.from_arrow(pa.table({"spelling": list(spellings)})).create("left_out")
-            self._tables.execute("""
+            self._tables.create("left_out", pa.table({"spelling": list(spellings)}))
+            self._tables.connection.execute("""
                 ALTER VIEW staged RENAME TO all_staged;
                 CREATE VIEW staged AS FROM all_staged
                 WHERE subject NOT IN (FROM left_out) AND (language IS NOT NULL OR object NOT IN (FROM left_out))""")
@@ -115,12 +106,12 @@ class Graph:
     def parents(self) -> list[str]:
         query = """SELECT object FROM staged WHERE role IN ('broader', 'instance', 'subclass')
             UNION SELECT subject FROM staged WHERE role = 'narrower'"""
-        return [spelling for (spelling,) in self._all(query)]
+        return [spelling for (spelling,) in self._tables.all(query)]
 
     def usual_language(self) -> str:
         """English, unless hardly any label is in English or has no tag."""
         tags = dict(
-            self._all(
+            self._tables.all(
                 "SELECT split_part(language, '-', 1), count(*) FROM staged WHERE role = 'label' GROUP BY 1"
             )
         )
@@ -140,24 +131,24 @@ class Graph:
 
         `known` resources are pages even if the facts give them no label. `classes` keeps only their members.
         """
-        self._tables.execute("SET VARIABLE classes = ?", [[name.lower() for name in classes]])
-        self._tables.execute("SET VARIABLE with_article = ?", [with_article])
-        self._tables.from_arrow(pa.table(list(zip(*WELL_KNOWN, strict=True)), ["item", "name"])).create(
-            "well_known"
-        )
-        self._tables.from_arrow(pa.Table.from_pylist(list(map(vars, live_classes)), _LIVE_CLASSES)).create(
-            "live_classes"
-        )
-        self._tables.execute("SET VARIABLE language = ?", [language.lower()])
-        self._tables.execute("SET VARIABLE wiki = ?", [wikipedia_of(language.lower())])
-        self._tables.execute("SET VARIABLE known = ?", [list(known)])
-        self._run("derived.sql")
-        self._run("pages.sql")
-        for reason, count in self._all(
+        tables, language = self._tables, language.lower()
+        tables.create("well_known", pa.table(list(zip(*WELL_KNOWN, strict=True)), ["item", "name"]))
+        tables.create("live_classes", pa.Table.from_pylist(list(map(vars, live_classes)), _LIVE_CLASSES))
+        tables.set(classes=[name.lower() for name in classes], with_article=with_article, known=list(known))
+        tables.set(language=language, wiki=wikipedia_of(language))
+        tables.run("derived.sql")
+        tables.run("pages.sql")
+        pages = self.count("pages")
+        rows = pages + sum(map(self.count, ("types", "abstracts", "details")))
+        step = max(pages * RANGE_ROWS // max(rows, 1), 1)
+        for first in range(0, pages, step):
+            tables.set(first=first, stop=first + step)
+            tables.run("nodes.sql")
+        for reason, count in self._tables.all(
             "SELECT verdict, count(*) FROM judged WHERE verdict NOT NULL GROUP BY 1"
         ):
             self._report.skip(reason, count)
-        named, kept = self._all(
+        named, kept = self._tables.all(
             "SELECT count(*), count(*) FILTER (verdict IS NULL) FROM judged "
             "WHERE (labelled OR starts_with(verdict, 'items')) AND NOT starts_with(coalesce(verdict, ''), 'articles')"
         )[0]
@@ -166,11 +157,17 @@ class Graph:
                 f"only {kept:,} of the source's {named:,} named things were kept; see why under Skipped"
             )
 
-    def build_links(self) -> None:
-        self._run("links.sql")
-        kept, named = self.count("raw_links"), self.count("literal_links")
+    def build_links(self) -> Edges:
+        """Move links and anchor texts to the entities behind redirects, and return the links."""
+        self._tables.run("links.sql")
+        named, given = self.count("literal_links"), self.count("facts WHERE role = 'link'")
+        batches = self._tables.batches("FROM raw_links UNION ALL FROM literal_links", LINK_BATCH)
+        links, found = distinct_links(
+            ((batch[0].to_numpy(), batch[1].to_numpy()) for batch in batches),
+            named + given + self.count("facts WHERE role = 'same_as'"),
+        )
         skip = self._report.skip
-        skip("links with an end that is no entity", max(self.count("facts WHERE role = 'link'") - kept, 0))
+        skip("links with an end that is no entity", max(given + named - found, 0))
         skip(
             "examples whose entity is not in the graph",
             self.count(
@@ -178,14 +175,15 @@ class Graph:
             ),
         )
         skip("literals that name no single entity", self.count("facts WHERE role = 'literal'") - named)
-        skip("links that repeat another or join an entity to itself", kept + named - self.count("links"))
+        skip("links that repeat another or join an entity to itself", found - len(links))
+        return links
 
     def count_sightings(self, language: str, *, of_names: bool) -> None:
         if self._texts:
-            count_sightings(self._tables, self._texts, language, of_names=of_names)
+            count_sightings(self._tables.connection, self._texts, language, of_names=of_names)
 
     def warn_of_flat_anchors(self) -> None:
-        uses, distinct = self._all("SELECT coalesce(sum(count), 0), count(*) FROM anchor_texts")[0]
+        uses, distinct = self._tables.all("SELECT coalesce(sum(count), 0), count(*) FROM anchor_texts")[0]
         once = (
             "(SELECT 1 FROM facts WHERE role = 'anchor' GROUP BY subject, object HAVING count(*) > 1 LIMIT 1)"
         )
@@ -196,92 +194,77 @@ class Graph:
             )
 
     def count(self, rows: str) -> int:
-        return int(self._all(f"SELECT count(*) FROM {rows}")[0][0])
+        return self._tables.count(rows)
+
+    def release_memory(self) -> None:
+        self._tables.release_memory()
 
     def count_pages(self, kind: str) -> int:
         return self.count(f"pages WHERE kind = '{kind}'")
 
+    def count_abstracts(self) -> int:
+        return self.count("nodes WHERE kind = 'entities' AND abstract IS NOT NULL")
+
     def subclasses(self) -> list[tuple[str, str]]:
-        return self._all("FROM subclasses ORDER BY ALL")
+        return self._tables.all("FROM subclasses ORDER BY ALL")
 
     def types(self, ontology: Ontology) -> list[str]:
-        names = self._all(
-            "SELECT DISTINCT unnest(types) FROM types JOIN pages USING (page) WHERE kind = 'entities' ORDER BY 1"
+        names = self._tables.all(
+            "SELECT DISTINCT unnest(types) FROM nodes WHERE kind = 'entities' ORDER BY 1"
         )
         return ontology.with_ancestors(name for (name,) in names)
 
     def columns(self) -> list[str]:
-        query = "SELECT DISTINCT split_part(unnest(attributes), chr(31), 1) FROM details ORDER BY 1"
-        return [title for (title,) in self._all(query)]
+        query = "SELECT DISTINCT split_part(unnest(attributes), chr(31), 1) FROM nodes ORDER BY 1"
+        return [title for (title,) in self._tables.all(query)]
 
     def labelled(self) -> set[int]:
-        return {page for (page,) in self._all("SELECT page FROM pages WHERE labelled")}
+        return {page for (page,) in self._tables.all("SELECT page FROM pages WHERE labelled")}
 
     def pages(self, kind: str, ontology: Ontology) -> Iterator[Batch]:
-        query = f"""
-            SELECT page, uri, label, types, abstract, nullif(related, false), popularity, same_as, attributes
-            FROM pages LEFT JOIN types USING (page) LEFT JOIN abstracts USING (page) LEFT JOIN details USING (page)
-            WHERE kind = '{kind}' ORDER BY page"""
-        with_ancestors = lru_cache(BATCH)(ontology.with_ancestors)
-        for found in self._batches(query):
-            rows = []
-            for _, uri, label, types, *rest in found:
-                name = normalise(without_qualifier(label))
-                row = [uri, label, uri and page_key(uri), name, indexed_grams(name)]
-                rows.append([*row, types and with_ancestors(tuple(sorted(types))), *rest])
-            yield Batch([page for page, *_ in found], rows)
+        """Yield the pages of one kind, with the properties that such a node has."""
+        query = f"SELECT page, uri, label {_DETAILS[kind]} FROM nodes WHERE kind = '{kind}' ORDER BY page"
+        for found in self._tables.batches(query, BATCH):
+            columns = found.to_pydict()
+            numbers = columns.pop("page")
+            columns["key"] = [uri and page_key(uri) for uri in columns["uri"]]
+            columns["name"] = names_of(columns["label"])
+            columns["grams"] = indexed_grams(columns["name"])
+            if "types" in columns:
+                columns["types"] = ontology.of_each(columns["types"])
+            yield Batch(numbers, columns)
 
     def anchors(self) -> Iterator[Batch]:
-        for found in self._batches("FROM anchors ORDER BY 1"):
-            yield Batch(
-                [row[0] for row in found], [[text, page_key(text), *counts] for _, text, *counts in found]
+        for found in self._tables.batches("FROM anchors ORDER BY anchor", BATCH):
+            columns = found.to_pydict()
+            yield Batch(columns.pop("anchor"), columns | {"key": list(map(page_key, columns["text"]))})
+
+    def in_order_of(self, page_ids: Ints, anchor_ids: Ints, size: int) -> Iterator[pa.RecordBatch]:
+        """Yield every page and anchor in the order of the ids that Neo4j has given them."""
+        for name, ids in (("page", page_ids), ("anchor", anchor_ids)):
+            self._tables.create(
+                f"{name}_ids", pa.table({name: np.arange(len(ids), dtype=np.int32), "id": ids})
             )
+        query = """
+            SELECT id, page AS number, * EXCLUDE (id, page, attributes) FROM nodes JOIN page_ids USING (page)
+            UNION ALL BY NAME
+            SELECT id, anchor AS number, 'anchors' AS kind, text, seen FROM anchors JOIN anchor_ids USING (anchor)
+            ORDER BY id"""
+        return self._tables.batches(query, size)
 
     def entity_uris(self) -> Iterator[tuple[int, str]]:
-        for found in self._batches("SELECT page, uri FROM pages WHERE kind = 'entities'"):
-            yield from found
-
-    def entities(self) -> ShortInts:
-        return self._columns("SELECT page FROM pages WHERE kind = 'entities' ORDER BY 1")[0]
-
-    def links(self) -> Edges:
-        return Edges(*self._columns("FROM links ORDER BY ALL"))
+        for found in self._tables.batches("SELECT page, uri FROM pages WHERE kind = 'entities'", BATCH):
+            yield from zip(*found.to_pydict().values(), strict=True)
 
     def pointers(self, role: str) -> Edges:
         return Edges(
-            *self._columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL")
+            *self._tables.columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL")
         )
 
     def anchor_links(self) -> Edges:
-        return Edges(*self._columns("SELECT anchor, entity, count FROM anchor_links ORDER BY ALL"))
+        return Edges(*self._tables.columns("SELECT anchor, entity, count FROM anchor_links ORDER BY ALL"))
 
-    def _define(self, function: Callable[[str], str]) -> None:
-        def on_column(texts: pa.Array) -> pa.Array:
-            return pa.array(map(function, texts.to_pylist()), pa.string())
 
-        self._tables.create_function(
-            function.__name__, on_column, [VARCHAR], VARCHAR, type=PythonUDFType.ARROW
-        )
-
-    def _run(self, script: str) -> None:
-        try:
-            self._tables.execute(
-                files("linkwalk_loader.building").joinpath(script).read_text(encoding="utf-8")
-            )
-        except (duckdb.IOException, duckdb.OutOfMemoryException, duckdb.TransactionException) as error:
-            cause = str(error).partition("\n")[0]
-            raise SetupError(
-                f"cannot build the graph ({cause}); free disk space under LINKWALK_HOME"
-            ) from error
-
-    def _all(self, query: str) -> list[Any]:
-        return self._tables.cursor().execute(query).fetchall()
-
-    def _batches(self, query: str) -> Iterator[list[Any]]:
-        result = self._tables.cursor().execute(query)
-        while found := result.fetchmany(BATCH):
-            yield found
-
-    def _columns(self, query: str) -> list[ShortInts]:
-        columns = self._tables.cursor().execute(query).fetchnumpy()
-        return [np.asarray(column, np.int32) for column in columns.values()]
+def names_of(labels: Sequence[str]) -> list[str]:
+    """Return the names under which pages with these labels are found."""
+    return list(map(normalise, map(without_qualifier, labels)))

@@ -10,7 +10,7 @@ WITH RECURSIVE reached(page, entity, hops) AS (
 SELECT page, min(entity) AS entity FROM reached GROUP BY page;
 CREATE TABLE entity_spelled AS SELECT spelling, entity FROM page_of JOIN entity_of USING (page);
 
-CREATE TABLE raw_links AS
+CREATE VIEW raw_links AS
 SELECT source.entity AS source, target.entity AS target
 FROM facts JOIN entity_spelled AS source ON subject = source.spelling
            JOIN entity_spelled AS target ON object = target.spelling
@@ -26,15 +26,6 @@ JOIN (
     GROUP BY label HAVING min(entity) = max(entity)
 ) AS named ON object = label
 WHERE role = 'literal';
-
--- The graph is undirected, so a pair is stored once, in a direction that the source gave.
-CREATE TABLE links AS
-SELECT min(source) AS source, CASE WHEN min(source) = low THEN high ELSE low END AS target
-FROM (
-    SELECT source, least(source, target) AS low, greatest(source, target) AS high
-    FROM (FROM raw_links UNION ALL FROM literal_links) WHERE source <> target
-)
-GROUP BY low, high;
 
 CREATE TABLE anchor_texts AS
 SELECT object AS text, entity, count(*) AS count

@@ -1,6 +1,7 @@
 """Ancestors of types, which dumps often leave out."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import cache
 
 # The part of the DBpedia ontology under the three kinds that users filter by, with schema.org's spellings.
 _CHILDREN = {
@@ -80,6 +81,11 @@ class Ontology:
         self._parents: dict[str, set[str]] = {}
         for child, parent in subclasses:
             self._parents.setdefault(child.casefold(), set()).add(parent)
+
+    def of_each(self, types: Iterable[Sequence[str] | None]) -> list[list[str] | None]:
+        """Return the types of many entities with their ancestors. Most share their types with others."""
+        with_ancestors = cache(self.with_ancestors)
+        return [with_ancestors(tuple(its)) if its else None for its in types]
 
     def with_ancestors(self, types: Iterable[str]) -> list[str]:
         found: dict[str, str] = {}

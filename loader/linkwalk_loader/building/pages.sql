@@ -8,11 +8,14 @@ FROM (
            role IN ('link', 'redirect', 'disambiguation') AS linking
     FROM facts WHERE role NOT IN ('example', 'template', 'listing', 'closed', 'restriction')
     UNION ALL
-    SELECT object, false, false, false FROM facts WHERE role IN ('link', 'redirect', 'disambiguation')
-    UNION ALL
     SELECT unnest(getvariable('known')::VARCHAR[]), false, true, false
 )
 GROUP BY spelling;
+-- Nearly every target is a subject too, and a join finds those without holding a row for each link.
+INSERT INTO spellings
+SELECT DISTINCT object, false, false, false, object
+FROM facts ANTI JOIN spellings ON object = spelling
+WHERE role IN ('link', 'redirect', 'disambiguation') AND subject NOT IN (FROM filtered_out);
 UPDATE spellings SET identity = page_identity(spelling) WHERE contains(spelling, '%');
 
 -- A page keeps the spelling that its label came with.
@@ -93,7 +96,8 @@ SELECT page, uri, label IS NOT NULL AS labelled,
             WHEN page IN (SELECT source FROM pointing) OR ends_with(identity, '_(disambiguation)') THEN 'disambiguations'
             ELSE 'entities' END AS kind,
        uri IN (FROM retired) AS related
-FROM numbered LEFT JOIN (FROM labels WHERE place = 1 AND role IN ('label', 'name')) USING (page);
+FROM numbered LEFT JOIN (FROM labels WHERE place = 1 AND role IN ('label', 'name')) USING (page)
+ORDER BY page;
 
 -- An alias becomes a redirect with no URI, numbered after the pages.
 CREATE TABLE aliases AS
@@ -103,7 +107,7 @@ FROM (
     WHERE labels.label <> pages.label OR NOT pages.labelled  -- an update may not know the page's real label
     GROUP BY 1, 2
 );
-INSERT INTO pages SELECT page, NULL, true, label, 'redirects', related FROM aliases;
+INSERT INTO pages SELECT page, NULL, true, label, 'redirects', related FROM aliases ORDER BY page;
 INSERT INTO pointers SELECT 'redirect', page, target FROM aliases;
 DELETE FROM pointers WHERE role = 'disambiguation' AND source IN (SELECT source FROM pointers WHERE role = 'redirect');
 
@@ -111,8 +115,9 @@ CREATE MACRO is_useful_type(iri) AS
     NOT regexp_matches(iri, '^http://(www\.w3\.org|www\.wikidata\.org|wikiba\.se|dbpedia\.org/class/yago|umbel\.org|www\.ontologydesignpatterns\.org)/');
 CREATE MACRO type_name(iri) AS
     CASE WHEN regexp_matches(iri, '^https?://(dbpedia\.org/ontology|schema\.org)/') THEN 'dbo:' ELSE '' END || local_name(iri);
+-- These three are sorted, so that nodes.sql can read a range of pages at a time.
 CREATE TABLE types AS
-SELECT page, list(DISTINCT name) AS types
+SELECT DISTINCT page, name
 FROM (
     SELECT subject AS spelling, type_name(object) AS name FROM facts WHERE role = 'type' AND is_useful_type(object)
     UNION ALL
@@ -121,20 +126,27 @@ FROM (
     -- To be named as a parent takes no type away.
     SELECT spelling, unnest(live_types) FROM live_classes
     WHERE spelling NOT IN (SELECT child FROM parents UNION SELECT subject FROM staged WHERE role = 'type')
-) JOIN page_of USING (spelling) GROUP BY page;
+) JOIN page_of USING (spelling) ORDER BY page;
 CREATE TABLE subclasses AS
 SELECT DISTINCT type_name(subject) AS child, type_name(object) AS parent
 FROM facts WHERE role = 'subclass' AND is_useful_type(subject) AND is_useful_type(object) AND subject NOT IN (FROM terms);
 
 CREATE TABLE abstracts AS
-SELECT page, substr(min(foreignness(language)::VARCHAR || list_position(['definition', 'abstract', 'long_abstract'], role)::VARCHAR || substr(object, 1, 500)), 3) AS abstract
-FROM facts JOIN page_of ON subject = spelling WHERE role IN ('definition', 'abstract', 'long_abstract') GROUP BY page;
+SELECT page, 10 * foreignness(language) + list_position(['definition', 'abstract', 'long_abstract'], role) AS place,
+       substr(object, 1, 500) AS abstract
+FROM facts JOIN page_of ON subject = spelling WHERE role IN ('definition', 'abstract', 'long_abstract') ORDER BY page;
 
 CREATE TABLE details AS
-SELECT page, max(try_cast(object AS DOUBLE)) FILTER (role = 'popularity' AND isfinite(try_cast(object AS DOUBLE))) AS popularity,
-       list_sort(list(DISTINCT object) FILTER (role = 'same_as' AND object <> subject))[:50] AS same_as,
-       list_sort(list(DISTINCT object) FILTER (role = 'attribute')) AS attributes
-FROM facts JOIN page_of ON subject = spelling WHERE role IN ('popularity', 'same_as', 'attribute') GROUP BY page;
+SELECT page, role, object FROM facts JOIN page_of ON subject = spelling
+WHERE role IN ('popularity', 'attribute') OR (role = 'same_as' AND object <> subject) ORDER BY page;
+
+CREATE TABLE nodes (
+    page INTEGER, kind VARCHAR, uri VARCHAR, label VARCHAR, types VARCHAR[], abstract VARCHAR, related BOOLEAN,
+    popularity DOUBLE, same_as VARCHAR[], attributes VARCHAR[]
+);
+CREATE MACRO in_range(page) AS page >= getvariable('first') AND page < getvariable('stop');
+-- The bulk importer's files use two control characters, so no text keeps them.
+CREATE MACRO plain(text) AS replace(replace(text, chr(0), ' '), chr(30), ' ');
 
 DROP TABLE spellings;
 DROP TABLE resources;

@@ -9,6 +9,7 @@ import numpy as np
 from linkwalk.runtime.arrays import Floats, Ints, ShortInts
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.cores import cores
+from linkwalk.runtime.ragged import Ragged, starts_of
 from linkwalk_loader.embedding.walks import CHUNK
 
 EPOCHS = 2
@@ -84,13 +85,18 @@ class Embedding:
     pages: ShortInts
     vectors: Floats
 
+    def of(self, pages: ShortInts) -> Ragged:
+        """Return for each page a list that has its vector, or is empty."""
+        rows = np.searchsorted(self.pages, pages)
+        present = rows < len(self.pages)
+        present[present] = self.pages[rows[present]] == pages[present]
+        return Ragged(starts_of(present), np.asarray(self.vectors[rows[present]], "<f4"))
+
     def packed(self, pages: ShortInts) -> list[bytes | None]:
-        if not len(self.pages):
-            return [None] * len(pages)
-        rows = np.minimum(np.searchsorted(self.pages, pages), len(self.pages) - 1)
-        present = self.pages[rows] == pages
-        vectors = iter(np.asarray(self.vectors[rows[present]], "<f4"))
-        return [next(vectors).tobytes() if has_one else None for has_one in present.tolist()]
+        """Return each page's vector as Neo4j keeps it."""
+        found = self.of(pages)
+        vectors = iter(found.values)
+        return [next(vectors).tobytes() if size else None for size in found.sizes.tolist()]
 
     def mean_direction(self) -> Floats:
         """Return the mean unit vector. Taking it away makes unrelated entities' cosines about zero."""

@@ -8,8 +8,9 @@ from linkwalk.files.spreadsheets import as_written
 from linkwalk.files.table import open_table
 from linkwalk.kb.corrections import ACTIONS, BLOCK, BLOCK_BRANCH, IGNORE, PIN, Rule
 from linkwalk.kb.neo4j.connection import Database, Transaction
-from linkwalk.kb.neo4j.generation import live_generation, page_key
+from linkwalk.kb.neo4j.generation import live_generation
 from linkwalk.kb.neo4j.rules import FORMAT, read_rules
+from linkwalk.kb.schema import page_key
 from linkwalk.text.names import normalise, page_identity
 from linkwalk_client import limits
 from linkwalk_client.errors import InvalidInput

@@ -1,18 +1,20 @@
 """The life of generations: who may write, which one is live, and when the others go."""
 
+import secrets
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from datetime import UTC, datetime
 
 from linkwalk.kb.neo4j.connection import REQUEST, Database
 from linkwalk.kb.neo4j.extracts import remove_stale
 from linkwalk.kb.neo4j.generation import Generation, check_kb_name, live_generation
 from linkwalk.runtime.terminal import notices
-from linkwalk_client.errors import NotFound, SetupError
+from linkwalk_client.errors import InvalidInput, NotFound, SetupError
 from linkwalk_loader.publishing.corrections import record_labels
 from linkwalk_loader.publishing.deleting import delete_pages
-from linkwalk_loader.publishing.lock import lock, tagged
+from linkwalk_loader.publishing.lock import Lock, tagged
 from linkwalk_loader.publishing.writer import INDEXES
 
 DRAIN_SECONDS = 600
@@ -29,7 +31,7 @@ class Generations:
 
     database: Database
     kb: str
-    check_lock: Callable[[], None]
+    lock: Lock
 
     def find(self, part: str) -> list[Generation]:
         return [
@@ -39,6 +41,19 @@ class Generations:
     def live(self) -> Generation:
         with self.database.transaction(write=True) as transaction:  # a follower may lag behind
             return live_generation(transaction, self.kb)
+
+    def new(self) -> Generation:
+        now = datetime.now(UTC)
+        return Generation(self.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat())
+
+    def check_size(self, entities: int) -> None:
+        """Refuse a generation that has under half of the live one's entities."""
+        for live in self.find("live"):
+            if 2 * entities < live.entities:
+                raise InvalidInput(
+                    f"this import would shrink {live.kb!r} from {live.entities:,} to {entities:,} entities; "
+                    "pass --force if that is meant, --update to add to it, or --kb for another knowledge base"
+                )
 
     def save(self, generation: Generation) -> None:
         self.database.rows("load/save_generation", properties=asdict(generation))
@@ -50,8 +65,17 @@ class Generations:
         self.save(settled)
         return settled
 
+    def check_whole(self, generation: Generation) -> None:
+        counts = [
+            self.database.rows(f"load/count_{what}", generation.id)[0][0] for what in ("pages", "links")
+        ]
+        if counts != [generation.pages, generation.links]:
+            raise SetupError(
+                f"generation {generation.id} is not whole in Neo4j, so it was not made live; import again"
+            )
+
     def switch(self, generation: Generation) -> None:
-        self.check_lock()
+        self.lock.check()
         if not self.database.rows("load/switch", generation=generation.id):
             raise SetupError(f"generation {generation.id} was deleted before it went live; import again")
 
@@ -100,8 +124,8 @@ class Generations:
 @contextmanager
 def locked(database: Database, kb: str) -> Iterator[Generations]:
     check_kb_name(kb)
-    with lock(database, kb) as check_lock:
-        generations = Generations(database, kb, check_lock)
+    with Lock(database, kb) as lock:
+        generations = Generations(database, kb, lock)
         for generation, _ in list_generations(database):
             if generation.kb == kb:
                 generation.check_readable()

@@ -7,7 +7,9 @@ import random
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
+from typing import Any, Self
 
 from neo4j.exceptions import DriverError, Neo4jError
 
@@ -18,8 +20,34 @@ ATTEMPTS = 8
 PING_SECONDS = 30.0  # firewalls and load balancers drop a connection that idles for minutes
 
 
+class Lock:
+    """Holds the lock on a knowledge base for the length of a `with` block."""
+
+    def __init__(self, database: Database, kb: str) -> None:
+        self._take = partial(_held, database, kb)
+        self._stack = ExitStack()
+
+    def __enter__(self) -> Self:
+        self._ping = self._stack.enter_context(self._take())
+        return self
+
+    def __exit__(self, *failure: Any) -> None:
+        self._stack.__exit__(*failure)
+
+    def check(self) -> None:
+        """Fail if the lock has gone with its connection."""
+        self._ping()
+
+    @contextmanager
+    def released(self) -> Iterator[None]:
+        """Let go of the lock while the server restarts, and take it again."""
+        self._stack.close()
+        yield
+        self.__enter__()
+
+
 @contextmanager
-def lock(database: Database, kb: str) -> Iterator[Callable[[], None]]:
+def _held(database: Database, kb: str) -> Iterator[Callable[[], None]]:
     """Take the lock, and yield a function that fails if it has gone with its connection.
 
     Two loaders that arrive together see each other, step back, and try again after a random pause.

@@ -9,11 +9,12 @@ import pyarrow as pa
 from pyoxigraph import Quad, RdfFormat, parse
 
 from linkwalk_client.errors import InvalidInput
+from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import BATCH
 from linkwalk_loader.sources.files import Unpacked
 from linkwalk_loader.sources.ntriples import Block, blocks, read_block
 from linkwalk_loader.sources.predicates import facts_of
-from linkwalk_loader.sources.reading import Piece, Reading
+from linkwalk_loader.sources.reading import Piece, Reading, Work
 from linkwalk_loader.sources.safe_xml import SafeXml
 from linkwalk_loader.sources.triples import BASE, cause_of, triples_of
 from linkwalk_loader.sources.turtle import read_turtle
@@ -22,10 +23,10 @@ from linkwalk_loader.sources.turtle import read_turtle
 def read_lines(content: Unpacked, reading: Reading) -> Iterator[Piece]:
     """Read N-Triples or N-Quads, and raise IsTurtle if the file turns out to be Turtle."""
 
-    def read(block: Block) -> pa.Table:
-        return facts_of(read_block(block, reading.report), reading.report, reading.language)
+    def read(block: Block, report: Report) -> pa.Table:
+        return facts_of(read_block(block, report), report, reading.language)
 
-    return (partial(read, block) for block in blocks(content))
+    return (Work(partial(read, block)) for block in blocks(content))
 
 
 def read_statements(content: Unpacked, reading: Reading) -> Iterator[Piece]:

@@ -1,28 +1,22 @@
-"""Turns source files into Parquet shards of facts, on every core."""
+"""Turns source files into Parquet shards of facts, and keeps what an unfinished import had read of them."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+import shutil
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.compute as pc
-import pyarrow.parquet as pq
-
-from linkwalk.runtime.cores import cores
-from linkwalk.runtime.parallel import in_parallel
+from linkwalk.runtime.terminal import notices, printable
 from linkwalk_client.errors import InvalidInput
-from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import Fact, Role, tables_of
-from linkwalk_loader.sources.files import unpack
+from linkwalk_loader import estimate
+from linkwalk_loader.sources.facts import Fact, tables_of
 from linkwalk_loader.sources.formats import reader_of
 from linkwalk_loader.sources.imports import imported_file
 from linkwalk_loader.sources.ntriples import IsTurtle
 from linkwalk_loader.sources.rdf import read_statements
-from linkwalk_loader.sources.reading import Piece, Reader, Reading
+from linkwalk_loader.sources.reading import Reading
+from linkwalk_loader.sources.shards import Shards, written
 
-MAX_THREADS = 8  # each holds a block and its columns, about 150 MB
-SHARD_FACTS = 100_000
-SHARD_BYTES = 32 * 2**20
+SAMPLE_BYTES = 200 * 2**20  # of a file, after which its shards so far tell what the rest will take
 
 
 def stage(
@@ -30,88 +24,66 @@ def stage(
     streams: Sequence[Iterable[Fact]],
     reading: Reading,
     advance: Callable[[float], None],
+    *,
+    force: bool = False,
 ) -> int:
-    """Write the facts into the scratch folder, and count them. `advance` gets shares of the whole."""
-    total, count, report = sum(path.stat().st_size for path in files) or 1, 0, reading.report
+    """Write the facts into the scratch folder, and count them. `advance` gets shares of the whole.
+
+    Without `force`, a file whose facts will not fit on the disk is refused once a part of it has shown that.
+    """
+    total, report = sum(path.stat().st_size for path in files) or 1, reading.report
     reading = replace(reading, has_others=len(files) > 1)
-    waiting = [(path, reader_of(path)) for path in files]
-    for number, (path, reader) in enumerate(waiting):  # it grows by what each file imports
-        shards = _Shards(path, reading.scratch / str(number), lambda size: advance(size / total))
+    waiting = [(Shards(path, reading), reader_of(path)) for path in files]
+    _keep_only([shards.stem for shards, _ in waiting], reading.scratch)
+    for shards, reader in waiting:  # it grows by what each file imports
+        path, progress = shards.source, _Progress(shards, lambda size: advance(size / total), force)
+        if shards.checkpoint.facts:
+            notices.print(printable(f"Reusing what an import that did not finish had read of {path.name}"))
         try:
-            count += shards.write(reader, reading)
+            shards.write(reader, progress.reach)
         except IsTurtle:
-            count += shards.write(read_statements, reading)
-        for iri in dict.fromkeys(shards.imports):
+            shards.forget()
+            shards.write(read_statements, progress.reach)
+        progress.reach(path.stat().st_size)
+        report.include(shards.checkpoint.report)
+        for iri in dict.fromkeys(shards.checkpoint.report.imports):
             if not (found := imported_file(iri, path)):
                 report.warnings.append(
                     f"{path.name} imports {iri[:200]}, which is not beside it and was not read"
                 )
-            elif not any(found.samefile(listed) for listed, _ in waiting):
+            elif not any(found.samefile(listed.source) for listed, _ in waiting):
                 report.notes.append(f"Also read {found}, which {path.name} imports")
-                waiting.append((found, reader_of(found)))
-    for number, facts in enumerate(streams, len(waiting)):
-        count += sum(_written(tables_of(facts), reading.scratch / str(number)))
+                waiting.append((Shards(found, reading), reader_of(found)))
+    count = sum(shards.checkpoint.facts for shards, _ in waiting)
+    for number, facts in enumerate(streams):
+        count += sum(
+            len(shard.facts) for shard in written(tables_of(facts), reading.scratch / f"stream{number}")
+        )
     if not count:
         first = f" (the first broken line is {report.broken[0]})" if report.broken else ""
         raise InvalidInput(f"the source holds no usable triple or row{first}; nothing was changed")
     return count
 
 
-@dataclass
-class _Shards:
-    """The Parquet files of one source file. Writing them again replaces an attempt that was given up."""
+def _keep_only(stems: Sequence[Path], scratch: Path) -> None:
+    """Delete all that an earlier import left, but for the shards of these sources."""
+    for path in list(scratch.iterdir()):
+        if path.is_dir():
+            shutil.rmtree(path)
+        elif scratch / path.name.partition("-")[0] not in stems:
+            path.unlink()
 
-    source: Path
-    stem: Path
+
+@dataclass
+class _Progress:
+    shards: Shards
     advance: Callable[[int], None]
-    imports: Sequence[str] = ()
+    is_forced: bool
     _done: int = 0
 
-    def write(self, read: Reader, reading: Reading) -> int:
-        for shard in self.stem.parent.glob(f"{self.stem.name}-*"):
-            shard.unlink()
-        own, count = replace(reading, report=Report()), 0
-        with unpack(self.source) as content:
-            for written in _written(read(content, own), self.stem):
-                count += written
-                self._reach(content.position())
-        self._reach(self.source.stat().st_size)
-        reading.report.include(own.report)
-        self.imports = own.report.imports
-        return count
-
-    def _reach(self, position: int) -> None:
+    def reach(self, position: int) -> None:
         self.advance(max(position - self._done, 0))
+        if self._done // SAMPLE_BYTES < position // SAMPLE_BYTES and not self.is_forced:
+            share = min(position / self.shards.source.stat().st_size, 1)
+            estimate.check([estimate.reading_need(self.shards.size(), share, self.shards.stem.parent)])
         self._done = max(position, self._done)
-
-
-def _written(pieces: Iterable[Piece], stem: Path) -> Iterator[int]:
-    """Running text gets files of its own, since it is large and is read only once."""
-
-    def write(numbered: tuple[int, Piece]) -> int:
-        number, piece = numbered
-        facts = piece() if callable(piece) else piece
-        if pc.any(is_text := pc.equal(facts["role"], Role.TEXT)).as_py():
-            pq.write_table(facts.filter(is_text), f"{stem}-{number}.text")
-            facts = facts.filter(pc.invert(is_text))
-        pq.write_table(facts, f"{stem}-{number}.parquet", use_dictionary=["role", "language"])
-        return len(facts)
-
-    return in_parallel(write, enumerate(_gathered(pieces)), min(cores(), MAX_THREADS))
-
-
-def _gathered(pieces: Iterable[Piece]) -> Iterator[Piece]:
-    """Small tables are joined, since each piece becomes a file."""
-    waiting: list[pa.Table] = []
-    facts = size = 0
-    for piece in pieces:
-        if callable(piece):
-            yield piece
-            continue
-        waiting.append(piece)
-        facts, size = facts + len(piece) + 1, size + piece.nbytes
-        if facts >= SHARD_FACTS or size >= SHARD_BYTES:
-            yield pa.concat_tables(waiting)
-            waiting, facts, size = [], 0, 0
-    if waiting:
-        yield pa.concat_tables(waiting)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from zlib import crc32
 
 import pyarrow as pa
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
@@ -40,7 +41,7 @@ def triple_of(quad: Quad, report: Report, path: Path) -> Triple | None:
 
 def _name(node: NamedNode | BlankNode, path: Path) -> str:
     """Return a node's IRI. The id of a blank one holds in one file alone."""
-    return node.value if isinstance(node, NamedNode) else f"_:{hash(path)}{node}"
+    return node.value if isinstance(node, NamedNode) else f"_:{crc32(bytes(path))}{node}"
 
 
 def triples_of(quads: Iterable[Quad], report: Report, path: Path) -> pa.Table:

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
@@ -11,65 +12,58 @@ import pyarrow as pa
 from pydantic_core import from_json
 
 from linkwalk_client.errors import InvalidInput
+from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import FACTS, Fact, Role, table
 from linkwalk_loader.sources.files import Unpacked
-from linkwalk_loader.sources.processes import RECORD_BYTES, chunks, in_processes
-from linkwalk_loader.sources.reading import Piece, Reading
+from linkwalk_loader.sources.processes import RECORD_BYTES, chunks
+from linkwalk_loader.sources.reading import Piece, Reading, Work
 from linkwalk_loader.sources.wiki_languages import label_tags, site_of, wikipedia_of
 from linkwalk_loader.sources.wikidata_triples import ENTITY
 
-_ROLES = {"P31": Role.INSTANCE, "P279": Role.BROADER}
+_SUBCLASS_OF = "P279"
+_ROLES = {"P31": Role.INSTANCE, _SUBCLASS_OF: Role.BROADER}
 _ONE_A_LINE = re.compile(rb'\s*(\[\s*\n)?\{ ?"(?!entities)')
 
-Parsed = tuple[pa.Table, Counter[str], list[tuple[int, str]], int]  # facts, skips, broken lines, and lines
+_FactsOf = Callable[[dict[str, Any], Counter[str]], Iterator[Fact]]
 
 
 def read_wikidata(content: Unpacked, reading: Reading) -> Iterator[Piece]:
     head, line = content.read(2**12), 1
-    if _ONE_A_LINE.match(head):
-        parsed = in_processes(partial(_parse_lines, reading.language), chunks(content, b"\n", head))
-    else:
-        parsed = iter([_parse_whole(reading.language, head + content.read(RECORD_BYTES), content)])
-    for facts, skipped, broken, lines in parsed:
-        for reason, count in skipped.items():
-            reading.report.skip(reason, count)
-        for number, cause in broken:
-            reading.report.broken_line(content.path, line + number, cause)
-        line += lines
-        yield facts
+    facts_of = partial(_facts, language=reading.language, with_article=reading.with_article)
+    if not _ONE_A_LINE.match(head):
+        yield _parse_whole(facts_of, head + content.read(RECORD_BYTES), content.path, reading.report)
+        return
+    for chunk in chunks(content, b"\n", head):
+        yield Work(partial(_parse_lines, facts_of, chunk, content.path, line), in_python=True)
+        line += chunk.count(b"\n")
 
 
-def _parse_lines(language: str, chunk: bytes) -> Parsed:
+def _parse_lines(facts_of: _FactsOf, chunk: bytes, path: Path, first_line: int, report: Report) -> pa.Table:
     facts: list[Fact] = []
-    skipped, broken = Counter[str](), []
-    for number, line in enumerate(chunk.split(b"\n")):
+    for number, line in enumerate(chunk.split(b"\n"), first_line):
         if entity := line.strip(b"[], \t\r"):
             try:
-                facts += list(_facts(from_json(entity), language, skipped))
+                facts += list(facts_of(from_json(entity), report.skipped))
             except (ValueError, KeyError, TypeError, AttributeError) as error:
-                broken.append((number, f"not a Wikidata entity ({error})"[:120]))
-    return table(facts, FACTS), skipped, broken, chunk.count(b"\n")
+                report.broken_line(path, number, f"not a Wikidata entity ({error})"[:120])
+    return table(facts, FACTS)
 
 
-def _parse_whole(language: str, text: bytes, content: Unpacked) -> Parsed:
-    skipped = Counter[str]()
+def _parse_whole(facts_of: _FactsOf, text: bytes, path: Path, report: Report) -> pa.Table:
     try:
         whole = from_json(text)
         entities = whole if isinstance(whole, list) else whole.get("entities", {"": whole}).values()
-        return (
-            table([fact for one in entities for fact in _facts(one, language, skipped)], FACTS),
-            skipped,
-            [],
-            0,
-        )
+        return table([fact for one in entities for fact in facts_of(one, report.skipped)], FACTS)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(
-            f"{content.path}: not Wikidata's JSON ({error}); a file of over 64 MB needs an entity on each line"
+            f"{path}: not Wikidata's JSON ({error}); a file of over 64 MB needs an entity on each line"
         ) from error
 
 
-def _facts(entity: dict[str, Any], language: str, skipped: Counter[str]) -> Iterator[Fact]:
-    """An empty part is a list in some dumps, and missing in others."""
+def _facts(
+    entity: dict[str, Any], skipped: Counter[str], language: str, with_article: bool
+) -> Iterator[Fact]:
+    """Yield an entity's facts. An empty part is a list in some dumps, and missing in others."""
     if entity["type"] != "item":
         skipped["Wikidata's properties and lexemes"] += 1
         return
@@ -77,7 +71,12 @@ def _facts(entity: dict[str, Any], language: str, skipped: Counter[str]) -> Iter
     labels, aliases, descriptions, claims, sitelinks = (
         entity.get(part) or {} for part in ("labels", "aliases", "descriptions", "claims", "sitelinks")
     )
-    yield Role.TYPE, item, "http://wikiba.se/ontology#Item", None
+    if with_article and site_of(language) not in sitelinks:
+        # It will be left out, and may still be a class that names a kept item's type.
+        aliases = descriptions = sitelinks = {}
+        claims = {name: claims[name] for name in claims.keys() & {_SUBCLASS_OF}}
+    else:
+        yield Role.TYPE, item, "http://wikiba.se/ontology#Item", None
     for tag in label_tags(language):
         yield from ((Role.ALIAS, item, alias["value"], tag) for alias in aliases.get(tag, ()))
         for role, texts in ((Role.LABEL, labels), (Role.ABSTRACT, descriptions)):

@@ -14,14 +14,18 @@ import pyarrow as pa
 from lxml import etree
 
 from linkwalk_client.errors import InvalidInput
+from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import FACTS, Fact, Role, table
 from linkwalk_loader.sources.files import Unpacked
-from linkwalk_loader.sources.processes import chunks, in_processes
-from linkwalk_loader.sources.reading import Piece, Reading
-from linkwalk_loader.sources.wikitext import Wiki, article_facts, marks_listings, template_name
+from linkwalk_loader.sources.markup import template_name
+from linkwalk_loader.sources.processes import chunks
+from linkwalk_loader.sources.reading import Piece, Reading, Work
+from linkwalk_loader.sources.wiki import Wiki
+from linkwalk_loader.sources.wikitext import article_facts, marks_listings
 
 HEAD_BYTES = 2**16
 ENGLISH_MEGABYTES = 100_000  # about what the English articles unpack to
+TELLING_BYTES = 20 * 10**6  # less says little of the speed
 ARTICLES, TEMPLATES = "0", "10"
 _TITLE = re.compile(rb"<title>([^<]*)")
 
@@ -30,15 +34,11 @@ def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
     started, head, size = time.monotonic(), content.read(HEAD_BYTES), 0
     wiki = wiki_of(head)
     reading.report.language = wiki.language
-    yield table([(Role.CLOSED, wiki.home, "", "")], FACTS)
-    pieces = _whole_titles(content.path, chunks(content, b"</page>", head))
-    for facts, skipped, failed, read in in_processes(partial(_parse, wiki), pieces):
-        for reason, count in skipped.items():
-            reading.report.skip(reason, count)
-        for title, cause in failed:
-            reading.report.broken_page(content.path, title, cause)
-        size += read
-        yield facts
+    for chunk in _whole_titles(content.path, chunks(content, b"</page>", head)):
+        size += len(chunk)
+        yield Work(partial(_parse, wiki, chunk, content.path), in_python=True)
+    if reading.is_resumed or size < TELLING_BYTES:
+        return
     speed = size / 1e6 / (time.monotonic() - started)
     hours = ENGLISH_MEGABYTES / max(speed, 1e-3) / 3600
     reading.report.notes.append(
@@ -90,34 +90,18 @@ def _age(page: bytes) -> str:
     return f"{stamp[1].decode() if stamp else ''} {int(number[1]) if number else 0:012}"
 
 
-def _parse(wiki: Wiki, chunk: bytes) -> tuple[pa.Table, Counter[str], list[tuple[str, str]], int]:
-    """Return the facts of a chunk, what was skipped, the pages that failed with the causes, and the bytes read."""
-    skipped, failed = Counter[str](), []
-    facts: list[Fact] = []
+def _parse(wiki: Wiki, chunk: bytes, path: Path, report: Report) -> pa.Table:
+    facts: list[Fact] = [(Role.CLOSED, wiki.home, "", "")]
     parser = etree.XMLParser(huge_tree=True, resolve_entities=False)
     for title, repeats in groupby(_split(chunk), _title_of):
         *older, page = sorted(repeats, key=_age)
-        skipped["older revisions of a page"] += len(older)
+        report.skip("older revisions of a page", len(older))
         try:
-            facts += [
-                _encodable(fact) for fact in _facts(wiki, etree.fromstring(page, parser), _age(page), skipped)
-            ]
+            facts += list(_facts(wiki, etree.fromstring(page, parser), _age(page), report.skipped))
         except Exception as error:  # no one page is worth the hours that the others took
-            failed.append(
-                (unescape(title.decode(errors="replace")), str(error)[:100] or type(error).__name__)
-            )
-    return table(facts, FACTS), skipped, failed, len(chunk)
-
-
-def _encodable(fact: Fact) -> Fact:
-    """Join the halves of a character that a page gives as two references, such as "&#55357;&#56832;"."""
-    role, subject, value, language = fact
-    if subject.isascii() and value.isascii():
-        return fact
-    subject, value = (
-        text.encode("utf-16", "surrogatepass").decode("utf-16", "replace") for text in (subject, value)
-    )
-    return role, subject, value, language
+            cause = str(error)[:100] or type(error).__name__
+            report.broken_page(path, unescape(title.decode(errors="replace")), cause)
+    return table(facts, FACTS)
 
 
 def _facts(wiki: Wiki, page: Any, age: str, skipped: Counter[str]) -> Iterator[Fact]:

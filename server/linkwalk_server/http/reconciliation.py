@@ -97,10 +97,9 @@ def preview(call: Call) -> Response:
 
 
 def _manifest(call: Call) -> dict[str, Any]:
-    """OpenRefine asks for this first, so the index of names is begun here. It exports `view.url`: no token there."""
+    """Return the service's manifest. OpenRefine exports `view.url`, so that has no token."""
 
     def look(request: Request) -> tuple[Description, bool]:
-        request.linker.name_indexes.prepare(request.kb)
         (first,) = request.kb.entities.described(np.zeros(1, np.int64))
         return request.describe(), first.uri.startswith(("http://", "https://"))
 

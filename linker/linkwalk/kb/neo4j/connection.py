@@ -9,7 +9,7 @@ from typing import Any, Self
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
 
-from linkwalk.kb.neo4j.queries import cypher
+from linkwalk.kb.neo4j.queries import Query, cypher
 from linkwalk_client.errors import DeadlineExceeded, LinkwalkError, SetupError, Unavailable
 
 # A request keeps one transaction open under this tag. The loader waits for those before it deletes.
@@ -43,7 +43,7 @@ class Neo4jSettings:
 class Transaction:
     _driver_transaction: neo4j.Transaction
 
-    def rows(self, query: str, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
+    def rows(self, query: Query, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
         return self._driver_transaction.run(cypher(query, generation), parameters).values()
 
     def roll_back(self) -> None:
@@ -85,16 +85,28 @@ class Database:
     def close(self) -> None:
         self._driver.close()
 
-    def rows(self, query: str, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
+    def reconnect(self) -> None:
+        """Drop the pooled connections, which a restart of the server has broken."""
+        self.close()
+        self._drivers[os.getpid()] = self._connect()
+
+    def rows(self, query: Query, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
         """Run a query in a transaction of its own."""
         with self._session(neo4j.WRITE_ACCESS) as session:
             return session.run(cypher(query, generation), parameters).values()
 
     def stream(
-        self, query: str, generation: str | None = None, /, fetch: int = 10_000, **parameters: Any
+        self,
+        query: Query,
+        generation: str | None = None,
+        /,
+        fetch: int = 10_000,
+        *,
+        write: bool = False,
+        **parameters: Any,
     ) -> Iterator[neo4j.Record]:
-        """Read a result too large to hold, `fetch` rows at a time."""
-        with self._session(neo4j.READ_ACCESS, fetch_size=fetch) as session:
+        """Read a result too large to hold, `fetch` rows at a time. With `write`, a cluster's leader answers."""
+        with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS, fetch_size=fetch) as session:
             yield from session.run(cypher(query, generation), parameters)
 
     @contextmanager

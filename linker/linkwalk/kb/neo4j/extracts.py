@@ -8,7 +8,7 @@ import os
 import shutil
 import tempfile
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
 from dataclasses import dataclass
 from functools import cache
@@ -21,11 +21,11 @@ from filelock import FileLock
 
 from linkwalk.kb.columns import Layer
 from linkwalk.kb.holdings import HOLDS
-from linkwalk.kb.indexing import Batch, learned_facts, write_base, write_patch
+from linkwalk.kb.indexing import learned_facts, write_base, write_patch
 from linkwalk.kb.mapped.layers import FileWriter, open_layer
 from linkwalk.kb.neo4j.connection import REQUEST, Database, Transaction
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.rows import Rows, page_row
+from linkwalk.kb.rows import Batch, Rows, page_row
 from linkwalk.kb.schema import Entities, Pages
 from linkwalk.runtime.arrays import Ints
 from linkwalk.runtime.home import home, private_folder
@@ -33,7 +33,7 @@ from linkwalk.runtime.parallel import in_background, in_parallel
 from linkwalk.text.language import language_of
 from linkwalk_client.errors import SetupError, Unavailable
 
-FORMAT = 3  # part of the folder's name, so another version's extract is never opened
+FORMAT = 4  # part of the folder's name, so another version's extract is never opened
 NODES = 20_000  # in one query
 PATCH_NODES = 200_000  # past this many changed nodes, or this share of all, the extract is read anew
 PATCH_SHARE = 0.02
@@ -118,18 +118,26 @@ class _History(NamedTuple):
 
 
 def extract_of(
-    database: Database, generation: Generation, advance: Callable[[int], None] | None = None
+    database: Database,
+    generation: Generation,
+    advance: Callable[[int], None] | None = None,
+    batches: Iterable[Batch] | None = None,
 ) -> Extract:
-    """Open the extract of the generation's latest revision, reading from Neo4j whatever the disk lacks."""
+    """Open the extract of the generation's latest revision, reading from Neo4j whatever the disk lacks.
+
+    A loader that still holds every node gives them as `batches`, in the order of their ids.
+    """
     folder = _folder(database, generation)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"), database.transaction(tag=REQUEST) as transaction:
             remove_stale(database)
             history = _History.read(transaction, generation.id)
-            return _patched(database, transaction, history, folder) or _rebuilt(
-                database, transaction, history.now, folder, advance
-            )
+            if found := _patched(database, transaction, history, folder):
+                return found
+            now = history.now
+            batches = batches or read_nodes(database, now, _all_nodes(database, now), advance)
+            return _rebuilt(transaction, now, folder, batches)
     except OSError as error:
         raise SetupError(
             f"cannot keep an extract in {folder} ({error}); check LINKWALK_HOME and its disk"
@@ -160,32 +168,27 @@ def _patched(database: Database, transaction: Transaction, history: _History, fo
             or len(changed) > min(PATCH_NODES, PATCH_SHARE * now.pages)
         ):
             return None
-        batches = _read(database, now, changed, None)
+        batches = read_nodes(database, now, changed)
         patch = _replace(
             folder / "patch",
             transaction,
             now,
-            lambda to: write_patch(to, _rows(now), batches, changed, HOLDS[about["holds"]], Entities(layer)),
+            lambda to: write_patch(
+                to, rows_of(now), batches, changed, HOLDS[about["holds"]], Entities(layer)
+            ),
         )
     return Extract.of(layer, about, patch[0], _scope_of(patch[1]), now.language)
 
 
-def _rebuilt(
-    database: Database,
-    transaction: Transaction,
-    now: Generation,
-    folder: Path,
-    advance: Callable[[int], None] | None,
-) -> Extract:
+def _rebuilt(transaction: Transaction, now: Generation, folder: Path, batches: Iterable[Batch]) -> Extract:
     shutil.rmtree(folder / "patch", ignore_errors=True)
-    batches = _read(database, now, _all_nodes(database, now), advance)
     layer, about = _replace(
-        folder / "base", transaction, now, lambda to: write_base(to, _rows(now), batches, now.holds)
+        folder / "base", transaction, now, lambda to: write_base(to, rows_of(now), batches, now.holds)
     )
     return Extract.of(layer, about, None, _scope_of(about), now.language)
 
 
-def _rows(generation: Generation) -> Rows:
+def rows_of(generation: Generation) -> Rows:
     language = language_of(generation.language)
     return Rows(language, generation.dimensions, generation.encoder_dimensions, generation.encoded_names)
 
@@ -244,9 +247,11 @@ def _all_nodes(database: Database, generation: Generation) -> Ints:
     return np.sort(np.concatenate([np.zeros(0, np.int64), *parts]))
 
 
-def _read(
-    database: Database, generation: Generation, nodes: Ints, advance: Callable[[int], None] | None
+def read_nodes(
+    database: Database, generation: Generation, nodes: Ints, advance: Callable[[int], None] | None = None
 ) -> Iterator[Batch]:
+    """Read from Neo4j what an extract holds of some nodes."""
+
     def read(start: int) -> Batch:
         ids = nodes[start : start + NODES].tolist()
         with database.transaction(tag=REQUEST) as transaction:
@@ -256,7 +261,7 @@ def _read(
             )
         if advance:
             advance(len(ids))
-        return list(starmap(page_row, pages)), entities
+        return rows_of(generation).batch(list(starmap(page_row, pages)), entities)
 
     return in_parallel(read, range(0, len(nodes), NODES), 2)
 

@@ -1,6 +1,5 @@
 """A generation is one whole import. A knowledge base is a name that points at one."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -9,7 +8,7 @@ from typing import Any, Self
 
 from linkwalk.kb.neo4j.connection import Transaction
 from linkwalk.text.encoder_files import EncoderSpec
-from linkwalk.text.names import NORMALISATION, page_identity
+from linkwalk.text.names import NORMALISATION
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError
 
 FORMAT = 1
@@ -134,8 +133,3 @@ def live_generation(
             known.clear()
         known[stamp] = generation
     return generation
-
-
-def page_key(uri: str) -> int:
-    """Return the indexed `key` of a page: 64 bits of its identity, far smaller to index than a URI."""
-    return int.from_bytes(hashlib.blake2b(page_identity(uri).encode(), digest_size=8).digest(), signed=True)

@@ -15,10 +15,10 @@ from linkwalk.kb.corrections import Corrections
 from linkwalk.kb.neo4j import lucene
 from linkwalk.kb.neo4j.connection import REQUEST, Transaction
 from linkwalk.kb.neo4j.extracts import Extract
-from linkwalk.kb.neo4j.generation import Generation, page_key
+from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.rules import read_rules
 from linkwalk.kb.neo4j.stored_model import read_model
-from linkwalk.kb.schema import SEPARATOR, Entities, Pages
+from linkwalk.kb.schema import SEPARATOR, Entities, Pages, page_key
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Floats, Ints
 from linkwalk.runtime.clock import Deadline

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.kb.schema import node_keys
 from linkwalk.linking.candidates.candidates import own_pages
 from linkwalk.linking.spans.groups import MentionGroup
 from linkwalk.runtime.arrays import Flags, Ints
@@ -47,6 +46,6 @@ def _places(owners: Ints) -> Ints:
 
 def _are_linked(kb: KnowledgeBase, rows: Ints, others: Ints) -> Flags:
     links = kb.entities.links(others)
-    keys = np.sort(node_keys(kb.entities.id(others[(links > 0) & (links <= HUB)]))).astype(np.int64)
+    keys = np.sort(kb.entities.link_key(others[(links > 0) & (links <= HUB)])).astype(np.int64)
     neighbours = kb.entities.neighbours(rows)
     return np.asarray(neighbours.totals(among(neighbours.values.astype(np.int64), keys)) > 0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.kb.schema import Adjacency, Entities, node_keys
+from linkwalk.kb.schema import Adjacency, Entities
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import borrowing, inlined, kernel, part
 from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
@@ -70,7 +70,7 @@ def relate(entities: Entities, rows: Ints, groups: Ints, words: Ragged, offsets:
     Each group has its `words` and its sorted `offsets` in the text. Two that share a word are not compared, since
     "Boston College" says nothing new about "Boston".
     """
-    keys = node_keys(entities.id(rows)).astype(np.int64)
+    keys = entities.link_key(rows).astype(np.int64)
     lists = words.starts, words.values, offsets.starts, offsets.values
     return Relations(*_relate(graph_of(entities), rows, keys, groups, *lists))
 

@@ -88,13 +88,11 @@ class NameLists:
         rivals = np.append(namesakes[namesakes >= 0], bearers)
         rivals = np.array(self._in_order(rivals[kb.entities.links(rivals) > 2]), np.int64)
         rows = np.union1d(own, np.array(some(rivals.tolist(), 2 * len(own), random), np.int64))
-        near = kb.entities.rows_of(kb.entities.targets(rows).values)
-        rows = np.union1d(rows, np.array(some(self._in_order(near[near >= 0]), len(rows), random), np.int64))
+        near = kb.entities.by_link_key(kb.entities.targets(rows).values.astype(np.int64), 1)[1]
+        rows = np.union1d(rows, np.array(some(self._in_order(near), len(rows), random), np.int64))
         rows = np.array(self._in_order(rows), np.int64)
         entities = kb.entities.described(rows)
-        uris = dict(
-            zip(schema.node_keys(kb.entities.id(rows)).tolist(), (one.uri for one in entities), strict=True)
-        )
+        uris = dict(zip(kb.entities.link_key(rows).tolist(), (one.uri for one in entities), strict=True))
         neighbours = kb.entities.neighbours(rows)
         inside = np.isin(neighbours.values, list(uris))
         ends = zip(neighbours.owners[inside].tolist(), neighbours.values[inside].tolist(), strict=True)

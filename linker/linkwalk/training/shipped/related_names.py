@@ -29,12 +29,12 @@ def with_related_names(
     known = entities.all_rows()
     known = known[(entities.links(known) >= WELL_KNOWN) & (entities.marks(known) & schema.LOWER_CASE == 0)]
     known = known[np.argsort(entities.uri(known))]
-    people = known[_are_people(kb, known)]
+    people = known[are_people(kb, known)]
     surnames = [without_qualifier(label).split()[-1].lower() for label in entities.label(people)]
     is_word = name_share(usage(kb, kb.about.language.read(surnames).name_keys)) < 0.5
     ordinary = people[is_word | np.array([name in CALENDAR | FUNCTION_WORDS for name in surnames], np.bool_)]
     frames = [one for one in sentences if 1 < len(one.uris) < 5 and len(one.document.text) < LONGEST]
-    by_key = dict(zip(schema.node_keys(entities.id(known)).tolist(), known.tolist(), strict=True))
+    by_key = dict(zip(entities.link_key(known).tolist(), known.tolist(), strict=True))
 
     def neighbour(row: int) -> int:
         near = sorted(
@@ -54,10 +54,10 @@ def with_related_names(
 
 def _filled(kb: KnowledgeBase, frame: Gold, rows: Ints, random: Random) -> Gold:
     offered = list(
-        zip(_are_people(kb, rows).tolist(), kb.entities.described(rows, details=False), strict=True)
+        zip(are_people(kb, rows).tolist(), kb.entities.described(rows, details=False), strict=True)
     )
     old = kb.entities_at([its[0] if its else "" for its in frame.uris]).clip(0)
-    places = list(enumerate(_are_people(kb, old).tolist()))
+    places = list(enumerate(are_people(kb, old).tolist()))
     random.shuffle(places)
     for place, is_person in sorted(places, key=lambda one: one[1] != offered[0][0]):
         _, entity = offered.pop(next((n for n, one in enumerate(offered) if one[0] == is_person), 0))
@@ -66,7 +66,8 @@ def _filled(kb: KnowledgeBase, frame: Gold, rows: Ints, random: Random) -> Gold:
     return frame
 
 
-def _are_people(kb: KnowledgeBase, rows: Ints) -> Flags:
+def are_people(kb: KnowledgeBase, rows: Ints) -> Flags:
+    """Return whether the graph or the given name says that each entity is a person."""
     by_name = [" " in label and bool(title_for(label.split()[0])) for label in kb.entities.label(rows)]
     return np.asarray(
         (kb.entities.marks(rows) & (schema.PERSON | schema.BIOGRAPHY) > 0) | np.array(by_name, np.bool_)

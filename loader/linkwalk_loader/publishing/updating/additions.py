@@ -4,24 +4,12 @@ from typing import Any
 
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk_client.errors import InvalidInput
-from linkwalk_loader.building.graph import KINDS, Edges, Graph, LiveClass
+from linkwalk_loader.building.edges import Edges
+from linkwalk_loader.building.graph import KINDS, Graph, LiveClass
 from linkwalk_loader.building.ontology import Ontology
+from linkwalk_loader.publishing.nodes import create_nodes
 from linkwalk_loader.publishing.updating.edit import Edit
 from linkwalk_loader.publishing.updating.newcomers import settle_in
-
-_PROPERTIES = (
-    "uri",
-    "label",
-    "key",
-    "name",
-    "grams",
-    "types",
-    "abstract",
-    "related",
-    "popularity",
-    "same_as",
-    "attributes",
-)
 
 
 def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
@@ -43,12 +31,12 @@ def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
     ]
 
 
-def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
+def add(edit: Edit, graph: Graph, new_links: Edges, ontology: Ontology) -> None:
     pages = {
-        number: dict(zip(_PROPERTIES, row, strict=True)) | {"kind": kind}
+        number: properties | {"kind": kind}
         for kind in KINDS
         for batch in graph.pages(kind, ontology)
-        for number, row in zip(batch.numbers, batch.rows, strict=True)
+        for number, properties in batch.nodes()
     }
     named = {number: page for number, page in pages.items() if page["uri"]}
     ids = _write_pages(edit, named, graph.labelled())
@@ -63,7 +51,7 @@ def add(edit: Edit, graph: Graph, ontology: Ontology) -> None:
 
     # What this graph takes for an entity may be a redirect in the live one.
     entity_of = dict(zip(named, edit.entities([page["uri"] for page in named.values()]), strict=True))
-    ends = ((entity_of[source], entity_of[target]) for source, target in _pairs(graph.links()))
+    ends = ((entity_of[source], entity_of[target]) for source, target in _pairs(new_links))
     links = {frozenset(pair): pair for pair in ends if None not in pair and pair[0] != pair[1]}
     edit.counts["links"] += edit.value("update/add_links", pairs=list(links.values()))
     _add_anchors(edit, graph, entity_of)
@@ -92,8 +80,13 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
     edit.counts["abstracts"] += edit.value("update/change_pages", rows=changes)
     for kind in KINDS:
         new = {number: page for number, page in pages.items() if number not in ids and page["kind"] == kind}
-        rows = [[page[name] for name in _PROPERTIES] for page in new.values()]
-        ids.update(zip(new, edit.value(f"load/create_{kind}", rows=rows), strict=True))
+        if not new:
+            continue
+        names = [name for name in next(iter(new.values())) if name != "kind"]
+        columns = {name: [page[name] for page in new.values()] for name in names}
+        ids.update(
+            zip(new, create_nodes(edit.transaction.rows, edit.generation.id, kind, columns), strict=True)
+        )
         edit.counts[kind] += len(new)
         edit.counts["abstracts"] += sum(
             kind == "entities" and bool(page["abstract"]) for page in new.values()
@@ -102,7 +95,8 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
 
 
 def _add_anchors(edit: Edit, graph: Graph, entity_of: dict[int, int | None]) -> None:
-    texts, used = [row[:2] for batch in graph.anchors() for row in batch.rows], graph.anchor_links()
+    texts = [(one["text"], one["key"]) for batch in graph.anchors() for _, one in batch.nodes()]
+    used = graph.anchor_links()
     counts = [] if used.counts is None else used.counts.tolist()
     rows = [
         [*texts[anchor], entity_of[page], count]

@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from linkwalk.kb.corrections import is_same_entity
 from linkwalk.kb.neo4j.connection import Transaction
-from linkwalk.kb.neo4j.generation import Generation, page_key
+from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.schema import page_key
 
 MAX_CHANGES = 100_000  # they are held in Neo4j's heap until the commit
 

@@ -23,6 +23,7 @@ from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
 from linkwalk_loader.publishing.updating.removals import remove
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.files import source_files
+from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace
 
 SHOWN_VANISHED = 5
@@ -146,7 +147,7 @@ def _record(
     for start in range(0, len(changed) if live.encoder else 0, NODES):
         encode_nodes(edit.rows, live, changed[start : start + NODES])
     edit.transaction.rows("load/save_generation", properties=asdict(live))
-    generations.check_lock()
+    generations.lock.check()
     return live
 
 
@@ -154,7 +155,13 @@ def _add_sources(
     edit: Edit, files: Sequence[Path], workspace: Workspace, language: str, columns: Mapping[str, str]
 ) -> Generation:
     live = edit.generation
-    with workspace.read(files, language, columns) as graph, workspace.stage("Updating"):
+    with (
+        TemporaryDirectory(dir=workspace.folder) as scratch,
+        workspace.read(
+            files, (), Reading(workspace.report, Path(scratch), language.lower(), columns)
+        ) as graph,
+        workspace.progress.stage("Updating"),
+    ):
         if graph.count("staged") > MAX_CHANGES:
             raise InvalidInput(
                 f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
@@ -164,10 +171,10 @@ def _add_sources(
         spellings = graph.spellings()
         known = [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page]
         graph.build_pages(language, known, live_classes=live_classes(edit, graph.parents()))
-        graph.build_links()
+        links = graph.build_links()
         subclasses = sorted({*live.subclasses, *map(" ".join, graph.subclasses())})
         ontology = Ontology(pair.partition(" ")[::2] for pair in subclasses)
-        add(edit, graph, ontology)
+        add(edit, graph, links, ontology)
         return replace(
             live,
             columns=tuple(sorted({*live.columns, *graph.columns()})),

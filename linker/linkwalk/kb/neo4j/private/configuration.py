@@ -9,6 +9,12 @@ import psutil
 from linkwalk_client.errors import SetupError
 
 MEGABYTE = 2**20
+JAVA_FLAGS = (
+    "-XX:+UseParallelGC",
+    "-XX:+ExitOnOutOfMemoryError",  # a JVM that limps on answers nothing, and cannot be stopped
+    "-XX:-OmitStackTraceInFastThrow",
+    *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
+)
 
 
 @dataclass(frozen=True)

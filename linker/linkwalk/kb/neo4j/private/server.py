@@ -7,6 +7,7 @@ import shutil
 import socket
 import subprocess
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
@@ -16,13 +17,13 @@ import psutil
 from filelock import FileLock
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
-from linkwalk.kb.neo4j.private.configuration import machine_memory, neo4j_conf, size_for
+from linkwalk.kb.neo4j.private.configuration import JAVA_FLAGS, machine_memory, neo4j_conf, size_for
 from linkwalk.kb.neo4j.queries import cypher
 from linkwalk.runtime.home import downloads, home
 from linkwalk.runtime.terminal import notices
 from linkwalk_client.errors import SetupError
 
-USERNAME = "neo4j"
+USERNAME = DATABASE = "neo4j"
 START_SECONDS = 600  # recovery after a crash can replay gigabytes of log
 STOP_SECONDS = 60.0
 
@@ -60,31 +61,58 @@ class PrivateServer:
     def start(self) -> Access:
         """Start the server unless it runs. Of two callers at once, one starts it and the other waits."""
         with self._lock():
-            access = self._recorded()
-            if not self._process(access):
-                access = self._launch(access)
-            if not access.ready:
-                self._await(access)
-                access = self._record(replace(access, ready=True))
-            return access
+            return self._start()
 
     def stop(self) -> bool:
         """Stop the server, by force if it is stuck, and say whether it was running."""
         with self._lock():
-            access = self._recorded()
-            process = self._process(access)
-            if process:
-                process.terminate()
+            return self._stop()
+
+    def replace_data(self, data: Path, is_unused: Callable[[], bool]) -> bool:
+        """Restart the server on the database in another `data` folder, and say whether that was done.
+
+        It is done only if `is_unused`, and if nothing is committed between that answer and the server's end.
+        """
+        own, aside = self.folder / "data", data.with_name("replaced")
+        with self._lock():
+            committed = self._log_sizes()
+            if not is_unused():
+                return False
+            self._stop()
+            if is_replaced := self._log_sizes() == committed:
+                aside.mkdir()
+                # The store goes first and comes last: Neo4j makes a new one where it finds none.
+                for part in ("databases", "transactions"):
+                    shutil.move(own / part / DATABASE, aside / part)
+                for part in ("transactions", "databases"):
+                    shutil.move(data / part / DATABASE, own / part / DATABASE)
+            self._start()
+        return is_replaced
+
+    def _log_sizes(self) -> dict[Path, int]:
+        logs = (self.folder / "data/transactions" / DATABASE).glob("neostore.transaction.db.*")
+        return {path: path.stat().st_size for path in logs}
+
+    def _start(self) -> Access:
+        access = self._recorded()
+        if not self._process(access):
+            access = self._launch(access)
+        if not access.ready:
+            self._await(access)
+            access = self._record(replace(access, ready=True))
+        return access
+
+    def _stop(self) -> bool:
+        access = self._recorded()
+        process = self._process(access)
+        if process:
+            process.terminate()
+            if not self._ends(access):
+                notices.print(f"Neo4j did not stop in {STOP_SECONDS:.0f} s and is killed; it will recover")
+                process.kill()
                 if not self._ends(access):
-                    notices.print(
-                        f"Neo4j did not stop in {STOP_SECONDS:.0f} s and is killed; it recovers at its next start"
-                    )
-                    process.kill()
-                    if not self._ends(access):
-                        raise SetupError(
-                            f"process {access.pid} does not end, even when killed; check its disk"
-                        )
-            return process is not None
+                    raise SetupError(f"process {access.pid} does not end, even when killed; check its disk")
+        return process is not None
 
     def _ends(self, access: Access) -> bool:
         deadline = time.monotonic() + STOP_SECONDS
@@ -135,10 +163,7 @@ class PrivateServer:
         command = [
             java,
             f"-Xmx{memory.heap_mb}m",
-            "-XX:+UseParallelGC",
-            "-XX:+ExitOnOutOfMemoryError",  # a JVM that limps on answers nothing, and cannot be stopped
-            "-XX:-OmitStackTraceInFastThrow",
-            *(f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")),
+            *JAVA_FLAGS,
             "org.neo4j.server.CommunityEntryPoint",
             self._home_argument,
             f"--config-dir={self.folder / 'conf'}",
@@ -157,22 +182,16 @@ class PrivateServer:
         return self._record(Access(access.password, bolt_port, http_port, process.pid))
 
     def _install(self) -> tuple[str, str]:
-        from linkwalk.kb.neo4j.private.jars import fetch, locked_jars
-        from linkwalk.kb.neo4j.private.java import find_java
+        from linkwalk.kb.neo4j.private.jars import locked_jars
 
-        jars, repository, plugins = locked_jars(), downloads() / "maven", self.folder / "plugins"
-        repository.mkdir(parents=True, exist_ok=True)
-        with FileLock(downloads() / "download.lock"):
-            java = find_java(downloads())
-            fetch(jars, repository, os.environ.get("LINKWALK_MAVEN_MIRROR"))
+        programs, plugins = installed(), self.folder / "plugins"
         shutil.rmtree(plugins, ignore_errors=True)
         for name in ("conf", "logs", "plugins", "web"):  # Browser is served only if web/ exists
             (self.folder / name).mkdir(exist_ok=True)
-        paths = [jar.path(repository) for jar in jars]
-        for jar, path in zip(jars, paths, strict=True):
+        for jar in locked_jars():
             if jar.group == "org.neo4j.gds":  # procedures are looked for in plugins/ alone
-                shutil.copy(path, plugins)
-        return java, os.pathsep.join(map(str, paths))
+                shutil.copy(jar.path(downloads() / "maven"), plugins)
+        return programs
 
     def _await(self, access: Access) -> None:
         deadline = time.monotonic() + START_SECONDS
@@ -182,11 +201,24 @@ class PrivateServer:
                 break
             with suppress(DriverError, Neo4jError):
                 try:
-                    _run(access.uri, access.password, "neo4j", "read/ping")
+                    _run(access.uri, access.password, DATABASE, "read/ping")
                     return
                 except AuthError:  # a new database still has Neo4j's default password
                     _run(access.uri, "neo4j", "system", "load/set_password", new=access.password)
         raise SetupError(f"the private Neo4j did not start; {self.folder / 'logs/console.log'} says why")
+
+
+def installed() -> tuple[str, str]:
+    """Return Java and the classpath of Neo4j, which are fetched if need be."""
+    from linkwalk.kb.neo4j.private.jars import fetch, locked_jars
+    from linkwalk.kb.neo4j.private.java import find_java
+
+    jars, repository = locked_jars(), downloads() / "maven"
+    repository.mkdir(parents=True, exist_ok=True)
+    with FileLock(downloads() / "download.lock"):
+        java = find_java(downloads())
+        fetch(jars, repository, os.environ.get("LINKWALK_MAVEN_MIRROR"))
+    return java, os.pathsep.join(str(jar.path(repository)) for jar in jars)
 
 
 def _run(uri: str, password: str, database: str, query: str, **parameters: str) -> None:

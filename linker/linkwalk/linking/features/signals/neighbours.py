@@ -18,10 +18,12 @@ def neighbours(table: FeatureTable) -> Features:
     starts = targets.starts + np.arange(len(table) + 1)
     is_self, values = np.zeros(starts[-1], np.bool_), np.empty(starts[-1], np.int64)
     is_self[starts[:-1]] = True
-    values[starts[:-1]], values[~is_self] = entities.id(table.entities), targets.values
+    values[starts[:-1]], values[~is_self] = entities.link_key(table.entities), targets.values
     things = Ragged(starts, values)
     owners = things.owners
-    links = entities.links(np.maximum(entities.rows_of(things.values), 0))
+    links = np.zeros(len(values))
+    which, rows = entities.by_link_key(targets.values.astype(np.int64), 1)
+    links[(~is_self).nonzero()[0][which]] = entities.links(rows)
     rarity = np.maximum(1 - np.log1p(links) / np.log(HUB), 0)
     trust, found = table.trust(), {}
     for name, flatness in (("neighbour", 1), ("possible_neighbour", 4)):

@@ -1,0 +1,2 @@
+SHOW TRANSACTIONS YIELD transactionId
+RETURN count(*)

@@ -1,3 +1,0 @@
-UNWIND $rows AS row
-CREATE (page:LinkwalkPages:LinkwalkDisambiguation {uri: row[0], label: row[1], key: row[2], name: row[3], grams: row[4]})
-RETURN collect(id(page))
