@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from linkwalk.runtime.terminal import notices, printable, run, warn
-from linkwalk_cli.commands.importing import Kb, import_, refresh
+from linkwalk_cli.commands.importing import Kb, export, import_, refresh
 from linkwalk_client.errors import InvalidInput
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ app = typer.Typer(
 )
 app.command("import")(import_)
 app.command()(refresh)
+app.command()(export)
 
 
 @app.command()
@@ -109,16 +110,17 @@ def correct(
 ) -> None:
     """Pin a name to an entity, ignore a name, or block an entity or all below it. Rules outlive refreshes."""
     from linkwalk.files.spreadsheets import write_rows
+    from linkwalk.kb.neo4j import rules as store
     from linkwalk.kb.neo4j.connection import Database
     from linkwalk_cli.summary import idle_rules
-    from linkwalk_loader.publishing import corrections
+    from linkwalk_loader.publishing.corrections import read_corrections
 
     if remove and not file:
         raise InvalidInput("--remove needs a file of the rules to take away; --list prints them all")
-    rules = corrections.read_corrections(file) if file else []
+    rules = read_corrections(file) if file else []
     with Database() as database:
         if file:
-            stored = corrections.correct(database, kb, rules, remove=remove)
+            stored = store.correct(database, kb, () if remove else rules, rules if remove else ()).rules
             notices.print(
                 f"{'Removed' if remove else 'Stored'} {len(rules):,} rules; {kb!r} now has {len(stored):,}"
             )
@@ -126,7 +128,7 @@ def correct(
             write_rows(
                 [
                     ("action", "name", "entity"),
-                    *(rule[:3] for rule in corrections.stored_rules(database, kb)[0]),
+                    *(rule[:3] for rule in store.stored_rules(database, kb)[0]),
                 ],
                 sys.stdout,
             )

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from linkwalk.kb.corrections import is_element_id
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.neo4j.rules import read_rules
+from linkwalk.kb.neo4j.rules import read_rules, stored_rules
 from linkwalk.kb.neo4j.stored_model import has_model
 from linkwalk.runtime.terminal import printable, warn
-from linkwalk_loader.publishing.corrections import stored_rules
 from linkwalk_loader.publishing.updating.change import kept_updates
 from linkwalk_loader.report import Report
 

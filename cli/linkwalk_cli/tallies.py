@@ -1,12 +1,15 @@
 """The tables that `link` makes of a corpus: its mentions, its entities, and its doubtful names."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol
 
+from linkwalk.files.outputs import replacing
 from linkwalk.files.own_tables import DOUBT_COLUMNS, SUMMARY_COLUMNS
-from linkwalk.files.spreadsheets import as_written
+from linkwalk.files.spreadsheets import as_written, write_rows
 from linkwalk.files.table import MissingHeader, open_table, title_of
 from linkwalk.text.names import normalise
 from linkwalk_client.errors import InvalidInput
@@ -18,6 +21,48 @@ CONTEXT_CHARACTERS = 60
 MOST_DOUBTS = 100_000
 
 Row = tuple[object, ...]
+
+
+class Tally(Protocol):
+    """A table that grows with each linked document."""
+
+    def add(self, linked: LinkedDocument) -> None: ...
+
+    def rows(self, path: Path) -> Iterator[Row]:
+        """Yield the table that is to replace the file at `path`. The first row may refuse that."""
+
+
+@contextmanager
+def writing(tables: Mapping[Path, Tally]) -> Iterator[None]:
+    """Write the tables when the block ends. They replace any older files only once they are whole."""
+    for path, table in tables.items():
+        next(table.rows(path))  # a file that may not be replaced is refused before the work
+    yield
+    for path, table in tables.items():
+        with replacing(path) as file:
+            write_rows(table.rows(path), file)
+
+
+def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    taken = {_identity(path) for path in (*inputs, Path("/dev/stdout"))} if outputs else set()
+    for path in outputs:
+        if _identity(path) in taken or not path.parent.is_dir() or (path.exists() and not path.is_file()):
+            raise InvalidInput(
+                f"{path} must be a file in a folder that exists, and not an input or another output"
+            )
+        taken.add(_identity(path))
+
+
+def _identity(path: Path) -> object:
+    """Return what all the paths to one file have in common, hard links included."""
+    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
+
+
+def check_replaceable(path: Path, flag: str, columns: Sequence[str]) -> None:
+    """Refuse any file at the path but an earlier run's table to which the user has added no column."""
+    header, _ = _earlier_table(path, flag, columns)
+    if added := [title for title in header if title_of(title) not in columns]:
+        raise InvalidInput(f"{flag}: {path} has your own column {added[0]!r}; choose another file")
 
 
 def _earlier_table(path: Path, flag: str, columns: Sequence[str]) -> tuple[list[str], list[list[str]]]:
@@ -53,9 +98,7 @@ class Summary:
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the table that is to replace the file at `path`, unless that holds the user's own work."""
-        header, _ = _earlier_table(path, "--summary", SUMMARY_COLUMNS)
-        if added := [title for title in header if title_of(title) not in SUMMARY_COLUMNS]:
-            raise InvalidInput(f"--summary: {path} has your own column {added[0]!r}; choose another file")
+        check_replaceable(path, "--summary", SUMMARY_COLUMNS)
         yield SUMMARY_COLUMNS
         for uri, count in self._mentions.most_common():
             yield uri, self._about[uri][0], count, self._documents[uri], *self._about[uri][1:]
@@ -75,7 +118,7 @@ class Doubts:
                 name in self._first or len(self._first) < MOST_DOUBTS
             ):
                 self._counts[name] += 1
-                self._first.setdefault(name, (link, _context(linked.text, link), linked.id))
+                self._first.setdefault(name, (link, context_of(linked.text, link), linked.id))
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the rows of the file at `path` that the user has filled in, and then the other doubts."""
@@ -109,7 +152,8 @@ class Doubts:
         }
 
 
-def _context(text: str, link: Link) -> str:
+def context_of(text: str, link: Link) -> str:
+    """Return a mention in brackets, among the words round it."""
     if link.start is None or link.end is None:
         return ""
     before, after = (

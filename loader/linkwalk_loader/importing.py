@@ -1,15 +1,18 @@
 """A full import: read, build, write, rank, embed, check, switch."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import pyarrow as pa
 
 from linkwalk.files.gold import read_gold
 from linkwalk.kb.holdings import HOLDS, NAMES, TERMS
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import Extract, extract_of, forget
 from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.own_graph import OwnGraph, graph_database
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
@@ -34,9 +37,11 @@ from linkwalk_loader.publishing.updating.update import replay
 from linkwalk_loader.recipe import Recipe
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.examples import example_facts
+from linkwalk_loader.sources.facts import tables_of
 from linkwalk_loader.sources.files import source_files
+from linkwalk_loader.sources.graph_keys import Keys, with_keys
 from linkwalk_loader.sources.name_lists import columns_of
-from linkwalk_loader.sources.own_graph import OwnGraph, graph_facts
+from linkwalk_loader.sources.own_graph import NAME_PROPERTIES, graph_tables
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace
 
@@ -84,10 +89,12 @@ def _read_and_write(
 ) -> Generation:
     report = workspace.report
     golds = [gold for path in recipe.examples for gold in read_gold(Path(path), skipped)]
-    streams = [example_facts(golds)]
+    streams: list[Iterable[pa.Table]] = [tables_of(example_facts(golds))]
+    own_graph = None
     if recipe.from_graph:
-        own_graph = OwnGraph(recipe.label, recipe.name_property, recipe.id_property or None)
-        streams.append(graph_facts(generations.database, own_graph, report))
+        with graph_database(generations.database.settings) as database:
+            own_graph = _own_graph(database, recipe, next(iter(generations.find("live")), None))
+            streams.append(graph_tables(database, own_graph, report))
     reading = Reading(
         report,
         workspace.folder / "facts",
@@ -115,8 +122,19 @@ def _read_and_write(
             holds=recipe.holds or _known_holdings(graph, report, language),
             examples=tuple(map(digest, golds)),
             recipe=recipe.stored(),
+            graph=own_graph.stored() if own_graph else "",
         )
         return write_generation(built, generation, generations, workspace, recipe)
+
+
+def _own_graph(database: Database, recipe: Recipe, live: Generation | None) -> OwnGraph:
+    earlier: Keys | None = None
+    if live and live.graph:
+        earlier = OwnGraph.from_stored(live.graph).keys
+    elif live and (not live.recipe or Recipe.of(live).from_graph):  # it does not say, and had no key by label
+        earlier = ()
+    graph = OwnGraph(recipe.label, recipe.name_property or NAME_PROPERTIES)
+    return database.retried(lambda transaction: with_keys(transaction, graph, recipe.id_property, earlier))
 
 
 def _with_links(graph: Graph, language: str, *, has_examples: bool) -> Built:

@@ -6,6 +6,7 @@ from typing import Any
 
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.own_graph import graph_database
 from linkwalk.runtime.terminal import notices, printable
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.building.ontology import Ontology
@@ -49,7 +50,9 @@ def _labels_imported(database: Database, live: Generation) -> tuple[str, ...]:
     ontology = Ontology()
     included: set[str] = set()
     excluded: set[str] = set()
-    for (labels,) in database.stream("graph/label_sets"):
+    with graph_database(database.settings) as users:
+        label_sets = users.retried(lambda transaction: transaction.rows("graph/label_sets"))
+    for (labels,) in label_sets:
         is_served = frozenset(map(str.lower, ontology.with_ancestors(labels))) in served
         (included if is_served else excluded).update(labels)
     if not included - excluded:

@@ -10,7 +10,7 @@ from typing import Any, Self
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 1
+FORMAT = 2
 EVERYTHING = "all"
 SOURCES = ("sources", "from_graph")
 GRAPH_SETTINGS = ("label", "name_property", "id_property")
@@ -24,7 +24,7 @@ class Recipe:
     from_graph: bool = False
     label: tuple[str, ...] = ()
     name_property: tuple[str, ...] = ()
-    id_property: str = ""
+    id_property: tuple[str, ...] = ()
     language: str = ""
     columns: str = ""
     classes: tuple[str, ...] = ()
@@ -121,7 +121,12 @@ def settings_named(flags: Collection[str]) -> set[str]:
 
 
 def _stored_form(name: str, value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return tuple(_stored_form(name, one) for one in value)
+    if isinstance(getattr(Recipe, name), tuple):  # format 1 had a single id property
+        values = value if isinstance(value, list | tuple) else filter(None, [value])
+        return tuple(_stored_value(name, one) for one in values)
+    return _stored_value(name, value)
+
+
+def _stored_value(name: str, value: Any) -> Any:
     is_folder = name == "encoder" and value and Path(value).is_dir()
     return str(Path(value).absolute()) if isinstance(value, Path) or is_folder else value

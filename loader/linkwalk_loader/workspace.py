@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+import pyarrow as pa
 import rich.progress
 
 from linkwalk.runtime.home import home, private_folder
@@ -13,7 +14,6 @@ from linkwalk_loader.building.graph import Graph
 from linkwalk_loader.progress import Progress
 from linkwalk_loader.publishing.generations import Generations
 from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import Fact
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.staging import stage
 
@@ -36,7 +36,7 @@ class Workspace:
     def read(
         self,
         files: Sequence[Path],
-        streams: Sequence[Iterable[Fact]],
+        streams: Sequence[Iterable[pa.Table]],
         reading: Reading,
         *,
         force: bool = False,

@@ -87,9 +87,14 @@ def exposure(host: str, tls: Tls | None, tokens: Sequence[str]) -> list[str]:
     warnings = []
     if not tls:
         warnings.append("listening beyond loopback without TLS; set --tls-cert and --tls-key")
-    if not tokens and not (tls and tls.client_ca):
+    if is_open(host, tls, tokens):
         warnings.append("anyone who reaches this address can call; set --token-file or --client-ca")
     return [] if _is_loopback(host) else warnings
+
+
+def is_open(host: str, tls: Tls | None, tokens: Sequence[str]) -> bool:
+    """Return whether anyone on the network can call."""
+    return not (_is_loopback(host) or tokens or (tls and tls.client_ca))
 
 
 def own_names(host: str, tokens: Sequence[str], listed: Sequence[str]) -> frozenset[str] | None:

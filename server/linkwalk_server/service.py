@@ -50,8 +50,15 @@ class Service:
     """Documents are linked by the `workers`, if there are any. All else is done in this process."""
 
     def __init__(
-        self, linker: Linker, workers: Workers[Linker] | None, tokens: Sequence[str], capacity: Capacity
+        self,
+        linker: Linker,
+        workers: Workers[Linker] | None,
+        tokens: Sequence[str],
+        capacity: Capacity,
+        *,
+        allows_corrections: bool = False,
     ) -> None:
+        self.allows_corrections = allows_corrections
         self.linker, self.workers, self.capacity = linker, workers, capacity
         self.metrics = Metrics(linker.catalog.cache, workers)
         # Each kind of work has its own queue, so that short calls are answered beside long ones.

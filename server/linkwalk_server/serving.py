@@ -17,7 +17,7 @@ from linkwalk.runtime.cores import cores
 from linkwalk.runtime.workers import Workers
 from linkwalk_client import limits
 from linkwalk_client.errors import InvalidInput
-from linkwalk_server.access import Tls, address, exposure, own_names, reserve
+from linkwalk_server.access import Tls, address, exposure, is_open, own_names, reserve
 from linkwalk_server.grpc.server import grpc_server
 from linkwalk_server.http.app import application
 from linkwalk_server.http.server import http_server
@@ -48,11 +48,16 @@ class ServerSettings:
     allowed_hosts: Sequence[str] = ()
     index_names: bool = False
     allowed_origins: Sequence[str] = ()
+    allows_corrections: bool = False
 
 
 def serve(settings: ServerSettings) -> None:
     """Serve until SIGTERM or SIGINT, and return once the calls in flight have ended."""
     host, tls = settings.host, settings.tls
+    if settings.allows_corrections and settings.http_port is None:
+        raise InvalidInput("--allow-corrections is for the page, which needs --http-port")
+    if settings.allows_corrections and is_open(host, tls, settings.tokens):
+        raise InvalidInput("beyond loopback, --allow-corrections needs --token-file or --client-ca")
     credentials = tls.credentials() if tls else None
     # Section 5.5's two modes: a process for each core, or all cores on one document.
     count = settings.workers or (1 if settings.mode == "latency" else min(cores(), MOST_WORKERS))
@@ -80,7 +85,9 @@ def serve(settings: ServerSettings) -> None:
             )
             running.callback(workers.close)
         capacity = Capacity(settings.max_calls, at_once * count, count, settings.seconds)
-        service = Service(linker, workers, settings.tokens, capacity)
+        service = Service(
+            linker, workers, settings.tokens, capacity, allows_corrections=settings.allows_corrections
+        )
         readiness = Readiness(service, index_names=settings.index_names)
         if workers:
             workers.wait_until_ready()

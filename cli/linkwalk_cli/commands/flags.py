@@ -46,6 +46,12 @@ Detector = Annotated[
 ]
 Browser = Annotated[bool, typer.Option("--browser", help="Print a Neo4j Browser link that draws the answer.")]
 Open = Annotated[bool, typer.Option("--open", help="Open that link.")]
+NewNames = Annotated[
+    Path | None,
+    typer.Option(
+        help="Write the names that the knowledge base lacks, for `loader import --update`.", dir_okay=False
+    ),
+]
 GoldFiles = Annotated[
     list[Path], typer.Argument(help="JSON Lines or NIF files.", exists=True, dir_okay=False)
 ]

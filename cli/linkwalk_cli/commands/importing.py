@@ -1,4 +1,4 @@
-"""`loader import` and `loader refresh`"""
+"""`loader import`, `loader refresh` and `loader export`"""
 
 from collections.abc import Collection, Mapping
 from enum import StrEnum, auto
@@ -29,7 +29,9 @@ def _embedding(about: str, least: int, most: int | None = None) -> Any:
 def import_(
     sources: Annotated[
         list[Path] | None,
-        typer.Argument(help="RDF, ontologies, tables, dumps of Wikipedia or Wikidata, or folders."),
+        typer.Argument(
+            help="RDF, ontologies, tables, dumps of Wikipedia or Wikidata, folders, or an export."
+        ),
     ] = None,
     kb: Kb = "default",
     update: Annotated[
@@ -79,7 +81,7 @@ def import_(
         ),
     ] = False,
     from_graph: Annotated[
-        bool, typer.Option("--from-graph", help="Read your own nodes in this Neo4j.", rich_help_panel=SOURCES)
+        bool, typer.Option("--from-graph", help="Read your own nodes in Neo4j.", rich_help_panel=SOURCES)
     ] = False,
     label: Annotated[
         list[str] | None,
@@ -90,9 +92,11 @@ def import_(
         typer.Option(help="With --from-graph. Default: name, title, label.", rich_help_panel=SOURCES),
     ] = None,
     id_property: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
-            help="With --from-graph. Default: uri, id, uuid or the element id.", rich_help_panel=SOURCES
+            metavar="[LABEL.]PROPERTY",
+            help="With --from-graph. Repeatable. Default: uri, id, uuid, uniqueness constraints, or element ids.",
+            rich_help_panel=SOURCES,
         ),
     ] = None,
     holds: Annotated[
@@ -132,6 +136,7 @@ def import_(
 ) -> None:
     """Import sources as a new generation, and switch to it once it is whole. Earlier settings carry over."""
     flags = dict(locals())
+    from linkwalk_loader.exports.archive import is_export
     from linkwalk_loader.recipe import SETTINGS, flag_of, settings_named
 
     given = {name: flags[name] for name in SETTINGS if flags[name] is not None and flags[name] is not False}
@@ -139,6 +144,13 @@ def import_(
         for name in ("remove", "keep", "dry_run"):
             if flags[name]:
                 raise InvalidInput(f"{flag_of(name)} goes with --update")
+        if any(map(is_export, sources or ())):
+            if len(sources or ()) > 1 or len(given) > 1 or clear:
+                raise InvalidInput(
+                    "an export has its own settings; import it alone, with only --kb and --force"
+                )
+            _import_export(kb, given["sources"][0], force=force)
+            return
         _import(kb, given, settings_named(clear or ()), force=force)
         return
     if not sources and not remove:
@@ -173,3 +185,25 @@ def _import(kb: str, given: Mapping[str, Any], cleared: Collection[str], *, forc
 
     with Database() as database:
         print_summary(database, *import_sources(database, kb, given, cleared, force=force))
+
+
+def _import_export(kb: str, path: Path, *, force: bool) -> None:
+    from linkwalk.kb.neo4j.connection import Database
+    from linkwalk_cli.summary import print_summary
+    from linkwalk_loader.exports.restoring import restore
+
+    with Database() as database:
+        print_summary(database, *restore(database, kb, path, force=force))
+
+
+def export(
+    file: Annotated[Path, typer.Argument(help="The file to write, such as films.linkwalk.", dir_okay=False)],
+    kb: Kb = "default",
+) -> None:
+    """Write a knowledge base with its rules, kept updates, recipe and ranking to one file, for `loader import`."""
+    from linkwalk.kb.neo4j.connection import Database
+    from linkwalk_loader.exports.exporting import export_live
+
+    with Database() as database:
+        generation = export_live(database, kb, file)
+    print(f"Wrote {generation.entities:,} entities of {kb!r} to {file} ({file.stat().st_size / 1e6:,.1f} MB)")

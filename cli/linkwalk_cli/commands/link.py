@@ -24,8 +24,9 @@ from linkwalk.files.records import Record
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.linking_output import Output, Writer
-from linkwalk_cli.commands.reaching import BROWSER_HINT, client_of, offer
-from linkwalk_cli.tallies import Doubts, Summary
+from linkwalk_cli.commands.reaching import BROWSER_HINT, client_of, offer, open_linker
+from linkwalk_cli.new_names import NewNames
+from linkwalk_cli.tallies import Doubts, Summary, Tally, check_outputs
 from linkwalk_client.documents import Document
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Failure, LinkedDocument
@@ -77,6 +78,7 @@ def link(
     doubts: Annotated[
         Path | None, _corpus("Write the doubtful names, for `loader correct`.", dir_okay=False)
     ] = None,
+    new_names: flags.NewNames = None,
     workers: Annotated[
         int | None, _corpus("Processes for a long job. Default: one for each core.", min=1)
     ] = None,
@@ -101,9 +103,14 @@ def link(
     writer = Writer(
         output, flags.options_of(preset, settings, min_confidence=min_confidence, **shown, **kept)
     )
-    writer.tables = {path: table for path, table in ((summary, Summary()), (doubts, Doubts())) if path}
+    tables: list[tuple[Path | None, Tally]] = [
+        (summary, Summary()),
+        (doubts, Doubts()),
+        (new_names, NewNames(partial(open_linker, server, kb))),
+    ]
+    writer.tables = {path: table for path, table in tables if path}
     inputs = [Path("/dev/stdin")] if piped else files
-    _check_outputs(list(filter(None, (summary, doubts))), [*inputs, *filter(None, (entities, ranking))])
+    check_outputs([path for path, _ in tables if path], [*inputs, *filter(None, (entities, ranking))])
     several = files != paths or len(files) > 1
     layout = Layout(
         input_format or ("table" if text_column and (piped or not several) else None),
@@ -160,21 +167,6 @@ def _import_driver() -> None:
     finally:
         for name in unneeded:
             del sys.modules[name]
-
-
-def _check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
-    taken = {_identity(path) for path in (*inputs, Path("/dev/stdout"))} if outputs else set()
-    for path in outputs:
-        if _identity(path) in taken or not path.parent.is_dir() or (path.exists() and not path.is_file()):
-            raise InvalidInput(
-                f"{path} must be a file in a folder that exists, and not an input or another output"
-            )
-        taken.add(_identity(path))
-
-
-def _identity(path: Path) -> object:
-    """Return what all the paths to one file have in common, hard links included."""
-    return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
 
 def _progress(stack: ExitStack, files: Sequence[Path]) -> Callable[[int, int], None]:

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from pathlib import Path
 
-from linkwalk.files.outputs import replacing
 from linkwalk.files.own_tables import MENTION_COLUMNS
 from linkwalk.files.records import Record
 from linkwalk.files.spreadsheets import write_rows
@@ -32,7 +31,7 @@ class Writer:
 
     output: Output | None
     asked: Options
-    tables: dict[Path, tallies.Summary | tallies.Doubts] = field(default_factory=dict)
+    tables: dict[Path, tallies.Tally] = field(default_factory=dict)
     refused: int = 0
 
     def needed(self) -> Options:
@@ -45,15 +44,10 @@ class Writer:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        """The tables replace any older files only once they are whole."""
-        for path, table in self.tables.items():
-            next(table.rows(path))  # a file that may not be replaced is refused before the work
-        if self.output is Output.CSV:
-            write_rows([MENTION_COLUMNS], sys.stdout)
-        yield
-        for path, table in self.tables.items():
-            with replacing(path) as file:
-                write_rows(table.rows(path), file)
+        with tallies.writing(self.tables):
+            if self.output is Output.CSV:
+                write_rows([MENTION_COLUMNS], sys.stdout)
+            yield
 
     def write(self, record: Record, form: str, result: LinkedDocument | Failure) -> None:
         self.output = self.output or (Output(form) if form in ("jsonl", "nif") else Output.TABLE)

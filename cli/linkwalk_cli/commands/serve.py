@@ -69,6 +69,12 @@ def serve(
             rich_help_panel="Access",
         ),
     ] = None,
+    allow_corrections: Annotated[
+        bool,
+        typer.Option(
+            "--allow-corrections", help="Let the page pin, ignore and block.", rich_help_panel="Access"
+        ),
+    ] = False,
     log_level: Annotated[Level, typer.Option(case_sensitive=False)] = Level.INFO,
     tls_cert: Annotated[
         Path | None, _file("The server's certificate chain, as PEM.", "LINKWALK_TLS_CERT")
@@ -107,5 +113,6 @@ def serve(
             allow_host or (),
             index_names,
             allowed_origins(allow_origin or ()),
+            allow_corrections,
         )
     )

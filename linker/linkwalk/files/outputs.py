@@ -3,6 +3,7 @@
 import os
 import secrets
 import shutil
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,16 +12,25 @@ from typing import TextIO
 
 @contextmanager
 def replacing(path: Path) -> Iterator[TextIO]:
-    """Yield a file that takes the place of `path` once it is complete.
+    """Yield a text file that takes the place of `path` once it is complete."""
+    with drafting(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
+        yield file
+
+
+@contextmanager
+def drafting(path: Path) -> Iterator[Path]:
+    """Yield the path of an empty file, which takes the place of `path` when the block ends well.
 
     A symbolic link keeps pointing at the result, which keeps the earlier file's permissions.
     """
     target = path.resolve()
     draft = target.with_name(f".{target.name}.{secrets.token_hex(4)}")
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
-            keep_permissions(target, draft)
-            yield file
+        draft.touch(exist_ok=False)
+        keep_permissions(target, draft)
+        draft.chmod(draft.stat().st_mode | stat.S_IWUSR)
+        yield draft
+        keep_permissions(target, draft)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)

@@ -7,7 +7,9 @@ SUMMARY_COLUMNS = tuple("uri label mentions documents types description".split()
 DOUBT_COLUMNS = tuple(
     "action name entity label mentions confidence linked context document alternatives".split()
 )
-HEADERS = MENTION_COLUMNS, SUMMARY_COLUMNS, DOUBT_COLUMNS
+NEW_NAME_COLUMNS = tuple("id name aliases type mentions documents example nearest".split())
+REVIEW_COLUMNS = NEW_NAME_COLUMNS[4:]  # these help to choose the rows, and say nothing of the entities
+HEADERS = MENTION_COLUMNS, SUMMARY_COLUMNS, DOUBT_COLUMNS, NEW_NAME_COLUMNS
 
 
 def is_own_header(line: str) -> bool:

@@ -7,14 +7,18 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+import psutil
+
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.runtime.clock import Deadline
 from linkwalk.runtime.parallel import in_background
+from linkwalk_client.errors import SetupError
 
 if TYPE_CHECKING:
     from linkwalk.matching import Matcher, MatcherModel
 
 PATIENCE_SECONDS = 5.0  # how long calls wait for a new index before the old one answers them
+BYTES_A_NAME = 1100  # at the peak of building the index
 
 
 class Indexed(NamedTuple):
@@ -84,8 +88,22 @@ class NameIndexes:
             with self._lock:
                 latest = self._latest[about.name]
             if latest.version == about.version:
+                _check_fits(kb)
                 built = Indexed(Matcher(kb.formal_names(), self.model), about.generation, about.version)
                 self._ready[about.name] = built
                 self._slow.discard(about.name)
                 return built
         return latest.done.result()  # it was outdated while it waited
+
+
+def _check_fits(kb: KnowledgeBase) -> None:
+    described = kb.describe()
+    needed, free = (
+        (described.entities + described.redirects) * BYTES_A_NAME,
+        psutil.virtual_memory().available,
+    )
+    if needed > free:
+        raise SetupError(
+            f"matching against {described.kb!r} needs an index of about {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB "
+            "of memory are free; import a part of it with --class, or use a larger machine"
+        )

@@ -1,6 +1,6 @@
 """Gives entities, and a vocabulary's names, the text encoder's vectors."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from linkwalk.kb.neo4j.generation import Generation
@@ -22,12 +22,12 @@ def encode_nodes(rows: Rows, generation: Generation, ids: Sequence[int]) -> None
         rows("load/set_meanings", ids=nodes, meanings=as_bytes(encoder.encode(texts)))
     if names := [(node, name) for node, _, _, name in found if name and generation.encoded_names]:
         nodes, texts = zip(*names, strict=True)
-        rows(
-            "load/set_name_meanings",
-            ids=nodes,
-            meanings=(packed := as_bytes(encoder.encode(texts))),
-            vectors=[memoryview(one).cast("b").tolist() for one in packed],
-        )
+        set_name_meanings(rows, dict(zip(nodes, as_bytes(encoder.encode(texts)), strict=True)))
+
+
+def set_name_meanings(rows: Rows, meanings: Mapping[int, bytes]) -> None:
+    vectors = [memoryview(one).cast("b").tolist() for one in meanings.values()]
+    rows("load/set_name_meanings", ids=list(meanings), meanings=list(meanings.values()), vectors=vectors)
 
 
 def _described(label: str, abstract: str | None) -> str:

@@ -10,9 +10,9 @@ from datetime import UTC, datetime
 from linkwalk.kb.neo4j.connection import REQUEST, Database
 from linkwalk.kb.neo4j.extracts import remove_stale
 from linkwalk.kb.neo4j.generation import Generation, check_kb_name, live_generation
+from linkwalk.kb.neo4j.rules import record_labels
 from linkwalk.runtime.terminal import notices
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError
-from linkwalk_loader.publishing.corrections import record_labels
 from linkwalk_loader.publishing.deleting import delete_pages
 from linkwalk_loader.publishing.lock import Lock, tagged
 from linkwalk_loader.publishing.writer import INDEXES

@@ -22,7 +22,12 @@ LABELS = {
     "disambiguations": "LinkwalkDisambiguation",
     ANCHORS: "LinkwalkAnchor",
 }
-LINKS_TO, REDIRECTS_TO, DISAMBIGUATES, ANCHOR_OF = "LINKS_TO", "REDIRECTS_TO", "DISAMBIGUATES", "ANCHOR_OF"
+LINKS_TO, REDIRECTS_TO, DISAMBIGUATES, ANCHOR_OF = EDGE_TYPES = (
+    "LINKS_TO",
+    "REDIRECTS_TO",
+    "DISAMBIGUATES",
+    "ANCHOR_OF",
+)
 
 Rows = Callable[..., list[list[Any]]]  # runs a query, in a transaction or not
 
@@ -85,11 +90,29 @@ def create_nodes(
 ) -> list[int]:
     """Create nodes from a list of values for each property, and return their ids."""
     count = max(map(len, properties.values()))
-    given = {name: values for name, values in properties.items() if values.count(None) < count}
+    return list(_for_nodes(rows, "create_nodes", generation, kind, properties, count=count)[0][0])
+
+
+def fill_nodes(
+    rows: Rows, generation: str, kind: str, ids: Sequence[int], properties: Mapping[str, Sequence[Any]]
+) -> None:
+    """Do as `create_nodes` with blank nodes that exist already."""
+    _for_nodes(rows, "fill_nodes", generation, kind, properties, ids=ids)
+
+
+def _for_nodes(
+    rows: Rows,
+    template: str,
+    generation: str,
+    kind: str,
+    properties: Mapping[str, Sequence[Any]],
+    **others: object,
+) -> list[list[Any]]:
+    given = {name: values for name, values in properties.items() if values.count(None) < len(values)}
     query = filled(
-        "templates/create_nodes", LABELS=":".join(labels_of(kind, generation)), PROPERTIES=_each(given)
+        f"templates/{template}", LABELS=":".join(labels_of(kind, generation)), PROPERTIES=_each(given)
     )
-    return list(rows(query, count=count, values=list(given.values()))[0][0])
+    return rows(query, values=list(given.values()), **others)
 
 
 def create_edges(rows: Rows, kind: str, sources: Ints, targets: Ints, **properties: Ints) -> None:

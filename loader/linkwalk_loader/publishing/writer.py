@@ -42,10 +42,10 @@ def write_over_bolt(
             advance(count)
     start_indexes(database, generation)
     for kind, its in edges.items():
-        write_edges(database, kind, written.ends(kind, its, EDGE_BATCH), len(its), progress)
+        _write_edges(database, kind, written.ends(kind, its, EDGE_BATCH), len(its), progress)
 
 
-def write_edges(
+def _write_edges(
     database: Database, kind: str, parts: Iterable[Mapping[str, Ints]], count: int, progress: Progress
 ) -> None:
     def create(part: Mapping[str, Ints]) -> int:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from linkwalk.files import parquet
 from linkwalk.files.name_lists import several
+from linkwalk.files.own_tables import NEW_NAME_COLUMNS, REVIEW_COLUMNS
+from linkwalk.files.spreadsheets import as_written
 from linkwalk.files.table import Column, Table, has_header, open_table, title_of
 from linkwalk.kb.schema import SEPARATOR
 from linkwalk_client.errors import InvalidInput
@@ -84,11 +86,13 @@ def _others(table: Table, used: list[Column]) -> dict[str, int]:
 
 def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Iterator[Fact]:
     used = [columns[name] for name in ("id", "name", *_OPTIONAL)]
-    others, seen = _others(table, used), set()
+    is_own = set(NEW_NAME_COLUMNS) <= set(map(title_of, table.header))  # written by --new-names
+    others, seen = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own]), set()
     for title in others:
         report.leave_unused(f"the column {title!r} of {table.path.name} (kept for `match --on`)", 0)
     for line, values, cells in table.select_with_rest(used[:2], used[2:]):
-        key, name, aliases, types, description, popularity, parents, same_as = values
+        given = map(as_written, values) if is_own else values
+        key, name, aliases, types, description, popularity, parents, same_as = given
         yield Role.ALIAS if key in seen else Role.LABEL, key, name, ""
         seen.add(key)
         yield from ((Role.ALIAS, key, alias, "") for alias in several(aliases))

@@ -1,82 +1,65 @@
-"""Reads the user's own graph, which is in the same Neo4j database, as facts. It is only ever read."""
+"""Reads the user's own graph as facts. An import only ever reads it."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
 
-from linkwalk.kb.neo4j.connection import Database
-from linkwalk_client.errors import InvalidInput
+import pyarrow as pa
+
+from linkwalk.kb.neo4j.connection import Database, Transaction
+from linkwalk.kb.neo4j.own_graph import OwnGraph, texts_of
 from linkwalk_loader.report import Report
-from linkwalk_loader.sources.facts import Fact, Role
+from linkwalk_loader.sources.facts import Fact, Role, tables_of
 
-NAMES = ("name", "title", "label")
-IDS = ("uri", "id", "uuid")
+NAME_PROPERTIES = ("name", "title", "label")
 _OTHER_NAMES = ("aliases", "alias")
 _ROLES = {"description": Role.DEFINITION, "same_as": Role.SAME_AS} | dict.fromkeys(
     ("popularity", "population"), Role.POPULARITY
 )
 
 
-@dataclass(frozen=True)
-class OwnGraph:
-    """With no `labels`, every node. The first of `names` that a node has is its label, and the rest its aliases."""
-
-    labels: Sequence[str] = ()
-    names: Sequence[str] = ()
-    id_property: str | None = None
+def graph_tables(database: Database, graph: OwnGraph, report: Report) -> list[pa.Table]:
+    """Return the graph's facts. They are held in memory, so that a transient error can start the reading again."""
+    tables, own = database.retried(partial(_read, graph))
+    report.include(own)
+    return tables
 
 
-def graph_facts(database: Database, graph: OwnGraph, report: Report) -> Iterator[Fact]:
-    present = [label for (label,) in database.rows("graph/labels")]
-    if missing := [label for label in graph.labels if label not in present]:
-        raise InvalidInput(
-            f"--label: no node has {missing[0]!r}; the labels are {', '.join(present) or 'none'}"
-        )
-    names = list(graph.names or NAMES)
-    chosen: dict[str, Any] = {"labels": list(graph.labels), "names": names}
-    chosen["id"] = _id_property(database, graph, chosen, report)
-    used = {*names, *_OTHER_NAMES, *_ROLES, chosen["id"]}
-    for key, element, labels, properties in database.stream("graph/nodes", **chosen):
-        texts = [text for name in names for text in _texts(properties.get(name))]
-        if not texts:
-            report.skip(f"nodes with no {' or '.join(names)}")
+def _read(graph: OwnGraph, transaction: Transaction) -> tuple[list[pa.Table], Report]:
+    report = Report()
+    used = {*graph.names, *_OTHER_NAMES, *_ROLES, *(name for _, name in graph.keys)}
+    for name, count in transaction.rows("graph/properties", labels=list(graph.labels)):
+        if name not in used:
+            report.leave_unused(f"the property {name!r}", count)
+    return list(tables_of(_facts(graph, transaction, report))), report
+
+
+def _facts(graph: OwnGraph, transaction: Transaction, report: Report) -> Iterator[Fact]:
+    ids: dict[str, str] = {}
+    keyless: Counter[str] = Counter()
+    for node in graph.nodes(transaction, [*_OTHER_NAMES, *_ROLES]):
+        if not (names := graph.names_of(node)):
+            report.skip(f"nodes with no {' or '.join(graph.names)}")
             continue
-        yield Role.LABEL, key, texts[0], ""
-        others = (text for name in _OTHER_NAMES for text in _texts(properties.get(name)))
-        yield from ((Role.ALIAS, key, text, "") for text in (*texts[1:], *others))
-        yield from ((Role.TYPE, key, label, None) for label in labels)
+        key = ids[node.element] = graph.id_of(node)
+        others = (text for name in _OTHER_NAMES for text in texts_of(node.properties[name]))
+        yield Role.LABEL, key, names[0], ""
+        yield from ((Role.ALIAS, key, text, "") for text in (*names[1:], *others))
+        yield from ((Role.TYPE, key, label, None) for label in node.labels)
         yield from (
-            (role, key, text, "") for name, role in _ROLES.items() for text in _texts(properties.get(name))
+            (role, key, text, "") for name, role in _ROLES.items() for text in texts_of(node.properties[name])
         )
-        if key != element:
-            yield Role.SAME_AS, key, element, ""
-        for name in properties.keys() - used:
-            report.leave_unused(f"the property {name!r}")
-    yield from (
-        (Role.LINK, source, target, None) for source, target in database.stream("graph/links", **chosen)
-    )
-
-
-def _id_property(database: Database, graph: OwnGraph, chosen: dict[str, Any], report: Report) -> str | None:
-    """Return one that every named node has, each with a value of its own. Otherwise ids are Neo4j's element ids."""
-    for name in [graph.id_property] if graph.id_property else IDS:
-        nodes, distinct = database.rows("graph/distinct_ids", id=name, **chosen)[0]
-        if not nodes:
-            raise InvalidInput(
-                f"no node has {' or '.join(chosen['names'])}; name the property with --name-property"
-            )
-        if nodes == distinct:
-            return name
-    if graph.id_property:
-        raise InvalidInput(
-            f"--id-property: {nodes:,} nodes have only {distinct:,} values of {name!r}; choose a unique one"
+        if key == node.element:
+            keyless.update(node.labels[:1] or ["unlabelled"])
+        else:
+            yield Role.SAME_AS, key, node.element, ""
+    if keyless:
+        report.notes.append(
+            f"The ids of {keyless.total():,} nodes ({', '.join(sorted(keyless)[:5])}) are Neo4j's element ids, which "
+            "Neo4j reuses once a node is deleted. --id-property LABEL.PROPERTY chooses lasting ones."
         )
-    report.notes.append(
-        "Ids are Neo4j's element ids, which Neo4j reuses once a node is deleted. --id-property chooses a lasting one."
-    )
-    return None
-
-
-def _texts(value: object) -> list[str]:
-    values = value if isinstance(value, list) else [value]
-    return [str(one) for one in values if isinstance(one, str | int | float) and str(one).strip()]
+    for source, target in transaction.stream(
+        "graph/links", labels=list(graph.labels), names=list(graph.names)
+    ):
+        if source in ids and target in ids:
+            yield Role.LINK, ids[source], ids[target], None

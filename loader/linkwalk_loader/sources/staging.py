@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+import pyarrow as pa
+
 from linkwalk.runtime.terminal import notices, printable
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader import estimate
-from linkwalk_loader.sources.facts import Fact, tables_of
 from linkwalk_loader.sources.formats import reader_of
 from linkwalk_loader.sources.imports import imported_file
 from linkwalk_loader.sources.ntriples import IsTurtle
@@ -21,7 +22,7 @@ SAMPLE_BYTES = 200 * 2**20  # of a file, after which its shards so far tell what
 
 def stage(
     files: Sequence[Path],
-    streams: Sequence[Iterable[Fact]],
+    streams: Sequence[Iterable[pa.Table]],
     reading: Reading,
     advance: Callable[[float], None],
     *,
@@ -56,9 +57,7 @@ def stage(
                 waiting.append((Shards(found, reading), reader_of(found)))
     count = sum(shards.checkpoint.facts for shards, _ in waiting)
     for number, facts in enumerate(streams):
-        count += sum(
-            len(shard.facts) for shard in written(tables_of(facts), reading.scratch / f"stream{number}")
-        )
+        count += sum(len(shard.facts) for shard in written(facts, reading.scratch / f"stream{number}"))
     if not count:
         first = f" (the first broken line is {report.broken[0]})" if report.broken else ""
         raise InvalidInput(f"the source holds no usable triple or row{first}; nothing was changed")

@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from linkwalk_client.errors import DeadlineExceeded, Overloaded, Unauthenticated
 from linkwalk_server.access import LOOPBACK_ORIGIN, host_name
-from linkwalk_server.http import nif_calls, reconciliation, spotlight
+from linkwalk_server.http import correcting, nif_calls, reconciliation, spotlight
 from linkwalk_server.http.calls import Handler, endpoint, refusal
 from linkwalk_server.http.json_calls import JSON_CALLS
 from linkwalk_server.readiness import Readiness
@@ -115,6 +115,7 @@ def application(
                 endpoint(service, "NifAnnotate", nif_calls.annotate, token_in_url=True),
                 methods=["POST"],
             ),
+            Route("/v1/correct", endpoint(service, "Correct", correcting.correct), methods=["POST"]),
             reconciling("", "Reconcile", reconciliation.service),
             reconciling("/suggest/entity", "SuggestEntities", reconciliation.suggest_entities),
             reconciling("/suggest/type", "SuggestTypes", reconciliation.suggest_types),

@@ -23,11 +23,16 @@ Result = TypeVar("Result")
 _STATUS = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.UNAUTHENTICATED: 401,
+    StatusCode.PERMISSION_DENIED: 403,
     StatusCode.NOT_FOUND: 404,
     StatusCode.RESOURCE_EXHAUSTED: 429,
     StatusCode.UNAVAILABLE: 503,
     StatusCode.DEADLINE_EXCEEDED: 504,
 }
+
+
+class Forbidden(InvalidInput):
+    """Answered with status 403."""
 
 
 class TooLarge(InvalidInput):
@@ -93,7 +98,7 @@ def token_in(request: HttpRequest) -> str:
 
 
 def refusal(error: Exception) -> Response:
-    code = code_of(error)
+    code = StatusCode.PERMISSION_DENIED if isinstance(error, Forbidden) else code_of(error)
     message = (
         str(error) if isinstance(error, LinkwalkError) else "a fault in linkwalk; the server's log has it"
     )

@@ -114,7 +114,7 @@ def links_among(call: Call) -> Response:
 def knowledge_bases(call: Call) -> Response:
     """List the knowledge bases. `default` is the one that a call with no `kb` gets, if any."""
     names, default = call.service.knowledge_bases(call.deadline)
-    return _reply({"names": names, "default": default})
+    return _reply({"names": names, "default": default, "corrections": call.service.allows_corrections})
 
 
 def _naming(field: str, work: Callable[[Request], object]) -> Callable[[Request], dict[str, object]]:

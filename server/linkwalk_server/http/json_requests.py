@@ -14,7 +14,7 @@ from linkwalk_client.options import Options
 from linkwalk_server.service import DEFAULT_MATCHES
 
 
-class _Body(BaseModel):
+class Body(BaseModel):
     model_config = ConfigDict(extra="forbid", alias_generator=to_camel, populate_by_name=True)
 
     @model_validator(mode="before")
@@ -27,7 +27,7 @@ class _Body(BaseModel):
         )
 
 
-class _Mention(_Body):
+class _Mention(Body):
     text: str = ""
     start: int | None = None
     end: int | None = None
@@ -40,7 +40,7 @@ class _Mention(_Body):
         return {"text": given} if isinstance(given, str) else given
 
 
-class _Document(_Body):
+class _Document(Body):
     id: str = ""
     text: str = ""
     mentions: list[_Mention] | None = Field(default=None, max_length=limits.MENTIONS)
@@ -60,10 +60,10 @@ class _Document(_Body):
 _option_fields: dict[str, Any] = {
     one.name: (get_type_hints(Options)[one.name], one.default) for one in fields(Options)
 }
-_Options = create_model("Options", __base__=_Body, **_option_fields)
+_Options = create_model("Options", __base__=Body, **_option_fields)
 
 
-class OfKb(_Body):
+class OfKb(Body):
     kb: str = ""
 
 
@@ -85,7 +85,7 @@ class CandidatesRequest(_WithOptions):
     type: str | None = None
 
 
-class _Columns(_Body):
+class _Columns(Body):
     values: dict[str, str] = Field(default_factory=dict)
 
 

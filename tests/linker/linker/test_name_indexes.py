@@ -7,10 +7,10 @@ import requests
 from linkwalk import Match
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
+from linkwalk.kb.neo4j.rules import correct
 from linkwalk.linker import name_indexes
 from linkwalk.linker.linker import Linker
 from linkwalk.runtime.clock import Deadline
-from linkwalk_loader.publishing.corrections import correct
 from tests.support.graphs import load, written
 from tests.support.processes import run
 

@@ -1,7 +1,8 @@
 import pytest
 
 from linkwalk import Document, InvalidInput, Options
-from linkwalk_loader.publishing.corrections import correct, read_corrections, stored_rules
+from linkwalk.kb.neo4j.rules import correct, stored_rules
+from linkwalk_loader.publishing.corrections import read_corrections
 from linkwalk_loader.publishing.updating.update import roll_back, update_live
 from tests.support.graphs import DBR, SAMPLE, load, titles, written
 from tests.support.processes import run

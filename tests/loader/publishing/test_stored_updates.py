@@ -3,7 +3,7 @@
 import pytest
 
 from linkwalk.kb.corrections import Rule
-from linkwalk_loader.publishing.corrections import correct, stored_rules
+from linkwalk.kb.neo4j.rules import correct, stored_rules
 from linkwalk_loader.publishing.updating.change import kept_updates
 from linkwalk_loader.publishing.updating.update import roll_back, update_live
 from tests.support.graphs import load, parts, written

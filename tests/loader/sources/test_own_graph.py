@@ -4,8 +4,8 @@ import pytest
 
 from linkwalk import Document, InvalidInput, Options
 from linkwalk.kb.corrections import Rule
+from linkwalk.kb.neo4j.rules import correct
 from linkwalk_loader.importing import import_sources
-from linkwalk_loader.publishing.corrections import correct
 from linkwalk_loader.publishing.updating.update import update_live
 from linkwalk_loader.recipe import Recipe
 from tests.support.graphs import load, query, titles, written

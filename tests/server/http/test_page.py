@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from linkwalk.kb.corrections import Rule
-from linkwalk_loader.publishing.corrections import correct
+from linkwalk.kb.neo4j.rules import correct
 from tests.support.browsing import chromium_page
 from tests.support.graphs import load, written
 from tests.support.processes import running_server

@@ -32,6 +32,7 @@ def style_url(database: Database) -> str:
     with database.transaction() as transaction:
         names = [name for (name,) in transaction.rows("read/knowledge_bases")]
         labels = [label_of(live_generation(transaction, name).id) for name in names]
+    labels += [f"{label}_entities" for label in labels]
     style = files("linkwalk_cypher").joinpath("browser/linkwalk.grass").read_text(encoding="utf-8")
     rules = [
         rule.replace(PLACEHOLDER, label)

@@ -1,10 +1,10 @@
 """Connects to Neo4j and turns the driver's failures into linkwalk's."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, Self
+from typing import Any, Self, TypeVar
 
 import neo4j
 from neo4j.exceptions import AuthError, ConfigurationError, DriverError, Neo4jError, TransientError
@@ -15,7 +15,10 @@ from linkwalk_client.errors import DeadlineExceeded, LinkwalkError, SetupError, 
 # A request keeps one transaction open under this tag. The loader waits for those before it deletes.
 REQUEST = {"linkwalk": "request"}
 CONNECT_SECONDS = 2.0
+FETCHED_ROWS = 10_000
 MORE_HEAP = "restart Neo4j with a larger LINKWALK_HEAP_MB (on your own server, server.memory.heap.max_size)"
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -24,36 +27,49 @@ class Neo4jSettings:
     username: str = "neo4j"
     password: str = field(default="", repr=False)
     database: str = "neo4j"
+    prefix: str = field(default="NEO4J", repr=False)  # of the environment variables that errors name
 
     @classmethod
     def from_environment(cls) -> Self:
         """Return the server named by NEO4J_URI, or else the private one, which is started if need be."""
-        if uri := os.environ.get("NEO4J_URI"):
-            given = {
-                name: os.environ.get(f"NEO4J_{name.upper()}") for name in ("username", "password", "database")
-            }
-            return cls(uri, **{name: value for name, value in given.items() if value})
+        if named := cls.named_by("NEO4J"):
+            return named
         from linkwalk.kb.neo4j.private.server import PrivateServer
 
         access = PrivateServer().start()
         return cls(access.uri, password=access.password)
 
+    @classmethod
+    def named_by(cls, prefix: str) -> Self | None:
+        """Return the server that PREFIX_URI names, with PREFIX_USERNAME, PREFIX_PASSWORD and PREFIX_DATABASE."""
+        names = ("uri", "username", "password", "database")
+        given = {name: value for name in names if (value := os.environ.get(f"{prefix}_{name.upper()}"))}
+        return cls(**given, prefix=prefix) if "uri" in given else None
+
 
 @dataclass(frozen=True)
 class Transaction:
-    _driver_transaction: neo4j.Transaction
+    _driver_transaction: neo4j.Transaction | neo4j.ManagedTransaction
 
     def rows(self, query: Query, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
         return self._driver_transaction.run(cypher(query, generation), parameters).values()
 
+    def stream(self, query: Query, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        return iter(self._driver_transaction.run(cypher(query), parameters))
+
     def roll_back(self) -> None:
+        assert isinstance(self._driver_transaction, neo4j.Transaction)
         self._driver_transaction.rollback()
 
 
 class Database:
-    """A pool of connections. Queries are named by their file under cypher/."""
+    """A pool of connections. Queries are named by their file under cypher/.
 
-    def __init__(self, settings: Neo4jSettings | None = None) -> None:
+    With `bookmarks`, each transaction sees what the earlier ones wrote, whichever member of a cluster answers it.
+    """
+
+    def __init__(self, settings: Neo4jSettings | None = None, *, bookmarks: bool = False) -> None:
+        self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if bookmarks else None
         self.settings = settings or Neo4jSettings.from_environment()
         self._drivers = {os.getpid(): self._connect()}
 
@@ -74,7 +90,9 @@ class Database:
                 telemetry_disabled=True,
             )
         except (ConfigurationError, ValueError) as error:
-            raise SetupError("NEO4J_URI is not an address such as bolt://localhost:7687") from error
+            raise SetupError(
+                f"{self.settings.prefix}_URI is not an address such as bolt://localhost:7687"
+            ) from error
 
     def __enter__(self) -> Self:
         return self
@@ -100,7 +118,7 @@ class Database:
         query: Query,
         generation: str | None = None,
         /,
-        fetch: int = 10_000,
+        fetch: int = FETCHED_ROWS,
         *,
         write: bool = False,
         **parameters: Any,
@@ -108,6 +126,14 @@ class Database:
         """Read a result too large to hold, `fetch` rows at a time. With `write`, a cluster's leader answers."""
         with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS, fetch_size=fetch) as session:
             yield from session.run(cypher(query, generation), parameters)
+
+    def retried(self, work: Callable[[Transaction], Result], *, write: bool = False) -> Result:
+        """Do work in a transaction, and again for up to 30 seconds after a deadlock, a restart or a new leader."""
+        with self._session(
+            neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS, fetch_size=FETCHED_ROWS
+        ) as session:
+            execute = session.execute_write if write else session.execute_read
+            return execute(lambda transaction: work(Transaction(transaction)))
 
     @contextmanager
     def transaction(
@@ -123,7 +149,10 @@ class Database:
     @contextmanager
     def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
         session = self._driver.session(
-            database=self.settings.database, default_access_mode=access, fetch_size=fetch_size
+            database=self.settings.database,
+            default_access_mode=access,
+            fetch_size=fetch_size,
+            bookmark_manager=self._bookmarks,
         )
         try:
             yield session
@@ -135,30 +164,32 @@ class Database:
                 session.close()
 
     def _explain(self, error: DriverError | Neo4jError) -> LinkwalkError:
-        code = getattr(error, "code", None) or ""
+        code, prefix = getattr(error, "code", None) or "", self.settings.prefix
         message = (getattr(error, "message", None) or str(error)).partition("\n")[0]
         if isinstance(error, AuthError) or ".Security.Authentication" in code:
             return SetupError(
-                "Neo4j refused the user name or password; check NEO4J_USERNAME and NEO4J_PASSWORD"
+                f"Neo4j refused the user name or password; check {prefix}_USERNAME and {prefix}_PASSWORD"
             )
         if code.endswith("ProcedureNotFound") or "Unknown function 'gds." in message:
             return SetupError(
-                "this Neo4j lacks the Graph Data Science plugin; install GDS 2.13, or on AuraDB Professional turn it on"
+                "this Neo4j lacks the Graph Data Science plugin; install GDS 2.13, or name this server with "
+                "LINKWALK_GRAPH_URI in place of NEO4J_URI, so that linkwalk keeps its own data in its private one"
             )
         if code.endswith("DatabaseNotFound"):
-            return SetupError(f"Neo4j has no database {self.settings.database!r}; check NEO4J_DATABASE")
+            return SetupError(f"Neo4j has no database {self.settings.database!r}; check {prefix}_DATABASE")
         if "No space left" in message or code.endswith(("TransactionLogError", "TransactionCommitFailed")):
             return SetupError(
                 f"Neo4j cannot write ({message}); if its disk is full, free space and restart it"
             )
         if code.endswith(("NotALeader", "ForbiddenOnReadOnlyDatabase")):
-            return SetupError("this Neo4j takes no writes; in a cluster, begin NEO4J_URI with neo4j://")
+            return SetupError(f"this Neo4j takes no writes; in a cluster, begin {prefix}_URI with neo4j://")
         if "OutOfMemory" in code:
             return SetupError(f"Neo4j is out of memory ({message}); {MORE_HEAP}")
         if "TransactionTimedOut" in code:
             return DeadlineExceeded("the deadline passed while Neo4j was answering")
         if isinstance(error, DriverError | TransientError) or ".Transaction." in code or "shut" in message:
-            return Unavailable(
-                f"Neo4j does not answer at {self.settings.uri}; check NEO4J_URI, or run `linkwalk db start`"
+            cure = (
+                "check NEO4J_URI, or run `linkwalk db start`" if prefix == "NEO4J" else f"check {prefix}_URI"
             )
+            return Unavailable(f"Neo4j does not answer at {self.settings.uri}; {cure}")
         return SetupError(f"Neo4j failed with {code}: {message}")

@@ -136,7 +136,7 @@ def extract_of(
             if found := _patched(database, transaction, history, folder):
                 return found
             now = history.now
-            batches = batches or read_nodes(database, now, _all_nodes(database, now), advance)
+            batches = batches or read_nodes(database, now, all_nodes(database, now), advance)
             return _rebuilt(transaction, now, folder, batches)
     except OSError as error:
         raise SetupError(
@@ -242,7 +242,8 @@ def _replace(
     return layer, about
 
 
-def _all_nodes(database: Database, generation: Generation) -> Ints:
+def all_nodes(database: Database, generation: Generation) -> Ints:
+    """Return the ids of a generation's nodes, in rising order."""
     parts = [np.array(ids, np.int64) for _, ids in database.stream("read/page_ids", generation.id, fetch=1)]
     return np.sort(np.concatenate([np.zeros(0, np.int64), *parts]))
 

@@ -49,6 +49,7 @@ class Generation:
     columns: tuple[str, ...] = ()  # the titles of the tables' other columns, which matching can use
     kept: tuple[str, ...] = ()  # the stored updates that it has had
     recipe: str = field(default="", repr=False)  # how the loader made it, as JSON
+    graph: str = field(default="", repr=False)  # which of the user's nodes are its entities, as JSON
     examples: tuple[str, ...] = field(default=(), repr=False)  # digests of the gold that it learned from
     corrections: str = ""  # changes whenever the knowledge base's rules do
 

@@ -10,6 +10,9 @@ const TYPING_PAUSE_MS = 400;
 let typing;
 let latest = 0;
 let shownKb = ""; // the knowledge base that the results on the page came from
+let shownText = "";
+let canCorrect = false;
+const undoable = []; // for each correction, what it was and the request that takes it back
 
 // Strings become text nodes, so nothing from a document or a knowledge base is read as HTML.
 function element(tag, properties, ...children) {
@@ -55,7 +58,8 @@ async function call(path, request) {
 
 async function listKnowledgeBases() {
   const asked = new URLSearchParams(location.search).get("kb");
-  const { names, default: usual } = await call("knowledge-bases", {});
+  const { names, default: usual, corrections } = await call("knowledge-bases", {});
+  canCorrect = corrections;
   const isMissing = asked && !names.includes(asked);
   byId("kb").replaceChildren(...[...(isMissing ? [asked] : []), ...names].map((name) => new Option(name, name)));
   byId("kb").value = asked || usual || names[0];
@@ -91,16 +95,57 @@ async function showEntity(uri) {
   if (turn === latest) openPanel([entity.label], element("small", {}, [uri, ...entity.types].join(" · ")), element("p", {}, entity.abstract));
 }
 
+async function correct(rule, what) {
+  const kb = shownKb;
+  const { replaced } = await call("correct", { kb, add: [rule] });
+  undoable.push({ what, request: { kb, remove: [rule], add: replaced } });
+  await linkAgain();
+}
+
+async function undo() {
+  await call("correct", undoable.at(-1).request);
+  undoable.pop();
+  await linkAgain();
+}
+
+async function linkAgain() {
+  byId("corrected").hidden = !undoable.length;
+  byId("correction").textContent = undoable.at(-1)?.what ?? "";
+  await link(clearResults(), shownText);
+}
+
+// The button is off while its request is under way, so that a double click makes one correction.
+const acting = (work) => async ({ currentTarget: button }) => {
+  button.disabled = true;
+  await work().catch(complain);
+  button.disabled = false;
+  if (button.id === "undo" || !button.isConnected || button.closest("[hidden]")) byId(undoable.length ? "undo" : "text").focus();
+};
+
+function correction(caption, rule, what) {
+  const onclick = acting(() => correct(rule, what));
+  return canCorrect ? [element("button", { className: "correction", title: what, onclick }, caption)] : [];
+}
+
+const choice = (name, { uri, label }) => correction("Choose", { action: "pin", name, entity: uri }, `“${name}” always means ${label}.`);
+
+function corrections({ text, uri, label }) {
+  const ignore = correction("Ignore this name", { action: "ignore", name: text }, `“${text}” is never linked.`);
+  const block = uri ? correction("Block this entity", { action: "block", entity: uri }, `Nothing is linked to ${label}.`) : [];
+  return canCorrect ? [element("p", {}, ...ignore, ...block)] : [];
+}
+
 async function showDetails(link, mention) {
   for (const other of document.querySelectorAll(".mention")) other.ariaPressed = String(other === mention);
   const { note, path, reasons, supported_by: supporters } = link.explanation;
   const largest = Math.max(...Object.values(reasons).map(Math.abs));
-  const alternatives = link.alternatives.map((one) => [[...named(one), element("small", {})], percent(one.confidence)]);
+  const alternatives = link.alternatives.map((one) => [[...named(one), element("small", {})], [percent(one.confidence), ...choice(link.text, one)]]);
   const lines = [link.description, note].filter(Boolean).map((line) => element("p", {}, line));
   openPanel(
     link.uri ? named(link) : ["No link"],
     element("small", {}, [`“${link.text}”`, link.uri && `${percent(link.confidence)} sure`, link.types.slice(0, SHOWN_TYPES).join(", ")].filter(Boolean).join(" · ")),
     ...lines,
+    ...corrections(link),
     ...section(link.uri ? "Why" : "The best candidate", Object.entries(reasons).map(([reason, value]) => [reason, bar(value, largest)])),
     ...section("Reached by", path.length > 1 ? [[path.join(" → ")]] : []),
     ...section("In the graph", supporters.map((one) => [one.evidence + (one.text === one.label ? "" : ` (“${one.text}”)`)])),
@@ -168,13 +213,14 @@ function showEntities(entities, drawn, links) {
   byId("drawing").replaceChildren(...(drawn.length > 1 ? [picture, caption] : []));
 }
 
-async function link(turn) {
+async function link(turn, text) {
   if (!byId("kb").options.length) await listKnowledgeBases();
-  const [kb, text] = [byId("kb").value, byId("text").value];
+  const kb = byId("kb").value;
   const options = { preset: byId("preset").value, alternatives: 4, explain: true, details: true };
   const { document: linked } = await call("link", { kb, document: { text }, options });
   if (turn !== latest) return;
   shownKb = linked.kb;
+  shownText = text;
   const entities = showText(text, linked.mentions);
   const count = linked.mentions.filter((one) => one.uri).length;
   const time = Math.round(1000 * linked.timings.total);
@@ -202,8 +248,9 @@ byId("form").onsubmit = (event) => {
   event.preventDefault();
   const turn = clearResults();
   say("Linking…");
-  link(turn).catch((error) => turn === latest && complain(error));
+  link(turn, byId("text").value).catch((error) => turn === latest && complain(error));
 };
+byId("undo").onclick = acting(undo);
 byId("kb").onchange = () => {
   history.replaceState(null, "", `?kb=${encodeURIComponent(byId("kb").value)}`);
   clearResults();

@@ -1,4 +1,5 @@
+// How many of the nodes have each property.
 MATCH (node) WHERE none(label IN labels(node) WHERE label STARTS WITH 'Linkwalk')
   AND (size($labels) = 0 OR any(label IN labels(node) WHERE label IN $labels))
-  AND any(name IN $names WHERE node[name] IS NOT NULL)
-RETURN count(*), count(DISTINCT toStringOrNull(node[$id]))
+UNWIND keys(node) AS name
+RETURN name, count(*)

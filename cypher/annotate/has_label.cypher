@@ -1,0 +1,2 @@
+MATCH (node:LABEL)
+RETURN true LIMIT 1

@@ -1,0 +1,2 @@
+MATCH (text:LABEL) WHERE text[$property] IS NOT NULL
+RETURN true LIMIT 1

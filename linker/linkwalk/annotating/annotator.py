@@ -1,0 +1,158 @@
+"""Goes through the texts of a job: links those that have changed, and stores the mentions a batch at a time."""
+
+import time
+from collections import Counter, deque
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from hashlib import blake2b
+from importlib.metadata import version
+
+from linkwalk.annotating.store import FORMAT, Annotation, Job, Mention, Store, Text
+from linkwalk.annotating.targets import Targets
+from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
+from linkwalk.kb.neo4j.own_graph import graph_database
+from linkwalk.linker.batches import link_all
+from linkwalk.linker.linker import Linker
+from linkwalk_client.documents import Document
+from linkwalk_client.options import Options
+from linkwalk_client.results import Entity, Failure, LinkedDocument
+
+READ_AT_ONCE = 200
+WRITTEN_AT_ONCE = 5_000  # texts and mentions
+WRITE_SECONDS = 5.0  # the most work that a kill can lose
+
+
+def _nothing(*_: object) -> None:
+    """Stand in for a listener that the caller has no use for."""
+
+
+@dataclass(frozen=True)
+class Listeners:
+    """What a run tells its caller as it goes."""
+
+    progress: Callable[[int, int], None] = _nothing  # the nodes looked at, and all that there are
+    result: Callable[[LinkedDocument | Failure], None] = _nothing  # its id is the node's element id
+    change: Callable[[str, Mention, bool], None] = (
+        _nothing  # a node, a mention, and whether it is added or removed
+    )
+
+
+@dataclass
+class Annotator:
+    """With `everything`, unchanged texts are linked too, for the listeners alone. `counts` says what was done."""
+
+    make_linker: Callable[[], Linker]
+    options: Options
+    processes: int
+    dry_run: bool = False
+    everything: bool = False
+    listeners: Listeners = field(default_factory=Listeners)
+    counts: Counter[str] = field(default_factory=Counter)
+
+    def run(self, label: str, text_property: str) -> None:
+        with self.make_linker() as linker:
+            generation, state = _state_of(linker, self.options)
+            settings = linker.catalog.database.settings
+        with graph_database(settings) as database:
+            store = Store(database, Job(generation.kb, label, text_property))
+            with store.listed() as nodes:
+                texts = (text for batch in nodes.batches(READ_AT_ONCE) for text in store.texts(batch))
+                annotations = self._annotations(
+                    self._counted(texts, nodes.count), state, Targets(database, generation)
+                )
+                for batch in _batches(annotations):
+                    self._note(batch)
+                    if not self.dry_run:
+                        store.write(batch)
+            if not self.dry_run:
+                store.remove_unused_resources()
+
+    def _counted(self, texts: Iterable[Text], total: int) -> Iterator[Text]:
+        for done, text in enumerate(texts, 1):
+            yield text
+            self.listeners.progress(done, total)
+
+    def _annotations(self, texts: Iterable[Text], state: bytes, targets: Targets) -> Iterator[Annotation]:
+        """Yield what each text is to have, where that may differ from what it has."""
+        waiting: deque[tuple[Text, str | None, bool]] = deque()
+
+        def documents() -> Iterator[Document | Failure]:
+            for text in texts:
+                stamp = None if text.content is None else _stamp(state, text.content)
+                is_current = text.stamp == stamp and (text.written or 0) == len(text.mentions)
+                self.counts["unchanged"] += is_current and stamp is not None
+                if not is_current or (self.everything and stamp):
+                    waiting.append((text, stamp, is_current))
+                    yield _document(text)
+
+        for result in link_all(
+            self.make_linker, documents(), replace(self.options, details=True), self.processes
+        ):
+            text, stamp, is_current = waiting.popleft()
+            self.listeners.result(result)
+            if isinstance(result, Failure):
+                self.counts["refused"] += 1
+                yield Annotation(text, None, (), {})
+            elif not is_current:
+                self.counts["linked" if stamp else "gone"] += 1
+                yield self._annotation(text, stamp, result, targets)
+
+    def _annotation(
+        self, text: Text, stamp: str | None, linked: LinkedDocument, targets: Targets
+    ) -> Annotation:
+        mentions, resources = [], {}
+        for link in linked.mentions:
+            if not link.uri:
+                continue
+            if is_resource := targets.is_resource(link):
+                resources[link.uri] = Entity(link.uri, link.label or "", link.types)
+            if entity := link.uri if is_resource else targets.node_of(link):
+                confidence = round(link.confidence, 3)
+                mentions.append(
+                    Mention(link.start or 0, link.end or 0, link.text, confidence, entity, is_resource)
+                )
+            else:
+                self.counts["deleted entities"] += 1
+        return Annotation(text, stamp, mentions, resources)
+
+    def _note(self, annotations: Iterable[Annotation]) -> None:
+        for one in annotations:
+            before, after = (
+                {mention.key: mention for mention in its} for its in (one.text.mentions, one.mentions)
+            )
+            for name, changed, others in (("removed", before, after), ("added", after, before)):
+                for key in sorted(changed.keys() - others.keys()):
+                    self.counts[name] += 1
+                    self.listeners.change(one.text.node, changed[key], changed is after)
+
+
+def _state_of(linker: Linker, options: Options) -> tuple[Generation, bytes]:
+    """Return the live generation, and a digest of all but a text that its links depend on."""
+    with linker.request() as request:
+        assert isinstance(request.kb, Neo4jKnowledgeBase)
+        generation, model = request.kb.generation, request.method(options).model
+    state = FORMAT, version("linkwalk"), generation.scope, generation.corrections, options, model.stored()
+    return generation, blake2b(repr(state).encode(), digest_size=32).digest()
+
+
+def _stamp(state: bytes, content: object) -> str:
+    return blake2b(repr(content).encode(), key=state, digest_size=16).hexdigest()
+
+
+def _document(text: Text) -> Document | Failure:
+    if text.content is None or isinstance(text.content, str):
+        return Document(text.content or "", id=text.node)
+    return Failure(text.node, f"the property is no text, but a {type(text.content).__name__}")
+
+
+def _batches(annotations: Iterable[Annotation]) -> Iterator[list[Annotation]]:
+    batch, size, started = [], 0, time.monotonic()
+    for one in annotations:
+        batch.append(one)
+        size += 1 + len(one.mentions)
+        if size >= WRITTEN_AT_ONCE or time.monotonic() - started > WRITE_SECONDS:
+            yield batch
+            batch, size, started = [], 0, time.monotonic()
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""One knowledge base in one file, which another machine imports."""
