@@ -13,6 +13,7 @@ import numpy as np
 
 from benchmarks.inputs import run_cypher
 from linkwalk import Linker, Options
+from linkwalk.kb import rows
 from linkwalk.kb.schema import Entities
 from linkwalk.training.evaluation import evaluate
 from linkwalk.training.shipped.data import KB, gold_sets
@@ -22,18 +23,19 @@ from linkwalk_loader.embedding.training import find_embedder
 
 def stored_graph():
     query = "MATCH (a:LinkwalkPages)-[:LINKS_TO]->(b) RETURN id(a) % 64, collect(id(a)), collect(id(b))"
-    rows = run_cypher(query, KB)
-    return Adjacency.of(*(np.concatenate([row[side] for row in rows]).astype(np.int32) for side in (1, 2)))
+    parts = run_cypher(query, KB)
+    return Adjacency.of(*(np.concatenate([part[side] for part in parts]).astype(np.int32) for side in (1, 2)))
 
 
 def with_embedding(kb, embedding):
     """Return the knowledge base with other vectors."""
-    blank = bytes(4 * embedding.vectors.shape[1])
-    ids = kb.entities.base["entities.id"].astype(np.int32)
-    vectors = np.frombuffer(b"".join(one or blank for one in embedding.packed(ids)), "<f4").reshape(
-        len(ids), -1
-    )
-    other = kb.with_tables(kb.pages, Entities({**kb.entities.base, "entities.embedding": vectors}))
+    columns = rows.quantised(embedding.of(kb.entities.base["entities.id"].astype(np.int32)))
+    stored = {
+        "entities.vector": columns["vector"].values,
+        "entities.vector.starts": columns["vector"].starts,
+        "entities.vector_scale": columns["vector_scale"],
+    }
+    other = kb.with_tables(kb.pages, Entities({**kb.entities.base, **stored}))
     vars(other)["about"] = replace(kb.about, mean_embedding=embedding.mean_direction())
     return other
 

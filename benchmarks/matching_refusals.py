@@ -28,6 +28,11 @@ def by_rapidfuzz(names, queries):
     return [Match(names[place].id, names[place].name, score) for _, score, place in found]
 
 
+def calibration_error(scores, right):
+    """Return the mean gap between score and accuracy, over ten bins."""
+    return np.abs(np.bincount(np.minimum(scores * 10, 9).astype(int), scores - right)).sum() / len(scores)
+
+
 def measure(name, split):
     names, rows = names_of(name), rows_of(name, split)[:QUERIES]
     removed, queries = set(sorted({wanted for _, wanted in rows})[::2]), [alias for alias, _ in rows]
@@ -51,6 +56,10 @@ def measure(name, split):
         }
     safe = np.array([one.verdict == "safe" for one in ours])
     figures["safe"] = {"share_of_answers": (safe & right)[~gone].mean(), "right": right[safe].mean()}
+    figures["calibration"] = {"error": calibration_error(np.array([one.score for one in ours]), right)}
+    if split == "dev":
+        for place in np.flatnonzero(safe & ~right):
+            print(f"  safe and wrong: {queries[place]!r} as {ours[place].name!r}", file=sys.stderr)
     figures["map"] = {"names": np.mean(reciprocal_ranks(Matcher(names).match(queries, TOP, 0), rows))}
     if (countries := data_folder() / "aliases" / name / "countries.tsv").exists():
         country = dict(line.split("\t") for line in countries.read_text(encoding="utf-8").splitlines())

@@ -12,6 +12,7 @@ from linkwalk_cli.commands import db
 from linkwalk_cli.commands.annotate import annotate
 from linkwalk_cli.commands.candidates import candidates
 from linkwalk_cli.commands.demo import demo
+from linkwalk_cli.commands.duplicates import duplicates
 from linkwalk_cli.commands.evaluate import evaluate
 from linkwalk_cli.commands.fit import fit
 from linkwalk_cli.commands.link import link
@@ -20,7 +21,7 @@ from linkwalk_cli.commands.serve import serve
 from linkwalk_cli.commands.train_matcher import train_matcher
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, link, annotate, candidates, match, train_matcher, evaluate, fit, serve):
+for command in (demo, link, annotate, candidates, match, duplicates, train_matcher, evaluate, fit, serve):
     app.command()(command)
 app.add_typer(db.app, name="db")
 

@@ -3,6 +3,7 @@
 import shutil
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -134,6 +135,35 @@ def correct(
             )
         for warning in idle_rules(database, kb):
             warn(warning)
+
+
+@app.command()
+def merge(
+    file: Annotated[Path, typer.Argument(help="A CSV answer of `linkwalk duplicates --kb`.", dir_okay=False)],
+    kb: Kb = "default",
+    safe: Annotated[bool, typer.Option("--safe", help="Also take the rows whose verdict is safe.")] = False,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what would change, and change nothing.")
+    ] = False,
+) -> None:
+    """Make each row whose decision is `same` an alias of its group's entity. This is kept, as `updates` lists."""
+    from linkwalk.kb.neo4j.connection import Database
+    from linkwalk.matching.duplicates.reviews import accepted
+    from linkwalk.matching.duplicates.tables import read_reviewed
+    from linkwalk_cli.summary import print_summary
+    from linkwalk_loader.publishing.updating.merges import write_merges
+    from linkwalk_loader.publishing.updating.update import update_live
+
+    if not (pairs := accepted(read_reviewed(file), safe=safe)):
+        raise InvalidInput(f"{file}: no group is accepted; write same under decision, or pass --safe")
+    with Database() as database, TemporaryDirectory() as folder:
+        write_merges(merges := Path(folder) / "merges.csv", pairs)
+        generation, report = update_live(database, [], None, kb, merges=merges, preview=dry_run, keep=True)
+        print_summary(database, generation, report, preview=dry_run)
+    if not dry_run:
+        print(
+            f"To undo it: loader updates --kb {kb} --forget {generation.kept[-1]} && loader refresh --kb {kb}"
+        )
 
 
 @app.command()

@@ -8,6 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from linkwalk.files.gold import read_gold
+from linkwalk.files.name_lists import columns_of
 from linkwalk.kb.holdings import HOLDS, NAMES, TERMS
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import Extract, extract_of, forget
@@ -40,7 +41,6 @@ from linkwalk_loader.sources.examples import example_facts
 from linkwalk_loader.sources.facts import tables_of
 from linkwalk_loader.sources.files import source_files
 from linkwalk_loader.sources.graph_keys import Keys, with_keys
-from linkwalk_loader.sources.name_lists import columns_of
 from linkwalk_loader.sources.own_graph import NAME_PROPERTIES, graph_tables
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace

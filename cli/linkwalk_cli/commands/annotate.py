@@ -58,7 +58,8 @@ def annotate(
     def note(result: LinkedDocument | Failure) -> None:
         if isinstance(result, Failure):
             notices.print(printable(f"node {result.id}: {result.error}"))
-        for table in tables.values() if isinstance(result, LinkedDocument) else ():
+            return
+        for table in tables.values():
             table.add(result)
 
     with writing(tables), ExitStack() as stack:

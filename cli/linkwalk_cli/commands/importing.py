@@ -126,7 +126,9 @@ def import_(
     ] = None,
     epochs: Annotated[
         int | None,
-        typer.Option(min=1, help="Default: 2, and more on a small graph.", rich_help_panel=EMBEDDING),
+        typer.Option(
+            min=1, help="Default: 2; more on a small graph, 1 on a huge one.", rich_help_panel=EMBEDDING
+        ),
     ] = None,
     dimensions: Annotated[int | None, _embedding("Default: 160.", 2, 4096)] = None,
     walks: Annotated[int | None, _embedding("Walks from each entity. Default: 12.", 1)] = None,
@@ -160,10 +162,10 @@ def import_(
         verb = "needs" if len(unused) == 1 else "need"
         raise InvalidInput(f"{', '.join(map(flag_of, unused))} {verb} a full import, without --update")
 
+    from linkwalk.files.name_lists import columns_of
     from linkwalk.kb.neo4j.connection import Database
     from linkwalk_cli.summary import print_summary
     from linkwalk_loader.publishing.updating.update import update_live
-    from linkwalk_loader.sources.name_lists import columns_of
 
     titles = columns_of(columns or "")
     with Database() as database:

@@ -7,9 +7,21 @@ from pathlib import Path
 from linkwalk.files.delimited import fault_in, lines_of
 from linkwalk.files.pipes import rereadable
 from linkwalk.files.spreadsheets import as_written
-from linkwalk.files.table import has_header, open_table, title_of
+from linkwalk.files.table import Column, has_header, open_table, title_of
 from linkwalk_client.errors import InvalidInput
 
+COLUMNS: dict[str, Column] = {
+    "id": ("id",),
+    "name": ("name",),
+    "aliases": ("aliases", "alias"),
+    "type": ("type", "types"),
+    "description": ("description", "definition"),
+    "popularity": ("popularity", "population"),
+    "parents": ("parents", "parent"),
+    "same_as": ("same_as",),
+    "source": ("source", "from"),
+    "target": ("target", "to"),
+}
 QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
@@ -23,6 +35,18 @@ class FormalName:
     aliases: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
     columns: tuple[tuple[str, str], ...] = ()  # other cells, each with its title
+
+
+def columns_of(given: str) -> dict[str, str]:
+    """Read column titles given as `name=TITLE,aliases=TITLE`."""
+    known = {title_of(title): name for name, titles in COLUMNS.items() for title in titles}
+    mapped = {}
+    for pair in filter(None, map(str.strip, given.split(","))):
+        name, _, title = (part.strip() for part in pair.partition("="))
+        if title_of(name) not in known or not title:
+            raise InvalidInput(f"--columns {pair}: give NAME=TITLE, with one of {', '.join(COLUMNS)}")
+        mapped[known[title_of(name)]] = title
+    return mapped
 
 
 def read_names(path: Path, columns: Sequence[str] = ()) -> Iterator[FormalName]:

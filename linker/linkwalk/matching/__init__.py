@@ -10,17 +10,29 @@ from linkwalk_client.results import Match
 
 if TYPE_CHECKING:
     from linkwalk.files.name_lists import FormalName
+    from linkwalk.matching.duplicates.answers import Duplicate
+    from linkwalk.matching.duplicates.finding import find_duplicates
     from linkwalk.matching.matcher import DEFAULT_MIN_SCORE, Matcher
     from linkwalk.matching.model import MatcherModel
 
 _LAZY = {
     "DEFAULT_MIN_SCORE": "matching.matcher",
+    "Duplicate": "matching.duplicates.answers",
+    "find_duplicates": "matching.duplicates.finding",
     "FormalName": "files.name_lists",
     "Matcher": "matching.matcher",
     "MatcherModel": "matching.model",
 }
 
-__all__ = ["DEFAULT_MIN_SCORE", "FormalName", "Match", "Matcher", "MatcherModel"]
+__all__ = [
+    "DEFAULT_MIN_SCORE",
+    "Duplicate",
+    "FormalName",
+    "Match",
+    "Matcher",
+    "MatcherModel",
+    "find_duplicates",
+]
 
 
 def __getattr__(name: str) -> object:

@@ -8,13 +8,13 @@ from typing import Self
 import numpy as np
 
 from linkwalk.files.table import title_of
+from linkwalk.matching.agreement import BLANK, DIFFERENT, EQUAL, Comparison, fitted_m
+from linkwalk.matching.calibration import chances
+from linkwalk.models.network import log_odds
 from linkwalk.runtime.arrays import Doubles, Flags, Ints
+from linkwalk.runtime.ragged import Ragged, ranked
 from linkwalk.text.names import normalise
 from linkwalk_client.errors import InvalidInput
-
-# Log odds, set by hand: a true match differs in about one cell in 150. Agreeing on a value counts by its
-# rarity (Fellegi and Sunter), up to a bound, since many unrelated names share any one value.
-DIFFERING, MOST_AGREEING = -5.0, 3.0
 
 Cells = Mapping[str, str]
 
@@ -39,7 +39,7 @@ class Columns:
         for title, pairs in cells.items():
             holders, filled = defaultdict(list), np.zeros(count, np.bool_)
             for place, cell in pairs:
-                for value in _values(str(cell)):
+                for value in values_of(str(cell)):
                     holders[value].append(place)
             unique = {value: np.unique(np.array(places, np.int64)) for value, places in holders.items()}
             for places in unique.values():
@@ -62,25 +62,53 @@ class Columns:
                     raise InvalidInput(
                         f"on: the list has no column {title!r}; it has {', '.join(self.by_title) or 'none'}"
                     )
-                if values := _values(cell):  # a blank says nothing
+                if values := values_of(cell):  # a blank says nothing
                     sharing[title_of(title), values].append(number)
         for (title, values), queries in sharing.items():
             holders = [self.by_title[title].holders.get(value, np.zeros(0, np.int64)) for value in values]
             yield title, np.array(queries), np.unique(np.concatenate(holders))
 
-    def evidence(self, on: Sequence[Cells], query_rows: Ints, owners: Ints) -> tuple[Doubles, dict[int, str]]:
-        """Return the log odds that the cells add to each pair, and a title in which it differs, if any."""
-        odds = np.zeros(len(owners))
+    def evidence(
+        self, on: Sequence[Cells], queries: Ints, owners: Ints, odds: Doubles
+    ) -> tuple[Doubles, dict[int, str]]:
+        """Return the log odds that the cells add to each pair, and a title in which it differs, if any.
+
+        What each column is worth is estimated from these queries' best names, by the `odds` of the names alone.
+        """
+        compared: dict[str, Comparison] = {}
         differing: dict[int, str] = {}
-        for title, queries, holders in self.groups(on):
+        by_query = Ragged.grouped(queries, np.arange(len(queries)), len(on))
+        for title, asked, holders in self.groups(on):
             filled = self.by_title[title].filled
-            pairs = (np.isin(query_rows, queries) & filled[owners]).nonzero()[0]
+            levels, log_u = compared.setdefault(
+                title, Comparison(np.full(len(owners), BLANK), np.zeros(len(owners)))
+            )
+            pairs = by_query.take(asked).values
+            pairs = pairs[filled[owners[pairs]]]
             agrees = np.isin(owners[pairs], holders)
-            rarity = np.log(max(int(np.count_nonzero(filled)), 1) / max(len(holders), 1))
-            odds[pairs] += np.where(agrees, min(rarity, MOST_AGREEING), DIFFERING)
+            share = (len(holders) + 0.5) / (np.count_nonzero(filled) + 1)
+            levels[pairs] = np.where(agrees, EQUAL, DIFFERENT)
+            log_u[pairs] = np.log(np.where(agrees, share, 1 - share))
             differing |= dict.fromkeys(pairs[~agrees].tolist(), title)
-        return odds, differing
+        if not compared:
+            return np.zeros(len(owners)), differing
+        # A tie says nothing: the column that breaks it agrees with one of the namesakes, however little it is worth.
+        order, places = ranked(queries, odds)
+        best = order[places == 0]
+        shares = chances(queries, owners, odds)[best]
+        is_alone = (
+            np.bincount(queries, (odds == odds[best][queries[best].searchsorted(queries)]))[queries[best]]
+            == 1
+        )
+        anchors = [
+            Comparison(levels[best[is_alone]], log_u[best[is_alone]]) for levels, log_u in compared.values()
+        ]
+        found = fitted_m(anchors, log_odds(shares[is_alone], 1e-4))
+        return np.sum(
+            [one.odds(m) for one, m in zip(compared.values(), found, strict=True)], axis=0
+        ), differing
 
 
-def _values(cell: str) -> tuple[str, ...]:
+def values_of(cell: str) -> tuple[str, ...]:
+    """Return the values in a cell, in the form in which they are compared."""
     return tuple(normalise(part).replace(" ", "") for part in cell.split("|") if any(map(str.isalnum, part)))

@@ -17,6 +17,13 @@ _ROMAN = {
     for unit, units in enumerate(("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"))
     if tens + units not in ("", "l", "li", "liv", "lv")  # an initial, and common names
 }
+_SHORT_FORMS = {
+    "incorporated": "inc",
+    "corporation": "corp",
+    "company": "co",
+    "companies": "cos",
+    "limited": "ltd",
+}
 _ALSO_NAMES = "xi", "vi"
 _DOTTED = re.compile(r"(?<!\S)(?:[A-Za-z]\.){1,3}[A-Za-z]\.?$")
 _NUMBERS = NUMERALS | _ROMAN
@@ -75,6 +82,11 @@ def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], boo
                 found, rest = (joined[-size:], joined[:-size]) if closes else (joined[:size], joined[size:])
                 parts, changed = [*rest, forms[_stems(found)]], True
                 break
+    if not _SHORT_FORMS.keys().isdisjoint(parts[1:]):
+        parts = [
+            _SHORT_FORMS.get(part, part) if place and LEGAL_FORMS.issuperset(parts[place:]) else part
+            for place, part in enumerate(parts)
+        ]
     if not _NUMBERS.keys().isdisjoint(parts):
         parts = [_as_number(name, parts, place) for place in range(len(parts))]
     return parts, changed

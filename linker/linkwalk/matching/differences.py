@@ -12,18 +12,12 @@ from itertools import accumulate
 from typing import Self
 
 from linkwalk.matching.core_words import core_words
+from linkwalk.matching.spellings import as_typed
 from linkwalk.text.names import join_initials, normalise, words
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS, PLACEHOLDERS
 
 SHORTEST_ABBREVIATION = 4  # letters before the full stop; "Univ." tells more than "J." does
 SHORTEST_PART = 3  # letters of a word that the other name joins to the next: "a typical" is not "atypical"
-_SHORT_FORMS = {
-    "incorporated": "inc",
-    "corporation": "corp",
-    "company": "co",
-    "companies": "cos",
-    "limited": "ltd",
-}
 _SAME_SIGNS = str.maketrans({"′": "'", "’": "'", "‘": "'", "−": "-", "–": "-", "‐": "-", "‑": "-", "″": '"'})
 _SIGN = re.compile(
     r"""
@@ -52,8 +46,7 @@ class _Name:
         parts = join_initials(" ".join(core_words(text, words(text), normalise(text))[0])).split()
         forms = set()
         while parts[1:] and parts[-1] in LEGAL_FORMS:
-            form = parts.pop()
-            forms.add(_SHORT_FORMS.get(form, form))
+            forms.add(parts.pop())
         return cls(text, parts[1:] if parts[1:] and parts[0] == "the" else parts, frozenset(forms))
 
 
@@ -70,6 +63,7 @@ def difference(query: str, name: str, *, among_firms: bool) -> str | None:
     """
     if is_placeholder(query):
         return "the name stands for a missing value"
+    query, name = as_typed(query), as_typed(name)
     if query == name:
         return None
     one, other = _Name.of(query), _Name.of(name)

@@ -50,7 +50,7 @@ from linkwalk.runtime.compiled import borrowing, inlined, kernel
 # The features of the pair, after those of both sides.
 (
     _COSINE, _QUERY_IN_COMMON, _NAME_IN_COMMON, _COMMON_PREFIX, SWAPS, _NEIGHBOURS, _SAME_FIRST, _SAME_LAST,
-    _RIVAL_WEIGHT, _RIVAL_NUMBERS, _RIVAL_LETTERS, _RIVAL_LIKENESS, _INITIALS_IN_COMMON, _QUERY_ACRONYM,
+    RIVAL_WEIGHT, RIVAL_NUMBERS, _RIVAL_LETTERS, _RIVAL_LIKENESS, _INITIALS_IN_COMMON, _QUERY_ACRONYM,
 ) = range(2 * _SIDE, 2 * _SIDE + 14)  # fmt: skip
 _ACRONYM_FEATURES = 8
 _NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
@@ -222,8 +222,8 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, ou
     out[_SAME_FIRST] = query.text[0] == name.text[0]
     out[_SAME_LAST] = query.kinds[last] != UNPAIRED and query.partners[last] == len(name.words) - 1
     # Words left over on both sides contradict each other; on one side they may only say more.
-    out[_RIVAL_WEIGHT] = min(out[_RAREST_LEFT], out[_SIDE + _RAREST_LEFT])
-    out[_RIVAL_NUMBERS] = min(out[_LEFT_NUMBERS], out[_SIDE + _LEFT_NUMBERS])
+    out[RIVAL_WEIGHT] = min(out[_RAREST_LEFT], out[_SIDE + _RAREST_LEFT])
+    out[RIVAL_NUMBERS] = min(out[_LEFT_NUMBERS], out[_SIDE + _LEFT_NUMBERS])
     out[_RIVAL_LETTERS] = min(out[_LEFT_LETTERS], out[_SIDE + _LEFT_LETTERS])
 
 

@@ -56,6 +56,17 @@ class NameIndex(NamedTuple):
             *(self._with_ends(keys, allowed) for keys in _ends(queries)),
         )
 
+    def own_window(self, asked: Ints, width: int, budget: int) -> Pairs:
+        """Do as `wide_window` for some of the list's own spellings, reading only `budget` postings for each."""
+        own, allowed = self.spellings, np.ones(self.size, np.bool_)
+        found = _pairs(
+            closest(self.grams, own.cores.take(asked), allowed, width + 1, budget),
+            self._namesakes(own.initials.take(asked), allowed, _NAMESAKES),
+            closest(self.initials, own.acronyms.take(asked), allowed, width // 2, budget),
+            *(self._with_ends(keys[asked], allowed) for keys in _ends(own)),
+        )
+        return Pairs(asked[found.query_rows], found.rows)
+
     def counting(self, allowed: Flags) -> "NameIndex":
         """Return the index with words as rare as they would be if the list had these spellings alone."""
         places = np.searchsorted(self.word_keys, self.spellings.words[:, KEY])
@@ -67,11 +78,14 @@ class NameIndex(NamedTuple):
         return cosines(self.grams, self.spellings.cores, queries.cores, *pairs)
 
     def describe(self, queries: Spellings, pairs: Pairs) -> tuple[Floats, ShortInts]:
-        weights = _rarity(self.counts_of(queries.words[:, KEY]), self.size)
+        weights = self.word_weights if queries is self.spellings else self.rarities(queries.words[:, KEY])
         return describe(
             queries, weights, pairs.query_rows,
             self.spellings, self.word_weights, pairs.rows, self.cosines(queries, pairs),
         )  # fmt: skip
+
+    def rarities(self, keys: ShortInts) -> Floats:
+        return _rarity(self.counts_of(keys), self.size)
 
     def counts_of(self, keys: ShortInts) -> Ints:
         """Return how often the list has each of these words."""

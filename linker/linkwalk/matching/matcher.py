@@ -1,6 +1,7 @@
 """Matches queries to a list: pick a window, score it, answer."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -8,8 +9,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from linkwalk.files.name_lists import FormalName
+from linkwalk.matching.affiliations import MOST_PARTS, with_parts
+from linkwalk.matching.calibration import calibration_inputs, chances, in_rankers_order, shipped_calibration
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
 from linkwalk.matching.columns import Cells
+from linkwalk.matching.contrasts import Contrasts, contrasts_of
 from linkwalk.matching.differences import difference
 from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
@@ -19,7 +23,8 @@ from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
 from linkwalk.matching.texts import are_equal
-from linkwalk.matching.verdicts import LEAST_SCORE, NO_MATCH, REVIEW, TIE, Standing, beside_rivals
+from linkwalk.matching.verdicts import LEAST_SCORE, NO_MATCH, REVIEW, TIE, Standing
+from linkwalk.models.network import Inputs, probability
 from linkwalk.runtime.arrays import Doubles, Flags
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Match
@@ -28,7 +33,7 @@ DEFAULT_MIN_SCORE = LEAST_SCORE
 DEFAULT_TOP = 1
 MAX_TOP = 1000
 
-INDEX_FORMAT = 2
+INDEX_FORMAT = 3
 _NAMES, _ARRAYS, _VECTORS = "names.json", "index.npz", "vectors.npz"
 INDEX_LAYOUT = Layout(
     "index",
@@ -38,20 +43,29 @@ INDEX_LAYOUT = Layout(
 )
 
 _PAIRS_AT_ONCE = 8_000
+_MORE_WITH_COLUMNS = 4  # times as many, since the columns are weighed by the queries that are scored together
 _DECIMALS = 4
 _FIRMS_SHARE = 0.01  # of the names with a legal form, from which a list is one of firms
 _CERTAIN_FIRST = 1000.0
-_CONTRADICTED = 0.22  # the most that a contradicted name scores: no match, yet above a stranger
-_DECISIVE = 2.0  # set by hand: scales the log odds of a contradiction, so that a likely one counts in full
-_EQUAL_ODDS = 9.0  # the least of a name that equals the query
-_RESPELT_ODDS = 6.0  # the least of one that spells only a number or a legal form in another way
-_EQUAL_LEAD = 3.0  # over any name that does not
+
+
+class Window(NamedTuple):
+    """Pairs of a query and a spelling, by query. `equal` is for a whole query alone, and never for a part of one.
+
+    With a ranker, the calibration sees `inputs` and adds to `odds`.
+    """
+
+    pairs: Pairs
+    odds: Doubles
+    equal: Flags
+    inputs: Inputs | None
 
 
 class _Scores(NamedTuple):
-    """Of pairs. `merit` orders a query's, and `differing` names a column that disagrees."""
+    """Of pairs. `merit` is log odds, `order` sorts a query's, and `differing` names a column that disagrees."""
 
     shown: Doubles
+    order: Doubles
     merit: Doubles
     equal: Flags
     differing: dict[int, str]
@@ -98,7 +112,7 @@ class Matcher:
     ) -> list[list[Match]]:
         """Return for each query its best matches, best first, once for each id. An empty list means no match.
 
-        A score is 1 only where the query and the name or an alias are the same once normalised.
+        A score is the probability that the name is meant, and 1 only where it or an alias equals the query.
         `on` holds each query's other cells by their titles, to be compared with the formal names' `columns`.
         `without` holds ids that are no answer.
         """
@@ -110,17 +124,45 @@ class Matcher:
             )
         allowed = self._catalogue.allowed(type, without)
         width = self._width(top)
-        step = max(_PAIRS_AT_ONCE // max(width, WINDOW), 1)
+        step = max(_PAIRS_AT_ONCE * (_MORE_WITH_COLUMNS if on else 1) // max(width, WINDOW), 1)
         answers: list[list[Match]] = []
         for start in range(0, len(queries), step):
-            batch = queries[start : start + step]
-            spellings = spell(batch)
-            pairs = self._window(spellings, allowed, width)
-            if cells := on[start : start + step]:
-                pairs = self._widened(pairs, batch, cells, allowed, width)
-            scores = self._scores(spellings, pairs, cells)
-            answers += self._answer(batch, pairs, scores, top, min_score)
+            batch, cells = queries[start : start + step], on[start : start + step]
+            window = self.window(batch, allowed, width, cells)
+            answers += self._answer(batch, window.pairs, self._scores(window, cells), top, min_score)
         return answers
+
+    def window(self, queries: Sequence[str], allowed: Flags, width: int, on: Sequence[Cells] = ()) -> Window:
+        """Pick and rank the names that are worth scoring. Fitting the calibration needs this step alone."""
+        asked = with_parts(queries, 0 if self._ranker is None else MOST_PARTS)
+        spellings = spell(asked.texts)
+        pairs = self._window(spellings, allowed, width)
+        if on:
+            pairs = self._widened(
+                pairs, asked.texts, [on[number] for number in asked.queries], allowed, width
+            )
+        likeness = np.zeros(len(pairs.rows))
+        if model := self._model:
+            vectors = model.encoder.encode_queries(spellings.normalised)
+            likeness += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
+        equal = are_equal(
+            spellings.normalised, pairs.query_rows, self._index.spellings.normalised, pairs.rows
+        )
+        equal &= asked.places[pairs.query_rows] == 0
+        of_queries = Pairs(asked.queries[pairs.query_rows], pairs.rows)
+        if self._ranker is None:
+            return Window(of_queries, np.log((likeness + 1e-9) / np.maximum(1 - likeness, 1e-9)), equal, None)
+        description = self._index.describe(spellings, pairs)
+        outputs = log_odds(self._ranker, *description)
+        outputs[0] += likeness * (model.encoder_weight if model else 0)
+        inputs, odds = calibration_inputs(
+            self._index, self._contrasts, asked, spellings, pairs, description, outputs
+        )
+        return Window(of_queries, odds.astype(np.float64), equal, inputs)
+
+    @cached_property
+    def _contrasts(self) -> Contrasts:
+        return contrasts_of(self._index.spellings, self._catalogue.owners)
 
     def _width(self, top: int) -> int:
         if self._model and self._ranker is None:
@@ -149,35 +191,24 @@ class Matcher:
         joined = np.unique(np.concatenate(keys))
         return Pairs(joined >> 32, joined & 0xFFFFFFFF)
 
-    def _scores(self, queries: Spellings, pairs: Pairs, on: Sequence[Cells]) -> _Scores:
-        likeness = np.zeros(len(pairs.rows))
-        owners = self._catalogue.owners[pairs.rows]
-        if model := self._model:
-            vectors = model.encoder.encode_queries(queries.normalised)
-            likeness += compare(model.comparison, vectors, pairs.query_rows, self._vectors, pairs.rows)
-        equal = are_equal(queries.normalised, pairs.query_rows, self._index.spellings.normalised, pairs.rows)
-        of_cells, differing = self._catalogue.columns.evidence(on, pairs.query_rows, owners)
-        agreeing = np.ones(len(equal))
-        if self._ranker is None:
-            odds = np.log((likeness + 1e-9) / np.maximum(1 - likeness, 1e-9))
-        else:
-            features, differences = self._index.describe(queries, pairs)
-            odds, agreement = log_odds(self._ranker, features, differences)
-            odds = odds + likeness * (model.encoder_weight if model else 0)
-            agreeing = np.where(equal, 1, _chance(_DECISIVE * agreement))
-            respelt = are_equal(queries.spaced, pairs.query_rows, self._index.spellings.spaced, pairs.rows)
-            odds[respelt], agreeing[respelt] = np.maximum(odds[respelt], _RESPELT_ODDS), 1
-        # An equal name leads all others, unless a column speaks against it.
-        best = np.full(len(queries.word_offsets), _EQUAL_ODDS - _EQUAL_LEAD)
-        np.maximum.at(best, pairs.query_rows[~equal], odds[~equal])
-        merit = np.where(equal, best[pairs.query_rows] + _EQUAL_LEAD, odds) + of_cells
-        odds = beside_rivals(pairs.query_rows, owners, merit) if self._ranker else merit
-        certain = equal.copy()
+    def _scores(self, window: Window, on: Sequence[Cells]) -> _Scores:
+        queries, owners = window.pairs.query_rows, self._catalogue.owners[window.pairs.rows]
+        merit = window.odds
+        if window.inputs:  # in doubles, so that a score does not depend on the rest of its batch
+            names, values = window.inputs
+            merit = (merit + shipped_calibration()(Inputs(names, values.astype(np.float64)))[:, 0]).round(6)
+        of_cells, differing = self._catalogue.columns.evidence(on, queries, owners, merit)
+        merit = merit + of_cells
+        certain = window.equal.copy()
         certain[list(differing)] = False
-        chance = BEST_INEXACT_SCORE * _chance(odds)
-        held = _CONTRADICTED * np.tanh(chance / _CONTRADICTED)
-        shown = np.where(certain, 1.0, agreeing * chance + (1 - agreeing) * held)
-        return _Scores(shown.round(_DECIMALS), merit, equal, differing)
+        chance = chances(queries, owners, merit) if window.inputs else probability(merit).astype(np.float64)
+        shown = np.where(certain, 1.0, np.minimum(chance, BEST_INEXACT_SCORE))
+        order = (
+            in_rankers_order(queries, window.inputs, window.odds + of_cells, merit)
+            if window.inputs
+            else merit
+        )
+        return _Scores(shown.round(_DECIMALS), order, merit, window.equal, differing)
 
     def _answer(
         self,
@@ -189,7 +220,7 @@ class Matcher:
     ) -> list[list[Match]]:
         ids, names = self._catalogue.ids, self._catalogue.names
         query_rows, owners = pairs.query_rows, self._catalogue.owners[pairs.rows]
-        order = scores.merit + _CERTAIN_FIRST * (scores.shown == 1)
+        order = scores.order + _CERTAIN_FIRST * (scores.shown == 1)
         for pair in np.flatnonzero(scores.equal).tolist():  # among equals, the very spelling comes first
             order[pair] += 1e-3 * (names[owners[pair]] == queries[query_rows[pair]].strip())
         best = best_pairs(query_rows, owners, order, max(top, 2))
@@ -197,10 +228,8 @@ class Matcher:
         shown, merit, places = scores.shown[best].tolist(), scores.merit[best].tolist(), owners[best].tolist()
         answers = []
         for start, end in pairwise(bounds):
-            matches, shown[start:end] = (
-                [],
-                accumulate(shown[start:end], min),
-            )  # none is likelier than a better fit
+            matches = []
+            shown[start:end] = accumulate(shown[start:end], min)  # none is likelier than a better fit
             if start < end and shown[start] >= min_score:
                 pair, is_tie = int(best[start]), end - start > 1 and merit[start] - merit[start + 1] < TIE
                 tied = f"{names[places[start + 1]]} ({ids[places[start + 1]]})" if is_tie else None
@@ -242,13 +271,12 @@ class Matcher:
         folder, vectors = Path(folder), None
         with INDEX_LAYOUT.reading(folder) as facts:
             catalogue = Catalogue.read(folder / _NAMES)
-            # Format 1 took names apart in another way, and holds all that is needed to do it again.
+            # Earlier formats took names apart in other ways, and hold all that is needed to do it again.
+            is_current = facts["format"] == INDEX_FORMAT
             index = (
-                read_arrays(folder / _ARRAYS, NameIndex)
-                if facts["format"] > 1
-                else build_index(catalogue.spellings())
+                read_arrays(folder / _ARRAYS, NameIndex) if is_current else build_index(catalogue.spellings())
             )
-            if model and model.encoder_digest == facts["encoder_sha256"]:
+            if is_current and model and model.encoder_digest == facts["encoder_sha256"]:
                 with np.load(folder / _VECTORS, allow_pickle=False) as stored:
                     vectors = stored["vectors"]
             if len(catalogue.owners) != index.size or (vectors is not None and len(vectors) != index.size):
@@ -256,10 +284,6 @@ class Matcher:
         matcher = cls.__new__(cls)
         matcher._adopt(catalogue, index, model, vectors)
         return matcher
-
-
-def _chance(odds: Doubles) -> Doubles:
-    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def check_limits(top: int, min_score: float) -> None:

@@ -5,6 +5,7 @@ Letter case plays almost no part, since lists and queries so often come in capit
 
 import re
 from collections.abc import Iterable
+from html import unescape
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from linkwalk.runtime.compiled import kernel
 from linkwalk.text.casing import english_casing
 from linkwalk.text.names import join_initials, normalise, words
 from linkwalk.text.tokens import BASE
-from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS
+from linkwalk.text.word_lists import CONNECTORS, GREEK_LETTERS, LEGAL_FORMS
 
 MAX_WORDS = 24
 MAX_ACRONYM = 12
@@ -27,6 +28,8 @@ FUNCTION_WORD, LEGAL_FORM, NUMBER, IN_BRACKETS, AFTER_COMMA, IN_ENGLISH = (1 << 
 
 _BRACKETS = re.compile(r"(?<=.)\([^)]*\)?")
 _ELISION = re.compile(r"\b(?:d|l|dell|all)['’]", re.IGNORECASE)
+_REFERENCE = re.compile(r"&#?\w{2,8};")
+_LONE_GREEK = re.compile(rf"(?<![Ͱ-Ͽἀ-῿])[{''.join(GREEK_LETTERS)}](?![Ͱ-Ͽἀ-῿])")
 _NO_INITIAL = CONNECTORS | LEGAL_FORMS
 
 
@@ -46,10 +49,24 @@ class Spellings(NamedTuple):
         return int(np.count_nonzero((self.words[:, TRAITS] & LEGAL_FORM > 0) & (self.words[:, LENGTH] > 2)))
 
 
+def as_typed(name: str) -> str:
+    """Return a name with HTML's character references read, and a Greek letter that stands alone spelt out."""
+    if "&" in name:
+        name = _REFERENCE.sub(lambda found: unescape(found[0]), name)
+    return name if name.isascii() else _LONE_GREEK.sub(_spelt_out, name)
+
+
+def _spelt_out(letter: re.Match[str]) -> str:
+    """Return a Greek letter's name, set apart from a letter or digit beside it."""
+    text, (start, end) = letter.string, letter.span()
+    before, after = (" " if side.isalnum() else "" for side in (text[start - 1 : start], text[end : end + 1]))
+    return f"{before}{GREEK_LETTERS[letter[0]]}{after}"
+
+
 def spell(names: Iterable[str]) -> Spellings:
     normalised, cores, spaced, initials, acronyms = [], [], [], [], []
     marks: list[int] = []
-    for name in names:
+    for name in map(as_typed, names):
         normal = normalise(name)
         parts, moved = core_words(name, words(name), normal)
         bare = parts
@@ -71,6 +88,9 @@ def spell(names: Iterable[str]) -> Spellings:
     for trait, keys in _LISTED:
         nearest = keys[np.searchsorted(keys[:-1], table[:, KEY])]
         table[nearest == table[:, KEY], TRAITS] |= trait
+    # A connector that ends a name connects nothing, as in "Ribera Sur", unless a comma or brackets put it there.
+    last = offsets[1:][np.diff(offsets) > 0] - 1
+    table[last[table[last, TRAITS] & (AFTER_COMMA | IN_BRACKETS) == 0], TRAITS] &= ~FUNCTION_WORD
     _mark_english(packed, table, offsets, english_casing().keys)
     return Spellings(pack(normalised), pack(cores), packed, pack(initials), pack(acronyms), table, offsets)
 

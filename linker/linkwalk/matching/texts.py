@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from linkwalk.runtime.arrays import Ints
 from linkwalk.runtime.compiled import borrowing, inlined, kernel
+from linkwalk.runtime.ragged import Ragged
 
 Characters = NDArray[np.uint16]
 SPACE = 32
@@ -18,6 +19,10 @@ class Texts(NamedTuple):
 
     characters: Characters
     offsets: Ints
+
+    def take(self, rows: Ints) -> "Texts":
+        taken = Ragged(self.offsets, self.characters).take(rows)
+        return Texts(taken.values, taken.starts)
 
 
 def pack(texts: Sequence[str]) -> Texts:

@@ -10,6 +10,7 @@ from typing import Any, Self
 
 from linkwalk_client.errors import SetupError
 
+FORMAT = 1
 GRAPHS = ("onnx/model_quantized.onnx", "onnx/model_qint8_avx512.onnx", "onnx/model.onnx", "model.onnx")
 _POOLINGS = {
     "mean_tokens": "mean",
@@ -43,11 +44,16 @@ class EncoderSpec:
     prefix: str = ""
 
     def stored(self) -> str:
-        return json.dumps(asdict(self))
+        return json.dumps(asdict(self) | {"format": FORMAT})
 
     @classmethod
     def from_stored(cls, stored: str) -> Self:
-        return cls(**json.loads(stored))
+        fields = json.loads(stored)
+        if fields.pop("format", FORMAT) > FORMAT:
+            raise SetupError(
+                "this knowledge base's encoder was recorded by a newer linkwalk; upgrade linkwalk"
+            )
+        return cls(**fields)
 
     def file(self, names: Sequence[str]) -> Path:
         """Return the first of the files that the model has."""

@@ -14,7 +14,7 @@ from linkwalk_loader.embedding.walks import CHUNK
 
 EPOCHS = 2
 MAX_EPOCHS = 20
-SMALL_GRAPH = 300_000
+SMALL_GRAPH, LARGE_GRAPH = 300_000, 2_000_000  # vertices
 
 
 @dataclass(frozen=True)
@@ -33,9 +33,10 @@ class WalkSettings:
     def sized_for(self, vertices: int) -> "WalkSettings":
         """Return the settings for a graph of this size.
 
-        A small graph gets more epochs, which cost it little, and one thread, which makes it repeatable.
+        A small graph gets more epochs, which cost it little, and one thread, which makes it repeatable. A large one
+        gets one epoch, since each takes many minutes.
         """
-        epochs = min(max(SMALL_GRAPH // vertices, EPOCHS), MAX_EPOCHS)
+        epochs = 1 if vertices > LARGE_GRAPH else min(max(SMALL_GRAPH // vertices, EPOCHS), MAX_EPOCHS)
         return replace(self, epochs=self.epochs or epochs, threads=self.threads if vertices > CHUNK else 1)
 
 

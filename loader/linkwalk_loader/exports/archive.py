@@ -76,7 +76,7 @@ class Archive:
         return int(self._table(name).metadata.num_rows)
 
     def batches(self, name: str, size: int, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
-        return iter(self._table(name).iter_batches(size, columns=columns))
+        yield from self._table(name).iter_batches(size, columns=columns)
 
     def _table(self, name: str) -> Any:
         return pq.ParquetFile(self._members.open(name))

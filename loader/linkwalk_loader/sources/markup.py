@@ -107,7 +107,8 @@ def _seen(text: str) -> Iterator[str]:
 
 def _without_blocks(text: str) -> tuple[str, list[str], set[str]]:
     """Return the text with a gap for each template, table and division, and those, and the templates' names."""
-    prose, asides, templates, done = [], [], set(), 0
+    prose: list[str] = []
+    asides, templates, done = [], set(), 0
     for start, end in _outer_blocks(text):
         prose += text[done:start], _GAP
         asides.append(text[start:end])
@@ -174,7 +175,8 @@ def _plain(text: str, empty: str = " ") -> str:
 
 
 def _without_tags(text: str, empty: str) -> list[str]:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     opened: dict[str, list[int]] = {}
     for tag in _TAG.finditer(text):
         parts += text[done : tag.start()], tag[0]

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from linkwalk.files import parquet
-from linkwalk.files.name_lists import several
+from linkwalk.files.name_lists import COLUMNS, several
 from linkwalk.files.own_tables import NEW_NAME_COLUMNS, REVIEW_COLUMNS
 from linkwalk.files.spreadsheets import as_written
 from linkwalk.files.table import Column, Table, has_header, open_table, title_of
@@ -16,34 +16,10 @@ from linkwalk_loader.sources.facts import Fact, Role, tables_of
 from linkwalk_loader.sources.files import Unpacked
 from linkwalk_loader.sources.reading import Piece, Reading
 
-COLUMNS: dict[str, Column] = {
-    "id": ("id",),
-    "name": ("name",),
-    "aliases": ("aliases", "alias"),
-    "type": ("type", "types"),
-    "description": ("description", "definition"),
-    "popularity": ("popularity", "population"),
-    "parents": ("parents", "parent"),
-    "same_as": ("same_as",),
-    "source": ("source", "from"),
-    "target": ("target", "to"),
-}
 ATTRIBUTE_CHARACTERS = 100  # a longer value is no country, postcode or number to match on
 MOST_POPULAR = 1e30
 _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as")
 _GROUPED = re.compile(r"\d{1,3}(?:([,.'’ \xa0\u202f])\d{3})(?:\1\d{3})+|\d{1,3}[,'’ \xa0\u202f]\d{3}")
-
-
-def columns_of(given: str) -> dict[str, str]:
-    """Read column titles given as `name=TITLE,aliases=TITLE`."""
-    known = {title_of(title): name for name, titles in COLUMNS.items() for title in titles}
-    mapped = {}
-    for pair in filter(None, map(str.strip, given.split(","))):
-        name, _, title = (part.strip() for part in pair.partition("="))
-        if title_of(name) not in known or not title:
-            raise InvalidInput(f"--columns {pair}: give NAME=TITLE, with one of {', '.join(COLUMNS)}")
-        mapped[known[title_of(name)]] = title
-    return mapped
 
 
 def read_list(content: Unpacked, reading: Reading) -> Iterator[Piece]:

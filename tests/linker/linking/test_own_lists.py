@@ -84,7 +84,6 @@ def test_the_user_can_say_that_a_list_holds_names_alone():
     assert found(listed(MIXED, holds="names"), "Ada Quill started the engine.") == {"Ada Quill": "ADA QUILL"}
 
 
-@pytest.mark.xfail(strict=True, reason="The model is 0.77 sure of one of them.")
 def test_two_namesakes_that_nothing_parts_are_a_coin_toss():
     people = [Entity("1", "Ann Holm"), Entity("2", "Ann Holm"), Entity("3", "Ada Quill")]
     linker = Linker(MemoryKnowledgeBase(people, pointers=[Pointer("Annie Holm", ["1"])]))

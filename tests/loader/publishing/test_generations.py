@@ -114,23 +114,13 @@ def kill_loader_at(stage, *arguments):
 def test_killing_the_loader_at_each_stage_loses_nothing(database, kb, linker, tmp_path):
     live, _ = load(database, kb, ring(tmp_path / "old.nt", 5))
     arguments = ring(tmp_path / "new.nt", 3000, "City"), "--kb", kb, "--dimensions", "8", "--epochs", "1"
-    stages = [
-        "Reading",
-        "Numbering",
-        "Writing pages",
-        "Embedding",
-        "Writing anchor texts",
-        "Writing links",
-        "Writing redirects",
-        "PageRank",
-        "Writing ranks",
-        "Indexing",
-    ]
+    stages = ["Reading", "Numbering", "Writing pages", "Writing links", "PageRank", "Extracting", "Indexing"]
     for stage in stages:
         kill_loader_at(stage, *arguments)
         linked = linker.link(Document(mentions=["Town 3"]), kb=kb)
         assert (linked.generation, titles(linked)) == (live.id, ["Town_3"]), stage
-    assert "Reusing the embeddings" in run("loader", "import", *arguments).stderr
+    notices = run("loader", "import", *arguments).stderr
+    assert "Reusing the embeddings" in notices and "had read of new.nt" in notices
     assert sorted(parts(database, kb).values()) == ["live", "previous"]
     assert query(database, "MATCH (e:LinkwalkEntity {label: 'City 7'}) RETURN count(e)") == [[1]]
     assert query(database, "CALL gds.graph.list() YIELD graphName RETURN graphName") == []

@@ -1,12 +1,14 @@
 import csv
+import json
 
 import pytest
+import requests
 from playwright.sync_api import expect
 
 from linkwalk.kb.corrections import Rule
-from linkwalk.kb.neo4j.rules import correct
+from linkwalk.kb.neo4j.rules import correct, stored_rules
 from tests.support.browsing import chromium_page
-from tests.support.graphs import load, written
+from tests.support.graphs import SAMPLE, load, written
 from tests.support.processes import running_server
 
 TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nTheir driver was called Dorrit Vantongel."
@@ -141,3 +143,44 @@ def test_with_a_token_the_knowledge_bases_are_listed_and_an_entity_opens(page, d
         page.click("#table a")
         expect(page.locator("#details")).to_contain_text("A film studio")
         assert "sesame" not in page.content()
+
+
+def test_a_link_is_corrected_where_it_is_seen_and_that_is_undone(page, database, kb, server):
+    load(database, kb, SAMPLE, dimensions=160)
+    text, first = "Page played with Plant in Zeppelin.", page.locator(".mention").first
+    link(page, server.http, text)
+    first.click()
+    expect(page.locator("#details .correction")).to_have_count(0)
+    with running_server("--kb", kb, "--allow-corrections", env={"LINKWALK_TOKENS": "secret"}) as writable:
+        rule, url = {"add": [{"action": "ignore", "name": "Page"}]}, f"{writable.http}/v1/correct"
+        token = {"Authorization": "Bearer secret"}
+        refused = [
+            requests.post(f"{server.http}/v1/correct", json=rule),
+            requests.post(url, json=rule),
+            requests.post(url, json=rule, headers=token | {"Origin": "http://127.0.0.1:1"}),
+            requests.post(url, json=rule, headers=token | {"Sec-Fetch-Site": "same-site"}),
+            requests.post(url, data=json.dumps(rule), headers=token | {"Content-Type": "text/plain"}),
+        ]
+        assert [reply.status_code for reply in refused] == [403, 401, 403, 403, 403]
+
+        page.goto(writable.http)
+        page.fill("#token", "secret")
+        page.click("form button")
+        first.click()
+        page.locator("#details tr", has_text="Larry Page").get_by_text("Choose").click()
+        expect(first).to_have_attribute("title", "Larry Page")
+        first.click()
+        page.click("text=Ignore this name")
+        expect(first).to_have_attribute("title", "No link")
+        expect(page.locator("#undo")).to_be_focused()
+        page.keyboard.press("Enter")
+        expect(first).to_have_attribute("title", "Larry Page")
+        page.click("#undo")
+        expect(first).to_have_attribute("title", "Jimmy Page")
+        first.click()
+        page.click("text=Block this entity")
+        expect(page.locator("#correction")).to_have_text("Nothing is linked to Jimmy Page.")
+        expect(first).not_to_have_attribute("title", "Jimmy Page")
+        page.click("#undo")
+        expect(first).to_have_attribute("title", "Jimmy Page")
+    assert stored_rules(database, kb)[0] == []

@@ -13,7 +13,7 @@ from typing import Self
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError
 
-FORMAT = 2
+FORMAT = 3
 STORED_BYTES = 64 * 2**20  # once compressed
 
 
@@ -23,6 +23,7 @@ class Change:
     removals: Path | None = None
     language: str | None = None
     columns: Mapping[str, str] = field(default_factory=dict)
+    merges: Path | None = None
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,11 @@ class StoredUpdate:
     language: str | None = None
     temporary: bool = False
     amends: str = "{}"
+    merges: bool = False
 
     @classmethod
     def of(cls, change: Change, kb: str, *, temporary: bool) -> Self:
-        paths = [*change.files, *filter(None, [change.removals])]
+        paths = [*change.files, *filter(None, [change.removals, change.merges])]
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
             for number, path in enumerate(paths):
@@ -68,6 +70,7 @@ class StoredUpdate:
             files=packed.getvalue(),
             language=change.language,
             temporary=temporary,
+            merges=bool(change.merges),
         )
 
     def unpack(self, folder: Path) -> Change:
@@ -76,8 +79,9 @@ class StoredUpdate:
             for number, path in enumerate(paths):
                 path.parent.mkdir()
                 path.write_bytes(archive.read(str(number)))
+        merges = paths.pop() if self.merges else None
         removals = paths.pop() if self.removes else None
-        return Change(paths, removals, self.language, json.loads(self.columns))
+        return Change(paths, removals, self.language, json.loads(self.columns), merges)
 
     def save(self, transaction: Transaction, amends: Mapping[str, str]) -> None:
         changed = {"format": FORMAT, "amends": json.dumps(amends)}

@@ -20,6 +20,7 @@ from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.updating.additions import add, live_classes
 from linkwalk_loader.publishing.updating.change import Change, StoredUpdate, stored_updates
 from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
+from linkwalk_loader.publishing.updating.merges import merge
 from linkwalk_loader.publishing.updating.removals import remove
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.files import source_files
@@ -37,6 +38,7 @@ def update_live(
     language: str | None = None,
     *,
     columns: Mapping[str, str] | None = None,
+    merges: Path | None = None,
     preview: bool = False,
     keep: bool = False,
 ) -> tuple[Generation, Report]:
@@ -49,7 +51,7 @@ def update_live(
         live = _with_holdings(generations.live(), generations)
         files = opened.enter_context(source_files(sources, workspace.report))
         removals = removals and opened.enter_context(rereadable(removals))
-        change = Change(files, removals, language, columns or {})
+        change = Change(files, removals, language, columns or {}, merges)
         is_stored = keep or bool(generations.find("previous"))
         with database.transaction(write=True) as transaction:
             edit = Edit(transaction, live)
@@ -120,6 +122,8 @@ def _apply(edit: Edit, change: Change, workspace: Workspace, *, strict: bool) ->
     live = edit.generation
     if change.removals:
         remove(edit, change.removals, strict=strict)
+    if change.merges:
+        merge(edit, change.merges, strict=strict)
     if change.files:
         live = _add_sources(edit, change.files, workspace, change.language or live.language, change.columns)
     counts = {name: getattr(live, name) + difference for name, difference in edit.counts.items()}

@@ -76,7 +76,7 @@ def test_a_patch_renews_the_neighbours_of_a_removed_entity(database, kb, tmp_pat
 
 DAMAGES = {
     "truncated": lambda folder: os.truncate(folder / "pages.by_key.keys", 80),
-    "emptied": lambda folder: (folder / "entities.embedding").write_bytes(b""),
+    "emptied": lambda folder: (folder / "entities.vector").write_bytes(b""),
     "deleted": lambda folder: (folder / "entities.label").unlink(),
     "overwritten": lambda folder: (folder / "pages.key").write_bytes(
         bytes((folder / "pages.key").stat().st_size)

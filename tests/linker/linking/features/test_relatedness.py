@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from linkwalk import Entity, MemoryKnowledgeBase
-from linkwalk.kb.schema import node_keys
 from linkwalk.linking.features import relatedness
 from linkwalk.linking.features.relatedness import SAMPLED, SMOOTHING, Relations, graph_of, relate
 from linkwalk.linking.features.signals.edges import OFFERS, pass_messages
@@ -33,7 +32,9 @@ def random_case(seed, size):
 
 def brute_relations(kb, neighbours, rows, groups, words, offsets):
     graph, found = graph_of(kb.entities), {}
-    sampled = [set(sorted(its, key=lambda n: node_keys(np.array([n]))[0])[:SAMPLED]) for its in neighbours]
+    sampled = [
+        set(sorted(its, key=lambda n: kb.entities.link_key(np.array([n]))[0])[:SAMPLED]) for its in neighbours
+    ]
     for one, other in permutations(range(len(rows)), 2):
         a, b, own, theirs = rows[one], rows[other], groups[one], groups[other]
         shared = [len(neighbours[n]) for n in sampled[a] & sampled[b] if len(neighbours[n]) <= graph.hub]

@@ -2,17 +2,21 @@
 
 import stat
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 import psutil
 import pytest
 import requests
+from neo4j.exceptions import SessionExpired
 
-from linkwalk import Client, Linker, Neo4jSettings, NotFound, SetupError
-from linkwalk.kb.neo4j.connection import Database
+from linkwalk import Client, Linker, Neo4jSettings, NotFound, Options, SetupError
+from linkwalk.annotating.annotator import Annotator
+from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.private import jars
 from linkwalk.kb.neo4j.private import server as private
 from linkwalk.kb.neo4j.private.server import PrivateServer
-from tests.support.graphs import drop, load, query, ring, written
+from linkwalk_loader.publishing import bulk
+from tests.support.graphs import SAMPLE, drop, load, query, ring, written
 from tests.support.processes import one_line_error, run, running_server, wait_until
 
 
@@ -73,14 +77,64 @@ def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, t
             assert client.link("Town 1").kb == linker.describe().kb == "default"
 
 
-@pytest.mark.slow
-def test_a_server_without_gds_is_named_as_the_cause(fresh, monkeypatch, tmp_path):
+def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does(
+    fresh, tmp_path, monkeypatch
+):
+    for name, value in fresh[1].items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(bulk, "LEAST_SIZE", 0)
+    hard = (
+        'id,name,type,population,note\n"a,""b",Zoë 🎸 \\,A;B|C,1e-3,"two\nlines;\x1e"\nc,"  ""x""\n y",,,\n'
+    )
+    sources = SAMPLE, written(tmp_path / "hard.csv", hard)
+    nodes = """MATCH (n:LinkwalkPages) WITH n, COUNT { (n)--() } AS degree ORDER BY n.key, n.label, degree
+        RETURN n {.*, embedding: null, pagerank: round(n.pagerank, 2)}, degree"""
+    with Database() as database:
+        for name in ("default", "towns", "another"):
+            drop(database, name)
+        empty = fresh[0].status().pid
+        first, _ = load(database, "first", *sources)
+        restarted = fresh[0].status().pid
+        second, _ = load(database, "second", *sources)
+        assert empty != restarted == fresh[0].status().pid
+        assert query(database, nodes, first) == query(database, nodes, second)
+        assert not fresh[0].replace_data(tmp_path, lambda: False)
+
+
+def test_a_graph_with_no_gds_is_read_and_annotated_from_another_server(
+    fresh, database, kb, monkeypatch, tmp_path
+):
     server, env = fresh
     server.stop()
     others = [jar for jar in jars.locked_jars() if jar.group != "org.neo4j.gds"]
     monkeypatch.setattr(jars, "locked_jars", lambda: others)
-    server.start()
+    access = server.start()
     assert "install GDS" in one_line_error("loader", "import", ring(tmp_path / "a.nt", 3), env=env)
+
+    # The routing driver is the one that a cluster needs.
+    monkeypatch.setenv("LINKWALK_GRAPH_URI", access.uri.replace("bolt:", "neo4j:"))
+    monkeypatch.setenv("LINKWALK_GRAPH_PASSWORD", access.password)
+    with Database(Neo4jSettings(access.uri, password=access.password)) as users:
+        query(users, "CREATE (:Star {id: 1, name: 'Ada Quill'}), (:Note {text: 'We met Ada Quill.'})")
+        before = query(users, "MATCH (n) RETURN count(n)")
+        load(database, kb, from_graph=True, label=["Star"])
+        assert query(users, "MATCH (n) RETURN count(n)") == before
+
+        plain, failures = Transaction.rows, [SessionExpired("a new leader was elected")]
+
+        def failing_once(transaction, name, *arguments, **parameters):
+            rows = plain(transaction, name, *arguments, **parameters)
+            if name == "annotate/save_mentions" and failures:
+                raise failures.pop()
+            return rows
+
+        monkeypatch.setattr(Transaction, "rows", failing_once)
+        Annotator(partial(Linker, kb), Options(), 1).run("Note", "text")
+        assert (
+            query(users, "MATCH (:Note)-[m:MENTIONS]->(:Star) RETURN m.text") == [["Ada Quill"]]
+            and not failures
+        )
+    assert query(database, "MATCH (n:LinkwalkAnnotated {kb: $kb}) RETURN n", kb=kb) == []
 
 
 def test_a_server_that_is_stuck_is_stopped_by_force(fresh, monkeypatch):

@@ -1,0 +1,120 @@
+"""Pairwise F1 of `linkwalk duplicates`, and how its time and memory grow, beside string-grouper and Splink.
+
+python -m benchmarks.duplicates accuracy [tune|report]
+python -m benchmarks.duplicates growth [ROWS...]    the default is 50000 500000
+
+`growth` copies duplicates/people with its letters and digits swapped, so that no two copies share a person. Its peers
+need `pip install string-grouper splink`. Each system runs in a process of its own.
+"""
+
+import csv
+import os
+import string
+import subprocess
+import sys
+import time
+from collections import Counter
+from itertools import count, islice
+from pathlib import Path
+from random import Random
+from tempfile import TemporaryDirectory
+
+from linkwalk.training.shipped.data import data_folder
+from linkwalk.training.shipped.duplicates import table
+from tests.support.processes import program
+
+STRING_GROUPER = """
+import sys, pandas, string_grouper
+string_grouper.group_similar_strings(pandas.read_csv(sys.argv[1], dtype=str, keep_default_na=False)["name"])
+"""
+SPLINK = """
+import sys, pandas, splink.comparison_library as cl
+from splink import DuckDBAPI, Linker, SettingsCreator, block_on
+rows = pandas.read_csv(sys.argv[1], dtype=str)
+settings = SettingsCreator(
+    "dedupe_only",
+    [cl.NameComparison("name"), *map(cl.DamerauLevenshteinAtThresholds, ["dob", "postcode_fake"]),
+     *map(cl.ExactMatch, ["birth_place", "gender", "occupation"])],
+    [block_on("name"), block_on("postcode_fake"), block_on("dob", "birth_place")],
+    unique_id_column_name="id",
+)
+linker = Linker(rows, settings, DuckDBAPI())
+linker.training.estimate_probability_two_random_records_match([block_on("name", "dob")], recall=0.3)
+linker.training.estimate_u_using_random_sampling(1e6)
+for rule in (block_on("name"), block_on("dob", "postcode_fake")):
+    linker.training.estimate_parameters_using_expectation_maximisation(rule)
+linker.clustering.cluster_pairwise_predictions_at_threshold(linker.inference.predict(0.5), 0.9)
+"""
+
+
+def pairwise(gold, answers):
+    """Return precision, recall and F1 over the pairs of the gold's ids."""
+    tallies = (
+        Counter((gold[key], answers[key]) for key in gold),
+        Counter(map(answers.get, gold)),
+        Counter(gold.values()),
+    )
+    right, given, wanted = (sum(size * (size - 1) for size in its.values()) for its in tallies)
+    return 100 * right / max(given, 1), 100 * right / wanted, 200 * right / (given + wanted)
+
+
+def accuracy(split="tune"):
+    for name in ("phrases", "people"):
+        inputs = sorted((data_folder() / "duplicates" / name).glob("[ne][ad]*.csv.gz"), reverse=True)
+        command = [program("linkwalk"), "duplicates", *inputs, "--format", "csv"]
+        rows = list(
+            csv.DictReader(
+                subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
+            )
+        )
+        gold = {row["id"]: row["cluster"] for row in table(name, split)}
+        groups = {row["id"]: row["cluster"] for row in rows}
+        safe = {row["id"]: row["cluster"] if row["verdict"] == "safe" else (row["id"],) for row in rows}
+        for title, answers in (("all", groups), ("safe", safe)):
+            print(
+                "{}, {}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(
+                    name, title, *pairwise(gold, answers)
+                )
+            )
+
+
+def copies():
+    rows, random = table("people", "names"), Random(0)
+    alphabets = "aeiou", "bcdfghjklmnpqrstvwxyz", string.digits
+    for copy in count():
+        swapped = "".join("".join(random.sample(its, len(its)) if copy else its) for its in alphabets)
+        key = str.maketrans("".join(alphabets), swapped)
+        for row in rows:
+            own = {
+                title: row[title].translate(key) for title in ("name", "dob", "birth_place", "postcode_fake")
+            }
+            yield row | own | {"id": f"{copy}-{row['id']}"}
+
+
+def growth(*sizes):
+    for size in map(int, sizes or (50_000, 500_000)):
+        with TemporaryDirectory() as folder:
+            path = Path(folder) / "names.csv"
+            with path.open("w", encoding="utf-8", newline="") as file:
+                writer = csv.DictWriter(file, list(next(copies())))
+                writer.writeheader()
+                writer.writerows(islice(copies(), size))
+            for system, command in {
+                "linkwalk": [program("linkwalk"), "duplicates", path, "--format", "csv"],
+                "Splink": [sys.executable, "-c", SPLINK, path],
+                "string-grouper": [sys.executable, "-c", STRING_GROUPER, path],
+            }.items():
+                started = time.perf_counter()
+                process = subprocess.Popen(
+                    command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, cwd=folder
+                )
+                _, status, usage = os.wait4(process.pid, 0)
+                figures = (
+                    f"{time.perf_counter() - started:.0f} s, {usage.ru_utime + usage.ru_stime:.0f} s of CPU"
+                )
+                outcome = "failed" if status else f"{figures}, {usage.ru_maxrss / 1e6:.1f} GB"
+                print(f"{size:,} rows, {system}: {outcome}", flush=True)
+
+
+if __name__ == "__main__":
+    {"accuracy": accuracy, "growth": growth}[sys.argv[1]](*sys.argv[2:])

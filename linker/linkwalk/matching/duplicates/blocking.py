@@ -1,0 +1,82 @@
+"""Picks the pairs of rows that are worth weighing: a bounded number for each row, so that time grows linearly."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.runtime.arrays import Flags, Ints
+from linkwalk.runtime.ragged import Ragged, ranked
+
+NEAREST, POSTINGS = (
+    6,
+    2_000,
+)  # names that are most like each name, and the postings that are read to find them
+BEARERS = 8  # longer names that hold all of a name's words
+HOLDERS = 3  # rows of each name that are paired with those of another
+BESIDE = 3  # rows on either side, among those that are sorted together by a key
+MOST_COLUMNS = 6
+EVERY_PAIR = 60  # rows; a shorter list is compared in full
+
+
+def candidate_pairs(rows: Rows, is_new: Flags) -> Ints:
+    """Return sorted keys of pairs, the lower row in the upper 32 bits. At least one row of each `is_new`."""
+    found, waiting = np.zeros(0, np.int64), []
+    for left, right in _pairs(rows, is_new):
+        kept = (left != right) & (is_new[left] | is_new[right])
+        waiting.append(keys_of(left[kept], right[kept]))
+        if sum(map(len, waiting)) > len(found):
+            found, waiting = np.unique(np.concatenate([found, *waiting])), []
+    return np.unique(np.concatenate([found, *waiting]))
+
+
+def keys_of(left: Ints, right: Ints) -> Ints:
+    return np.asarray(np.minimum(left, right) << 32 | np.maximum(left, right))
+
+
+def ends_of(keys: Ints) -> tuple[Ints, Ints]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
+def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
+    if rows.size <= EVERY_PAIR:
+        left, right = np.triu_indices(rows.size, 1)
+        yield left, right
+        return
+    asked = np.unique(rows.spellings.take(is_new.nonzero()[0]).values)
+    first_holders = _first(
+        rows.holders, is_new[rows.holders.values] + rows.degrees[rows.holders.values] / 1e9, HOLDERS
+    )
+    weight_of = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
+    bearers = _first(
+        rows.bearers, weight_of[rows.bearers.values] - rows.words.sizes[rows.bearers.values] / 100, BEARERS
+    )
+    alike = rows.index.own_window(asked, NEAREST, POSTINGS)
+    for one, other in (alike, (bearers.owners, bearers.values), (asked, asked)):
+        lefts = first_holders.take(one)
+        rights = first_holders.take(other[lefts.owners])
+        yield lefts.values[rights.owners], rights.values
+
+    last_words = np.append(rows.ordered_words.values, -1)[rows.ordered_words.starts[1:] - 1][rows.name_of]
+    columns = sorted((column.codes for column in rows.columns), key=lambda codes: -codes.max())[:MOST_COLUMNS]
+    by_name = np.argsort(np.argsort(rows.names))[rows.name_of]
+    yield from _beside([rows.name_of], columns)
+    yield from (pair for codes in columns for pair in _beside([codes], [last_words, by_name]))
+    for one, other in combinations([last_words, *columns], 2):
+        yield from _beside([one, other], [by_name])
+
+
+def _first(lists: Ragged, worth: np.ndarray, most: int) -> Ragged:
+    order, places = ranked(lists.owners, worth)
+    return Ragged.grouped(lists.owners[order[places < most]], lists.values[order[places < most]], len(lists))
+
+
+def _beside(keys: list[Ints], orders: list[Ints]) -> Iterator[tuple[Ints, Ints]]:
+    """Yield pairs of rows that agree in all of the keys, and lie close together once they are sorted by `orders`."""
+    order = np.lexsort([*keys, *orders][::-1])
+    order = order[np.all([key[order] >= 0 for key in keys], axis=0)]
+    for step in range(1, BESIDE + 1):
+        left, right = order[:-step], order[step:]
+        same = np.all([key[left] == key[right] for key in keys], axis=0)
+        yield left[same], right[same]

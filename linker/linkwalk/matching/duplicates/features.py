@@ -1,0 +1,173 @@
+"""Describes pairs of rows by their names and their neighbours, for the two fitted networks."""
+
+import json
+from functools import cache
+from importlib.resources import files
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.matching.duplicates.blocking import keys_of
+from linkwalk.matching.duplicates.lists import shared
+from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.matching.features import FEATURES, RIVAL_NUMBERS
+from linkwalk.matching.index import Pairs
+from linkwalk.matching.ranker import default_ranker, log_odds
+from linkwalk.matching.texts import are_equal
+from linkwalk.models.network import Inputs, Network, inputs_of
+from linkwalk.runtime.arrays import Array, Floats, Ints
+from linkwalk.runtime.ragged import among
+from linkwalk.text import casing
+from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
+from linkwalk.text.language import language_of
+from linkwalk.text.names import words
+from linkwalk.text.word_lists import FEMALE_TITLES, GENERATIONS, HONORIFICS, MALE_TITLES
+
+FILE = "networks.json"
+_LEADING = {"the"}, {"the"} | HONORIFICS | FEMALE_TITLES
+_OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
+
+
+class Networks(NamedTuple):
+    same: Network  # the log odds that two rows are one thing
+    compatible: Network  # the same, given that both are like a third
+
+
+@cache
+def shipped_networks() -> Networks:
+    """Return the networks that `training.shipped.duplicates` fits."""
+    stored = json.loads((files("linkwalk.matching.duplicates") / FILE).read_bytes())
+    return Networks(*(Network.from_stored(stored[name], 1) for name in Networks._fields))
+
+
+class Describer:
+    """Holds what the features need of each name. Of a pair, the `short` row is the one with the shorter name."""
+
+    def __init__(self, rows: Rows) -> None:
+        self._rows = rows
+        self._lengths = np.diff(rows.index.spellings.spaced.offsets)
+        self._traits = _traits(rows.names)
+        self._in_any_order, self._untitled = _word_sets(rows.names)
+        self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
+        self._of_bearers = rows.bearers.totals(self._weights[rows.bearers.values])
+        self._held = rows.bearers.owners << 32 | rows.bearers.values
+        self._links = rows.linked.owners << 32 | rows.linked.values
+        self._neighbourhoods = rows.neighbours.totals(rows.neighbour_weights[rows.neighbours.values])
+        self._contexts = rows.context.totals(rows.context_weights[rows.context.values])
+        self._ones = np.ones(len(rows.word_names), np.float32)
+        self._named = (~rows.is_blank).astype(np.float32)
+
+    def __call__(self, left: Ints, right: Ints) -> Inputs:
+        rows = self._rows
+        is_turned = self._lengths[rows.name_of[left]] > self._lengths[rows.name_of[right]]
+        short, long = np.where(is_turned, right, left), np.where(is_turned, left, right)
+        one, other = rows.name_of[short], rows.name_of[long]
+        # Rows that share an alias are judged as if they had one name.
+        other = np.where(shared(rows.spellings, self._named, short, long) > 0, one, other)
+        keys, back = np.unique(one << 32 | other, return_inverse=True)
+        of_names = self._of_names(keys >> 32, keys & 0xFFFFFFFF)
+        of_graph = inputs_of(self._of_graph(short, long), len(short))
+        return Inputs(of_names.names + of_graph.names, np.hstack([of_names.values[back], of_graph.values]))
+
+    def _of_names(self, short: Ints, long: Ints) -> Inputs:
+        rows, spellings = self._rows, self._rows.index.spellings
+        features, differences = rows.index.describe(spellings, Pairs(short, long))
+        equal = short == long
+        odds, agreement = log_odds(default_ranker(), features, differences) * ~equal
+        is_held = among(short << 32 | long, self._held)
+        contrasts, traits = rows.contrasts.of(differences), self._traits
+        columns: dict[str, Array | float] = {
+            "odds": odds.clip(-15, 12) / 4,
+            "agreement": agreement.clip(-6, 6) / 3,
+            "equal": 2 * equal,
+            "respelt": are_equal(spellings.spaced, short, spellings.spaced, long) & ~equal,
+            "same_words": 2 * (self._in_any_order[short] == self._in_any_order[long]) * ~equal,
+            "same_but_title": 2 * (self._untitled[short] == self._untitled[long]) * ~equal,
+            "held": is_held,
+            "one_possessive": 3 * (traits["possessive"][short] != traits["possessive"][long]),
+            "no_shared_word": shared(rows.words, self._ones, short, long) == 0,
+            "share_of_bearers": is_held * self._weights[long] / np.maximum(self._of_bearers[short], 1),
+            "heavier": np.log(self._weights[long] / self._weights[short].clip(1) + 1e-2) / 3,
+            "other_sex": 3 * (traits["sex"][short] * traits["sex"][long] < 0),
+            "other_generation": (traits["generation"][short] != traits["generation"][long]).astype(np.float32)
+            * (1 + (traits["generation"][short] * traits["generation"][long] > 0)),
+            "other_number": 3 * np.minimum(features[:, RIVAL_NUMBERS], 1),
+            "size": np.log(min(rows.size, 30_000)) / 5,
+        }
+        for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
+            columns[f"{side}.bearers"] = np.log1p(rows.bearers.sizes[names]) / 2
+            columns[f"{side}.contrast"] = 2 * contrast
+            columns |= {
+                f"{side}.{name}": values[names] for name, values in traits.items() if name != "generation"
+            }
+        own = inputs_of(columns, len(short))
+        return Inputs(own.names + _OF_MATCHER, np.hstack([own.values, np.minimum(features, 3)]))
+
+    def _of_graph(self, short: Ints, long: Ints) -> dict[str, Array | float]:
+        rows = self._rows
+        columns: dict[str, Array | float] = {
+            "linked": among(keys_of(short, long), self._links),
+            "short.degree": np.log1p(rows.degrees[short]) / 3,
+            "long.degree": np.log1p(rows.degrees[long]) / 3,
+        }
+        for name, lists, weights, totals in (
+            ("neighbours", rows.neighbours, rows.neighbour_weights, self._neighbourhoods),
+            ("context", rows.context, rows.context_weights, self._contexts),
+        ):
+            both = shared(lists, weights, short, long)
+            columns[f"shared_{name}"] = 2 * np.log1p(both)
+            columns[f"{name}_cosine"] = 3 * np.sqrt(both / np.sqrt(totals[short] * totals[long] + 1e-6))
+            columns[f"{name}_overlap"] = 2 * both / (np.minimum(totals[short], totals[long]) + 1e-6)
+        return columns
+
+
+def _word_sets(names: list[str]) -> Ints:
+    """Number the names by their words in any order, less an article, and again less a title too."""
+    numbers: dict[str, int] = {}
+    found = np.zeros((2, len(names)), np.int64)
+    for place, parts in enumerate(map(_in_order, names)):
+        for kind, leading in enumerate(_LEADING):
+            key = " ".join(sorted(parts[len(parts) > 1 and parts[0] in leading :]))
+            found[kind, place] = numbers.setdefault(key, len(numbers))
+    return found
+
+
+def _in_order(name: str) -> list[str]:
+    """Return a name's words, with "Quill, Ada" turned round."""
+    last, comma, first = name.partition(",")
+    return words(f"{first} {last}" if comma and " " not in last else name) or [""]
+
+
+def _traits(names: list[str]) -> dict[str, Floats]:
+    """Return what the titles of each name say, and how English uses its words."""
+    sexes = dict.fromkeys(FEMALE_NAMES | FEMALE_TITLES, -1) | dict.fromkeys(MALE_NAMES | MALE_TITLES, 1)
+    generations = {name: number for number, name in enumerate(sorted(GENERATIONS), 1)}
+    found = np.zeros((len(names), 6), np.float32)
+    ends: list[str] = []
+    for number, name in enumerate(names):
+        parts = _in_order(name)
+        first, last = parts[0], parts[-1]
+        is_possessive = "'s " in (lower := name.lower()) or "’s " in lower or "s' " in lower
+        is_titled = len(parts) > 1 and (first in HONORIFICS or first in FEMALE_TITLES)
+        found[number] = (
+            sexes.get(first, 0),
+            generations.get(last, 0),
+            is_titled,
+            is_possessive,
+            first == "the",
+            "of" in parts,
+        )
+        ends += first, last
+    counts = casing.english_casing().of(language_of("en").read(ends).name_keys).astype(np.float32)
+    in_lower, as_name = counts[:, casing.IN_LOWER], counts[:, casing.WHOLE] + counts[:, casing.PART]
+    usage = {
+        "ordinary": (in_lower + 0.1) / (in_lower + as_name + 1),
+        "known": np.log1p(in_lower + as_name) / 6,
+        "given": np.log1p(counts[:, casing.GIVEN_NAME]) / 3,
+        "family": np.log1p(counts[:, casing.FAMILY_NAME]) / 3,
+    }
+    return dict(zip(("sex", "generation", "titled", "possessive", "article", "of"), found.T, strict=True)) | {
+        f"{end}_{name}": values[place::2]
+        for name, values in usage.items()
+        for place, end in enumerate(("first", "last"))
+    }

@@ -1,0 +1,98 @@
+"""Finds the duplicates in a list."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from linkwalk.files.name_lists import FormalName
+from linkwalk.matching.catalogue import MAX_NAME_LENGTH
+from linkwalk.matching.duplicates.answers import SAME, Duplicate, answers
+from linkwalk.matching.duplicates.blocking import candidate_pairs, ends_of
+from linkwalk.matching.duplicates.grouping import Constraints, grouped
+from linkwalk.matching.duplicates.reviews import constraints_of
+from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.matching.duplicates.weighing import Scale
+from linkwalk.matching.verdicts import SAFE
+from linkwalk.runtime.arrays import Ints
+from linkwalk_client.errors import InvalidInput
+
+
+def find_duplicates(
+    names: Iterable[FormalName],
+    edges: Iterable[tuple[str, str]] = (),
+    reviewed: Sequence[Duplicate] = (),
+    *,
+    only_new: bool = False,
+) -> list[Duplicate]:
+    """Return an answer for each id, in the order of the names. Nothing is merged.
+
+    `edges` are pairs of related ids. `reviewed` are earlier answers, whose decisions hold. With `only_new`, their rows
+    keep their groups and are not compared with each other again.
+    """
+    given = _one_for_each_id(names)
+    if not given:
+        return []
+    places = {one.id: place for place, one in enumerate(given)}
+    rows = Rows(
+        given, ((places[one], places[other]) for one, other in edges if one in places and other in places)
+    )
+    constraints = constraints_of(given, places, reviewed, only_new=only_new)
+    keys = candidate_pairs(rows, ~constraints.settled)
+    weigh = Scale.fitted(rows, keys)
+    weights = weigh(keys)
+    groups = grouped(keys, weights, weigh, constraints)
+    found = list(answers(given, rows, groups, keys, weights, constraints.apart))
+    return _with_decisions(found, groups, constraints, {one.id: one for one in reviewed})
+
+
+def _one_for_each_id(names: Iterable[FormalName]) -> list[FormalName]:
+    """Gather the rows of a repeated id, whose later names are aliases."""
+    rows: dict[str, FormalName] = {}
+    for one in names:
+        if max(map(len, (one.name, *one.aliases))) > MAX_NAME_LENGTH:
+            raise InvalidInput(
+                f"id {one.id!r}: a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
+            )
+        if first := rows.get(one.id):
+            aliases = (*first.aliases, one.name, *one.aliases)
+            one = FormalName(
+                one.id, first.name, aliases, first.types + one.types, first.columns + one.columns
+            )
+        rows[one.id] = one
+    return list(rows.values())
+
+
+def _with_decisions(
+    found: list[Duplicate], groups: Ints, constraints: Constraints, earlier: dict[str, Duplicate]
+) -> list[Duplicate]:
+    """Write the decisions into the answers, so that each run's answers can be given to the next."""
+    if not earlier:
+        return found
+    parted = defaultdict(list)
+    for one, other in zip(*(ends.tolist() for ends in ends_of(constraints.apart)), strict=True):
+        parted[one].append(found[other].id)
+    # "same" ties a row to its cluster's row, so a group that holds a decision or an old row keeps its old best row.
+    places = {one.id: place for place, one in enumerate(found)}
+    sizes, heads = np.bincount(groups), {}
+    olds = [earlier.get(one.id) for one in found]
+    for is_decided in (False, True):
+        for row, old in enumerate(olds):
+            if old and (old.decision == SAME if is_decided else constraints.settled[row]):
+                head = places.get(old.cluster, row)
+                heads[groups[row]] = found[head if groups[head] == groups[row] else row]
+    for row, (one, old) in enumerate(zip(found, olds, strict=True)):
+        best = heads.get(groups[row])
+        one = replace(one, cluster=best.id, best_name=best.name) if best else one
+        if old and old.decision == SAME and sizes[groups[row]] > 1:
+            one = replace(one, verdict=SAFE, score=1.0, reason="a person has decided it", decision=SAME)
+        elif (
+            old
+            and constraints.settled[row]
+            and not old.decision
+            and (not one.reason or sizes[groups[row]] == 1)
+        ):
+            one = replace(one, verdict=old.verdict, score=old.score, reason=old.reason)
+        found[row] = replace(one, different_from=tuple(parted[row]))
+    return found

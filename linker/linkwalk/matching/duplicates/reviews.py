@@ -1,0 +1,92 @@
+"""What a person has decided about an earlier run's answers, as constraints on the next."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from linkwalk.files.name_lists import FormalName
+from linkwalk.matching.duplicates.answers import NOT_SAME, SAME, Duplicate
+from linkwalk.matching.duplicates.blocking import ends_of, keys_of
+from linkwalk.matching.duplicates.grouping import Constraints
+from linkwalk.matching.verdicts import SAFE
+from linkwalk.runtime.arrays import Ints
+from linkwalk_client.errors import InvalidInput
+
+
+def constraints_of(
+    rows: Sequence[FormalName], places: Mapping[str, int], reviewed: Sequence[Duplicate], *, only_new: bool
+) -> Constraints:
+    """Read the decisions. "same" ties a row to its cluster's row, and "different" parts it from its whole group.
+
+    With `only_new`, every row that still has its name stays in its group, unless it was called different.
+    """
+    groups: defaultdict[str, list[Duplicate]] = defaultdict(list)
+    for one in reviewed:
+        if one.decision not in ("", SAME, NOT_SAME):
+            raise InvalidInput(
+                f"id {one.id!r}: the decision {one.decision[:40]!r} is not same, different or empty"
+            )
+        if one.id in places:
+            groups[one.cluster].append(one)
+    settled = np.zeros(len(rows), np.bool_)
+    together, apart = [], []
+    for cluster, members in groups.items():
+        kept = [one for one in members if only_new and one.name == rows[places[one.id]].name]
+        settled[[places[one.id] for one in kept]] = True
+        leaving = {one.id for one in members if one.decision == NOT_SAME}
+        tied = [
+            one.id
+            for one in (*kept, *(one for one in members if one.decision == SAME))
+            if one.id not in leaving
+        ]
+        has_head = (
+            cluster in places and cluster not in leaving and any(one.decision == SAME for one in members)
+        )
+        head = cluster if has_head else next(iter(tied), "")
+        together += [(head, other) for other in tied]
+        # Two rows that are both called different may be one other thing, unless they are all that the group has.
+        others = [one.id for one in members if one.id not in leaving] or leaving
+        apart += [(one, other) for one in leaving for other in others if one != other]
+        apart += [(one.id, other) for one in members for other in one.different_from if other in places]
+    given = Constraints(_components(_keys(together, places), len(rows)), _keys(apart, places), settled)
+    left, right = ends_of(given.apart)
+    for pair in (given.groups[left] == given.groups[right]).nonzero()[0][:1]:
+        raise InvalidInput(
+            f"the ids {rows[left[pair]].id!r} and {rows[right[pair]].id!r} are decided to be both the same and "
+            "different; clear a decision, or the cell under different_from"
+        )
+    return given
+
+
+def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, str]]:
+    """Return the ids that are decided to be the same as their cluster's row, or are `safe`, each with that row's."""
+    taken = [
+        replace(one, decision=SAME) if safe and not one.decision and one.verdict == SAFE else one
+        for one in reviewed
+    ]
+    places = {one.id: place for place, one in enumerate(taken)}
+    groups = constraints_of(
+        [FormalName(one.id, one.name) for one in taken], places, taken, only_new=False
+    ).groups
+    heads = {groups[place]: one.id for place, one in enumerate(taken) if one.id == one.cluster}
+    pairs = (
+        (one.id, heads.get(group, taken[group].id)) for one, group in zip(taken, groups.tolist(), strict=True)
+    )
+    return [(own, head) for own, head in pairs if own != head]
+
+
+def _keys(pairs: Sequence[tuple[str, str]], places: Mapping[str, int]) -> Ints:
+    ends = np.array([(places[one], places[other]) for one, other in pairs if one != other], np.int64).reshape(
+        -1, 2
+    )
+    return np.unique(keys_of(*ends.T))
+
+
+def _components(keys: Ints, count: int) -> Ints:
+    """Return for each row the first row that the pairs connect it with."""
+    labels = connected_components(coo_array((np.ones(len(keys)), ends_of(keys)), shape=(count, count)))[1]
+    return np.asarray(np.unique(labels, return_index=True)[1][labels])

@@ -1,0 +1,110 @@
+"""A list that is searched for duplicates, as arrays: its distinct names, its columns and its graph."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from linkwalk.files.name_lists import FormalName
+from linkwalk.files.table import title_of
+from linkwalk.matching.contrasts import contrasts_of
+from linkwalk.matching.differences import is_placeholder
+from linkwalk.matching.duplicates.cells import Column
+from linkwalk.matching.duplicates.lists import heaviest, sorted_lists
+from linkwalk.matching.index import build_index
+from linkwalk.matching.spellings import KEY, as_typed
+from linkwalk.runtime.arrays import Floats, Ints
+from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.text.names import normalise
+from linkwalk.text.writing import signs_of
+
+TYPE = "type"
+MOST_NEIGHBOURS = 200  # of a row, that are compared
+MOST_BEARERS = 300  # names that are read for each name, to find those that hold all its words
+
+
+class Rows:
+    """Rows that are the same once normalised share a name, and `name_of` numbers those. `edges` are pairs of rows."""
+
+    def __init__(self, rows: Sequence[FormalName], edges: Iterable[tuple[int, int]]) -> None:
+        self.size = len(rows)
+        numbers: dict[tuple[str, int], int] = {}
+        self.names: list[str] = []
+        held = []
+        for row, one in enumerate(rows):
+            for spelling in (one.name, *one.aliases):
+                number = numbers.setdefault((normalise(as_typed(spelling)), signs_of(spelling)), len(numbers))
+                self.names += [spelling] * (number == len(self.names))
+                held.append((row, number))
+        owners, names = np.array(held).T
+        self.name_of: Ints = names[owners.searchsorted(np.arange(self.size))]
+        self.is_blank = np.array(list(map(is_placeholder, self.names)))
+        self.spellings = sorted_lists(owners, names, self.size)  # each row's name and aliases
+        self.holders = sorted_lists(names, owners, len(self.names))
+        self.index = build_index(self.names)
+        self.contrasts = contrasts_of(self.index.spellings, np.arange(len(self.names)))
+        self.columns = list(_columns(rows))
+
+        offsets, table = self.index.spellings.word_offsets, self.index.spellings.words
+        distinct, words = np.unique(table[:, KEY], return_inverse=True)
+        self.ordered_words = Ragged(offsets, words)
+        self.words = sorted_lists(self.ordered_words.owners, words, len(self.names))
+        self.word_names = sorted_lists(words, self.ordered_words.owners, len(distinct))
+        self.bearers = self._bearers()
+
+        ends = np.array([edge for edge in edges if edge[0] != edge[1]], np.int64).reshape(-1, 2)
+        self.linked = sorted_lists(ends.ravel(), ends[:, ::-1].ravel(), self.size)
+        self.degrees = self.linked.sizes
+        self.neighbour_weights = (1 / np.log(2 + self.degrees)).astype(np.float32)
+        self.neighbours = heaviest(self.linked, self.neighbour_weights, MOST_NEIGHBOURS)
+        self.context, self.context_weights = self._context()
+
+    def _bearers(self) -> Ragged:
+        """Return for each name the longer ones that hold all its words, as "Ada Quill" does for "Quill"."""
+        order, places = ranked(self.words.owners, -self.word_names.sizes[self.words.values])
+        rarest = np.full(len(self.names), -1)
+        rarest[self.words.owners[order[places == 0]]] = self.words.values[order[places == 0]]
+        found = _holding_all(
+            self.words.starts, self.words.values, rarest, self.word_names.starts, self.word_names.values
+        )
+        return Ragged(*found)
+
+    def _context(self) -> tuple[Ragged, Floats]:
+        """Return the words of each row's neighbours, which two rows share even where the neighbours are duplicates."""
+        words = self.words.take(self.name_of[self.neighbours.values])
+        context = sorted_lists(self.neighbours.owners[words.owners], words.values, self.size)
+        uses = np.bincount(context.values, minlength=len(self.word_names))
+        weights = (np.log1p(self.size / (1 + uses)) / np.log1p(self.size)).astype(np.float32) ** 2
+        return heaviest(context, weights, MOST_NEIGHBOURS), weights
+
+
+def _columns(rows: Sequence[FormalName]) -> Iterable[Column]:
+    cells: dict[str, list[str]] = {}
+    for row, one in enumerate(rows):
+        for title, value in (*((TYPE, kind) for kind in one.types), *one.columns):
+            column = cells.get(title := title_of(title)) or cells.setdefault(title, [""] * len(rows))
+            column[row] = f"{column[row]}|{value}" if column[row] else value
+    return (Column(title, column) for title, column in cells.items())
+
+
+@kernel
+def _holding_all(
+    starts: Ints, words: Ints, rarest: Ints, name_starts: Ints, names: Ints
+) -> tuple[Ints, Ints]:
+    found_starts, found = np.zeros(len(starts), np.int64), np.empty(len(starts) + MOST_BEARERS, np.int64)
+    for name in range(len(rarest)):
+        count = found_starts[name]
+        if count + MOST_BEARERS > len(found):
+            found = np.concatenate((found, found))
+        first, stop = (
+            (name_starts[rarest[name]], name_starts[rarest[name] + 1]) if rarest[name] >= 0 else (0, 0)
+        )
+        for other in names[first : min(stop, first + MOST_BEARERS)]:
+            own = starts[name]
+            for word in words[starts[other] : starts[other + 1]]:
+                own += own < starts[name + 1] and words[own] == word
+            if own == starts[name + 1] and starts[other + 1] - starts[other] > own - starts[name]:
+                found[count] = other
+                count += 1
+        found_starts[name + 1] = count
+    return found_starts, found[: found_starts[-1]].copy()

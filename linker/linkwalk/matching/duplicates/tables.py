@@ -1,0 +1,137 @@
+"""The files of `linkwalk duplicates`: the list, its edges, and the answers that a person reviews."""
+
+import re
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import fields, replace
+from pathlib import Path
+
+from linkwalk.files.name_lists import COLUMNS, FormalName, several
+from linkwalk.files.spreadsheets import as_written
+from linkwalk.files.table import Column, open_table, title_of
+from linkwalk.kb.base import KnowledgeBase
+from linkwalk.matching.duplicates.answers import Duplicate
+from linkwalk_client.errors import InvalidInput
+
+ANSWER_COLUMNS = tuple(field.name for field in fields(Duplicate))
+LONGEST_VALUE = 100  # characters; a longer cell is prose
+# Titles of columns that describe the row, and not the thing that it names.
+_OF_THE_ROW = re.compile(
+    r"(.*[ _])?(degree|frequency|count|weight|rank|score|ids|created|updated|modified|timestamp)([ _]at)?|x|y"
+)
+
+
+def read_rows(path: Path, titles: Mapping[str, str], on: Sequence[str] = ()) -> list[FormalName]:
+    """Read a list with the columns in `on`, or by default with all that could tell its things apart.
+
+    `titles` are its own for the usual columns. Rows with no `id` column are known by their lines.
+    """
+    columns = _columns(titles)
+    used = [columns[name] for name in ("name", "id", "aliases", "type")]
+    with open_table(path, used[:1]) as table:
+        table.require([*on, *(title for name, title in titles.items() if name in ("id", "aliases", "type"))])
+        required = used[: 1 + (table.position(used[1]) is not None)]
+        known = {table.position(column) for column in columns.values()}
+        chosen = [table.position((title,)) for title in on] or [
+            place for place, title in enumerate(table.header) if place not in known and title.strip()
+        ]
+        rows = [
+            FormalName(
+                key or str(line),
+                name,
+                several(aliases),
+                several(types),
+                tuple(
+                    (table.header[place].strip(), cells[place].strip())
+                    for place in chosen
+                    if place is not None
+                ),
+            )
+            for line, (name, key, aliases, types), cells in table.select_with_rest(
+                required, used[len(required) :]
+            )
+        ]
+    if not rows:
+        raise InvalidInput(f"{path}: holds no names; add some below the header")
+    return rows if on else with_telling_columns(rows)
+
+
+def with_telling_columns(rows: Sequence[FormalName]) -> list[FormalName]:
+    """Return the rows less their prose, their counts and their row numbers, in which two duplicates differ anyway."""
+    cells: dict[str, list[str]] = {}
+    for row in rows:
+        for title, value in row.columns:
+            cells.setdefault(title, []).append(value)
+    kept = {title for title, values in cells.items() if not _is_of_the_row(title, values)}
+    return [_with_columns(row, kept) if len(kept) < len(cells) else row for row in rows]
+
+
+def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
+    return replace(row, columns=tuple(one for one in row.columns if one[0] in titles))
+
+
+def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
+    is_numbering = any(set(values) == set(map(str, range(first, first + len(values)))) for first in (0, 1))
+    is_prose = sum(len(value) > LONGEST_VALUE for value in values) > len(values) / 10
+    return is_numbering or is_prose or bool(_OF_THE_ROW.fullmatch(title_of(title)))
+
+
+def rows_of(kb: KnowledgeBase, on: Sequence[str] = ()) -> tuple[list[FormalName], list[tuple[str, str]]]:
+    """Return a knowledge base's entities with the columns that `read_rows` would give them, and its links."""
+    if unknown := [title for title in on if title_of(title) not in kb.about.columns]:
+        raise InvalidInput(
+            f"--on: {kb.about.name!r} has no column {unknown[0]!r}; import a table that has it"
+        )
+    rows, entities = sorted(kb.formal_names(), key=lambda one: one.id), kb.entities
+    every = entities.all_rows()
+    uris = dict(zip(entities.link_key(every).tolist(), entities.uri(every), strict=True))
+    neighbours = entities.neighbours(every)
+    ends = zip(entities.link_key(every)[neighbours.owners].tolist(), neighbours.values.tolist(), strict=True)
+    links = [(uris[one], uris[other]) for one, other in ends if one < other and other in uris]
+    return [_with_columns(row, set(map(title_of, on))) for row in rows] if on else with_telling_columns(
+        rows
+    ), links
+
+
+def read_edges(
+    path: Path, titles: Mapping[str, str], rows: Sequence[FormalName]
+) -> tuple[list[tuple[str, str]], int]:
+    """Return edges as pairs of ids, and how many more name no row. An end that is no id may be the name of one row."""
+    named: dict[str, str | None] = {}
+    for row in rows:
+        named[row.name] = row.id if named.get(row.name, row.id) == row.id else None
+    ids = named | {row.id: row.id for row in rows}
+    ends = [_columns(titles)[name] for name in ("source", "target")]
+    with open_table(path, ends) as table:
+        found = [(ids.get(source), ids.get(target)) for _, (source, target) in table.select(ends)]
+    edges = [(source, target) for source, target in found if source and target]
+    if found and not edges:
+        raise InvalidInput(f"{path}: no edge joins two ids or names of the list")
+    return edges, len(found) - len(edges)
+
+
+def read_reviewed(path: Path) -> list[Duplicate]:
+    """Read answers that `answer_rows` wrote, and that a person may have filled in."""
+    required, optional = (
+        ("id", "cluster"),
+        ("name", "verdict", "score", "reason", "decision", "different_from"),
+    )
+    found = []
+    with open_table(path, list(zip(required))) as table:
+        for _, cells in table.select(list(zip(required)), list(zip(optional))):
+            key, cluster, name, verdict, score, reason, decision, others = map(as_written, cells)
+            chance = float(score.replace(",", ".")) if re.fullmatch(r"[01]([.,]\d+)?", score) else 0.0
+            found.append(
+                Duplicate(key, name, cluster, "", verdict, chance, reason, decision.lower(), several(others))
+            )
+    return found
+
+
+def answer_rows(found: Iterable[Duplicate]) -> Iterator[Sequence[str]]:
+    yield ANSWER_COLUMNS
+    for one in found:
+        shown = {"score": f"{one.score:.3f}", "different_from": "|".join(one.different_from)}
+        yield tuple((vars(one) | shown).values())
+
+
+def _columns(titles: Mapping[str, str]) -> dict[str, Column]:
+    return COLUMNS | {name: (title,) for name, title in titles.items()}

@@ -1,0 +1,128 @@
+"""Weighs pairs of rows: names and neighbours by the shipped networks, and the columns as this list shows them."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.matching.agreement import ROUNDS, USUAL_M, Comparison, estimated_m
+from linkwalk.matching.duplicates.blocking import ends_of, keys_of
+from linkwalk.matching.duplicates.features import Describer, shipped_networks
+from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.models.network import log_odds, probability
+from linkwalk.runtime.arrays import Array, Doubles, Floats, Ints
+from linkwalk.runtime.cores import cores
+from linkwalk.runtime.parallel import in_parallel
+from linkwalk.runtime.ragged import among
+
+AT_ONCE = 20_000
+ESTIMATED_FROM, RANDOM_PAIRS = 150_000, 50_000
+# Pairs fall into bands by the log odds of their names, and equal names have a band of their own, the last.
+BANDS = np.array([-7, -5, -3.5, -2, 0, 2])
+ALIKE_FROM = 4  # the first band whose pairs show what a column is worth
+# As how many pairs the networks' own odds count in a band. Equal names may all be namesakes, so theirs count least.
+BAND_PAIRS = np.array([*[50.0] * (len(BANDS) + 1), 2])
+# Pairs of one thing in each lower band, at most, for each in the upper ones. Without this bound, columns that go
+# together, as a town and its postcode do, would pass for proof.
+UNALIKE = 0.5
+NEVER = -20.0
+# The log odds that agreeing in a column is worth less than random pairs suggest, since different things with alike
+# names, such as relatives, agree more often than those. Chosen on the tune halves.
+EXPECTED_AGREEMENT = 1.5
+
+
+class Weights(NamedTuple):
+    """For each pair: the log odds that it is one thing, and the same given that both rows are like a third."""
+
+    same: Floats
+    compatible: Floats
+
+
+class _Evidence(NamedTuple):
+    names: Weights
+    bands: Array
+    columns: list[Comparison]
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`m` is estimated for each column, and `shifts` for each band, since some lists have many more duplicates."""
+
+    rows: Rows
+    describe: Describer
+    m: list[Doubles]
+    shifts: Doubles
+
+    @classmethod
+    def fitted(cls, rows: Rows, candidates: Ints) -> "Scale":
+        """Estimate from a sample of the candidates, and from random pairs that stand for all the others."""
+        scale = cls(rows, Describer(rows), [USUAL_M] * len(rows.columns), np.zeros(len(BAND_PAIRS)))
+        if not rows.columns or not len(candidates):
+            return scale
+        random = np.random.default_rng(0)
+        drawn = np.sort(random.choice(candidates, min(len(candidates), ESTIMATED_FROM), replace=False))
+        left, right = random.integers(rows.size, size=(2, RANDOM_PAIRS))
+        others = np.unique(keys_of(left[left != right], right[left != right]))
+        others = others[~among(others, candidates)]
+        rest = rows.size * (rows.size - 1) / 2 - len(candidates)
+        counts = np.repeat(
+            [len(candidates) / len(drawn), rest / max(len(others), 1)], [len(drawn), len(others)]
+        )
+        parts = [scale._evidence(keys) for keys in _parts(np.append(drawn, others))]
+        odds = np.concatenate([part.names.same for part in parts])
+        bands = np.concatenate([part.bands for part in parts])
+        columns = [
+            Comparison(*map(np.concatenate, zip(*its, strict=True)))
+            for its in zip(*(part.columns for part in parts), strict=True)
+        ]
+        for _ in range(ROUNDS):
+            scale = scale._improved(odds, bands, columns, counts)
+        return scale
+
+    def __call__(self, keys: Ints) -> Weights:
+        def weigh(part: Ints) -> Weights:
+            names, bands, columns = self._evidence(part)
+            of_cells = self._of_cells(columns)
+            same = names.same + self.shifts[bands] + of_cells
+            return Weights(same.astype(np.float32), (names.compatible + of_cells).astype(np.float32))
+
+        return Weights(*map(np.concatenate, zip(*in_parallel(weigh, _parts(keys), cores()), strict=True)))
+
+    def _evidence(self, keys: Ints) -> _Evidence:
+        rows, (left, right) = self.rows, ends_of(keys)
+        inputs = self.describe(left, right)
+        same, compatible = (network(inputs)[:, 0] for network in shipped_networks())
+        compatible = np.maximum(compatible, same)  # being like a third is never evidence against
+        same[rows.is_blank[rows.name_of[left]] | rows.is_blank[rows.name_of[right]]] = NEVER
+        is_equal = (inputs.values[:, inputs.names.index("equal")] > 0) & (same > NEVER)
+        bands = np.where(is_equal, len(BANDS) + 1, BANDS.searchsorted(same))
+        return _Evidence(
+            Weights(same, compatible), bands, [column.compare(left, right) for column in rows.columns]
+        )
+
+    def _of_cells(self, columns: list[Comparison]) -> Array:
+        each = (column.odds(m) for column, m in zip(columns, self.m, strict=True))
+        return np.asarray(sum(odds - odds.clip(0, EXPECTED_AGREEMENT) for odds in each))
+
+    def _improved(self, odds: Floats, bands: Array, columns: list[Comparison], counts: Doubles) -> "Scale":
+        """Take one step of expectation-maximisation. Each pair stands for `counts` of them."""
+
+        def by_band(values: Array | float) -> Doubles:
+            return np.asarray(np.bincount(bands, counts * values, len(BAND_PAIRS)), np.float64)
+
+        priors = odds + self.shifts[bands]
+        posteriors = probability(priors + self._of_cells(columns))
+        totals, found = by_band(1) + 1e-9, by_band(posteriors)
+        found[:ALIKE_FROM] = np.minimum(found[:ALIKE_FROM], UNALIKE * found[ALIKE_FROM:].sum())
+        wanted = (found + BAND_PAIRS * by_band(probability(odds)) / totals) / (totals + BAND_PAIRS)
+        shifts = self.shifts + _logit(wanted) - _logit(by_band(probability(priors)) / totals)
+        anchors = counts * posteriors * (bands >= ALIKE_FROM)
+        return replace(self, m=[estimated_m(column, anchors) for column in columns], shifts=shifts)
+
+
+def _logit(shares: Doubles) -> Floats:
+    return log_odds(shares, 1e-12)
+
+
+def _parts(keys: Ints) -> list[Ints]:
+    return np.split(keys, range(AT_ONCE, len(keys), AT_ONCE))

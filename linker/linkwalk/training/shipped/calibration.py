@@ -1,0 +1,144 @@
+"""Fits the network that turns the matcher's outputs into probabilities, and writes it beside the shipped ranker.
+
+    python -m linkwalk.training.shipped.calibration
+
+It sees only aliases that the ranker was not fitted on, with half of their answers off the list. Beside those it sees
+model-written affiliations, the lists' own names, and names with one word changed, on long lists and on short ones.
+"""
+
+import json
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from random import Random
+
+import numpy as np
+
+from linkwalk.matching import FormalName, calibration
+from linkwalk.matching.catalogue import Catalogue
+from linkwalk.matching.index import WINDOW
+from linkwalk.matching.matcher import Matcher
+from linkwalk.matching.training.contradictions import near_misses
+from linkwalk.models.descent import train_to_rank
+from linkwalk.models.network import Inputs
+from linkwalk.runtime.arrays import Array
+from linkwalk.runtime.ragged import Ragged
+from linkwalk.training.shipped.data import names_of, rows_of
+from linkwalk.training.shipped.name_variants import (
+    ORGANISATION_RULES,
+    PERSON_RULES,
+    Rows,
+    in_house_style,
+    variants,
+)
+from linkwalk.training.shipped.redirects import people_with_aliases
+
+UNITS, PENALTY = (16, 1), 1.0
+ALIASES = 3000  # of each list
+SHORT_LISTS = 150
+FAR_BEHIND = -12.0  # log odds; such a wrong name teaches nothing
+_UNITS = (
+    "Department of|Dept. of|Faculty of|School of|Institute of|Division of|Centre for|Laboratory of".split("|")
+)
+_SUBJECTS = """Physics|Chemistry|Mathematics|Computer Science|Medicine|Biology|Economics|Psychology|Public Health|Law
+|Earth Sciences|Electrical Engineering|Materials Science|Neurology|Molecular Genetics|History""".replace(
+    "\n", ""
+).split("|")
+_FORMS = ("Inc", "Incorporated"), ("Corp.", "Corporation"), ("Co", "Company"), ("Ltd.", "Limited")
+_COUNTRIES = (
+    "USA|UK|Germany|France|Japan|P. R. China|South Korea|The Netherlands|New Zealand|United States".split("|")
+)
+
+
+def affiliations(names: Sequence[FormalName], count: int, random: Random) -> Rows:
+    """Return institutions, most with a unit before them, and with a town, a postcode or a country after them."""
+    rows = []
+    for one in random.sample(names, count):
+        town = random.choice([one, random.choice(names)]).name.split()[-1].strip("()")
+        postcode = f" {random.randrange(10**4, 10**5)}" if random.random() < 0.4 else ""
+        units = [
+            f"{random.choice(_UNITS)} {random.choice(_SUBJECTS)}"
+            for _ in range(random.choice([0, 1, 1, 1, 2]))
+        ]
+        place = [town + postcode, random.choice(_COUNTRIES)][random.choice([0, 0, 0, 1, 2]) :]
+        rows.append((", ".join([*units, one.name, *place]), one.id))
+    return rows
+
+
+def respelt_firms(names: Sequence[FormalName], random: Random) -> tuple[list[FormalName], Rows]:
+    """Return names with a legal form, and queries with the same form as it is spelt another way."""
+    forms = [random.sample(random.choice(_FORMS), 2) for _ in names]
+    return (
+        [FormalName(one.id, f"{one.name} {form}") for one, (form, _) in zip(names, forms, strict=True)],
+        [(f"{one.name} {form}", one.id) for one, (_, form) in zip(names, forms, strict=True)],
+    )
+
+
+def sources(random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
+    orgs = names_of("orgs")
+    yield orgs, [*rows_of("orgs", "dev")[-ALIASES:], *affiliations(orgs, ALIASES // 2, random)]
+    yield respelt_firms(random.sample(orgs, ALIASES // 3), random)
+    yield names_of("wiki"), rows_of("wiki", "dev")[-ALIASES:]
+    yield in_house_style(*variants([one.name for one in orgs[::2]], ORGANISATION_RULES, ALIASES))
+    people, _ = people_with_aliases(random)
+    yield variants([one.name for one in people], PERSON_RULES, ALIASES)
+
+
+def tasks(names: list[FormalName], rows: Rows, random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
+    """Yield lists, each with queries. An answer that is not in its list is none."""
+    own = [(one.name, one.id) for one in random.sample(names, len(rows) // 5)]
+    gone = set(sorted({answer for _, answer in (*rows, *own)})[::2])
+    misses = near_misses(Catalogue.of(names), len(rows), random)
+    yield (
+        [one for one in names if one.id not in gone],
+        [*rows, *own, *((miss, "") for miss, _ in misses[::8])],
+    )
+    by_id = {one.id: one for one in names}
+    for _ in range(SHORT_LISTS):
+        size = random.choice([2, 4, 10])
+        asked, missed = random.sample([*rows, *own], size), random.sample(misses, size)
+        listed = dict.fromkeys(answer for _, answer in (*asked[::2], *missed))
+        yield [by_id[answer] for answer in listed], [*asked, *((miss, "") for miss, _ in missed)]
+
+
+def choices(names: list[FormalName], rows: Rows) -> tuple[Inputs, Array, Array, Array]:
+    """Return each query's names and then "no name": their inputs, their log odds, their query, and which are right."""
+    (queries, found), odds, _, inputs = Matcher(names).window(
+        [row[0] for row in rows], np.ones(len(names), np.bool_), WINDOW
+    )
+    assert inputs
+    places = {one.id: place for place, one in enumerate(names)}
+    right = found == np.array([places.get(answer, -1) for _, answer in rows])[queries]
+    kept = right | (odds > FAR_BEHIND)
+    values = np.vstack([inputs.values[kept], np.zeros((len(rows), len(inputs.names)), np.float32)])
+    return (
+        Inputs(inputs.names, values),
+        np.append(odds[kept], np.zeros(len(rows))).astype(np.float32),
+        np.append(queries[kept], np.arange(len(rows))),
+        np.append(right[kept], np.bincount(queries, right, len(rows)) == 0),
+    )
+
+
+def main() -> None:
+    random = Random(0)
+    inputs, odds, queries, right = zip(
+        *(choices(*task) for source in sources(random) for task in tasks(*source, random)), strict=True
+    )
+    firsts = np.cumsum([0, *(its[-1] + 1 for its in queries)])
+    owners = np.concatenate([its + first for its, first in zip(queries, firsts, strict=False)])
+    order = np.argsort(owners, kind="stable")
+    network = train_to_rank(
+        UNITS,
+        Inputs(inputs[0].names, np.vstack([one.values for one in inputs])),
+        Ragged.grouped(owners[order], order, firsts[-1]),
+        np.concatenate(right),
+        np.ones(firsts[-1], np.float32),
+        np.concatenate(odds),
+        PENALTY,
+    )
+    Path(calibration.__file__).with_name(calibration.FILE).write_text(
+        json.dumps(network.stored(), indent=1) + "\n"
+    )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,60 @@
+"""Names as they come, and scores as probabilities. The lists are model-written."""
+
+import numpy as np
+import pytest
+
+from linkwalk.matching import FormalName, Matcher
+from linkwalk.matching.calibration import chances
+from linkwalk.matching.contrasts import contrasts_of
+from linkwalk.matching.spellings import KEY, spell
+
+
+def best(query, names):
+    return Matcher(FormalName(name, name) for name in names.split("|")).match([query], min_score=0)[0][0]
+
+
+def test_the_chances_of_a_querys_names_and_of_none_add_up():
+    odds = np.log([6, 2, 3, 3, 1])  # the first two are one name's aliases, and the next two are namesakes
+    found = chances(np.array([0, 0, 0, 0, 1]), np.array([0, 0, 1, 2, 0]), odds)
+    assert found == pytest.approx([0.6, 0.2, 0.3, 0.3, 0.5])
+
+
+def test_a_list_shows_which_words_tell_its_names_apart():
+    names = spell(
+        ["Pankki Itä", "Pankki Länsi", "Koulu Itä", "Koulu Länsi", "Suuri Tehdas", "Suuri Tehdas Oulu"]
+    )
+    contrasts = contrasts_of(names, np.arange(6))
+    shares = contrasts.shares[contrasts.keys.searchsorted(spell(["Itä Oulu Suuri"]).words[:, KEY] | 1)]
+    assert shares == pytest.approx([2 / 3, 1 / 2, 0])
+
+
+@pytest.mark.parametrize(
+    ("query", "names"),
+    [
+        ("Banco Ribera Norte", "Banco Ribera Sur|Acme Ltd"),
+        ("Stadtwerke Aurach Nord", "Stadtwerke Aurach Süd|Acme Ltd"),
+    ],
+)
+def test_another_word_in_the_same_place_is_no_likely_match_in_any_language(query, names):
+    assert best(query, names).score < 0.5
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [("TNF-α", "TNF alpha"), ("Quill &amp; Sons", "Quill & Sons"), ("Acme Corp", "Acme Corporation")],
+)
+def test_a_name_as_it_comes_is_safe(query, name):
+    found = best(query, f"{name}|TNF beta|Quill Group|Acme Tools")
+    assert (found.name, found.verdict) == (name, "safe")
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        "Department of Botany, University of Dunmere, Dunmere, New Zealand",
+        "Tarn Lab, University of Dunmere, UK",
+    ],
+)
+def test_an_affiliation_finds_its_institution(query):
+    found = best(query, "University of Dunmere|University of Otago|Institute of Botany|Dunmere Museum")
+    assert (found.name, found.verdict) == ("University of Dunmere", "review") and found.score > 0.5

@@ -1,0 +1,164 @@
+"""The lists here are model-written."""
+
+import csv
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+
+from benchmarks.duplicates import pairwise
+from linkwalk import InvalidInput
+from linkwalk.matching import FormalName, find_duplicates
+from linkwalk.matching.agreement import DIFFERENT, EQUAL, Comparison, fitted_m
+from linkwalk.matching.duplicates import tables
+from linkwalk.matching.duplicates.blocking import ends_of, keys_of
+from linkwalk.matching.duplicates.grouping import CONTRADICTION, Constraints, grouped
+from linkwalk.matching.duplicates.weighing import Scale, Weights
+from linkwalk_loader.importing import import_sources
+from linkwalk_loader.publishing.updating.change import forget_update, kept_updates
+from tests.support.graphs import load, query, written
+from tests.support.processes import run
+
+OTHERS = "Dunmere Pictures|Orla Whitcombe|Harbour Lights|Tarn Valley School"
+
+
+def rows_of(text):
+    """Rows are parted by `|`, and a city follows an `@`."""
+    cells = [row.partition("@") for row in f"{text}|{OTHERS}".split("|")]
+    return [
+        FormalName(str(n), name, columns=(("city", city),) * bool(city))
+        for n, (name, _, city) in enumerate(cells)
+    ]
+
+
+def groups_of(found):
+    groups = [[int(one.id) for one in found if one.cluster == head.id] for head in found]
+    return sorted(group for group in groups if len(group) > 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "groups"),
+    [
+        ("Acme Corp|ACME Corporation|Boris Marlock|Boris Marlok", [[0, 1], [2, 3]]),
+        ("Ada Quill|Quill, Ada|Interferon-γ|Interferon gamma|Interferon beta", [[0, 1], [2, 3]]),
+        ("Acme Ltd@Leeds|Acme Ltd@Lyon|Acme Limited@Leeds", [[0, 2]]),
+        ("N/A|N/A|unknown|Heron Fund II|Heron Fund III", []),
+    ],
+)
+def test_a_tiny_list_is_grouped(text, groups):
+    assert groups_of(find_duplicates(rows_of(text))) == groups
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Mr. Holloway|Mrs. Holloway|Holloway",
+        "Caja Rural Norte@Vigo|Caja Rural Sur@Vigo|Caja Rural@Vigo",
+        pytest.param(
+            "Caja Rural Este@Vigo|Caja Rural Oeste@Vigo|Caja Rural@Vigo",
+            marks=pytest.mark.xfail(
+                strict=True, reason="one letter apart, and not English, so taken for a typo"
+            ),
+        ),
+        "Anna Holloway|Peter Holloway|Holloway",
+        "Acme Ltd@Leeds|Acme Ltd@Lyon|Acme Ltd",
+    ],
+)
+def test_a_third_row_joins_no_two_that_contradict_each_other(text):
+    one, other, *_ = find_duplicates(
+        rows_of(text), [(str(row), str(hub)) for row in range(3) for hub in (3, 4)]
+    )
+    assert one.cluster != other.cluster
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_group_holds_a_contradiction_or_a_pair_that_was_parted(seed):
+    random, size = np.random.default_rng(seed), 40
+    keys = keys_of(*np.triu_indices(size, 1))
+    every = Weights(*random.normal([[1], [2.5]], 2, (2, len(keys))).astype(np.float32))
+
+    def weigh(asked):
+        return Weights(*(values[keys.searchsorted(asked)] for values in every))
+
+    given = Constraints(np.arange(size), keys[::17], np.zeros(size, np.bool_))
+    left, right = grouped(keys[::3], weigh(keys[::3]), weigh, given)[list(ends_of(keys))]
+    assert (left == right).sum() > 20 and not (left == right)[::17].any()
+    assert every.compatible[left == right].min() >= CONTRADICTION
+
+
+def test_a_columns_worth_is_estimated_without_labels():
+    random = np.random.default_rng(0)
+    same = random.random(5000) < 0.5
+    columns = [
+        np.where(random.random(5000) < np.where(same, m, 0.02), EQUAL, DIFFERENT) for m in (0.9, 0.6, 0.3)
+    ]
+    found = fitted_m(
+        [Comparison(one, np.log(np.where(one == EQUAL, 0.02, 0.98))) for one in columns], np.zeros(5000)
+    )
+    assert [m[EQUAL] for m in found] == pytest.approx([0.9, 0.6, 0.3], abs=0.04)
+
+
+def test_namesakes_that_a_column_always_parts_stay_apart():
+    random = Random(0)
+    towns = "|".join(
+        f"{name}@{random.getrandbits(40):x}" for name in ("Newton", "Milford", "Ashby") for _ in range(40)
+    )
+    assert groups_of(find_duplicates(rows_of(towns))) == []
+
+
+def test_decisions_hold_in_the_next_run_and_in_the_one_after():
+    rows = rows_of("Acme Corp|ACME Corporation|Acme Corp.|The Shop|Quill and Sons")
+    first = find_duplicates(rows)
+    leaving = next(n for n in range(3) if first[n].cluster != str(n))
+    first[leaving] = replace(first[leaving], decision="different")
+    first[3] = replace(first[3], cluster="4", decision="same")
+    second = find_duplicates(rows, reviewed=first)
+    wanted = [[n for n in range(3) if n != leaving], [3, 4]]
+    assert groups_of(second) == groups_of(find_duplicates(rows, reviewed=second)) == wanted
+    second[3] = replace(second[3], different_from=("4",))
+    with pytest.raises(InvalidInput, match="both the same and different"):
+        find_duplicates(rows, reviewed=second)
+
+
+def test_new_rows_are_checked_against_old_ones_that_are_not_compared_again(monkeypatch):
+    old = rows_of("Acme Corp|ACME Corporation|Boris Marlock")
+    first, weighed, plain = find_duplicates(old), [], Scale.__call__
+    monkeypatch.setattr(
+        Scale, "__call__", lambda scale, keys: weighed.extend(ends_of(keys)[1]) or plain(scale, keys)
+    )
+    second = find_duplicates([*old, FormalName("7", "Boris Marlok")], reviewed=first, only_new=True)
+    assert groups_of(second) == [[0, 1], [2, 7]] and set(weighed) == {7} and second[:2] == first[:2]
+
+
+@pytest.mark.parametrize(("name", "floor"), [("phrases", 42), ("people", 83)])
+def test_real_lists_are_grouped(data, name, floor):
+    folder = data / "duplicates" / name
+    rows = tables.read_rows(folder / "names.csv.gz", {})
+    edges = tables.read_edges(folder / "edges.csv.gz", {}, rows)[0] if name == "phrases" else []
+    gold = {one.id: one.cluster for one in tables.read_reviewed(folder / "tune.csv.gz")}
+    assert pairwise(gold, {one.id: one.cluster for one in find_duplicates(rows, edges)})[2] > floor
+
+
+def test_an_accepted_group_is_one_entity_until_that_is_undone(database, kb, linker, tmp_path):
+    names = written(
+        tmp_path / "a.csv", "id,name,aliases\n=1,Acme Corp,AC\n2,ACME Corporation,\n3,Ada Quill,\n4,Leeds,\n"
+    )
+    load(database, kb, names, written(tmp_path / "e.csv", "source,target\n=1,3\n2,3\n=1,4\n"))
+    answer = run("linkwalk", "duplicates", "--kb", kb, "--format", "csv").stdout
+    rows = [
+        row | {"decision": "Same" if "acme" in row["name"].lower() else ""}
+        for row in csv.DictReader(answer.splitlines())
+    ]
+    assert len({row["cluster"] for row in rows}) == 3 and "'=1" in answer
+    reviewed = "\n".join(";".join(row[title] for title in ("id", "cluster", "decision")) for row in rows)
+    run("loader", "merge", written(tmp_path / "r.csv", f"ID;Cluster;Decision\n{reviewed}\n"), "--kb", kb)
+    for _ in range(2):
+        one, other = linker.entities(["=1", "2"], kb=kb)
+        described = linker.describe(kb=kb)
+        assert one == other and (described.entities, described.links) == (3, 2)
+        assert linker.candidates("AC", kb=kb)[0].uri == one.uri
+        generation, _ = import_sources(database, kb, {})
+        assert query(database, "MATCH (:LinkwalkPages)-[l:LINKS_TO]->() RETURN count(l)", generation) == [[2]]
+    forget_update(database, kb, kept_updates(database, kb)[0].id)
+    assert import_sources(database, kb, {})[0].entities == 4

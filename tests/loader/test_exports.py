@@ -1,0 +1,69 @@
+import json
+import zipfile
+
+import pytest
+
+from linkwalk import InvalidInput, Options, SetupError
+from linkwalk.kb.corrections import Rule
+from linkwalk.kb.neo4j.rules import correct, stored_rules
+from linkwalk.kb.neo4j.stored_model import has_model, store_model
+from linkwalk.models.ranking import shipped_model
+from linkwalk_loader.exports.archive import MANIFEST
+from linkwalk_loader.exports.exporting import export_live
+from linkwalk_loader.exports.restoring import restore
+from linkwalk_loader.importing import import_sources
+from linkwalk_loader.publishing.updating.update import update_live
+from tests.support.graphs import DBR, SAMPLE, drop, load, parts, titles, written
+from tests.support.processes import run
+
+TEXT = "Page played with Plant in Zeppelin. Mercury met Ada Quill in Paris, and Armstrong saw The Airship."
+
+
+@pytest.fixture(scope="module")
+def exported(database, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("export")
+    load(database, "exported", SAMPLE)
+    update_live(database, [written(folder / "a.csv", "id,name\nq,Ada Quill\n")], None, "exported", keep=True)
+    correct(database, "exported", [Rule("pin", "The Airship", f"{DBR}Led_Zeppelin")])
+    store_model(database, "exported", shipped_model())
+    export_live(database, "exported", folder / "any name")
+    yield folder / "any name"
+    drop(database, "exported")
+
+
+def test_an_export_links_identically_and_keeps_the_users_work(database, kb, linker, exported):
+    assert "is live" in run("loader", "import", exported, "--kb", kb).stdout
+    options = Options(alternatives=3, details=True, explain=True)
+    assert linker.link(TEXT, options, kb=kb).mentions == linker.link(TEXT, options, kb="exported").mentions
+    assert stored_rules(database, kb) == stored_rules(database, "exported") and has_model(database, kb)
+    import_sources(database, kb, {})
+    assert {"q", "Led_Zeppelin"} <= set(titles(linker.link("We saw Ada Quill and The Airship.", kb=kb)))
+    correct(database, kb, [Rule("ignore", "Paris", "")])
+    with pytest.raises(InvalidInput, match="has rules that the export lacks"):
+        restore(database, kb, exported)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data[: len(data) // 2], lambda data: data[:-3000] + bytes(9) + data[-2991:]]
+)
+def test_a_damaged_export_changes_nothing(database, kb, exported, tmp_path, damage):
+    (tmp_path / "a").write_bytes(damage(exported.read_bytes()))
+    with pytest.raises(InvalidInput, match="damaged"):
+        restore(database, kb, tmp_path / "a")
+    assert not parts(database, kb)
+
+
+@pytest.mark.parametrize("part", ["format", "rules_format"])
+def test_a_newer_export_changes_nothing(database, kb, exported, tmp_path, part):
+    with zipfile.ZipFile(exported) as old, zipfile.ZipFile(tmp_path / "a", "w") as new:
+        for name in old.namelist():
+            content = old.read(name)
+            new.writestr(name, json.dumps(json.loads(content) | {part: 99}) if name == MANIFEST else content)
+    with pytest.raises(SetupError, match="upgrade linkwalk"):
+        restore(database, kb, tmp_path / "a")
+    assert not parts(database, kb)
+
+
+def test_an_export_replaces_no_other_file(database, exported, tmp_path):
+    with pytest.raises(InvalidInput, match="an earlier export"):
+        export_live(database, "exported", written(tmp_path / "names.csv", "id,name\n"))
