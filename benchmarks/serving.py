@@ -1,11 +1,12 @@
 """Documents a second through gRPC on MSNBC, beside the release in the same run.
 
-python -m benchmarks.serving [release|workers|command|growth]...   the default is all four
+python -m benchmarks.serving [release|workers|command|growth|floor|load]...   the default is all
 
 The release is installed beside the checkout, and serves the same knowledge base. Servers take turns in each round.
 """
 
 import os
+import re
 import subprocess
 import sys
 import time
@@ -14,12 +15,13 @@ from contextlib import ExitStack
 from statistics import median
 
 from benchmarks.release import release_environment, release_programs
-from linkwalk import Client, Document, Mention, Options
+from linkwalk import Client, Document, Linker, Mention, Options
 from linkwalk.training.shipped.data import KB, gold_sets
 from tests.support.processes import program, running_server
 
 WARM_ROUNDS, ROUNDS = 2, 5
 CLIENTS = 8
+LONGEST_NAME = 6  # words
 
 
 def rate(client, documents, preset, clients):
@@ -108,6 +110,46 @@ def growth(documents):
             )
 
 
+def floor(documents):
+    """Print the processor time of linking plain text in process, beside a tagger that looks up the longest name."""
+
+    def tagged(text):
+        words, found, start = re.findall(r"\w+", text), [], 0
+        while start < len(words):
+            phrases = ((end, " ".join(words[start:end])) for end in range(start + LONGEST_NAME, start, -1))
+            start, name = next((one for one in phrases if one[1] in uris), (start + 1, None))
+            found += [uris[name]] if name else []
+        return found
+
+    with Linker(KB, cache_mb=0, threads=1) as linker:
+        with linker.request() as request:
+            uris = {name: one.id for one in request.kb.formal_names() for name in (one.name, *one.aliases)}
+        for title, link in (("a dictionary", tagged), ("linkwalk", linker.link)):
+            rounds = []
+            for _ in range(ROUNDS):
+                started = time.process_time()
+                for document in documents:
+                    link(document.text)
+                rounds.append(time.process_time() - started)
+            print(f"{title}: {1000 * median(rounds) / len(documents):.1f} ms a document", flush=True)
+
+
+def load(documents):
+    """Print the latency and the rate on the knowledge base that LINKWALK_KB names, such as a very large one."""
+    kb = os.environ.get("LINKWALK_KB", KB)
+    with running_server("--kb", kb, "--cache-mb", 0, workers=None) as server, Client(server.grpc) as client:
+        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
+            first, warm = (
+                sorted(1000 / rate(client, [one], "accurate", 1) for one in asked) for _ in range(2)
+            )
+            (together,) = in_turn([client], asked * 3, "accurate", CLIENTS)
+            print(
+                f"{kind:15} at first {median(first):.0f} ms, then {median(warm):.0f} ms and at most {warm[-1]:.0f} ms; "
+                f"{together:.1f} documents a second",
+                flush=True,
+            )
+
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("release", "workers", "command", "growth"):
+    for name in sys.argv[1:] or ("release", "workers", "command", "growth", "floor", "load"):
         globals()[name]([gold.document for gold in gold_sets("report")["msnbc"]])
