@@ -3,8 +3,9 @@
 python -m benchmarks.duplicates accuracy [tune|report]
 python -m benchmarks.duplicates growth [ROWS...]    the default is 50000 500000
 
-`growth` copies duplicates/people with its letters and digits swapped, so that no two copies share a person. Its peers
-need `pip install string-grouper splink`. Each system runs in a process of its own.
+`growth` copies duplicates/people with its letters and digits swapped, so that no two copies share a person. Each system
+runs in a process of its own. The peers conflict with constraints.txt, so install `string-grouper "splink<5"` in another
+environment, and name its `python` in LINKWALK_PEERS.
 """
 
 import csv
@@ -23,6 +24,7 @@ from linkwalk.training.shipped.data import data_folder
 from linkwalk.training.shipped.duplicates import table
 from tests.support.processes import program
 
+PEERS = os.environ.get("LINKWALK_PEERS", sys.executable)
 STRING_GROUPER = """
 import sys, pandas, string_grouper
 string_grouper.group_similar_strings(pandas.read_csv(sys.argv[1], dtype=str, keep_default_na=False)["name"])
@@ -101,8 +103,8 @@ def growth(*sizes):
                 writer.writerows(islice(copies(), size))
             for system, command in {
                 "linkwalk": [program("linkwalk"), "duplicates", path, "--format", "csv"],
-                "Splink": [sys.executable, "-c", SPLINK, path],
-                "string-grouper": [sys.executable, "-c", STRING_GROUPER, path],
+                "Splink": [PEERS, "-c", SPLINK, path],
+                "string-grouper": [PEERS, "-c", STRING_GROUPER, path],
             }.items():
                 started = time.perf_counter()
                 process = subprocess.Popen(

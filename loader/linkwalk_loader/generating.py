@@ -10,6 +10,7 @@ import numpy as np
 
 from linkwalk.kb.neo4j.extracts import extract_of
 from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.private.configuration import machine_memory
 from linkwalk.kb.schema import UNLINKED_PAGERANK
 from linkwalk.runtime.arrays import Doubles
 from linkwalk_loader.building.edges import Edges
@@ -27,6 +28,8 @@ from linkwalk_loader.publishing.scores import Scores
 from linkwalk_loader.publishing.writer import await_indexes, start_indexes, write_over_bolt
 from linkwalk_loader.recipe import Recipe
 from linkwalk_loader.workspace import Workspace
+
+SHARED_MEMORY = 0.2  # of the machine's
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,8 @@ def write_generation(
     with ThreadPoolExecutor(1) as background:
         embedded = background.submit(_embed, built, workspace, recipe)
         with progress.sharing_fate_with(embedded):
+            if _needs_the_machine(built.adjacency, recipe):
+                embedded.result()
             written = _write_graph(built, generation, generations, workspace)
             scores = Scores(database, generation.id, written.pages)
             ranks, embedding = _rank_and_embed(built.adjacency, embedded, scores, progress, _walks(recipe))
@@ -66,6 +71,11 @@ def write_generation(
 
 def uses_fastrp(recipe: Recipe) -> bool:
     return recipe.embedder == FASTRP and not recipe.vectors
+
+
+def _needs_the_machine(adjacency: Adjacency, recipe: Recipe) -> bool:
+    """Return whether DeepWalk's two tables would take so much memory that nothing should be written meanwhile."""
+    return 2 * 4 * len(adjacency.pages) * recipe.dimensions > SHARED_MEMORY * machine_memory()
 
 
 def _write_graph(

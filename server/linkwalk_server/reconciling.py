@@ -12,7 +12,8 @@ from linkwalk_client.documents import Document, Mention
 from linkwalk_client.options import Options
 from linkwalk_client.results import Entity
 
-MIN_SCORE = 0.01
+MIN_SCORE = 0.01  # of the best name
+RIVAL_SCORE = 0.0001  # of the others, which are unlikely beside an equal name, and still worth offering
 OTHER_TYPE = 0.5  # scales the score of an entity that lacks the type that it should have
 NAMESAKES = 20
 NOT_IN_CONTEXT = 0.99  # scales the namesakes that the row's other cells speak against
@@ -56,15 +57,18 @@ def reconcile(
         if title_of(title) in kept
     }
     context = [value for title, value in cells if title_of(title) not in kept]
-    found = [request.match([name], top, MIN_SCORE, kind, [on] if on else [])[0] for kind in filters]
+    found = [request.match([name], top, RIVAL_SCORE, kind, [on] if on else [])[0] for kind in filters]
+    found = [matches if matches and matches[0].score >= MIN_SCORE else [] for matches in found]
     scores = {one.id: one.score for matches in reversed(found) for one in matches}
     leaders = {matches[0].id: matches[0] for matches in found[: len(wanted) or 1] if matches}
+    # Another type is meant only if no name of the wanted type is.
+    of_other_type = OTHER_TYPE * (1 - max((one.score for one in leaders.values()), default=0))
     proposals = []
     for entity, score in zip(request.entities(list(scores)), scores.values(), strict=True):
         if entity:
             shared = wanted.intersection(map(str.lower, entity.types))
             if strictness != "all" or shared == wanted:
-                proposals.append(Proposal(entity, score if shared or not wanted else score * OTHER_TYPE))
+                proposals.append(Proposal(entity, score if shared or not wanted else score * of_other_type))
     proposals.sort(key=lambda proposal: -proposal.score)
     if context and len(proposals) > 1:
         proposals = _in_context(request, name, proposals, context)

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from tests.support.graphs import DBR
+from tests.support.processes import wait_until
 
 spacy = pytest.importorskip("spacy", reason="needs the spacy extra")
 
@@ -38,8 +39,11 @@ def test_entities_get_their_kb_id(server, remote):
     assert 0.5 < docs[1].ents[1]._.link_confidence < 1
 
 
-def test_a_batch_is_one_stream(server):
-    def streams():
+def test_a_batch_is_one_stream(server, client):
+    def streams():  # a call is logged after its reply, so another one shows that the log has caught up
+        described = sum(event["method"] == "Describe" for event in server.events("call"))
+        client.describe()
+        wait_until(lambda: sum(event["method"] == "Describe" for event in server.events("call")) > described)
         return sum(event["method"] == "LinkStream" for event in server.events("call"))
 
     before = streams()

@@ -63,6 +63,7 @@ def test_a_missing_or_clashing_column_is_refused_before_the_job(spark):
         link_dataframe(spark.createDataFrame([], "text string, error string"), "127.0.0.1:1")
 
 
+@pytest.mark.slow
 def test_spark_connect_works_too(server):
     script = f"""
 from pyspark.sql import SparkSession

@@ -152,6 +152,7 @@ def test_a_wrong_label_property_or_value_is_named(database, sample, graph):
     assert annotate("sample", "Review", "n") == {"refused": 3}
 
 
+@pytest.mark.slow
 def test_the_guide_runs_on_graphrags_output_and_its_new_names_can_be_imported(
     database, kb, neo4j, linker, data, tmp_path
 ):

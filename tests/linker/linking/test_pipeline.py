@@ -58,12 +58,10 @@ def test_an_acronym_follows_the_full_name(linker):
     assert titles(linked) == ["World_Health_Organization"] * 2
 
 
-@pytest.mark.xfail(strict=True, reason="Another bearer of the surname leaves the model too unsure to link.")
 def test_a_surname_with_several_bearers_follows_the_full_name(linker):
     assert titles(linker.link(Document(mentions=["Lance Armstrong", "Armstrong"]))) == ["Lance_Armstrong"] * 2
 
 
-@pytest.mark.xfail(strict=True, reason="The links of NASA and the Moon outweigh the full name.")
 def test_a_surname_follows_the_full_name_though_other_names_favour_a_namesake(linker):
     names = ["Lance Armstrong", "NASA", "Moon", "Armstrong", "World Health Organization", "WHO"]
     found = titles(linker.link(Document(mentions=names)))

@@ -132,6 +132,7 @@ def test_new_rows_are_checked_against_old_ones_that_are_not_compared_again(monke
 
 
 @pytest.mark.parametrize(("name", "floor"), [("phrases", 42), ("people", 83)])
+@pytest.mark.slow
 def test_real_lists_are_grouped(data, name, floor):
     folder = data / "duplicates" / name
     rows = tables.read_rows(folder / "names.csv.gz", {})

@@ -13,9 +13,10 @@ NAMES = "id,name\n1,Aldwick\n2,Bexby\n3,Corran\n"
 
 @pytest.fixture
 def rules(database, kb, tmp_path):
-    def store(rows, **how):
+    def store(rows, remove=False):
         path = written(tmp_path / "rules.csv", f"action,name,entity\n{rows}\n")
-        return correct(database, kb, read_corrections(path), **how)
+        read = read_corrections(path)
+        return correct(database, kb, *(([], read) if remove else (read, []))).rules
 
     return store
 

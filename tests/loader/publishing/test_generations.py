@@ -111,6 +111,7 @@ def kill_loader_at(stage, *arguments):
         loader.kill()
 
 
+@pytest.mark.slow
 def test_killing_the_loader_at_each_stage_loses_nothing(database, kb, linker, tmp_path):
     live, _ = load(database, kb, ring(tmp_path / "old.nt", 5))
     arguments = ring(tmp_path / "new.nt", 3000, "City"), "--kb", kb, "--dimensions", "8", "--epochs", "1"
@@ -130,5 +131,5 @@ def test_the_lock_keeps_its_connection_busy(database, kb, monkeypatch):
     monkeypatch.setattr(lock, "PING_SECONDS", 0.01)
     asked, plain = [], Transaction.rows
     monkeypatch.setattr(Transaction, "rows", lambda self, name: asked.append(name) or plain(self, name))
-    with lock.lock(database, kb):
+    with lock.Lock(database, kb):
         wait_until(lambda: asked.count("read/ping") > 5)

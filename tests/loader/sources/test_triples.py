@@ -39,7 +39,9 @@ def read(folder, name, content):
     (folder / name).write_bytes(content)
     (folder / "facts").mkdir()
     stage([folder / name], [], Reading(report := Report(), folder / "facts"), lambda _: None)
-    return {tuple(row.values()) for row in pq.read_table(folder / "facts").to_pylist()}, report
+    return {
+        tuple(row.values()) for row in pq.read_table(list((folder / "facts").glob("*.parquet"))).to_pylist()
+    }, report
 
 
 @pytest.mark.parametrize(

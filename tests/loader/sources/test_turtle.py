@@ -30,7 +30,9 @@ BROKEN = [
 def staged(path, report=None):
     (folder := path.with_name(f"{path.name}.facts")).mkdir()
     stage([path], [], Reading(report := report or Report(), folder), lambda _: None)
-    return pq.read_table(folder).to_pylist(), report
+    return [
+        row for path in sorted(folder.glob("*.parquet")) for row in pq.read_table(path).to_pylist()
+    ], report
 
 
 @pytest.mark.parametrize("piece", [64, turtle.PIECE_BYTES])

@@ -29,7 +29,9 @@ class Antecedents(NamedTuple):
 def antecedents(groups: Sequence[MentionGroup], language: Language) -> Antecedents:
     longer: dict[str, list[tuple[int, int]]] = defaultdict(list)
     for number, group in enumerate(groups):
-        if group.name and group.weight >= LIKELY_MENTION and (group.fixed or " " in group.name):
+        # A qualifier in brackets sets a name apart from its bare namesake, and is no fuller form of that.
+        is_full = (group.fixed or " " in group.name) and not group.text.endswith(")")
+        if group.name and group.weight >= LIKELY_MENTION and is_full:
             for short, way in _short_forms(group, language).items():
                 longer[short].append((number, way))
     found = [(0, 0, 0)]

@@ -77,6 +77,7 @@ def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, t
             assert client.link("Town 1").kb == linker.describe().kb == "default"
 
 
+@pytest.mark.slow
 def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does(
     fresh, tmp_path, monkeypatch
 ):
@@ -101,6 +102,7 @@ def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does
         assert not fresh[0].replace_data(tmp_path, lambda: False)
 
 
+@pytest.mark.slow
 def test_a_graph_with_no_gds_is_read_and_annotated_from_another_server(
     fresh, database, kb, monkeypatch, tmp_path
 ):
