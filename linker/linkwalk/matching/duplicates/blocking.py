@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 
+from linkwalk.matching.duplicates.lists import distinct
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.ragged import Ragged, ranked
@@ -27,8 +28,8 @@ def candidate_pairs(rows: Rows, is_new: Flags) -> Ints:
         kept = (left != right) & (is_new[left] | is_new[right])
         waiting.append(keys_of(left[kept], right[kept]))
         if sum(map(len, waiting)) > len(found):
-            found, waiting = np.unique(np.concatenate([found, *waiting])), []
-    return np.unique(np.concatenate([found, *waiting]))
+            found, waiting = distinct(np.concatenate([found, *waiting])), []
+    return distinct(np.concatenate([found, *waiting]))
 
 
 def keys_of(left: Ints, right: Ints) -> Ints:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.duplicates.blocking import ends_of, keys_of
-from linkwalk.matching.duplicates.lists import sorted_lists
+from linkwalk.matching.duplicates.lists import distinct, sorted_lists
 from linkwalk.matching.duplicates.weighing import Weights
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Flags, Floats, Ints
@@ -44,7 +44,7 @@ def contradiction_in(keys: Ints, weights: Weights, weigh: Callable[[Ints], Weigh
     left, right = ends_of(keys[weights.same > CERTAIN])
     near = sorted_lists(np.append(left, right), np.append(right, left), count)
     beside = (near.owners[1:] == near.owners[:-1]).nonzero()[0]
-    pairs = np.unique(keys_of(near.values[beside], near.values[beside + 1]))
+    pairs = distinct(keys_of(near.values[beside], near.values[beside + 1]))
     if len(pairs) < FEWEST_TRIANGLES:
         return CONTRADICTION
     noise = np.quantile(weigh(pairs[:: len(pairs) // MOST_TRIANGLES + 1]).compatible, TOLERATED)

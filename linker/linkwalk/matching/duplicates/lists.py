@@ -4,12 +4,18 @@ import numpy as np
 
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.runtime.ragged import Ragged, ranked, run_starts
+
+
+def distinct(keys: Ints) -> Ints:
+    """Return the keys sorted, once each. NumPy's `unique` hashes them, which is many times slower on millions."""
+    ordered = np.sort(keys)
+    return np.asarray(ordered[run_starts(ordered)])
 
 
 def sorted_lists(owners: Array, keys: Array, count: int) -> Ragged:
     """Return the distinct keys of each of `count` owners. Keys are from 0 to 2**32."""
-    joined = np.unique(owners.astype(np.int64) << 32 | keys.astype(np.int64))
+    joined = distinct(owners.astype(np.int64) << 32 | keys.astype(np.int64))
     return Ragged.grouped(joined >> 32, joined & 0xFFFFFFFF, count)
 
 
