@@ -7,7 +7,6 @@ Each side first runs the demo elsewhere, so that neither is timed while it downl
 """
 
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -24,7 +23,7 @@ from tests.support.processes import program
 
 def measured(command, its_home):
     """Run a command. Memory leaves out mapped files, which the system takes back when it needs to."""
-    started, free, processor, memory, disk = time.perf_counter(), shutil.disk_usage(its_home).free, {}, 0, 0
+    started, before, processor, memory, disk = time.perf_counter(), size_of(its_home), {}, 0, 0
     running = psutil.Popen(command, env=environment(its_home), stdout=subprocess.DEVNULL)
     while running.poll() is None:
         own = 0
@@ -34,7 +33,7 @@ def measured(command, its_home):
                 if is_neo4j or running.pid in (one.pid, one.info["ppid"]):
                     processor[one.pid], held = sum(one.cpu_times()[:2]), one.memory_info()
                     own += held.rss - held.shared
-        memory, disk = max(memory, own), max(disk, free - shutil.disk_usage(its_home).free)
+        memory, disk = max(memory, own), max(disk, size_of(its_home) - before)
         time.sleep(1)
     if running.returncode:
         sys.exit(f"{command[0]} failed")
@@ -45,6 +44,10 @@ def measured(command, its_home):
         flush=True,
     )
     return seconds, sum(processor.values())
+
+
+def size_of(folder):
+    return 1024 * int(subprocess.run(["du", "-sk", folder], capture_output=True).stdout.split()[0])
 
 
 def environment(its_home):

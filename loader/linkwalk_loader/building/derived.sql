@@ -23,16 +23,20 @@ FROM staged WHERE role = 'subclass' OR (role = 'type' AND starts_with(object, 'h
 CREATE VIEW named AS SELECT DISTINCT subject AS spelling FROM staged WHERE role IN ('label', 'name');
 
 -- Classes are entities where they are what the source is about: it names more of them than of other things.
+-- A condition on a variable is settled before a query runs, which spares a large source the scans of `named`.
+SET VARIABLE has_vocabulary = EXISTS (FROM declared WHERE is_class OR is_concept);
 CREATE TABLE subject_matter AS
 SELECT coalesce(count_if(is_class) > count_if(NOT coalesce(is_class OR is_schema OR is_subset, false)), false) AS classes,
        coalesce(2 * count_if(is_concept) > count_if(NOT coalesce(is_class OR is_schema, false)), false) AS concepts
 FROM (
     SELECT *, spelling IN (SELECT object FROM staged WHERE role = 'subset') AS is_subset
-    FROM named LEFT JOIN declared USING (spelling) WHERE EXISTS (FROM declared WHERE is_class OR is_concept)
+    FROM named LEFT JOIN declared USING (spelling) WHERE getvariable('has_vocabulary')
 );
+SET VARIABLE of_classes = (SELECT classes FROM subject_matter);
+SET VARIABLE of_concepts = (SELECT concepts FROM subject_matter);
 CREATE TABLE terms AS
 SELECT spelling FROM declared
-WHERE is_class AND NOT is_schema AND (SELECT classes FROM subject_matter) AND spelling IN (FROM named)
+WHERE is_class AND NOT is_schema AND getvariable('of_classes') AND spelling IN (FROM named)
 UNION
 SELECT spelling FROM live_classes WHERE spelling IN (SELECT object FROM staged WHERE role = 'subclass');
 
@@ -108,7 +112,7 @@ SELECT spelling, min(refusal) AS refusal FROM (
     SELECT spelling, 'retired terms with no replacement' FROM retired WHERE spelling NOT IN (SELECT subject FROM replacements)
     UNION ALL
     SELECT spelling, 'things that are no concepts of the thesaurus' FROM named
-    WHERE (SELECT concepts FROM subject_matter) AND spelling NOT IN (FROM retired)
+    WHERE getvariable('of_concepts') AND spelling NOT IN (FROM retired)
       AND spelling NOT IN (SELECT spelling FROM declared WHERE is_concept UNION SELECT child FROM parents UNION SELECT parent FROM parents)
     UNION ALL
     SELECT subject, 'articles about items' FROM staged WHERE role = 'article'

@@ -30,8 +30,9 @@ WHERE role = 'literal';
 CREATE TABLE anchor_texts AS
 SELECT object AS text, entity, count(*) AS count
 FROM facts JOIN entity_spelled ON subject = spelling WHERE role IN ('anchor', 'example') AND length(object) <= 200 GROUP BY ALL;
+-- This is a table of its own, since a filter on a subquery would call the Python function again for each row.
+CREATE TABLE anchor_names AS SELECT normalise(text) AS text, entity, sum(count)::BIGINT AS count FROM anchor_texts GROUP BY ALL;
 CREATE TABLE anchor_links AS
-SELECT (dense_rank() OVER (ORDER BY text) - 1)::INTEGER AS anchor, text, entity, count
-FROM (SELECT normalise(text) AS text, entity, sum(count)::BIGINT AS count FROM anchor_texts GROUP BY ALL)
-WHERE text <> '';
+SELECT (dense_rank() OVER (ORDER BY text) - 1)::INTEGER AS anchor, text, entity, count FROM anchor_names WHERE text <> '';
+DROP TABLE anchor_names;
 CREATE TABLE anchors AS SELECT anchor, text, sum(count)::BIGINT AS count, NULL::BIGINT AS seen FROM anchor_links GROUP BY ALL;
