@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum, auto
 from itertools import islice
+from operator import itemgetter
 
 import pyarrow as pa
 
@@ -56,7 +57,7 @@ Fact = tuple[str, str, str, str | None]
 
 
 def table(rows: Sequence[Sequence[str | None]], schema: pa.Schema) -> pa.Table:
-    return pa.table(list(zip(*rows, strict=True)), schema=schema) if rows else schema.empty_table()
+    return pa.table([list(map(itemgetter(place), rows)) for place in range(len(schema))], schema=schema)
 
 
 def tables_of(facts: Iterable[Fact]) -> Iterator[pa.Table]:

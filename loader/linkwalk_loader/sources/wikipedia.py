@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from html import unescape
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,7 @@ HEAD_BYTES = 2**16
 ENGLISH_MEGABYTES = 100_000  # about what the English articles unpack to
 TELLING_BYTES = 20 * 10**6  # less says little of the speed
 ARTICLES, TEMPLATES = "0", "10"
-_TITLE = re.compile(rb"<title>([^<]*)")
+_TITLE, _TIME, _ID = map(re.compile, (rb"<title>([^<]*)", rb"<timestamp>([\w:-]+)", rb"<id>(\d+)"))
 
 
 def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
@@ -86,7 +87,7 @@ def _whole_titles(path: Path, pieces: Iterable[bytes]) -> Iterator[bytes]:
 def _age(page: bytes) -> str:
     """Return what sorts the repeats of a page, the latest last: the time and the id of its last revision."""
     revision = page[page.rfind(b"<revision>") :].partition(b"<text")[0]
-    stamp, number = (re.search(pattern, revision) for pattern in (rb"<timestamp>([\w:-]+)", rb"<id>(\d+)"))
+    stamp, number = _TIME.search(revision), _ID.search(revision)
     return f"{stamp[1].decode() if stamp else ''} {int(number[1]) if number else 0:012}"
 
 
@@ -94,10 +95,10 @@ def _parse(wiki: Wiki, chunk: bytes, path: Path, report: Report) -> pa.Table:
     facts: list[Fact] = [(Role.CLOSED, wiki.home, "", "")]
     parser = etree.XMLParser(huge_tree=True, resolve_entities=False)
     for title, repeats in groupby(_split(chunk), _title_of):
-        *older, page = sorted(repeats, key=_age)
+        *older, (age, page) = sorted(((_age(one), one) for one in repeats), key=itemgetter(0))
         report.skip("older revisions of a page", len(older))
         try:
-            facts += list(_facts(wiki, etree.fromstring(page, parser), _age(page), report.skipped))
+            facts += list(_facts(wiki, etree.fromstring(page, parser), age, report.skipped))
         except Exception as error:  # no one page is worth the hours that the others took
             cause = str(error)[:100] or type(error).__name__
             report.broken_page(path, unescape(title.decode(errors="replace")), cause)

@@ -33,6 +33,7 @@ _ANNOTATED = re.compile(
 )
 _ITEM = re.compile(r"\n[*#][^\n\[]*+\[\[([^\[\]|]+)")
 _EMPTY_BRACKETS = re.compile(r" ?\([\s,;]*\)|(?<=\()[\s,;]+")
+_has_gap = re.compile(r"\([\s,;)]").search  # far quicker to rule out than _EMPTY_BRACKETS
 _SENTENCES = re.compile(r"(?s).*(?:[.!?](?= )|。)")
 
 
@@ -46,7 +47,8 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
     page = read_markup(wiki, wikitext)
     listed = {wiki.uri(title) for title in _ITEM.findall(_SEE_ALSO.split(f"\n{wikitext}", 1)[0])}
     targets = dict.fromkeys(target for target, _ in page.links)
-    link, anchor, language = Role.LINK, Role.ANCHOR, wiki.language  # looked up once, for the hottest loops
+    # The garbage collector passes over tuples of plain strings, of which the hottest loops make millions.
+    link, anchor, language = Role.LINK.value, Role.ANCHOR.value, wiki.language
     yield from [(Role.LISTED if target in listed else link, uri, target, None) for target in targets]
     # "School disambiguation" marks a list. "Italic disambiguation", on an article, styles its title.
     of_a_kind = 2 * len(listed) >= len(targets) and any(
@@ -65,7 +67,9 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
 def _opening(prose: str) -> str:
     """Return the first paragraph's first sentences."""
     for line in prose.split("\n"):
-        paragraph = " ".join(_EMPTY_BRACKETS.sub("", line).split())
+        if len(line) < SHORTEST_PARAGRAPH or line[0] == "*":
+            continue
+        paragraph = " ".join((_EMPTY_BRACKETS.sub("", line) if _has_gap(line) else line).split())
         if len(paragraph) >= SHORTEST_PARAGRAPH and paragraph[0] not in "*|!{":
             whole = _SENTENCES.match(f"{paragraph} ", 0, ABSTRACT_CHARACTERS)
             return (
