@@ -12,25 +12,27 @@ _DEMONYMS = (
     ("ish", "ey"), ("ish", "and"), ("ish", "land"),
 )  # fmt: skip
 
+# Each rule has a few letters that a word must hold, which are far quicker to rule out, then its pattern and its result.
 _BRITISH = [
-    (re.compile(british), american)
-    for british, american in (
-        (r"(?<![cz])[ao]e(?=[a-z]{3}|a$|al$|as$)|(?<=^c)[ao]e", "e"),
+    (sign, re.compile(british), american)
+    for sign, british, american in (
+        ("ae|oe", r"(?<![cz])[ao]e(?=[a-z]{3}|a$|al$|as$)|(?<=^c)[ao]e", "e"),
         (
+            "our",
             r"(?<=[a-z]{3})our(?=(s|ed|ing|al|ally|ful|less|ite|ites|able|hood|hoods|igen[a-z]+)?$)|(?<=^od)our",
             "or",
         ),
-        (r"(?<=[a-z]{3}[iy])s(?=(e|es|ed|er|ers|ing|ation|ations)$)", "z"),
-        (r"(?<=[a-z]{2}[bt])re(?=s?$)", "er"),
-        (r"(?<=[a-z]{3})ogue(?=s?$)", "og"),
-        (r"(?<=[a-z]{3}[ae])ll(?=ed$|ing$)", "l"),
-        (r"(?<=ef|ic|ff)ence(?=s?$)", "ense"),
-        ("sulph", "sulf"),
-        ("leuco", "leuko"),
-        ("^grey", "gray"),
-        ("^disc(?=s?$)", "disk"),
-        ("^programme", "program"),
-        ("^aluminium", "aluminum"),
+        ("is[eia]|ys[eia]", r"(?<=[a-z]{3}[iy])s(?=(e|es|ed|er|ers|ing|ation|ations)$)", "z"),
+        ("res?$", r"(?<=[a-z]{2}[bt])re(?=s?$)", "er"),
+        ("ogue", r"(?<=[a-z]{3})ogue(?=s?$)", "og"),
+        ("ll(?:ed|ing)", r"(?<=[a-z]{3}[ae])ll(?=ed$|ing$)", "l"),
+        ("ence", r"(?<=ef|ic|ff)ence(?=s?$)", "ense"),
+        ("sulph", "sulph", "sulf"),
+        ("leuco", "leuco", "leuko"),
+        ("grey", "^grey", "gray"),
+        ("disc", "^disc(?=s?$)", "disk"),
+        ("programme", "^programme", "program"),
+        ("aluminium", "^aluminium", "aluminum"),
     )
 ]
 _SINGULARS = [
@@ -49,7 +51,7 @@ _SINGULARS = [
     )
 ]
 _LATIN_ENDING = re.compile(r"(?<=[a-z]{4})[aeiouy]*(?:um|us|on|an|ar|ic|at|ex|ix)?[aeiouy]*$")
-_ANY_BRITISH = re.compile("|".join(british.pattern for british, _ in _BRITISH))
+_ANY_BRITISH = re.compile("|".join(sign for sign, _, _ in _BRITISH))
 _ENDINGS = tuple({ending for ending, _ in (*_PLURALS, *_DEMONYMS)})
 
 
@@ -87,7 +89,7 @@ def american(word: str) -> str:
     It is for comparing words, and need not be a word itself.
     """
     if _ANY_BRITISH.search(word):
-        for british, replacement in _BRITISH:
+        for _, british, replacement in _BRITISH:
             word = british.sub(replacement, word)
     return word
 
