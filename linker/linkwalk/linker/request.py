@@ -17,6 +17,7 @@ from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import link_document
 from linkwalk.matching.rules import match_corrected
 from linkwalk.matching.verdicts import LEAST_SCORE, REVIEW, SAFE
+from linkwalk.runtime.blas import one_blas_thread
 from linkwalk.runtime.clock import Clock
 from linkwalk.text.names import normalise
 from linkwalk_client import limits
@@ -44,7 +45,9 @@ class Request:
 
     def link(self, document: Document, options: Options) -> LinkedDocument:
         document = in_code_points(document, options.offsets)
-        return in_unit(link_document(document, self.kb, self.method(options), self.clock), options.offsets)
+        with one_blas_thread():
+            linked = link_document(document, self.kb, self.method(options), self.clock)
+        return in_unit(linked, options.offsets)
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
         """Return a name's candidates: the most similar first, and among those the best known."""
