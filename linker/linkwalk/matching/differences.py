@@ -16,6 +16,7 @@ from linkwalk.matching.spellings import as_typed
 from linkwalk.text.names import join_initials, normalise, words
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS, PLACEHOLDERS
 
+WORD_DIFFERS = "a word differs"
 SHORTEST_ABBREVIATION = 4  # letters before the full stop; "Univ." tells more than "J." does
 SHORTEST_PART = 3  # letters of a word that the other name joins to the next: "a typical" is not "atypical"
 _SAME_SIGNS = str.maketrans({"′": "'", "’": "'", "‘": "'", "−": "-", "–": "-", "‐": "-", "‑": "-", "″": '"'})
@@ -97,7 +98,7 @@ def _word_difference(one: _Name, other: _Name) -> str | None:
         Counter(other.words) - Counter(one.words),
     )
     if only_one and only_other:
-        return "a word differs"
+        return WORD_DIFFERS
     extra = only_one or only_other
     shared = [[word for word in side.words if word not in extra] for side in (one, other)]
     if shared[0] != shared[1] and CONNECTORS.issuperset(extra):

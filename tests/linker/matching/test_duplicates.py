@@ -14,6 +14,7 @@ from linkwalk.matching.agreement import DIFFERENT, EQUAL, Comparison, fitted_m
 from linkwalk.matching.duplicates import tables
 from linkwalk.matching.duplicates.blocking import ends_of, keys_of
 from linkwalk.matching.duplicates.grouping import CONTRADICTION, Constraints, grouped
+from linkwalk.matching.duplicates.reviews import accepted
 from linkwalk.matching.duplicates.weighing import Scale, Weights
 from linkwalk_loader.importing import import_sources
 from linkwalk_loader.publishing.updating.change import forget_update, kept_updates
@@ -163,3 +164,76 @@ def test_an_accepted_group_is_one_entity_until_that_is_undone(database, kb, link
         assert query(database, "MATCH (:LinkwalkPages)-[l:LINKS_TO]->() RETURN count(l)", generation) == [[2]]
     forget_update(database, kb, kept_updates(database, kb)[0].id)
     assert import_sources(database, kb, {})[0].entities == 4
+
+
+def test_an_alias_that_two_rows_share_does_not_make_them_one():
+    rows = [
+        FormalName("0", "Mr. Holloway", ("Holloway",)),
+        FormalName("1", "Mrs. Holloway", ("Holloway",)),
+        FormalName("2", "John Smith", ("John",)),
+        FormalName("3", "John Brown", ("John",)),
+        FormalName("4", "Mark Twain", ("Samuel Clemens",)),
+        FormalName("5", "Samuel Clemens"),
+    ]
+    found = find_duplicates(rows)
+    assert groups_of(found) == [[4, 5]] and (found[2].verdict, found[2].near_miss) == ("review", "3")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Daniel Weber|Daniela Weber",
+        "Robert King@Leeds|Roberta King@Leeds",
+        "John Smith@1950-03-01|John Smith@1980-03-01|Ann Lee@1971-05-05",
+        "Mr. Fezziwig|Mrs. Fezziwig|Fezziwig",
+    ],
+)
+def test_a_letter_that_differs_or_a_short_name_with_two_bearers_is_never_merged_unseen(text):
+    assert accepted(find_duplicates(rows_of(text)), safe=True) == []
+
+
+def test_one_name_in_two_spellings_is_safe():
+    assert len(accepted(find_duplicates(rows_of("John Smith|JOHN SMITH")), safe=True)) == 1
+
+
+def decided(found, **decisions):
+    return [replace(one, decision=decisions.get(f"_{one.id}", "")) for one in found]
+
+
+def test_a_decision_on_a_lone_row_is_about_its_near_miss():
+    rows = rows_of("Acme Ltd@Leeds|Orrin Vale@York|Acme Ltd@Lyon")
+    first = find_duplicates(rows)
+    assert first[2].near_miss == "0"
+    parted = find_duplicates(rows, reviewed=decided(first, _2="different"))
+    assert parted[2].near_miss != "0" and parted[0].different_from == ("2",)
+    assert accepted(decided(first, _2="same"), safe=False) == [("2", "0")]
+    joined = find_duplicates(rows, reviewed=decided(first, _2="same"))
+    again = find_duplicates(rows, reviewed=joined)
+    assert joined[2].cluster == joined[0].cluster and again[2].cluster == again[0].cluster
+
+
+def test_rows_that_are_all_called_different_stay_apart():
+    rows = rows_of("John Smith|John Smith|John Smith")
+    reviewed = decided(find_duplicates(rows), _1="different", _2="different")
+    assert groups_of(find_duplicates(rows, reviewed=reviewed)) == []
+
+
+def test_a_decision_that_would_be_lost_or_misplaced_is_refused():
+    rows = rows_of("Boris Marlock|Boris Marlok")
+    first = find_duplicates(rows)
+    both = decided(first, _0="same", _1="same")
+    for names, reviewed, cause in (
+        (rows_of("Anna Berg|Boris Marlock|Boris Marlok"), both, "the rows have moved"),
+        (rows, decided(first, **{f"_{first[0].cluster}": "same"}), "its group's best row"),
+        (rows, [replace(first[2], cluster="33", decision="same")], "the id of no row"),
+    ):
+        with pytest.raises(InvalidInput, match=cause):
+            find_duplicates(names, reviewed=reviewed)
+    assert groups_of(find_duplicates(rows_of("Boris Marlock|Boris Marlock"), reviewed=both)) == [[0, 1]]
+
+
+def test_a_new_row_makes_no_old_doubt_safe():
+    old = rows_of("Mario Rossi|Maria Rossi")
+    first = find_duplicates(old)
+    second = find_duplicates([*old, FormalName("7", "Maria Rossi")], reviewed=first, only_new=True)
+    assert [one.verdict for one in (*first[:2], *second[:2])] == ["review"] * 4

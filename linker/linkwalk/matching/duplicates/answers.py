@@ -8,6 +8,7 @@ import numpy as np
 from linkwalk.files.name_lists import FormalName
 from linkwalk.matching.agreement import ALIKE, CLOSE, DIFFERENT, EQUAL
 from linkwalk.matching.duplicates.blocking import ends_of
+from linkwalk.matching.duplicates.doubts import differ, other_bearers
 from linkwalk.matching.duplicates.grouping import CONTRADICTION
 from linkwalk.matching.duplicates.lists import shared
 from linkwalk.matching.duplicates.rows import Rows
@@ -21,6 +22,7 @@ from linkwalk.text.names import normalise
 
 SAME, NOT_SAME = "same", "different"
 SAFE_SCORE = 0.95  # the least mean probability of a row's pairs in its group
+CERTAIN_SCORE = 0.999  # the same, where a word or a cell differs from the group's best row
 RIVAL = 0.3  # the probability of a pair outside its group, from which a row is worth a look
 
 
@@ -29,7 +31,8 @@ class Duplicate:
     """One row's answer. `cluster` is the id of its group's best row, and is its own id if it has no duplicate.
 
     `score` is the probability that it belongs there. A person may set `decision` to "same" or "different", and the
-    next run keeps to that. `different_from` holds the ids that earlier decisions have parted it from.
+    next run keeps to that. `different_from` holds the ids that earlier decisions have parted it from. `near_miss`
+    is the id that a lone row was kept apart from, and that a decision on it is about.
     """
 
     id: str
@@ -41,6 +44,12 @@ class Duplicate:
     reason: str
     decision: str = ""
     different_from: tuple[str, ...] = ()
+    near_miss: str = ""
+
+    @property
+    def same_as(self) -> str:
+        """The id that the decision "same" ties the row to."""
+        return self.near_miss if self.near_miss and self.cluster == self.id else self.cluster
 
 
 def answers(
@@ -50,29 +59,37 @@ def answers(
     (left, right), chances = ends_of(keys), probability(weights.same)
     is_inside = groups[left] == groups[right]
     is_namesake = (rows.name_of[left] == rows.name_of[right]) & ~rows.is_blank[rows.name_of[left]]
-    is_rival = ~is_inside & ((chances >= RIVAL) | (is_namesake & (chances > 0.01))) & ~among(keys, apart)
+    has_alias = shared(rows.spellings, (~rows.is_blank).astype(np.float32), left, right) > 0
+    is_alike = (chances >= RIVAL) | np.where(is_namesake, chances > 0.01, has_alias)
+    is_rival = ~is_inside & is_alike & ~among(keys, apart)
     partners, _, means = _best(left[is_inside], right[is_inside], chances[is_inside], rows.size)
     rivals, pairs, _ = _best(left[is_rival], right[is_rival], chances[is_rival], rows.size)
     rival_chances = np.append(chances[is_rival], 0)[pairs]
     is_contradicted = np.append(weights.compatible[is_rival] < CONTRADICTION, False)[pairs]
     heads, sizes = _heads(rows, groups, means), np.bincount(groups)[groups]
+    is_safe = (sizes > 1) & (means >= SAFE_SCORE)
+    asked = (is_safe & (means < CERTAIN_SCORE)).nonzero()[0]
+    is_safe[asked] = ~differ(rows, asked, np.where(heads[asked] == asked, partners[asked], heads[asked]))
+    doubters = np.where(rival_chances >= RIVAL, rivals, other_bearers(rows, groups, heads))
     likeness = _reasons(given, rows, np.where(partners >= 0, partners, rivals))
     for row, (one, reason) in enumerate(zip(given, likeness, strict=True)):
-        head, rival = given[heads[row]], given[rivals[row]] if rivals[row] >= 0 else None
-        if sizes[row] == 1:
-            score, is_safe = 1 - rival_chances[row], not rival
+        head, near_miss = given[heads[row]], ""
+        if sizes[row] > 1:
+            score, verdict = means[row], SAFE if is_safe[row] and doubters[row] < 0 else REVIEW
+            if doubters[row] >= 0:
+                reason += f"; also like {given[doubters[row]].name!r} ({given[doubters[row]].id})"
+        elif rivals[row] >= 0:
+            score, verdict, near_miss = 1 - rival_chances[row], REVIEW, given[rivals[row]].id
             cause = (
                 "they contradict each other"
                 if is_contradicted[row]
                 else "too unsure, or at odds with its group"
             )
-            reason = f"{reason}; kept apart: {cause}" if rival else "no other row is like it"
+            reason += f"; kept apart: {cause}"
         else:
-            score, is_doubted = means[row], rival and rival_chances[row] >= RIVAL
-            is_safe = score >= SAFE_SCORE and not is_doubted
-            reason += f"; also like {rival.name!r} ({rival.id})" if rival and is_doubted else ""
+            score, verdict, reason = 1, SAFE, "no other row is like it"
         yield Duplicate(
-            one.id, one.name, head.id, head.name, SAFE if is_safe else REVIEW, round(float(score), 3), reason
+            one.id, one.name, head.id, head.name, verdict, round(float(score), 3), reason, near_miss=near_miss
         )
 
 

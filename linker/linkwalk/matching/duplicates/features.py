@@ -55,15 +55,13 @@ class Describer:
         self._neighbourhoods = rows.neighbours.totals(rows.neighbour_weights[rows.neighbours.values])
         self._contexts = rows.context.totals(rows.context_weights[rows.context.values])
         self._ones = np.ones(len(rows.word_names), np.float32)
-        self._named = (~rows.is_blank).astype(np.float32)
 
     def __call__(self, left: Ints, right: Ints) -> Inputs:
         rows = self._rows
         is_turned = self._lengths[rows.name_of[left]] > self._lengths[rows.name_of[right]]
         short, long = np.where(is_turned, right, left), np.where(is_turned, left, right)
         one, other = rows.name_of[short], rows.name_of[long]
-        # Rows that share an alias are judged as if they had one name.
-        other = np.where(shared(rows.spellings, self._named, short, long) > 0, one, other)
+        other = np.where(rows.are_called_alike(short, long), one, other)
         keys, back = np.unique(one << 32 | other, return_inverse=True)
         of_names = self._of_names(keys >> 32, keys & 0xFFFFFFFF)
         of_graph = inputs_of(self._of_graph(short, long), len(short))

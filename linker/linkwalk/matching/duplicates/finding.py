@@ -14,7 +14,7 @@ from linkwalk.matching.duplicates.grouping import Constraints, grouped
 from linkwalk.matching.duplicates.reviews import constraints_of
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Scale
-from linkwalk.matching.verdicts import SAFE
+from linkwalk.matching.verdicts import REVIEW, SAFE
 from linkwalk.runtime.arrays import Ints
 from linkwalk_client.errors import InvalidInput
 
@@ -80,19 +80,24 @@ def _with_decisions(
     for is_decided in (False, True):
         for row, old in enumerate(olds):
             if old and (old.decision == SAME if is_decided else constraints.settled[row]):
-                head = places.get(old.cluster, row)
+                head = places.get(old.same_as if is_decided else old.cluster, row)
                 heads[groups[row]] = found[head if groups[head] == groups[row] else row]
+    confirmed = {
+        constraints.groups[row]
+        for row, old in enumerate(olds)
+        if old and old.decision == SAME and heads[groups[row]].id != old.id
+    }
     for row, (one, old) in enumerate(zip(found, olds, strict=True)):
         best = heads.get(groups[row])
         one = replace(one, cluster=best.id, best_name=best.name) if best else one
-        if old and old.decision == SAME and sizes[groups[row]] > 1:
+        if old and old.decision == SAME and constraints.groups[row] in confirmed:
             one = replace(one, verdict=SAFE, score=1.0, reason="a person has decided it", decision=SAME)
-        elif (
-            old
-            and constraints.settled[row]
-            and not old.decision
-            and (not one.reason or sizes[groups[row]] == 1)
-        ):
-            one = replace(one, verdict=old.verdict, score=old.score, reason=old.reason)
+        elif old and constraints.settled[row] and not old.decision:
+            if not one.reason or sizes[groups[row]] == 1:
+                one = replace(
+                    one, verdict=old.verdict, score=old.score, reason=old.reason, near_miss=old.near_miss
+                )
+            elif old.verdict == REVIEW:  # its doubt was about old rows, which have not been weighed again
+                one = replace(one, verdict=REVIEW, score=min(one.score, old.score))
         found[row] = replace(one, different_from=tuple(parted[row]))
     return found

@@ -22,16 +22,14 @@ def constraints_of(
 ) -> Constraints:
     """Read the decisions. "same" ties a row to its cluster's row, and "different" parts it from its whole group.
 
-    With `only_new`, every row that still has its name stays in its group, unless it was called different.
+    A lone row's decision is about its near miss. With `only_new`, every row that still has its name stays in its
+    group, unless it was called different.
     """
-    groups: defaultdict[str, list[Duplicate]] = defaultdict(list)
-    for one in reviewed:
-        if one.decision not in ("", SAME, NOT_SAME):
-            raise InvalidInput(
-                f"id {one.id!r}: the decision {one.decision[:40]!r} is not same, different or empty"
-            )
-        if one.id in places:
-            groups[one.cluster].append(one)
+    _check_rows_stayed(rows, places, reviewed)
+    groups = {
+        cluster: [one for one in members if one.id in places]
+        for cluster, members in _groups(reviewed, places).items()
+    }
     settled = np.zeros(len(rows), np.bool_)
     together, apart = [], []
     for cluster, members in groups.items():
@@ -48,9 +46,10 @@ def constraints_of(
         )
         head = cluster if has_head else next(iter(tied), "")
         together += [(head, other) for other in tied]
-        # Two rows that are both called different may be one other thing, unless they are all that the group has.
-        others = [one.id for one in members if one.id not in leaving] or leaving
-        apart += [(one, other) for one in leaving for other in others if one != other]
+        apart += [(one, other.id) for one in leaving for other in members]
+        if len(members) == 1 and (lone := members[0]).id == cluster and lone.near_miss in places:
+            together += [(lone.id, lone.near_miss)] * (lone.decision == SAME)
+            apart += [(lone.id, lone.near_miss)] * (lone.decision == NOT_SAME)
         apart += [(one.id, other) for one in members for other in one.different_from if other in places]
     given = Constraints(_components(_keys(together, places), len(rows)), _keys(apart, places), settled)
     left, right = ends_of(given.apart)
@@ -62,17 +61,67 @@ def constraints_of(
     return given
 
 
+def _groups(reviewed: Sequence[Duplicate], places: Mapping[str, int]) -> dict[str, list[Duplicate]]:
+    """Return the answers by their clusters. A decision that could have no effect is refused."""
+    groups: defaultdict[str, list[Duplicate]] = defaultdict(list)
+    for one in reviewed:
+        if one.decision not in ("", SAME, NOT_SAME):
+            raise InvalidInput(
+                f"id {one.id!r}: the decision {one.decision[:40]!r} is not same, different or empty"
+            )
+        groups[one.cluster].append(one)
+    known = {one.id for one in reviewed}
+    for cluster, members in groups.items():
+        decided = [(one.id, one.decision) for one in members if one.decision]
+        if len(members) > 1 and decided == [(cluster, SAME)]:
+            raise InvalidInput(
+                f"id {cluster!r} is its group's best row; write same in the rows that are the same as it"
+            )
+        if (
+            len(members) == 1
+            and members[0].decision == SAME
+            and cluster not in places
+            and cluster not in known
+        ):
+            raise InvalidInput(f"id {members[0].id!r}: its cluster {cluster[:80]!r} is the id of no row")
+    return groups
+
+
+def _check_rows_stayed(
+    rows: Sequence[FormalName], places: Mapping[str, int], reviewed: Sequence[Duplicate]
+) -> None:
+    """Refuse decisions if a name has passed from one id to another, as it does when ids are line numbers."""
+    if not any(one.decision or one.different_from for one in reviewed):
+        return
+    before = {one.id: one.name for one in reviewed if one.name}
+    now = {one.id: one.name for one in rows}
+    lost = {name: key for key, name in before.items() if now.get(key) != name}
+    gained = {name for key, name in now.items() if before.get(key) != name}
+    for key, name in before.items():
+        if key in places and now[key] != name and (name in gained or now[key] in lost):
+            raise InvalidInput(
+                f"id {key!r} was {name[:80]!r} when it was reviewed, and is now {now[key][:80]!r}, so the rows have "
+                "moved; give the list an `id` column with the earlier ids"
+            )
+
+
 def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, str]]:
     """Return the ids that are decided to be the same as their cluster's row, or are `safe`, each with that row's."""
     taken = [
-        replace(one, decision=SAME) if safe and not one.decision and one.verdict == SAFE else one
+        replace(one, decision=SAME)
+        if safe and not one.decision and one.verdict == SAFE and one.id != one.cluster
+        else one
         for one in reviewed
     ]
     places = {one.id: place for place, one in enumerate(taken)}
     groups = constraints_of(
         [FormalName(one.id, one.name) for one in taken], places, taken, only_new=False
     ).groups
-    heads = {groups[place]: one.id for place, one in enumerate(taken) if one.id == one.cluster}
+    is_joining = [bool(one.near_miss) and one.decision == SAME for one in taken]
+    best = sorted(
+        range(len(taken)), key=is_joining.__getitem__, reverse=True
+    )  # of two in a group, the later holds
+    heads = {groups[place]: taken[place].id for place in best if taken[place].id == taken[place].cluster}
     pairs = (
         (one.id, heads.get(group, taken[group].id)) for one, group in zip(taken, groups.tolist(), strict=True)
     )

@@ -12,9 +12,9 @@ from linkwalk.matching.duplicates.cells import Column
 from linkwalk.matching.duplicates.lists import heaviest, sorted_lists
 from linkwalk.matching.index import build_index
 from linkwalk.matching.spellings import KEY, as_typed
-from linkwalk.runtime.arrays import Floats, Ints
+from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.runtime.ragged import Ragged, among, ranked
 from linkwalk.text.names import normalise
 from linkwalk.text.writing import signs_of
 
@@ -40,6 +40,7 @@ class Rows:
         self.name_of: Ints = names[owners.searchsorted(np.arange(self.size))]
         self.is_blank = np.array(list(map(is_placeholder, self.names)))
         self.spellings = sorted_lists(owners, names, self.size)  # each row's name and aliases
+        self._spelt = self.spellings.owners << 32 | self.spellings.values
         self.holders = sorted_lists(names, owners, len(self.names))
         self.index = build_index(self.names)
         self.contrasts = contrasts_of(self.index.spellings, np.arange(len(self.names)))
@@ -58,6 +59,16 @@ class Rows:
         self.neighbour_weights = (1 / np.log(2 + self.degrees)).astype(np.float32)
         self.neighbours = heaviest(self.linked, self.neighbour_weights, MOST_NEIGHBOURS)
         self.context, self.context_weights = self._context()
+
+    def are_called_alike(self, left: Ints, right: Ints) -> Flags:
+        """Return for pairs of rows whether the name of one is the name or an alias of the other.
+
+        An alias that both have is not enough, since two people may both be called "John".
+        """
+        found = np.zeros(len(left), np.bool_)
+        for row, names in ((left, self.name_of[right]), (right, self.name_of[left])):
+            found |= among(row << 32 | names, self._spelt) & ~self.is_blank[names]
+        return found
 
     def _bearers(self) -> Ragged:
         """Return for each name the longer ones that hold all its words, as "Ada Quill" does for "Quill"."""

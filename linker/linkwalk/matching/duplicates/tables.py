@@ -113,15 +113,26 @@ def read_reviewed(path: Path) -> list[Duplicate]:
     """Read answers that `answer_rows` wrote, and that a person may have filled in."""
     required, optional = (
         ("id", "cluster"),
-        ("name", "verdict", "score", "reason", "decision", "different_from"),
+        ("name", "verdict", "score", "reason", "decision", "different_from", "near_miss"),
     )
     found = []
     with open_table(path, list(zip(required))) as table:
         for _, cells in table.select(list(zip(required)), list(zip(optional))):
-            key, cluster, name, verdict, score, reason, decision, others = map(as_written, cells)
+            key, cluster, name, verdict, score, reason, decision, others, near_miss = map(as_written, cells)
             chance = float(score.replace(",", ".")) if re.fullmatch(r"[01]([.,]\d+)?", score) else 0.0
             found.append(
-                Duplicate(key, name, cluster, "", verdict, chance, reason, decision.lower(), several(others))
+                Duplicate(
+                    key,
+                    name,
+                    cluster,
+                    "",
+                    verdict,
+                    chance,
+                    reason,
+                    decision.lower(),
+                    several(others),
+                    near_miss,
+                )
             )
     return found
 
