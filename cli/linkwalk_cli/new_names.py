@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from linkwalk.files.own_tables import NEW_NAME_COLUMNS
+from linkwalk.files.spreadsheets import as_written
 from linkwalk.text import english
 from linkwalk.text.names import normalise
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS, HONORIFICS
-from linkwalk_cli.tallies import Row, check_replaceable, context_of
+from linkwalk_cli.tallies import Row, context_of, replaced_rows
 from linkwalk_client.results import Link, LinkedDocument
 
 if TYPE_CHECKING:
@@ -31,12 +32,20 @@ _ARTICLE = re.compile(r"\b(an?|the|his|her|its|their|of|by|and|in)(?: [a-z\d-]+)
 class _Name:
     example: str
     spellings: Counter[str] = field(default_factory=Counter)
+    possessives: Counter[str] = field(default_factory=Counter)
     documents: int = 0
     attributive: int = 0  # uses as in "an American film"
 
     def absorb(self, other: "_Name") -> None:
         self.spellings += other.spellings
+        self.possessives += other.possessives
         self.documents += other.documents
+
+    def aliases(self, label: str) -> list[str]:
+        """Return the other spellings. An "'s" that every use has may be part of the name, as in "Macy's"."""
+        is_always = self.possessives.total() == self.spellings.total()
+        spellings = self.spellings + self.possessives if is_always else self.spellings
+        return [one for one, _ in spellings.most_common() if normalise(one) != normalise(label)]
 
 
 @dataclass
@@ -57,6 +66,8 @@ class NewNames:
             if not link.uri and key not in known:
                 name = self._names.setdefault(key, _Name(context_of(linked.text, link)))
                 name.spellings[" ".join(_POSSESSIVE.sub("", link.text).split())] += 1
+                if _POSSESSIVE.search(link.text):
+                    name.possessives[" ".join(link.text.split())] += 1
                 name.attributive += _is_attributive(linked.text, link)
                 name.documents += key not in seen
                 seen.add(key)
@@ -64,8 +75,31 @@ class NewNames:
             self._names = dict(sorted(self._names.items(), key=lambda one: _rank(*one))[: MOST_NAMES // 2])
 
     def rows(self, path: Path) -> Iterator[Row]:
-        check_replaceable(path, "--new-names", NEW_NAME_COLUMNS)
+        """Yield the rows at `path` that the user has edited and not yet imported, and then the other names."""
+        edited = {
+            row["id"] or row["name"]: row
+            for row in replaced_rows(path, "--new-names", NEW_NAME_COLUMNS)
+            if row["type"].strip() or row["id"] != _id(_key(row["name"]))
+        }
         yield NEW_NAME_COLUMNS
+        with self.open_linker() as linker:
+            for uri, row in edited.items():
+                if not any(linker.entities([uri])):
+                    yield tuple(as_written(row[title]) for title in NEW_NAME_COLUMNS)
+            for key, name in sorted(self._gathered().items(), key=lambda one: _rank(*one))[:MOST_ROWS]:
+                label = min(
+                    (spelling for spelling, _ in name.spellings.most_common()),
+                    key=lambda one: (_key(one) != key, normalise(one).split()[0] in _LEADING),
+                )
+                nearest = next(iter(linker.candidates(label)), None)
+                if _id(key) not in edited and (not nearest or nearest.similarity < 1):
+                    is_near = nearest and nearest.similarity >= NEAR
+                    shown = f"{nearest.label} <{nearest.uri}>" if nearest and is_near else ""
+                    counts = name.spellings.total(), name.documents
+                    yield _id(key), label, "|".join(name.aliases(label)), "", *counts, name.example, shown
+
+    def _gathered(self) -> dict[str, _Name]:
+        """Return the names, with each short one counted under the one longer name that it may stand for."""
         names = dict(self._names)
         for short, longer in _by_short_form(set(names)).items():
             own, full = names.get(short), names.get(min(longer))
@@ -78,23 +112,14 @@ class NewNames:
                 and not _is_adjective(short, own)
             ):
                 full.absorb(names.pop(short))
-        with self.open_linker() as linker:
-            for key, name in sorted(names.items(), key=lambda one: _rank(*one))[:MOST_ROWS]:
-                spellings = [spelling for spelling, _ in name.spellings.most_common()]
-                label = min(
-                    spellings, key=lambda one: (_key(one) != key, normalise(one).split()[0] in _LEADING)
-                )
-                nearest = next(iter(linker.candidates(label)), None)
-                if not nearest or nearest.similarity < 1:
-                    aliases = "|".join(one for one in spellings if normalise(one) != normalise(label))
-                    shown = (
-                        f"{nearest.label} <{nearest.uri}>" if nearest and nearest.similarity >= NEAR else ""
-                    )
-                    counts = name.spellings.total(), name.documents
-                    yield f"new:{key.replace(' ', '_')}", label, aliases, "", *counts, name.example, shown
+        return names
 
 
 _LEADING = HONORIFICS | {"the"}
+
+
+def _id(key: str) -> str:
+    return f"new:{key.replace(' ', '_')}"
 
 
 def _key(text: str) -> str:

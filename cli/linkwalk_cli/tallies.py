@@ -58,11 +58,12 @@ def _identity(path: Path) -> object:
     return (path.stat().st_dev, path.stat().st_ino) if path.exists() else path.resolve()
 
 
-def check_replaceable(path: Path, flag: str, columns: Sequence[str]) -> None:
-    """Refuse any file at the path but an earlier run's table to which the user has added no column."""
-    header, _ = _earlier_table(path, flag, columns)
+def replaced_rows(path: Path, flag: str, columns: Sequence[str]) -> list[dict[str, str]]:
+    """Return the rows at the path. Refuse any file but an earlier run's table to which the user has added no column."""
+    header, rows = _earlier_table(path, flag, columns)
     if added := [title for title in header if title_of(title) not in columns]:
         raise InvalidInput(f"{flag}: {path} has your own column {added[0]!r}; choose another file")
+    return [dict(zip(map(title_of, header), cells, strict=False)) for cells in rows]
 
 
 def _earlier_table(path: Path, flag: str, columns: Sequence[str]) -> tuple[list[str], list[list[str]]]:
@@ -98,7 +99,7 @@ class Summary:
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the table that is to replace the file at `path`, unless that holds the user's own work."""
-        check_replaceable(path, "--summary", SUMMARY_COLUMNS)
+        replaced_rows(path, "--summary", SUMMARY_COLUMNS)
         yield SUMMARY_COLUMNS
         for uri, count in self._mentions.most_common():
             yield uri, self._about[uri][0], count, self._documents[uri], *self._about[uri][1:]

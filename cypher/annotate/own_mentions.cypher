@@ -1,5 +1,6 @@
-// A label or a property that is null stands for any.
+// A label or a property that is null stands for any. A node may have lost its label, and records are deleted first.
 MATCH (text)-[mention:MENTIONS]->()
 WHERE mention.linkwalk = $kb AND mention.property = coalesce($property, mention.property)
-  AND ($label IS NULL OR $label IN labels(text))
+OPTIONAL MATCH (record:LinkwalkAnnotated {kb: $kb, property: mention.property, node: elementId(text)})
+WITH text, mention, record WHERE $label IS NULL OR $label IN labels(text) OR coalesce(record.label, $label) = $label
 RETURN elementId(mention)

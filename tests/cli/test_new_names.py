@@ -44,3 +44,21 @@ def test_variants_are_gathered_and_adjectives_come_last(tmp_path):
 def test_a_surname_that_two_people_bear_joins_neither(tmp_path):
     rows = table(tmp_path, "[Jo Marlock] came.", "[Boris Marlock] came.", "Then [Marlock] left.")
     assert sorted(row["name"] for row in rows) == ["Boris Marlock", "Jo Marlock", "Marlock"]
+
+
+def test_a_possessive_that_every_use_has_is_an_alias(tmp_path):
+    (row,) = table(tmp_path, "We ate at [Marlow's].", "[Marlow's] was shut.")
+    assert (row["name"], row["aliases"]) == ("Marlow", "Marlow's")
+
+
+def test_edited_rows_stay_until_they_are_imported(tmp_path):
+    (tmp_path / "new.csv").write_text(
+        "id,name,aliases,type,mentions,documents,example,nearest\n"
+        "new:levin,Ira Levin,Levin,,1,1,,\nnew:orla,Orla,,Person,1,1,,\nnew:jo,Jo,,,1,1,,\n1,Ada Quill,,Person,1,1,,\n"
+    )
+    rows = table(tmp_path, "[Levin] met [Boris Marlock].")
+    assert [(row["name"], row["type"]) for row in rows] == [
+        ("Ira Levin", ""),
+        ("Orla", "Person"),
+        ("Boris Marlock", ""),
+    ]

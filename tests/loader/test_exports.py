@@ -64,6 +64,17 @@ def test_a_newer_export_changes_nothing(database, kb, exported, tmp_path, part):
     assert not parts(database, kb)
 
 
+def test_an_export_whose_encoder_is_missing_changes_nothing(database, kb, exported, tmp_path):
+    with zipfile.ZipFile(exported) as old, zipfile.ZipFile(tmp_path / "a", "w") as new:
+        manifest = json.loads(old.read(MANIFEST))
+        manifest["generation"]["encoder"] = str(tmp_path)
+        for name in old.namelist():
+            new.writestr(name, json.dumps(manifest) if name == MANIFEST else old.read(name))
+    with pytest.raises(SetupError, match="cannot load the encoder"):
+        restore(database, kb, tmp_path / "a")
+    assert not parts(database, kb)
+
+
 def test_an_export_replaces_no_other_file(database, exported, tmp_path):
     with pytest.raises(InvalidInput, match="an earlier export"):
         export_live(database, "exported", written(tmp_path / "names.csv", "id,name\n"))

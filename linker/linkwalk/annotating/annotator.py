@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from importlib.metadata import version
 
-from linkwalk.annotating.store import FORMAT, Annotation, Job, Mention, Store, Text
+from linkwalk.annotating.store import FORMAT, UNSETTLED, Annotation, Job, Mention, Store, Text
 from linkwalk.annotating.targets import Targets
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
@@ -93,7 +93,7 @@ class Annotator:
             self.listeners.result(result)
             if isinstance(result, Failure):
                 self.counts["refused"] += 1
-                yield Annotation(text, None, (), {})
+                yield Annotation(text, None, (), {}, {})
             elif not is_current:
                 self.counts["linked" if stamp else "gone"] += 1
                 yield self._annotation(text, stamp, result, targets)
@@ -101,7 +101,7 @@ class Annotator:
     def _annotation(
         self, text: Text, stamp: str | None, linked: LinkedDocument, targets: Targets
     ) -> Annotation:
-        mentions, resources = [], {}
+        mentions, resources, names = [], {}, {}
         for link in linked.mentions:
             if not link.uri:
                 continue
@@ -112,9 +112,11 @@ class Annotator:
                 mentions.append(
                     Mention(link.start or 0, link.end or 0, link.text, confidence, entity, is_resource)
                 )
+                names |= {} if is_resource else {entity: targets.name_of(link)}
             else:
                 self.counts["deleted entities"] += 1
-        return Annotation(text, stamp, mentions, resources)
+                stamp = UNSETTLED  # the node may be made again
+        return Annotation(text, stamp, mentions, resources, names)
 
     def _note(self, annotations: Iterable[Annotation]) -> None:
         for one in annotations:

@@ -14,6 +14,7 @@ from linkwalk_client.results import Entity
 
 FORMAT = 1
 DELETED_AT_ONCE = 10_000
+UNSETTLED = ""  # a stamp that no text has, so that the next run links it again
 _OWN_LABELS = ("LinkwalkAnnotated", "LinkwalkResource")  # each has a constraint of its name
 
 
@@ -52,12 +53,16 @@ class Text(NamedTuple):
 
 
 class Annotation(NamedTuple):
-    """What a text is to have. With no `stamp` its record goes, and the next run looks at it again."""
+    """What a text is to have. With no `stamp` its record goes, and the next run looks at it again.
+
+    `names` has for each of the user's nodes the property that names it, and its value.
+    """
 
     text: Text
     stamp: str | None
     mentions: Sequence[Mention]
     resources: Mapping[str, Entity]
+    names: Mapping[str, tuple[str, object]]
 
 
 class Store:
@@ -111,6 +116,7 @@ class Store:
             rows = [
                 mention._asdict()
                 | {"node": one.text.node, "entity": nodes.get(mention.entity, mention.entity)}
+                | {"name": one.names.get(mention.entity)}
                 for one in annotations
                 for mention in one.mentions
             ]

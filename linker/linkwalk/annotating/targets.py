@@ -5,7 +5,7 @@ from typing import NamedTuple
 from linkwalk.kb.corrections import is_element_id, is_same_entity
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.neo4j.own_graph import OwnGraph
+from linkwalk.kb.neo4j.own_graph import OwnGraph, texts_of
 from linkwalk_client.errors import SetupError
 from linkwalk_client.results import Link
 
@@ -15,6 +15,7 @@ LONGEST_LABEL = 1000  # as an import cuts it
 class _Node(NamedTuple):
     element: str
     name: str
+    named_by: tuple[str, object]
 
 
 class Targets:
@@ -39,10 +40,20 @@ class Targets:
         node = self._nodes.get(uri)
         return node.element if node and is_same_entity(uri, link.label or "", node.name) else None
 
+    def name_of(self, link: Link) -> tuple[str, object]:
+        """Return the property that names a link's node, and its value."""
+        return self._nodes[link.uri or ""].named_by
+
     def _read(self, transaction: Transaction) -> dict[str, _Node]:
         graph = OwnGraph.from_stored(self._generation.graph)
         return {
-            graph.id_of(node): _Node(node.element, names[0].strip()[:LONGEST_LABEL])
+            graph.id_of(node): _Node(
+                node.element,
+                names[0].strip()[:LONGEST_LABEL],
+                next(
+                    (name, node.properties[name]) for name in graph.names if texts_of(node.properties[name])
+                ),
+            )
             for node in graph.nodes(transaction)
             if (names := graph.names_of(node))
         }

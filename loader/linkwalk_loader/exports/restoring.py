@@ -17,6 +17,7 @@ from linkwalk.kb.neo4j.own_graph import OwnGraph
 from linkwalk.models.ranking import parsed_model, shipped_model
 from linkwalk.runtime.arrays import Ints
 from linkwalk.runtime.terminal import progress_bars
+from linkwalk.text.encoder import encoder_of
 from linkwalk_client.errors import InvalidInput, SetupError
 from linkwalk_loader.embedding.meanings import set_name_meanings
 from linkwalk_loader.exports.archive import EDGES, NODES, Archive, Manifest, damaged, opened
@@ -77,6 +78,8 @@ def _check_readable(path: Path, manifest: Manifest) -> None:
     if manifest.rules_format > rules.FORMAT or any(one.format > change.FORMAT for one in manifest.updates):
         raise SetupError(f"{path} has rules or updates of a newer linkwalk; upgrade linkwalk")
     Recipe.of(generation)
+    if generation.text_encoder:
+        encoder_of(generation.text_encoder)
     if generation.graph:
         OwnGraph.from_stored(generation.graph)
     if manifest.ranking:

@@ -29,6 +29,8 @@ def with_keys(
     nodes = [node for node in graph.nodes(transaction, wanted) if graph.names_of(node)]
     if not nodes:
         raise InvalidInput(f"no node has {' or '.join(graph.names)}; name the property with --name-property")
+    if not given and earlier and _still_hold(replace(graph, keys=earlier), nodes):
+        return replace(graph, keys=earlier)
     for keys in choices:
         keyed = replace(graph, keys=keys)
         if not (fault := _fault(keyed, nodes, is_strict=bool(given))):
@@ -36,6 +38,19 @@ def with_keys(
         if given:
             raise InvalidInput(f"--id-property: {fault}")
     return graph
+
+
+def _still_hold(graph: OwnGraph, nodes: Sequence[Node]) -> bool:
+    """Return whether any node has the last import's keys. A node without one keeps its element id.
+
+    Keys that now repeat are refused, since other keys would change every id that users and rules hold.
+    """
+    keyed = [node for node in nodes if graph.id_of(node) != node.element]
+    if fault := _fault(graph, keyed, is_strict=False):
+        raise InvalidInput(
+            f"the last import's key no longer fits: {fault} with --id-property, or mend the nodes"
+        )
+    return bool(keyed)
 
 
 def _parsed(given: Sequence[str], labels: Sequence[str]) -> Keys:

@@ -111,9 +111,42 @@ def test_keys_lead_to_a_node_that_was_made_again_and_mentions_are_no_links(datab
     query(database, "MATCH (f:Picture) DETACH DELETE f")
     assert annotate(kb) == {"linked": 1, "unchanged": 2, "added": 1, "deleted entities": 1}
     assert query(database, WRITTEN) == [FIRST[0], FIRST[2]]
+    query(database, "CREATE (:Picture {code: 1, title: 'Harbour Lights'})")
+    assert annotate(kb) == {"linked": 1, "unchanged": 2, "added": 1} and query(database, WRITTEN) == FIRST
     assert linker.link("We met Ada Quill.", kb=kb).mentions[0].uri == "Star:1"
     query(database, "MATCH (t:Review {n: 1}) SET t:Picture, t.title = 'Review', t.code = 2")
     assert import_sources(database, kb, {})[0].links == 0
+
+
+def test_mentions_follow_a_text_from_one_label_to_another(database, kb, films):
+    annotate(kb, "Review")
+    query(database, "MATCH (t:Review {n: 0}) REMOVE t:Review")
+    try:
+        assert annotate(kb) == {"linked": 1, "unchanged": 2} and annotate(kb, "Review") == {"unchanged": 2}
+        query(database, "MATCH (t:Review {n: 1}) REMOVE t:Review")
+        assert Store(database, Job(kb, "Review", None)).remove(dry_run=False)["mentions"] == 1
+    finally:
+        query(database, "MATCH (t) WHERE $label IN labels(t) SET t:Review", label=LABEL)
+    assert query(database, WRITTEN) == FIRST[:2]
+
+
+def test_no_mention_goes_to_a_node_that_has_become_another_during_the_run(database, kb, films):
+    def rename(*_):
+        query(database, "MATCH (s:Star {code: 2}) SET s.name = 'Someone Else'")
+
+    annotate(kb, listeners=annotating.Listeners(result=rename))
+    assert query(database, WRITTEN) == FIRST[:2]
+
+
+def test_a_refresh_keeps_its_keys_when_a_node_lacks_one_and_refuses_a_repeat(database, kb, linker, graph):
+    query(database, "MATCH (s:Star) SET s.id = 's' + s.code")
+    load(database, kb, from_graph=True, label=["Star"])
+    query(database, "CREATE (:Star {name: 'Orla Whitcombe'})")
+    import_sources(database, kb, {})
+    assert linker.link("We met Ada Quill.", kb=kb).mentions[0].uri == "s1"
+    query(database, "CREATE (:Star {name: 'Jo Marlock', id: 's1'})")
+    with pytest.raises(InvalidInput, match="no longer fits"):
+        import_sources(database, kb, {})
 
 
 def test_uniqueness_constraints_are_the_default_keys_of_a_new_knowledge_base(database, kb, linker, graph):
