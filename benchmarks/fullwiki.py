@@ -1,6 +1,6 @@
 """The README's table: linkwalk on fullwiki, beside other systems' stored answers and each name's commonest meaning.
 
-python -m benchmarks.fullwiki tune|report [--ranking FILE] [--hold-out] [plain|given|simple]...
+python -m benchmarks.fullwiki tune|report [--kb NAME] [--ranking FILE] [--hold-out] [plain|given|simple]...
 
 Gold entities that the graph lacks count as misses. `simple` scores the ambiguous links of Simple English Wikipedia.
 `--hold-out` keeps to every fourth document, which a model fitted with that flag has not seen.
@@ -52,10 +52,8 @@ def stored_answers(path, golds):
 def plain(linker, split, every):
     sets = {name: golds[::every] for name, golds in gold_sets(f"full/plain/{split}").items()}
     print(f"F1 on plain text: {', '.join(sets)}, mean")
-    with linker.request(FULL) as request:
-        ours = {
-            name: [linker.link(gold.document.text, kb=FULL).mentions for gold in sets[name]] for name in sets
-        }
+    with linker.request() as request:
+        ours = {name: [linker.link(gold.document.text).mentions for gold in sets[name]] for name in sets}
         row("linkwalk", [f1(sets[name], ours[name]) for name in sets])
         meaning = cache(partial(commonest, request))
         baseline = {
@@ -99,7 +97,7 @@ def print_accuracies(columns, *, mean):
 def given(linker, split, every):
     sets = gold_sets(f"full/given/{split}")
     print(f"Accuracy on given mentions: {', '.join(sets)}, mean")
-    with linker.request(FULL) as request:
+    with linker.request() as request:
         print_accuracies([accuracies(request, golds[::every]) for golds in sets.values()], mean=True)
 
 
@@ -123,11 +121,12 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("split", choices=["tune", "report"])
     parser.add_argument("tables", nargs="*")
+    parser.add_argument("--kb", default=FULL)
     parser.add_argument("--ranking")
     parser.add_argument("--hold-out", action="store_true")
     arguments = parser.parse_intermixed_args()
     for table in arguments.tables or ("plain", "given", "simple"):
-        with Linker(SIMPLE if table == "simple" else FULL, ranking=arguments.ranking) as linker:
+        with Linker(SIMPLE if table == "simple" else arguments.kb, ranking=arguments.ranking) as linker:
             globals()[table](linker, arguments.split, HELD_OUT_EVERY if arguments.hold_out else 1)
 
 
