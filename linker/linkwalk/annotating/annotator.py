@@ -101,7 +101,8 @@ class Annotator:
     def _annotation(
         self, text: Text, stamp: str | None, linked: LinkedDocument, targets: Targets
     ) -> Annotation:
-        mentions, resources, names = [], {}, {}
+        mentions, resources = [], {}
+        names: dict[str, tuple[str, object]] = {}
         for link in linked.mentions:
             if not link.uri:
                 continue
