@@ -47,7 +47,7 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
     page = read_markup(wiki, wikitext)
     listed = {wiki.uri(title) for title in _ITEM.findall(_SEE_ALSO.split(f"\n{wikitext}", 1)[0])}
     targets = dict.fromkeys(target for target, _ in page.links)
-    # The garbage collector passes over tuples of plain strings, of which the hottest loops make millions.
+    # These are looked up once, as plain strings, for the hottest loops.
     link, anchor, language = Role.LINK.value, Role.ANCHOR.value, wiki.language
     yield from [(Role.LISTED if target in listed else link, uri, target, None) for target in targets]
     # "School disambiguation" marks a list. "Italic disambiguation", on an article, styles its title.

@@ -95,7 +95,7 @@ def _check_rows_stayed(
         return
     before = {one.id: one.name for one in reviewed if one.name}
     now = {one.id: one.name for one in rows}
-    lost = {name: key for key, name in before.items() if now.get(key) != name}
+    lost = {name for key, name in before.items() if now.get(key) != name}
     gained = {name for key, name in now.items() if before.get(key) != name}
     for key, name in before.items():
         if key in places and now[key] != name and (name in gained or now[key] in lost):
