@@ -9,39 +9,48 @@ from collections.abc import Callable
 import numpy as np
 
 from linkwalk.runtime.arrays import Floats, Ints, RandomState, ShortInts
-from linkwalk.runtime.compiled import draw, kernel, part, prefetch, random_stream
+from linkwalk.runtime.compiled import borrowing, draw, kernel, prefetch, random_stream
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
+from linkwalk_loader.embedding.lanes import (
+    LANES,
+    Lanes,
+    load,
+    repeated,
+    store,
+    total,
+    zero_table,
+)
 from linkwalk_loader.embedding.walks import random_walks, rounds
 
 LEARNING_RATE = 0.025
 FINAL_LEARNING_RATE = 0.0001
 SHARED_NEGATIVES = 8
 TILE = 8
-CACHE_LINE = 64
 
 
 def deepwalk(graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
     random = np.random.default_rng(settings.seed)
-    inputs = random.random((len(graph.pages), settings.dimensions), np.float32)
+    inputs, outputs = (zero_table(len(graph.pages), settings.dimensions) for _ in range(2))
+    random.random(dtype=np.float32, out=inputs)
     inputs -= 0.5
     inputs *= 2 / settings.dimensions
-    outputs = np.zeros_like(inputs)
+    inputs[:, settings.dimensions :] = 0  # training leaves these columns at zero
     noise, weights = _noise(graph), _pair_weights(settings)
-    total = len(graph.pages) * settings.walks * settings.epochs
+    count = len(graph.pages) * settings.walks * settings.epochs
 
     def train(job: tuple[int, ShortInts]) -> int:
         done, origins = job
         state = random_stream(settings.seed, done)
         walks = random_walks(graph.starts, graph.neighbours, origins, settings.walk_length, state)
-        rate = max(LEARNING_RATE * (1 - done / total), FINAL_LEARNING_RATE)
+        rate = max(LEARNING_RATE * (1 - done / count), FINAL_LEARNING_RATE)
         _train(inputs, outputs, walks, noise, weights * np.float32(rate), state)
         return len(origins)
 
     jobs = rounds(len(graph.pages), settings.walks * settings.epochs, random)
     for walked in in_parallel(train, jobs, settings.threads):
-        advance(walked / total)
-    return inputs
+        advance(walked / count)
+    return inputs[:, : settings.dimensions]
 
 
 def _noise(graph: Adjacency) -> ShortInts:
@@ -63,6 +72,7 @@ def _pair_weights(settings: WalkSettings) -> Floats:
 def _train(
     inputs: Floats, outputs: Floats, walks: ShortInts, noise: ShortInts, steps: Floats, state: RandomState
 ) -> None:
+    """Train on the walks. Both tables must come from `zero_table`, so that their rows are whole lanes."""
     length, width = steps.shape
     dimensions = inputs.shape[1]
     contexts = np.empty((len(walks), width), np.int32)
@@ -77,78 +87,75 @@ def _train(
         np.zeros(shape, np.float32),
     )
     labels[:, :length], padded_steps[:length, :width] = 1, steps
-    centre, context = (
-        np.zeros((shape[0], dimensions), np.float32),
-        np.zeros((shape[1], dimensions), np.float32),
-    )
+    centre, context = zero_table(shape[0], dimensions), zero_table(shape[1], dimensions)
+    flat, transposed = (errors.ravel(), labels.ravel(), padded_steps.ravel()), errors.T
     for walk in range(len(walks)):
-        ahead = min(walk + 1, len(walks) - 1)
+        ahead = min(walk + 2, len(walks) - 1)
         _gather(inputs, walks[walk], centre)
         _gather(outputs, contexts[walk], context)
-        _fetch_ahead(inputs, walks[ahead])
         _dot_products(centre, context, errors)
-        _fetch_ahead(outputs, contexts[ahead, :length])
-        _scores_to_errors(errors.ravel(), labels.ravel(), padded_steps.ravel())
-        _add_mixtures(inputs, walks[walk], errors, context)
-        _fetch_ahead(outputs, contexts[ahead, length:])
-        _add_mixtures(outputs, contexts[walk], errors.T, centre)
+        _scores_to_errors(flat[0], flat[1], flat[2])
+        _add_mixtures(inputs, walks[walk], errors, context, walks[ahead])
+        _add_mixtures(outputs, contexts[walk], transposed, centre, contexts[ahead])
 
 
-@part
+@borrowing
 def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
     """Compute `left @ right.T`, two rows by four at a time. BLAS takes longer to pack blocks this small."""
     for i in range(0, len(left), 2):
         for j in range(0, len(right), 4):
-            a = b = c = d = e = f = g = h = np.float32(0)
-            for k in range(left.shape[1]):
-                x, y = left[i, k], left[i + 1, k]
-                p, q, r, s = right[j, k], right[j + 1, k], right[j + 2, k], right[j + 3, k]
+            a = b = c = d = e = f = g = h = repeated(0)
+            for k in range(0, left.shape[1], LANES):
+                x, y = load(left, i, k), load(left, i + 1, k)
+                p, q, r, s = (
+                    load(right, j, k),
+                    load(right, j + 1, k),
+                    load(right, j + 2, k),
+                    load(right, j + 3, k),
+                )
                 a, b, c, d = a + x * p, b + x * q, c + x * r, d + x * s
                 e, f, g, h = e + y * p, f + y * q, g + y * r, h + y * s
-            out[i, j], out[i, j + 1], out[i, j + 2], out[i, j + 3] = a, b, c, d
-            out[i + 1, j], out[i + 1, j + 1], out[i + 1, j + 2], out[i + 1, j + 3] = e, f, g, h
+            for step, (upper, lower) in enumerate(((a, e), (b, f), (c, g), (d, h))):
+                out[i, j + step], out[i + 1, j + step] = total(upper), total(lower)
 
 
-@part
-def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats) -> None:
-    """Compute `table[rows] += shares @ block`, a tile of the block at a time."""
-    for i in range(len(rows)):
-        row = rows[i]
-        for j in range(0, len(block), TILE):
-            a, b, c, d = shares[i, j], shares[i, j + 1], shares[i, j + 2], shares[i, j + 3]
-            e, f, g, h = shares[i, j + 4], shares[i, j + 5], shares[i, j + 6], shares[i, j + 7]
-            for k in range(block.shape[1]):
-                first = a * block[j, k] + b * block[j + 1, k] + c * block[j + 2, k] + d * block[j + 3, k]
-                table[row, k] += (
-                    first
-                    + e * block[j + 4, k]
-                    + f * block[j + 5, k]
-                    + g * block[j + 6, k]
-                    + h * block[j + 7, k]
-                )
+@borrowing
+def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats, coming: ShortInts) -> None:
+    """Compute `table[rows] += shares @ block`, a tile of the block at a time.
 
-
-@part
-def _fetch_ahead(table: Floats, rows: ShortInts) -> None:
-    """Prefetch rows of a table.
-
-    The tables are far larger than the CPU's cache, so the next walk's rows travel while this one trains.
+    The tables are far larger than the CPU's cache, so the `coming` rows are fetched meanwhile, a line at a time.
     """
-    for row in rows:
-        first = table.ctypes.data + row * table.strides[0]
-        for offset in range(0, table.strides[0] + CACHE_LINE - 1, CACHE_LINE):
-            prefetch(first + offset)
+    for i in range(len(rows)):
+        row, address = rows[i], table.ctypes.data + coming[i] * table.strides[0]
+        for j in range(0, len(block), TILE):
+            a, b, c, d = _four(shares, i, j)
+            e, f, g, h = _four(shares, i, j + 4)
+            for k in range(0, block.shape[1], LANES):
+                prefetch(address + k * table.itemsize)
+                mixture = load(table, row, k) + a * load(block, j, k) + b * load(block, j + 1, k)
+                mixture = mixture + c * load(block, j + 2, k) + d * load(block, j + 3, k)
+                mixture = mixture + e * load(block, j + 4, k) + f * load(block, j + 5, k)
+                store(table, row, k, mixture + g * load(block, j + 6, k) + h * load(block, j + 7, k))
 
 
-@part
+@borrowing
+def _four(shares: Floats, i: int, j: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    return (
+        repeated(shares[i, j]),
+        repeated(shares[i, j + 1]),
+        repeated(shares[i, j + 2]),
+        repeated(shares[i, j + 3]),
+    )
+
+
+@borrowing
 def _gather(table: Floats, rows: ShortInts, block: Floats) -> None:
     for place in range(len(rows)):
-        source, target = table[rows[place]], block[place]
-        for column in range(len(source)):
-            target[column] = source[column]
+        for column in range(0, table.shape[1], LANES):
+            store(block, place, column, load(table, rows[place], column))
 
 
-@part
+@borrowing
 def _scores_to_errors(scores: Floats, labels: Floats, steps: Floats) -> None:
     """Turn scores into errors, in place.
 

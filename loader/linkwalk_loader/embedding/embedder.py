@@ -68,8 +68,9 @@ def _compress(sources: ShortInts, targets: ShortInts, size: int) -> tuple[ShortI
     neighbours = np.empty(2 * len(sources), np.int32)
     for link in range(len(sources)):
         one, other = vertex_of[sources[link]], vertex_of[targets[link]]
-        neighbours[filled[one]], neighbours[filled[other]] = other, one
+        neighbours[filled[one]] = other
         filled[one] += 1
+        neighbours[filled[other]] = one
         filled[other] += 1
     return pages, starts, neighbours
 

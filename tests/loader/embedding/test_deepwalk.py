@@ -6,6 +6,7 @@ import pytest
 from linkwalk.runtime.compiled import random_stream
 from linkwalk_loader.embedding import deepwalk as compiled
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
+from linkwalk_loader.embedding.lanes import zero_table
 from linkwalk_loader.embedding.training import find_embedder
 from linkwalk_loader.embedding.walks import random_walks
 
@@ -28,7 +29,8 @@ def test_walks_follow_links_evenly_in_both_directions():
 @pytest.mark.parametrize(("length", "dimensions"), [(8, 160), (3, 5), (11, 33)])
 def test_a_training_step_is_the_gradient_of_negative_sampling(length, dimensions):
     random, negatives = np.random.default_rng(0), compiled.SHARED_NEGATIVES
-    inputs, outputs = random.normal(0, 0.2, (2, length + 1, dimensions)).astype(np.float32)
+    inputs, outputs = zero_table(length + 1, dimensions), zero_table(length + 1, dimensions)
+    inputs[:, :dimensions], outputs[:, :dimensions] = random.normal(0, 0.2, (2, length + 1, dimensions))
     steps = random.random((length, length + negatives)).astype(np.float32) / 10
     walk, contexts = np.arange(length, dtype=np.int32), [*range(length), *[length] * negatives]
     labels = np.arange(length + negatives) < length
