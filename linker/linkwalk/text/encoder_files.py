@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
+from http import HTTPStatus
+from itertools import chain
 from pathlib import Path
 from typing import Any, Self
 
@@ -66,21 +68,41 @@ class EncoderSpec:
 
     def optional_file(self, names: Sequence[str]) -> Path | None:
         """Do as `file`, or return None. One that was downloaded before is used without asking the hub."""
-        from huggingface_hub import hf_hub_download
-
         if Path(self.model).is_dir():
             return next((path for name in names if (path := Path(self.model, name)).is_file()), None)
-        for is_local in (True, False):
-            for name in names:
-                try:
-                    return Path(
-                        hf_hub_download(
-                            self.model, name, revision=self.revision or None, local_files_only=is_local
-                        )
-                    )
-                except (OSError, ValueError):
-                    continue
-        return None
+        from huggingface_hub import try_to_load_from_cache
+
+        # The cache gives a path, or a mark that the hub has no such file, or None where it does not know.
+        try:
+            cached = {
+                name: try_to_load_from_cache(self.model, name, revision=self.revision or None)
+                for name in names
+            }
+        except ValueError:  # it is neither a folder nor shaped like a model's name
+            return None
+        kept = (Path(path) for path in cached.values() if isinstance(path, str))
+        fetched = (self._fetched(name) for name, known in cached.items() if known is None)
+        return next(filter(None, chain(kept, fetched)), None)
+
+    def _fetched(self, name: str) -> Path | None:
+        """Download a file. A hub that fails is not taken to lack it, since the model would then be used wrongly."""
+        from huggingface_hub import hf_hub_download
+        from huggingface_hub.errors import OfflineModeIsEnabled
+
+        try:
+            return Path(hf_hub_download(self.model, name, revision=self.revision or None))
+        except ValueError:
+            return None
+        except OSError as error:
+            cause = error if hasattr(error, "response") else error.__cause__ or error
+            status = getattr(getattr(cause, "response", None), "status_code", None)
+            if status == HTTPStatus.NOT_FOUND or isinstance(cause, OfflineModeIsEnabled):
+                return None
+            raise SetupError(
+                f"cannot fetch {name} of the encoder {self.model!r} from Hugging Face "
+                f"({f'status {status}' if status else cause}); check the name and the connection, or set "
+                "HF_HUB_OFFLINE=1 to use only the files that are here"
+            ) from error
 
     def graph_file(self) -> Path:
         """Return the ONNX graph, with any weights that lie in a file of their own beside it."""

@@ -1,9 +1,14 @@
 """Encoders in folders, whose ONNX graph only looks its tokens up, so that the right vectors are known."""
 
+import hashlib
 import json
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from threading import Thread
 
 import numpy as np
 import pytest
+from huggingface_hub import constants
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
 
 from linkwalk import SetupError
@@ -88,3 +93,34 @@ def test_another_graph_than_the_recorded_one_is_refused(tmp_path):
     (tmp_path / "own/onnx/model.onnx").write_bytes(b"another")
     with pytest.raises(SetupError, match="has changed"):
         TextEncoder(spec)
+
+
+@pytest.mark.parametrize(("status", "cause"), [(404, "does not say how"), (403, "1_Pooling.*status 403")])
+def test_a_hub_that_fails_is_not_taken_to_lack_a_file(tmp_path, monkeypatch, status, cause):
+    folder = Path(encoder(tmp_path / "own"))
+
+    class Hub(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            path = folder / self.path.split("/", 5)[5]
+            content = path.read_bytes() if path.exists() else b""
+            self.send_response(200 if content else status if "Pooling" in self.path else 404)
+            for header in (
+                ("X-Repo-Commit", "a" * 40),
+                ("ETag", hashlib.sha1(content).hexdigest()),
+                ("Content-Length", len(content)),
+            ):
+                self.send_header(*header)
+            self.end_headers()
+            return content
+
+        def do_GET(self):
+            self.wfile.write(self.do_HEAD())
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as hub:
+        Thread(target=hub.serve_forever, daemon=True).start()
+        address = f"http://127.0.0.1:{hub.server_port}/{{repo_id}}/resolve/{{revision}}/{{filename}}"
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", address)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        with pytest.raises(SetupError, match=cause):
+            spec_of("makers/own")
+        hub.shutdown()
