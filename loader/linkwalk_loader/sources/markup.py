@@ -24,12 +24,14 @@ _CAPTIONED = re.compile(
     r"(?:[^\[\]]*+(?:\[\[[^\[\]]*+\]\]|\[[^\[\]]*+\]))++[^\[\]]*+\]\]"
 )
 _LINK = re.compile(
-    r"\[\[([^\[\]{}<>|\n]*+)(?:\|((?:[^\[\]]++|\[(?!\[)|\](?!\]))*+))?\]\]([a-zà-ÿā-žα-ωа-яё]*)"
+    r"\[\[([^\[\]{}<>|\n]*+)(?:\|((?:[^\[\]]++|\[(?!\[)|\](?!\]))*+)|)\]\]([a-zà-ÿā-žα-ωа-яё]*+)"
 )
 _HEADING = re.compile(r"\n=[^\n]*=")
 _BRACKETED_URL = re.compile(r"\[(?!\[)(?i:(?:[a-z]{3,6}:)?//|mailto:|news:)[^\s\[\]<>\"]+ ?([^\[\]\n]*)\]")
 _URL = re.compile(r"http(?<!\w....)s?://[^\s\[\]<>\"\x01]*[^\s\[\]<>\"\x01,;\\.:!?)]")
-_LIST_MARKS = re.compile(r"\n(?:([*#:]*;[*#:;]*)((?:[^\n:\[]|\[\[[^\[\]\n]*\]\])*+:)?|([*#:]+)|----+)")
+_LIST_MARKS = re.compile(
+    r"\n(?=[-*#:;])(?:([*#:]*;[*#:;]*)((?:[^\n:\[]|\[\[[^\[\]\n]*\]\])*+:)?|([*#:]+)|----+)"
+)
 _TAG = re.compile(r"<(/?)([^\W\d_]\w*)(?=[\s/>])[^<>]*>")
 _EMPTY_TAGS = frozenset("br wbr hr meta link img".split())
 _UNCLOSED_TAGS = frozenset("li dt dd th td tr".split())
@@ -156,7 +158,7 @@ def _bullets(marks: re.Match[str]) -> str:
 
 
 def _without_urls(text: str) -> str:
-    return _URL.sub(_GAP, _BRACKETED_URL.sub(rf"{_GAP}\1{_GAP}", text))
+    return _URL.sub(_GAP, _BRACKETED_URL.sub(lambda link: _GAP + link[1] + _GAP, text))
 
 
 def _label(text: str) -> str:

@@ -106,12 +106,9 @@ def _parse(wiki: Wiki, chunk: bytes, path: Path, report: Report) -> pa.Table:
 
 
 def _facts(wiki: Wiki, page: Any, age: str, skipped: Counter[str]) -> Iterator[Fact]:
-    title, namespace, redirect = (
-        page.findtext("title", ""),
-        page.findtext("ns", ARTICLES),
-        page.find("redirect"),
-    )
-    wikitext = next((text.text or "" for text in reversed(page.findall("revision/text"))), "")
+    parts = {part.tag: part for part in page.iter("title", "ns", "redirect", "text")}  # the last text holds
+    title, wikitext = (parts[tag].text or "" if tag in parts else "" for tag in ("title", "text"))
+    namespace, redirect = parts["ns"].text if "ns" in parts else ARTICLES, parts.get("redirect")
     target = (
         ""
         if redirect is None

@@ -43,9 +43,12 @@ def marks_listings(template: str, wikitext: str = "") -> bool:
 
 
 def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
-    wikitext = _ANNOTATED.sub(r"[[\1]]", wikitext)
+    wikitext = _ANNOTATED.sub(lambda link: f"[[{link[1]}]]", wikitext)
     page = read_markup(wiki, wikitext)
-    listed = {wiki.uri(title) for title in _ITEM.findall(_SEE_ALSO.split(f"\n{wikitext}", 1)[0])}
+    items = _ITEM.findall(lines := f"\n{wikitext}")
+    if items and (see_also := _SEE_ALSO.search(lines)):
+        items = _ITEM.findall(lines, 0, see_also.start())
+    listed = set(map(wiki.uri, items))
     targets = dict.fromkeys(target for target, _ in page.links)
     # These are looked up once, as plain strings, for the hottest loops.
     link, anchor, language = Role.LINK.value, Role.ANCHOR.value, wiki.language
@@ -67,7 +70,7 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
 def _opening(prose: str) -> str:
     """Return the first paragraph's first sentences."""
     for line in prose.split("\n"):
-        if len(line) < SHORTEST_PARAGRAPH or line[0] == "*":
+        if len(line) < SHORTEST_PARAGRAPH or line[0] == "*":  # most lines, which are not worth tidying
             continue
         paragraph = " ".join((_EMPTY_BRACKETS.sub("", line) if _has_gap(line) else line).split())
         if len(paragraph) >= SHORTEST_PARAGRAPH and paragraph[0] not in "*|!{":
