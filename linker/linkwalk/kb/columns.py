@@ -9,6 +9,7 @@ import numpy as np
 from linkwalk.runtime.arrays import Array, Ints
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import Ragged, among, starts_of
+from linkwalk.runtime.searching import first_places
 from linkwalk.text.tokens import mixed, spread
 
 # A layer holds arrays by name: "pages.kind" is a column, "pages.stems" and "pages.stems.starts" are a column of
@@ -77,12 +78,8 @@ class Table:
 
     def rows_of(self, ids: Ints) -> Ints:
         """Return the row of each node, or -1."""
-        if (
-            self.size and self.patch is None
-        ):  # an import's nodes mostly have consecutive ids, which spares the search
-            known = self.base[f"{self._name}.id"]
-            rows = (ids - known[0]) % self.size
-            missed = (known[rows] != ids).nonzero()[0]
+        if self.size and self.patch is None:
+            rows, missed = _consecutive(self.base[f"{self._name}.id"], ids.astype(np.int64))
         else:
             rows, missed = np.empty(len(ids), np.int64), np.arange(len(ids))
         if len(missed):
@@ -140,6 +137,16 @@ class Table:
         return which[order], np.concatenate([new + self.size, old[current]])[order]
 
 
+@kernel
+def _consecutive(known: Ints, ids: Ints) -> tuple[Ints, Ints]:
+    """Return the rows that nodes have if their ids are consecutive, as an import's mostly are, and where that fails."""
+    rows, missed, count = np.empty(len(ids), np.int64), np.empty(len(ids), np.int64), 0
+    for number in range(len(ids)):
+        rows[number], missed[count] = min(max(ids[number] - known[0], 0), len(known) - 1), number
+        count += known[rows[number]] != ids[number]
+    return rows, missed[:count]
+
+
 def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
     known, rows = layer[f"{index}.keys"], layer[f"{index}.rows"]
     if not len(known):
@@ -150,28 +157,17 @@ def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Int
 
 @kernel
 def _search(known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints) -> tuple[Ints, Ints]:
-    """Find each key's first rows in a sorted index.
-
-    All keys take each step of their binary searches together, so that their waits for memory overlap.
-    """
-    asked, count = np.empty(len(keys), np.int64), 0
+    """Find each key's first rows in a sorted index."""
+    asked, passed, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64), 0
     for number in range(len(keys)):
         bit = spread(keys[number]) % (8 * len(bits))
-        asked[count] = number
+        asked[count], passed[count] = number, keys[number]
         count += bits[bit >> 3] >> (bit & 7) & 1
-    firsts, sizes, left = np.zeros(count, np.int64), np.zeros(count, np.int64), len(known)
-    while left > 1:
-        half = left // 2
-        for turn in range(count):
-            firsts[turn] += half * (known[firsts[turn] + half - 1] < keys[asked[turn]])
-        left -= half
+    firsts, sizes = first_places(known, passed[:count]), np.zeros(count, np.int64)
     total = 0
     for turn in range(count):
-        first, key, most = (
-            firsts[turn],
-            keys[asked[turn]],
-            min(limits[asked[turn]], len(known) - firsts[turn]),
-        )
+        first, key = firsts[turn], passed[turn]
+        most = min(limits[asked[turn]], len(known) - first)
         while sizes[turn] < most and known[first + sizes[turn]] == key:
             sizes[turn] += 1
         total += sizes[turn]

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
 
@@ -46,8 +46,8 @@ class Ragged:
         return np.arange(len(self)).repeat(self.sizes)
 
     def take(self, numbers: Ints) -> "Ragged":
-        firsts = self.starts[numbers]
-        return _taken(self.values, *_places(firsts, self.starts[1:][numbers] - firsts))
+        """Return the lists with these numbers. -1, which stands for no row, gives an empty one."""
+        return _taken(self.values, *_places_of_lists(self.starts, _plain(numbers)))
 
     def where(self, kept: Flags) -> "Ragged":
         return Ragged(starts_of(kept)[self.starts], self.values[kept])
@@ -69,9 +69,16 @@ def _totals(starts: Ints, values: Array) -> Array:
 
 
 def starts_of(sizes: Array) -> Ints:
+    """Return 0, and then the running total of the sizes."""
+    return _running(_plain(sizes))
+
+
+@kernel
+def _running(sizes: Ints) -> Ints:
     starts = np.zeros(len(sizes) + 1, np.int64)
-    starts[1:] = sizes
-    return starts.cumsum(out=starts)
+    for number in range(len(sizes)):
+        starts[number + 1] = starts[number] + sizes[number]
+    return starts
 
 
 def slices(values: Array, firsts: Ints, sizes: Ints) -> Ragged:
@@ -92,6 +99,16 @@ def _places(firsts: Ints, sizes: Ints) -> tuple[Ints, Ints]:
         for step in range(sizes[number]):
             places[starts[number] + step] = firsts[number] + step
     return starts, places
+
+
+@kernel
+def _places_of_lists(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
+    firsts, sizes = np.empty(len(numbers), np.int64), np.empty(len(numbers), np.int64)
+    for place, number in enumerate(numbers):
+        if not -1 <= number < len(starts) - 1:
+            raise IndexError
+        firsts[place], sizes[place] = starts[number], starts[number + 1] - starts[number]
+    return _places(firsts, sizes)
 
 
 def _plain(numbers: Array) -> Ints:
@@ -133,9 +150,37 @@ def run_starts(keys: Ints) -> Ints:
 
 def ranked(groups: Ints, scores: Array) -> tuple[Ints, Ints]:
     """Return the rows by group, the best of each first, and for each of those its place in its group."""
-    order = np.lexsort((-scores, groups))
-    ordered = groups[order]
-    return order, np.arange(len(order)) - ordered.searchsorted(ordered)
+    return _ranked(_plain(groups), scores.astype(np.float64))
+
+
+@kernel
+def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
+    """Do a merge sort, which has little to do where the groups are in order already."""
+    order, spare, width = np.arange(len(groups)), np.empty(len(groups), np.int64), 1
+    while width < len(order):
+        for start in range(0, len(order) - width, 2 * width):
+            middle, stop = start + width, min(start + 2 * width, len(order))
+            while start < middle and groups[order[start]] < groups[order[middle]]:
+                start += 1
+            for place in range(start, middle):
+                spare[place] = order[place]
+            left, right = start, middle
+            while left < middle:
+                one, other = spare[left], order[min(right, stop - 1)]
+                is_ahead = (
+                    scores[other] > scores[one]
+                    if groups[other] == groups[one]
+                    else groups[other] < groups[one]
+                )
+                is_ahead &= right < stop
+                order[left + right - middle] = other if is_ahead else one
+                left, right = left + (not is_ahead), right + is_ahead
+        width *= 2
+    for place in range(len(order)):
+        spare[place] = (
+            spare[place - 1] + 1 if place and groups[order[place]] == groups[order[place - 1]] else 0
+        )
+    return order, spare
 
 
 def maxima(groups: Ints, values: Array, count: int, least: float = 0) -> Floats:
@@ -154,5 +199,15 @@ def _maxima(groups: Ints, values: Floats, count: int, least: float) -> Floats:
 
 def shares(groups: Ints, scores: Array, count: int) -> Floats:
     """Return the softmax within each group."""
-    raised = np.exp(scores - maxima(groups, scores, count, -np.inf)[groups])
-    return np.asarray(raised / np.bincount(groups, raised, count)[groups], np.float32)
+    return _shares(_plain(groups), scores.astype(np.float32), int(count))
+
+
+@kernel
+def _shares(groups: Ints, scores: Floats, count: int) -> Floats:
+    best, totals = _maxima(groups, scores, count, -np.inf), np.zeros(count)
+    for row in range(len(groups)):
+        scores[row] = np.exp(scores[row] - best[groups[row]])
+        totals[groups[row]] += scores[row]
+    for row in range(len(groups)):
+        scores[row] /= totals[groups[row]]
+    return scores

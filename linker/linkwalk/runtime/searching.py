@@ -1,7 +1,9 @@
 """Binary search for compiled kernels."""
 
-from linkwalk.runtime.arrays import Array
-from linkwalk.runtime.compiled import borrowing
+import numpy as np
+
+from linkwalk.runtime.arrays import Array, Ints
+from linkwalk.runtime.compiled import borrowing, kernel
 
 
 @borrowing
@@ -13,3 +15,18 @@ def place_of(keys: Array, key: int) -> int:
         low += half * (keys[low + half] <= key)
         size -= half
     return low
+
+
+@kernel
+def first_places(known: Ints, keys: Ints) -> Ints:
+    """Return for each key the place of the first sorted one that is no less, or else the last place.
+
+    All keys take each step of their searches together, so that their waits for memory overlap.
+    """
+    places, left = np.zeros(len(keys), np.int64), len(known)
+    while left > 1:
+        half = left // 2
+        for number in range(len(keys)):
+            places[number] += half * (known[places[number] + half - 1] < keys[number])
+        left -= half
+    return places

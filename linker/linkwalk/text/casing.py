@@ -9,7 +9,9 @@ from itertools import chain
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Flags, Ints, ShortInts
+from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import among
+from linkwalk.runtime.searching import first_places
 from linkwalk.text.language import Words
 from linkwalk.text.tokens import LOWER, MIXED, TITLE, UPPER
 
@@ -30,17 +32,27 @@ class Casing:
     words: int
 
     def of(self, keys: Ints) -> ShortInts:
-        if not len(self.keys):
-            return np.zeros((len(keys), COLUMNS), np.int32)
-        places = self.keys[:-1].searchsorted(keys)
-        return np.asarray(self.counts.take(places, axis=0) * (self.keys[places] == keys)[:, None])
+        return _counts_of(self.keys, self.counts, keys.astype(np.int64))
+
+
+@kernel
+def _counts_of(known: Ints, counts: ShortInts, keys: Ints) -> ShortInts:
+    found = np.zeros((len(keys), COLUMNS), np.int32)
+    for number, place in enumerate(first_places(known, keys)):
+        if len(known) and known[place] == keys[number]:
+            for column in range(COLUMNS):
+                found[number, column] = counts[place, column]
+    return found
 
 
 @cache
 def english_casing() -> Casing:
     """Return the shipped counts, which `training.shipped.english_casing` makes."""
     with files("linkwalk.text").joinpath("english_casing.npz").open("rb") as file, np.load(file) as stored:
-        return Casing(stored["keys"], stored["counts"].astype(np.int32), int(stored["words"]))
+        keys, counts = stored["keys"], stored["counts"].astype(np.int32, order="C")
+        # A knowledge base's counts are read-only too, so one compiled kernel serves both.
+        keys.flags.writeable = counts.flags.writeable = False
+        return Casing(keys, counts, int(stored["words"]))
 
 
 def count_casing(texts: Iterable[Words], names: Ints, people: Words) -> Casing:

@@ -13,10 +13,12 @@ import numpy as np
 import Stemmer
 
 from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.ragged import Ragged, starts_of
+from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import Ragged
+from linkwalk.runtime.searching import place_of
 from linkwalk.text import english, word_lists
 from linkwalk.text.names import folded
-from linkwalk.text.tokens import BASE, NUMBER, Tokens, code_points, mixed, phrase_keys, tokens_of
+from linkwalk.text.tokens import BASE, NUMBER, Tokens, code_points, mixed, phrase_keys, spread, tokens_of
 
 FUNCTION, FIRM, HONORIFIC, DIGITS, WORK, IMPERSONAL, CALENDAR, PLACE_CUE = (1 << bit for bit in range(8))
 FILLER = FUNCTION  # the one mark that a stem has
@@ -131,6 +133,23 @@ def _plain(word: str) -> str:
     return word.lower() if word.isascii() and word.isalnum() else "".join(map(folded, word)).replace(" ", "")
 
 
+@kernel
+def _coded(tokens: Tokens, lengths: Ints, listed: Ints, marks: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return where each text starts among the code points and among the words, and the words' codes."""
+    offsets, firsts, word = np.zeros(len(lengths) + 1, np.int64), np.zeros(len(lengths) + 1, np.int64), 0
+    for number, length in enumerate(lengths):
+        offsets[number + 1] = offsets[number] + length + 1
+        while word < len(tokens.starts) and tokens.starts[word] < offsets[number + 1]:
+            word += 1
+        firsts[number + 1] = word
+    codes = np.empty(len(tokens.hashes), np.int64)
+    for word, key in enumerate(tokens.hashes):
+        place = place_of(listed, key)
+        own = marks[place] * (listed[place] == key) | DIGITS * (tokens.shapes[word] == NUMBER)
+        codes[word] = spread(key) & ~0xFFFF | (tokens.initials[word] & 0xFF) << 8 | own
+    return offsets, firsts, codes
+
+
 class Language:
     def __init__(self, code: str) -> None:
         self.code = code
@@ -156,13 +175,8 @@ class Language:
         text = "\0".join(texts)
         points = code_points(text)
         tokens = tokens_of(points)
-        offsets = starts_of(np.fromiter(map(len, texts), np.int64, len(texts)) + 1)
-        places = self._listed[:-1].searchsorted(tokens.hashes)
-        marks = self._marks[places] * (self._listed[places] == tokens.hashes) | DIGITS * (
-            tokens.shapes == NUMBER
-        )
-        codes = mixed(tokens.hashes) & ~0xFFFF | (tokens.initials & 0xFF) << 8 | marks
-        return Words(self, text, points, tokens, offsets, tokens.starts.searchsorted(offsets), codes)
+        lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+        return Words(self, text, points, tokens, *_coded(tokens, lengths, self._listed, self._marks))
 
     def _stemmed(self, words: list[str]) -> list[str]:
         spelt = list(map(english.american, words)) if self.is_english else words

@@ -45,7 +45,7 @@ _NARROW_PROSE = re.compile(
 ABBREVIATION = 2  # letters; a full stop after a longer word ends a sentence, but for a title or a firm
 HEADLINE_SHARE = 0.75
 _BULLET = re.compile(r"(?m)^[ \t]{0,20}(?:[-–—*+•◦·▪●‣]|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t\xa0]+")
-_ADDRESS_SIGN, _SPACE = re.compile(r"[/\\@]|[Ww][Ww][Ww]\."), re.compile(r"\s")
+_ADDRESS_SIGN, _SPACE = re.compile(r"[/\\@.](?:(?<!\.)|(?<=[Ww]{3}.))"), re.compile(r"\s")
 _BEFORE_SIGN = 110  # characters, the most that an address has before its first such sign
 _ADDRESS = re.compile(
     r"""(?<![\w.+-])(?:

@@ -45,10 +45,18 @@ def tokens_of(points: Array) -> Tokens:
 
     A closing "'s", a Korean particle and a letter of a script with no spaces are each a word of their own.
     """
-    unseen = points[_CHARACTERS[:, 0][points] == _UNSEEN]
-    for point in set(unseen.tolist()):
+    for point in set(_unseen(points, _CHARACTERS).tolist()):
         _learn(point)
     return Tokens(*_split(points, _CHARACTERS))
+
+
+@kernel
+def _unseen(points: Array, table: Ints) -> Ints:
+    found, count = np.empty(len(points), np.int64), 0
+    for point in points:
+        found[count] = point
+        count += table[point, 0] == _UNSEEN
+    return found[:count]
 
 
 def _learn(point: int) -> None:

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkwalk.runtime.ragged import Ragged, among
+from linkwalk.runtime.ragged import Ragged, among, ranked
 
 NUMBERS = st.lists(st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1))
 
@@ -18,3 +18,13 @@ def test_lists_are_taken_in_the_order_asked_for(lists, data):
     numbers = data.draw(st.lists(st.integers(0, len(lists) - 1)))
     taken = Ragged.of(lists).take(np.array(numbers, np.int64))
     assert [taken[place].tolist() for place in range(len(taken))] == [lists[number] for number in numbers]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(-3, 3))))
+def test_rows_are_ranked_as_a_stable_sort_ranks_them(rows):
+    groups, scores = np.array(rows, np.int64).reshape(-1, 2).T
+    order, places = ranked(groups, scores)
+    assert order.tolist() == np.lexsort((-scores, groups)).tolist()
+    assert places.tolist() == [
+        np.count_nonzero(groups[order[:n]] == groups[row]) for n, row in enumerate(order)
+    ]
