@@ -87,12 +87,14 @@ class NewNames:
                 if not any(linker.entities([uri])):
                     yield tuple(as_written(row[title]) for title in NEW_NAME_COLUMNS)
             for key, name in sorted(self._gathered().items(), key=lambda one: _rank(*one))[:MOST_ROWS]:
+                if _id(key) in edited:
+                    continue
                 label = min(
                     (spelling for spelling, _ in name.spellings.most_common()),
                     key=lambda one: (_key(one) != key, normalise(one).split()[0] in _LEADING),
                 )
                 nearest = next(iter(linker.candidates(label)), None)
-                if _id(key) not in edited and (not nearest or nearest.similarity < 1):
+                if not nearest or nearest.similarity < 1:
                     is_near = nearest and nearest.similarity >= NEAR
                     shown = f"{nearest.label} <{nearest.uri}>" if nearest and is_near else ""
                     counts = name.spellings.total(), name.documents

@@ -88,7 +88,7 @@ class Store:
         return spooled(self._database, filled("annotate/text_ids", LABEL=label), **asdict(self._job))
 
     def texts(self, nodes: Sequence[str]) -> list[Text]:
-        rows = self._read("annotate/texts", nodes=nodes)
+        rows = self._read("annotate/texts", nodes=nodes, unsettled=UNSETTLED)
         return [Text._make([*fields, list(map(Mention._make, mentions))]) for *fields, mentions in rows]
 
     def write(self, annotations: Sequence[Annotation]) -> None:

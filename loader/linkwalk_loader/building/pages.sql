@@ -48,7 +48,7 @@ SELECT identity, uri, labelled,
     CASE WHEN refusal IS NOT NULL THEN refusal
          WHEN NOT labelled AND namespace IN (FROM closed) AND identity NOT IN (SELECT subject FROM derived WHERE role = 'redirect')
              THEN if(described AND is_item(identity), 'items with no label in this --language', 'link targets with no article or label')
-         WHEN NOT labelled AND (SELECT classes OR concepts FROM subject_matter) THEN 'addresses outside the graph'
+         WHEN NOT labelled AND (getvariable('of_classes') OR getvariable('of_concepts')) THEN 'addresses outside the graph'
          WHEN regexp_matches(identity, '/(resource|wiki)/(Category|File|Image|Template|Kategorie|Datei|Vorlage|Catégorie|Fichier|Modèle|Categoría|Archivo|Plantilla|Categoria|Ficheiro|Predefinição|Categorie|Bestand|Sjabloon|Kategoria|Plik|Szablon|Категория|Файл|Шаблон|ファイル):[^_]')
              THEN 'Category, File and Template pages'
          WHEN regexp_matches(identity, '(?i)/(resource|wiki)/(Wikipedia|WP|Portal|Help|Special|Draft|Module|MediaWiki|Media|User|Talk|\w+_talk|Wikt|Wiktionary|Wikisource|Wikiquote|Commons):[^_]')

@@ -25,7 +25,7 @@ def with_keys(
             f"--label: no node has {missing[0]!r}; the labels are {', '.join(labels) or 'none'}"
         )
     choices = [_parsed(given, labels)] if given else list(_usual(transaction, earlier))
-    wanted = [name for keys in choices for _, name in keys]
+    wanted = [name for keys in (earlier or (), *choices) for _, name in keys]
     nodes = [node for node in graph.nodes(transaction, wanted) if graph.names_of(node)]
     if not nodes:
         raise InvalidInput(f"no node has {' or '.join(graph.names)}; name the property with --name-property")
@@ -68,8 +68,6 @@ def _parsed(given: Sequence[str], labels: Sequence[str]) -> Keys:
 
 def _usual(transaction: Transaction, earlier: Keys | None) -> Iterator[Keys]:
     """Yield the keys to try: a property that all nodes share, and then those of the uniqueness constraints."""
-    if earlier:
-        yield earlier
     yield from (((EVERY_LABEL, name),) for name in IDS)
     if earlier != ():
         unique = dict(reversed(transaction.rows("graph/unique_properties")))

@@ -47,9 +47,9 @@ def constraints_of(
         head = cluster if has_head else next(iter(tied), "")
         together += [(head, other) for other in tied]
         apart += [(one, other.id) for one in leaving for other in members]
-        if len(members) == 1 and (lone := members[0]).id == cluster and lone.near_miss in places:
-            together += [(lone.id, lone.near_miss)] * (lone.decision == SAME)
-            apart += [(lone.id, lone.near_miss)] * (lone.decision == NOT_SAME)
+        if len(members) == 1 and (lone := members[0]).id == cluster and lone.same_as in places:
+            together += [(lone.id, lone.same_as)] * (lone.decision == SAME)
+            apart += [(lone.id, lone.same_as)] * (lone.decision == NOT_SAME)
         apart += [(one.id, other) for one in members for other in one.different_from if other in places]
     given = Constraints(_components(_keys(together, places), len(rows)), _keys(apart, places), settled)
     left, right = ends_of(given.apart)
@@ -117,10 +117,9 @@ def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, st
     groups = constraints_of(
         [FormalName(one.id, one.name) for one in taken], places, taken, only_new=False
     ).groups
-    is_joining = [bool(one.near_miss) and one.decision == SAME for one in taken]
-    best = sorted(
-        range(len(taken)), key=is_joining.__getitem__, reverse=True
-    )  # of two in a group, the later holds
+    # Of two best rows that come into one group, the one that has not joined the other comes later, and so holds.
+    is_joining = [one.decision == SAME and one.same_as != one.id for one in taken]
+    best = sorted(range(len(taken)), key=is_joining.__getitem__, reverse=True)
     heads = {groups[place]: taken[place].id for place in best if taken[place].id == taken[place].cluster}
     pairs = (
         (one.id, heads.get(group, taken[group].id)) for one, group in zip(taken, groups.tolist(), strict=True)
