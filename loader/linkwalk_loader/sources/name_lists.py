@@ -1,8 +1,6 @@
 """Reads a list of names, or of edges between their ids, as facts."""
 
-import re
 from collections.abc import Iterator, Mapping
-from pathlib import Path
 
 from linkwalk.files import parquet
 from linkwalk.files.name_lists import COLUMNS, several
@@ -14,12 +12,11 @@ from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import Fact, Role, tables_of
 from linkwalk_loader.sources.files import Unpacked
+from linkwalk_loader.sources.popularity import Popularities
 from linkwalk_loader.sources.reading import Piece, Reading
 
 ATTRIBUTE_CHARACTERS = 100  # a longer value is no country, postcode or number to match on
-MOST_POPULAR = 1e30
 _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as")
-_GROUPED = re.compile(r"\d{1,3}(?:([,.'’ \xa0\u202f])\d{3})(?:\1\d{3})+|\d{1,3}[,'’ \xa0\u202f]\d{3}")
 
 
 def read_list(content: Unpacked, reading: Reading) -> Iterator[Piece]:
@@ -66,6 +63,7 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
     others, seen = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own]), set()
     for title in others:
         report.leave_unused(f"the column {title!r} of {table.path.name} (kept for `match --on`)", 0)
+    popularities = Popularities(table.path)
     for line, values, cells in table.select_with_rest(used[:2], used[2:]):
         given = map(as_written, values) if is_own else values
         key, name, aliases, types, description, popularity, parents, same_as = given
@@ -78,20 +76,8 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
         if description:
             yield Role.DEFINITION, key, description, ""
         if popularity:
-            yield Role.POPULARITY, key, _number(popularity, table.path, line), ""
+            yield from popularities.of(key, popularity, line)
         for title, place in others.items():
             if 0 < len(value := cells[place].strip()) <= ATTRIBUTE_CHARACTERS:
                 yield Role.ATTRIBUTE, key, f"{title_of(title)}{SEPARATOR}{value}", ""
-
-
-def _number(cell: str, path: Path, line: int) -> str:
-    """Read a number. With or without marks between the thousands, and with a decimal point or comma."""
-    plain = (
-        re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell.replace(",", "" if "." in cell else ".")
-    )
-    if not re.fullmatch(r"(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", plain, re.ASCII) or float(plain) > MOST_POPULAR:
-        raise InvalidInput(
-            f"{path}, line {line}: the popularity {cell[:40]!r} is not a number from 0 to {MOST_POPULAR:g}; "
-            "mend or clear it"
-        )
-    return plain
+    yield from popularities.rest()

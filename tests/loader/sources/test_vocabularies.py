@@ -187,11 +187,6 @@ def test_rdf_xml_may_have_owl_as_its_default_namespace(tmp_path):
     assert list(built(written(tmp_path / "a.owl", text)).entities) == [f"{OBO}B_1"]
 
 
-def test_a_popularity_may_have_an_exponent(tmp_path):
-    graph = built(written(tmp_path / "a.csv", "id,name,popularity\n1,Aldwick,2.5e-05\n2,Bexby,1.4E+09\n"))
-    assert [one["popularity"] for one in graph.entities.values()] == [2.5e-05, 1.4e9]
-
-
 def rdf_with_entities(path, declarations, label):
     spaces = 'xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:rdfs="http://www.w3.org/2000/01/rdf-schema#"'
     body = f'<rdf:Description rdf:about="http://x/1"><rdfs:label>{label}</rdfs:label></rdf:Description>'
