@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from linkwalk.text import writing
+from linkwalk.text import english, writing
 from linkwalk.text.language import language_of
 from linkwalk.text.likeness import likeness
 from linkwalk.text.markup import SILENT, masked
@@ -46,6 +46,20 @@ def test_wordings_with_the_same_roots_say_how_they_differ(phrase, name, ways):
     assert words.bags(words.roots) == names.bags(names.roots)
     found = likeness(words, words.by_text(np.arange(len(words))), names)
     assert [way for way, (holds,) in found._asdict().items() if holds] == ways.split()
+
+
+@pytest.mark.parametrize(
+    ("british", "american"),
+    [
+        ("anaemia oedema tumours odour", "anemia edema tumors odor"),
+        ("organised analysing centre catalogues", "organized analyzing center catalogs"),
+        ("labelled modelling defence sulphate", "labeled modeling defense sulfate"),
+        ("leucocyte grey discs programme aluminium", "leukocyte gray disks program aluminum"),
+        ("four rise shoe called science discover", "four rise shoe called science discover"),
+    ],
+)
+def test_british_words_are_spelt_as_american_ones(british, american):
+    assert list(map(english.american, british.split())) == american.split()
 
 
 def test_a_lone_s_is_a_word_unless_it_follows_an_apostrophe():
