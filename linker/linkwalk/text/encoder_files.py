@@ -62,7 +62,7 @@ class EncoderSpec:
         if not (found := self.optional_file(names)):
             raise SetupError(
                 f"cannot load the encoder {self.model!r} (found no {names[-1]}); it must be a folder, or a model that "
-                "Hugging Face serves here, with tokenizer.json and onnx/model.onnx"
+                "Hugging Face serves here, with tokenizer.json and an ONNX graph, as `optimum-cli export onnx` writes"
             )
         return found
 
