@@ -4,6 +4,7 @@ That database then takes the place of the private server's, and only while the p
 """
 
 import os
+import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
@@ -59,12 +60,13 @@ def write_in_bulk(
     batches: Iterable[tuple[str, Batch]],
     edges: Mapping[str, Edges],
     written: Written,
-    folder: Path,
+    scratch: Path,
     progress: Progress,
 ) -> bool:
-    """Make the database in `folder` and start the server on it. Return False if the server has been used meanwhile."""
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    """Make the database under `scratch` and start the server on it. Return False if the server was used meanwhile."""
+    shutil.rmtree(scratch, ignore_errors=True)
+    folder = scratch / secrets.token_hex(4)  # a killed loader's importer may still be writing to its own
+    folder.mkdir(parents=True)
     try:
         with progress.stage("Writing pages", len(written.pages) + len(written.anchors)) as advance:
             nodes = _write_nodes(folder, generation, batches, written, advance)
@@ -85,7 +87,7 @@ def write_in_bulk(
             f"cannot write to {folder} ({error}); free disk space under LINKWALK_HOME"
         ) from error
     finally:
-        shutil.rmtree(folder, ignore_errors=True)
+        shutil.rmtree(scratch, ignore_errors=True)
 
 
 def _write_nodes(
