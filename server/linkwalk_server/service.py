@@ -26,6 +26,7 @@ from linkwalk_client.status import code_of
 from linkwalk_server.admission import AdmissionQueue
 from linkwalk_server.logs import log
 from linkwalk_server.metrics import Metrics, Tally
+from linkwalk_server.turns import in_turn
 
 DEFAULT_MATCHES = 5
 MENTION_EVERY = 100  # characters of plain text, as a guess at its work
@@ -192,7 +193,7 @@ def _link(
     """`default_kb` is the one that the server keeps to, which a worker may never have seen alone."""
     catalog = linker.catalog
     catalog.default_kb = default_kb or catalog.default_kb
-    with linker.request(kb, deadline) as request:
+    with in_turn(), linker.request(kb, deadline) as request:
         linked = request.link(document, options)
         reply = render(request, linked)
     count = sum(link.uri is not None for link in linked.mentions)
