@@ -178,11 +178,13 @@ with linkwalk.Client(sys.argv[1]) as client:
     assert found == [*BAND, "Rome", "Lyon", "Led_Zeppelin", "sample"]
 
 
-def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release):
-    old, new = (
-        json.loads(release(SURFACE, *release.commands.values())),
-        json.loads(python(SURFACE, *COMMANDS.values())),
-    )
+@pytest.fixture(scope="module")
+def todays_surface():
+    return json.loads(python(SURFACE, *COMMANDS.values()))
+
+
+def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release, todays_surface):
+    old, new = json.loads(release(SURFACE, *release.commands.values())), todays_surface
     assert len(old["calls"]) > 100 and len(old["flags"]) > 100
     assert set(old["flags"]) - set(new["flags"]) == set()
     assert set(old["calls"]) - set(new["calls"]) == set()
