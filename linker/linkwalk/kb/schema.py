@@ -131,6 +131,12 @@ class Entities(Table):
         vectors *= self._values("entities.vector_scale", rows)[:, None]
         return vectors
 
+    def linked_to(self, rows: Ints) -> tuple[Ints, Ints]:
+        """Return for each of the entities' `targets`, the row that it starts from and the row that it leads to."""
+        targets = self.targets(rows)
+        which, found = self.by_link_key(targets.values.astype(np.int64), 1)
+        return rows[targets.owners[which]], found
+
     def adjacency(self) -> tuple[Adjacency, Adjacency]:
         """Return the neighbours of the base's rows and of the patch's, for kernels that read a few of each."""
         base, patch = (

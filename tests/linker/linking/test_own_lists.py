@@ -2,9 +2,10 @@
 
 import pytest
 
-from linkwalk import Entity, Linker, MemoryKnowledgeBase
+from linkwalk import Document, Entity, Linker, MemoryKnowledgeBase
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.memory import Pointer
+from linkwalk.kb.schema import LISTING
 
 
 def listed(labels, **settings):
@@ -89,6 +90,15 @@ def test_two_namesakes_that_nothing_parts_are_a_coin_toss():
     linker = Linker(MemoryKnowledgeBase(people, pointers=[Pointer("Annie Holm", ["1"])]))
     doubtful, sure = linker.link("We wrote to Ann Holm and to Ada Quill.").mentions
     assert 0.25 < doubtful.confidence < 0.65 < sure.confidence
+
+
+@pytest.mark.xfail(strict=True, reason="a coin toss can reach the default threshold")
+def test_a_listed_name_with_no_context_gets_no_link():
+    meanings = [Entity("1", "Tarn (town)"), Entity("2", "Tarn (film)")]
+    linker = Linker(
+        MemoryKnowledgeBase(meanings, pointers=[Pointer("Tarn", ["1", "2"], LISTING)], holds="names")
+    )
+    assert linker.link(Document(mentions=["Tarn"])).mentions[0].uri is None
 
 
 def test_in_german_a_word_in_small_letters_is_no_noun():

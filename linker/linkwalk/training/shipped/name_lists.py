@@ -88,7 +88,7 @@ class NameLists:
         rivals = np.append(namesakes[namesakes >= 0], bearers)
         rivals = np.array(self._in_order(rivals[kb.entities.links(rivals) > 2]), np.int64)
         rows = np.union1d(own, np.array(some(rivals.tolist(), 2 * len(own), random), np.int64))
-        near = kb.entities.by_link_key(kb.entities.targets(rows).values.astype(np.int64), 1)[1]
+        near = kb.entities.linked_to(rows)[1]
         rows = np.union1d(rows, np.array(some(self._in_order(near), len(rows), random), np.int64))
         rows = np.array(self._in_order(rows), np.int64)
         entities = kb.entities.described(rows)

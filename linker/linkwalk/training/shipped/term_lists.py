@@ -10,8 +10,6 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
-import numpy as np
-
 from linkwalk.files.gold import Gold
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
@@ -172,12 +170,8 @@ class VocabularyParts:
         }
         self._uris = list(self._entities)
         self._synonyms = {one.id: one.aliases for one in kb.formal_names()}
-        parents = kb.entities.targets(rows)
-        targets = kb.entities.uri(kb.entities.rows_of(parents.values))
         self._parents: defaultdict[str, list[str]] = defaultdict(list)
-        for child, parent in sorted(
-            zip(np.array(kb.entities.uri(rows))[parents.owners].tolist(), targets, strict=True)
-        ):
+        for child, parent in sorted(zip(*map(kb.entities.uri, kb.entities.linked_to(rows)), strict=True)):
             self._parents[child].append(parent)
 
     def part(self, golds: Sequence[Gold]) -> Sample:

@@ -16,11 +16,7 @@ def with_namesakes(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> 
     entities = kb.entities
     rows = entities.all_rows()
     rows = rows[(entities.popularity(rows) >= LEAST_POPULATION) & (entities.links(rows) == 1)]
-    parents = entities.targets(rows)
-    pairs = (
-        entities.described(its, details=False)
-        for its in (rows[parents.owners], entities.rows_of(parents.values))
-    )
+    pairs = (entities.described(its, details=False) for its in entities.linked_to(rows))
     regions: defaultdict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
     for town, region in sorted(zip(*pairs, strict=True), key=lambda pair: pair[0].uri):
         regions[town.label][region.label] = town.uri, region.uri
