@@ -1,24 +1,32 @@
-"""Documents as JSON Lines or as JSON, and answers as JSON Lines."""
+"""Reads documents from JSON Lines or JSON, and writes answers as JSON Lines."""
 
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from itertools import chain, repeat
 from typing import IO, Any
 
-import simplejson
 from pydantic import BaseModel, StrictInt, ValidationError, field_validator, model_validator
-from simplejson import RawJSON
 
 from linkwalk.files.records import Record
 from linkwalk_client import limits
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.errors import InvalidInput
-from linkwalk_client.results import Failure, LinkedDocument
+from linkwalk_client.results import Failure, Link, LinkedDocument
 
 WHOLE_BYTES = 64 * 2**20  # JSON that is not in lines is held whole
 _OPENS_WHOLE = re.compile(rb"(\xef\xbb\xbf)?\s*(\[\s*(\{|$)|\{\s*$|\{.*[,\[{]\s*$)")
+
+
+@dataclass(frozen=True)
+class _Number:
+    """A number with a fraction or an exponent, kept as it was written since a float would round it."""
+
+    written: str
+
+    def __str__(self) -> str:
+        return self.written
 
 
 class _Mention(BaseModel):
@@ -36,7 +44,7 @@ class _Mention(BaseModel):
     @field_validator("start", "end", mode="before")
     @classmethod
     def _number(cls, value: Any) -> Any:
-        return float(value.encoded_json) if isinstance(value, RawJSON) else value
+        return float(value.written) if isinstance(value, _Number) else value
 
 
 class _Document(BaseModel):
@@ -67,7 +75,7 @@ def _of_whole(content: bytes, first_line: int) -> Iterator[Record]:
     if len(content) > WHOLE_BYTES:
         raise InvalidInput(f"the JSON is over {WHOLE_BYTES // 2**20} MB; put one document on each line")
     try:
-        value = json.loads(content.decode("utf-8-sig"), parse_float=RawJSON)
+        value = json.loads(content.decode("utf-8-sig"), parse_float=_Number)
     except (ValueError, RecursionError) as error:
         lines = content.split(b"\n")
         if any(line[:1].isspace() and line.lstrip().startswith(b'"') for line in lines):  # it is indented
@@ -84,7 +92,7 @@ def _record(number: int, line: bytes) -> Record:
     if b"\0" in line:
         return Record(number, Failure("", "holds a NUL character, as UTF-16 does; save the file as UTF-8"))
     try:
-        fields = json.loads(line.decode("utf-8-sig"), parse_float=RawJSON)  # a float would round it
+        fields = json.loads(line.decode("utf-8-sig"), parse_float=_Number)
     except UnicodeDecodeError:
         return Record(number, Failure("", "not UTF-8; save the file as UTF-8"))
     except (ValueError, RecursionError) as error:
@@ -104,14 +112,17 @@ def _checked(number: int, fields: object, *, may_be_deep: bool) -> Record:
 
 def _depth(value: object) -> int:
     depth, level = 0, [value]
-    while level := [one for one in level if isinstance(one, dict | list)]:
+    while containers := [item for item in level if isinstance(item, dict | list)]:
         depth += 1
-        level = [inner for one in level for inner in (one.values() if isinstance(one, dict) else one)]
+        level = []
+        for container in containers:
+            level += container.values() if isinstance(container, dict) else container
     return depth
 
 
 def document_of(fields: dict[str, Any]) -> Document | Failure:
-    name = "" if fields.get("id") is None else str(getattr(fields["id"], "encoded_json", fields["id"]))
+    """Return the document that a JSON object describes, or a failure that names the wrong field."""
+    name = "" if fields.get("id") is None else str(fields["id"])
     try:
         given = _Document.model_validate(fields)
     except ValidationError as error:
@@ -124,48 +135,68 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
         )
     if given.mentions is None:
         return Document(given.text or "", None, name)
-    mentions = [Mention(one.text or "", one.start, one.end, one.type, one.entity) for one in given.mentions]
+    mentions = [
+        Mention(mention.text or "", mention.start, mention.end, mention.type, mention.entity)
+        for mention in given.mentions
+    ]
     return Document(given.text or "", mentions, name, fields.get("detect") is True)
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:
     """Return the input's fields, with the answers written into its mentions."""
     if isinstance(result, Failure):
-        given = fields.get("mentions")
-        asked = (
-            [_without_answer(one) if isinstance(one, dict) else one for one in given]
-            if isinstance(given, list)
-            else []
-        )
-        failure = {"linkwalk_error" if "error" in fields else "error": result.error}
-        return fields | {"mentions": asked if given is None or isinstance(given, list) else given} | failure
-    mentions = []
-    for given, link in zip(chain(fields.get("mentions") or (), repeat("")), result.mentions, strict=False):
-        found = asdict(link) if link.alternatives or link.explanation else vars(link).copy()
-        optional = ("start", "end", "alternatives", "explanation")
-        for name in ("types", "description", "same_as"):
-            if not found[name]:
-                del found[name]
-        kept = (
-            {name: value for name, value in given.items() if name not in found}
-            if isinstance(given, dict)
-            else {}
-        )
-        mentions.append(
-            kept | {k: value for k, value in found.items() if k not in optional or value not in (None, ())}
-        )
+        return _refused(fields, result.error)
+    given = chain(fields.get("mentions") or (), repeat(""))
+    mentions = [_with_answer(mention, link) for mention, link in zip(given, result.mentions, strict=False)]
     return fields | {"mentions": mentions}
 
 
-def _without_answer(mention: dict[str, Any]) -> dict[str, Any]:
+def _refused(fields: dict[str, Any], cause: str) -> dict[str, Any]:
+    mentions = fields.get("mentions")
+    if mentions is None:
+        mentions = []
+    elif isinstance(mentions, list):
+        mentions = [_without_answer(mention) for mention in mentions]
+    error_field = "linkwalk_error" if "error" in fields else "error"
+    return fields | {"mentions": mentions, error_field: cause}
+
+
+def _with_answer(mention: object, link: Link) -> dict[str, Any]:
+    answer = asdict(link) if link.alternatives or link.explanation else vars(link).copy()
+    for name in ("types", "description", "same_as"):
+        if not answer[name]:
+            del answer[name]
+    given = mention if isinstance(mention, dict) else {}
+    kept = {name: value for name, value in given.items() if name not in answer}
+    for name in ("start", "end", "alternatives", "explanation"):
+        if answer[name] in (None, ()):
+            del answer[name]
+    return kept | answer
+
+
+def _without_answer(mention: object) -> object:
+    if not isinstance(mention, dict):
+        return mention
     return {name: value for name, value in mention.items() if name not in ("uri", "label", "confidence")}
 
 
 def dump(fields: dict[str, Any]) -> str:
-    """Lone surrogates and the line separators that some readers split at are the only text escaped."""
-    line = (
-        simplejson.dumps(fields, ensure_ascii=False, allow_nan=True)
-        .encode(errors="backslashreplace")
-        .decode()
-    )
+    """Return one line of JSON. It escapes no text but lone surrogates and the signs that some readers split at."""
+    line = _encoded(fields).encode(errors="backslashreplace").decode()
     return line.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+
+
+def _encoded(value: object) -> str:
+    """Return a value as JSON. The standard encoder cannot write a `_Number`, so what holds one is taken apart."""
+    if isinstance(value, _Number):
+        return value.written
+    try:
+        return json.dumps(value, ensure_ascii=False)
+    except TypeError:
+        if isinstance(value, dict):
+            return (
+                "{" + ", ".join(f"{_encoded(name)}: {_encoded(item)}" for name, item in value.items()) + "}"
+            )
+        if isinstance(value, list):
+            return "[" + ", ".join(map(_encoded, value)) + "]"
+        raise

@@ -104,7 +104,7 @@ def test_bad_gold_is_reported_and_the_rest_is_kept(tmp_path):
         [],
     )
     (gold,) = read_gold(path, skipped.append)
-    assert ([one.text for one in gold.document.mentions], gold.uris) == (["Rome", "Ada"], [["r"], []])
+    assert ([mention.text for mention in gold.document.mentions], gold.uris) == (["Rome", "Ada"], [["r"], []])
     assert ["line 1: not JSON" in skipped[0], "line 2: mentions[1]" in skipped[1]] == [True, True]
     with pytest.raises(InvalidInput, match="not gold"):
         read_gold(written(tmp_path / "plain.jsonl", '{"text": "Rome"}'), skipped.append)
