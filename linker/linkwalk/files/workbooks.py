@@ -1,4 +1,4 @@
-"""The rows of a workbook's visible sheets, as text. An error cell never reads as an empty one."""
+"""Reads the rows of a workbook's visible sheets as text. An error cell never reads as an empty one."""
 
 import datetime
 import io
@@ -16,10 +16,17 @@ from linkwalk_client.errors import InvalidInput
 
 SUFFIXES = frozenset({".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"})
 ERROR_CELL = re.compile(r"#(N/A|REF!|VALUE!|DIV/0!|NAME\?|NULL!|NUM!|SPILL!|CALC!|GETTING_DATA)|Err:5\d\d")
-
-
-MOST_BINARY_CELLS = 20_000_000  # an .xlsb sheet is held whole, empty cells included, at 32 bytes each
-_BINARY_ERRORS = frozenset({"0x0", "0x7", "0xf", "0x17", "0x1d", "0x24", "0x2a", "0x2b"})
+# The codes of the binary formats, .xls and .xlsb.
+_ERRORS = {
+    0: "#NULL!",
+    7: "#DIV/0!",
+    15: "#VALUE!",
+    23: "#REF!",
+    29: "#NAME?",
+    36: "#NUM!",
+    43: "#GETTING_DATA",
+}
+_OTHER_ERROR = "#N/A"
 
 Values = Iterable[tuple[int, Iterable[object]]]
 
@@ -36,8 +43,10 @@ def sheets(path: Path) -> Iterator[dict[str, Iterator[Row]]]:
                 from linkwalk.files.ods import ods_sheets
 
                 found = dict(ods_sheets(zipfile.ZipFile(file)))
+            elif parts:
+                found = _xlsb_sheets(file)
             else:
-                found = _xlsb_sheets(copy) if parts else _xls_sheets(copy)
+                found = _xls_sheets(copy)
         yield {name: _rows(path, values) for name, values in found.items()}
 
 
@@ -58,10 +67,9 @@ def _xls_sheets(path: Path) -> dict[str, Values]:
 
     def value(cell: Any) -> object:
         if cell.ctype == xlrd.XL_CELL_ERROR:
-            return xlrd.error_text_from_code[cell.value]
+            return _ERRORS.get(cell.value, _OTHER_ERROR)
         if cell.ctype == xlrd.XL_CELL_DATE:
-            moment = xlrd.xldate_as_datetime(cell.value, book.datemode)
-            return moment if cell.value >= 1 else moment.time()
+            return _moment(cell.value, book.datemode)
         return bool(cell.value) if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
 
     return {
@@ -71,22 +79,37 @@ def _xls_sheets(path: Path) -> dict[str, Values]:
     }
 
 
-def _xlsb_sheets(path: Path) -> dict[str, Values]:
-    """Use two libraries, since Calamine takes an error for an empty cell, and pyxlsb knows no dates."""
-    import pyxlsb
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _xlsb_sheets(file: IO[bytes]) -> dict[str, Values]:
+    from unittest.mock import patch
 
-    with pyxlsb.open_workbook(str(path)) as scanned:
-        for name in scanned.sheets:
-            for row in scanned.get_sheet(name).rows(sparse=True):
-                if any(cell.v in _BINARY_ERRORS for cell in row):
-                    raise InvalidInput(f"{path}: a cell holds an error such as #N/A; mend or clear it")
-                if row and row[0].r * len(row) > MOST_BINARY_CELLS:
-                    raise ValueError(f"a sheet spans over {MOST_BINARY_CELLS:,} cells")
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-        names = [about.name for about in book.sheets_metadata if about.visible == SheetVisibleEnum.Visible]
-        filled = {name: sheet for name in names if (sheet := book.get_sheet_by_name(name)).height}
-        return {name: enumerate(sheet.iter_rows(), 1) for name, sheet in filled.items()}
+    import pyxlsb2
+    from pyxlsb2.records import ErrorValue, SheetState
+
+    # The library spells out the formulas of defined names, which are not needed. On some it prints, or fails.
+    with patch("pyxlsb2.workbook.Formula"):
+        book = pyxlsb2.open_workbook(file)
+
+    def value(cell: Any) -> object:
+        if isinstance(cell.value, ErrorValue):
+            return _ERRORS.get(cell.value.value, _OTHER_ERROR)
+        if type(cell.value) is float and cell.value >= 0 and book.styles and cell.is_date_formatted:
+            return _moment(cell.value, book.props.date1904)
+        return cell.value
+
+    def rows(name: str) -> Values:
+        for row in book.get_sheet_by_name(name).rows():
+            yield row.num + 1, [value(cell) for cell in row]
+
+    visible = [sheet for sheet in book.sheets if sheet.state is SheetState.VISIBLE]
+    return {sheet.name: rows(sheet.name) for sheet in visible if sheet.type == "worksheet"}
+
+
+def _moment(days: float, counts_from_1904: bool) -> datetime.datetime | datetime.time:
+    """Return the date that a binary workbook stores as a number of days, or the time if that is under one."""
+    import xlrd
+
+    moment: datetime.datetime = xlrd.xldate_as_datetime(days, counts_from_1904)
+    return moment if days >= 1 else moment.time()
 
 
 def _rows(path: Path, values: Values) -> Iterator[Row]:
@@ -104,8 +127,6 @@ def _readable(path: Path) -> Iterator[None]:
     try:
         with warnings.catch_warnings(action="ignore"):  # about styles and extensions, which are not read
             yield
-    except InvalidInput:
-        raise
     except Exception as error:  # the readers raise many kinds for a damaged file
         raise InvalidInput(f"{path}: not a readable workbook ({error}); save it again, or as CSV") from error
 
