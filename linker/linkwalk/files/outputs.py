@@ -40,7 +40,8 @@ def keep_permissions(old: Path, new: Path) -> None:
     """Give `new` the mode of `old`, if that exists, and its owner and group where this user may."""
     if old.exists():
         held = old.stat()
-        with suppress(PermissionError):
-            os.chown(new, -1, held.st_gid)
-            os.chown(new, held.st_uid, -1)
+        if hasattr(os, "chown"):  # Windows has none
+            with suppress(PermissionError):
+                os.chown(new, -1, held.st_gid)
+                os.chown(new, held.st_uid, -1)
         shutil.copymode(old, new)
