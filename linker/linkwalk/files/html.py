@@ -4,35 +4,61 @@ Article extractors guess at the content by its density, and then drop short page
 marks as surrounding its content is dropped.
 """
 
+import codecs
 import re
 from typing import Any
 
-import html_text
 from lxml import etree
-from w3lib.encoding import html_to_unicode
+
+from linkwalk.files.charsets import decoded
+from linkwalk.files.superscripts import superscript_text
 
 _INVISIBLE = ("head", "script", "style", "template", etree.Comment, etree.ProcessingInstruction)
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # A browser puts no space at the edges of these.
 _INLINE = "a abbr b bdi big cite code del dfn em font i ins mark s small span strong sub sup time tt u var wbr".split()
-_NEW_LINE = html_text.NEWLINE_TAGS | {"td", "th", "caption", "section", "address", "option"}
+_LINES = """address article aside br caption dd details div dt fieldset figcaption footer form header hr legend li main
+    nav option section table td th tr""".split()
+_PARAGRAPHS = "blockquote dl figure h1 h2 h3 h4 h5 h6 ol p pre title ul".split()
+_LINE_ENDS = dict.fromkeys(_LINES, "\n") | dict.fromkeys(_PARAGRAPHS, "\n\n")  # on either side of an element
 _LANDMARKS = "navigation banner contentinfo complementary dialog alertdialog search menu menubar".split()
 _SURROUNDING = re.compile(
     r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?(?:nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
     r"|cookie[-_]?(?:banner|bar|consent|notice|law|popup|modal)|(?:^|\s)cookies?(?:\s|$)|consent[-_]?(?:banner|sdk)",
     re.IGNORECASE,
 )
-_NOTE = re.compile(r"\[?(?:\d{1,3}(?:\s?[,–-]\s?\d{1,3})*|[a-z]|[*†‡§]+)\]?")
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
+_DECLARATION = re.compile(
+    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE
+)
+_DECLARED_WITHIN_BYTES = 2**16
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
 _SENTENCE_END = re.compile(r"[.!?]\W*$")
 
 
 def page_text(content: bytes) -> str:
     """Return the visible text of a saved page, in the encoding that it declares."""
-    return visible_text(html_to_unicode(None, content)[1])
+    return visible_text(decoded(content, _declared_charset(content)))
 
 
-def visible_text(html: str) -> str:
-    """Return the page's text, with each block and each table cell on a line of its own."""
+def _declared_charset(content: bytes) -> str:
+    for mark, charset in _BYTE_ORDER_MARKS.items():
+        if content.startswith(mark):
+            return charset
+    found = _DECLARATION.search(_COMMENT.sub(b"", content[:_DECLARED_WITHIN_BYTES]))
+    charset = found[1].decode().lower() if found else ""
+    return "utf-8" if charset.startswith("utf") else charset  # in UTF-16 it would not have been found
+
+
+def visible_text(html: str, *, whole: bool = False) -> str:
+    """Return the page's text, with each block and each table cell on a line of its own.
+
+    With `whole`, menus and footers are kept, and so is what lies outside the main part.
+    """
     tree = etree.HTML(html.encode(), etree.HTMLParser(encoding="utf-8", huge_tree=True))
     if tree is None:
         return ""
@@ -40,11 +66,12 @@ def visible_text(html: str) -> str:
         if "hidden" in element.attrib or _NOT_DISPLAYED.search(element.get("style")):
             element.clear(keep_tail=True)
     etree.strip_elements(tree, *_INVISIBLE, with_tail=False)
-    tree = _own_content(tree)
+    if not whole:
+        tree = _own_content(tree)
     for raised in tree.xpath("//sup"):
-        if _NOTE.fullmatch(mark := "".join(raised.itertext()).strip()):
-            raised.clear(keep_tail=True)
-            raised.text = f" [{mark.strip('[]')}] "
+        text = superscript_text("".join(raised.itertext()))
+        raised.clear(keep_tail=True)
+        raised.text = text
     for cell in tree.xpath("//*[self::td or self::th][br]"):
         if _SENTENCE_END.search("".join(cell.itertext())):  # prose that was wrapped, and no list
             for line_break in cell.findall("br"):
@@ -52,15 +79,28 @@ def visible_text(html: str) -> str:
     etree.strip_tags(tree, *_INLINE)
     for block in tree.xpath("//pre"):
         _break_lines(block)
-    return html_text.etree_to_text(tree, guess_punct_space=False, newline_tags=_NEW_LINE)
+    return _laid_out(tree)
+
+
+def _laid_out(tree: Any) -> str:
+    """Return the tree's words, with the widest break that the elements between two of them ask for."""
+    parts = []
+    pending = " "
+    for event, element in etree.iterwalk(tree, events=("start", "end")):
+        if len(_LINE_ENDS.get(element.tag, "")) >= len(pending):
+            pending = _LINE_ENDS[element.tag]
+        text = element.text if event == "start" else element.tail
+        if words := (text or "").split():
+            parts += [pending, " ".join(words)]
+            pending = " "
+    return "".join(parts[1:])
 
 
 def _own_content(tree: Any) -> Any:
     """Empty the page's menus, footers and notices, and all that lies outside its main part if it marks one."""
-    main = [one for one in tree.xpath("//main | //*[@role='main']") if "".join(one.itertext()).strip()]
-    holding = {
-        parent for one in (*main, *tree.xpath("//article | //h1")) for parent in (one, *one.iterancestors())
-    }
+    main = [part for part in tree.xpath("//main | //*[@role='main']") if "".join(part.itertext()).strip()]
+    content = [*main, *tree.xpath("//article | //h1")]
+    holding = {parent for part in content for parent in (part, *part.iterancestors())}
     for element in list(tree.iterfind("body//*")):
         is_framing = element.tag in ("header", "footer", "aside") and not element.xpath(
             "ancestor::article | ancestor::main"
@@ -70,11 +110,11 @@ def _own_content(tree: Any) -> Any:
         if (is_framing or is_named or is_marked) and element not in holding:
             element.clear(keep_tail=True)
     if main:
-        outermost = [one for one in main if not set(one.iterancestors()).intersection(main)]
+        outermost = [part for part in main if not set(part.iterancestors()).intersection(main)]
         tree = etree.Element("div")
-        for one in outermost:
-            one.tail = None
-            etree.SubElement(tree, "div").append(one)
+        for part in outermost:
+            part.tail = None
+            etree.SubElement(tree, "div").append(part)
     return tree
 
 

@@ -44,3 +44,21 @@ def test_a_long_cell_does_not_widen_every_row_of_its_table():
 from linkwalk.files.html import visible_text
 print(len(visible_text("<table><tr><td>" + "word " * 20_000 + "<tr><td>a<td>b" * 10_000)))"""
     assert int(within_a_gigabyte(script).stdout) < 200_000
+
+
+@pytest.mark.parametrize(
+    ("head", "encoding", "name"),
+    [
+        ("", "utf-8", "Zürich"),
+        ("", "cp1252", "Zürich"),
+        ("", "utf-16", "Zürich"),
+        ('<meta charset="utf-16">', "utf-8", "Zürich"),
+        ('<meta charset="nonsense">', "utf-8", "Zürich"),
+        ('<meta charset="koi8-r">', "utf-8-sig", "Zürich"),
+        ('<!-- <meta charset="koi8-r"> --><meta charset=ISO-8859-1>', "cp1252", "Škoda"),
+        ('<meta http-equiv="Content-Type" content="text/html; charset=gb2312">', "gbk", "朱镕基"),
+        ('<?xml version="1.0" encoding="Shift_JIS"?>', "cp932", "髙橋"),
+    ],
+)
+def test_a_page_is_decoded_as_a_browser_decodes_it(head, encoding, name):
+    assert page_text(f"{head}<p>{name}".encode(encoding)) == name
