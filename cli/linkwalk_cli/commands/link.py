@@ -46,7 +46,9 @@ def _corpus(about: str, **settings: Any) -> Any:
 def link(
     paths: Annotated[
         list[Path] | None,
-        typer.Argument(help="Text, HTML, PDF, DOCX, JSON, NIF, tables, or folders. Default: standard input."),
+        typer.Argument(
+            help="Text, HTML, PDF, DOCX, EML, JSON, NIF, tables, or folders. Default: standard input."
+        ),
     ] = None,
     kb: flags.Kb = None,
     preset: flags.PresetFlag = flags.Preset.ACCURATE,
@@ -89,7 +91,7 @@ def link(
     browser: flags.Browser = False,
     open_it: flags.Open = False,
 ) -> None:
-    """Link the names in documents. The status is 1 if any document was refused."""
+    """Link the names in documents. The status is 1 if any document was refused or only partly read."""
     from linkwalk.files.name_lists import read_uris
 
     piped, drawn = not paths or paths == [STANDARD_INPUT], browser or open_it
@@ -153,6 +155,8 @@ def link(
         notices.print(BROWSER_HINT if offered else "Nothing was linked, so there is nothing to draw")
     if writer.refused:
         raise InvalidInput(f"{writer.refused:,} document{'s were' if writer.refused > 1 else ' was'} refused")
+    if writer.partly_read:
+        raise InvalidInput(f"pages with no text were not read in {writer.partly_read:,} of the documents")
 
 
 def _import_driver() -> None:

@@ -33,6 +33,7 @@ class Writer:
     asked: Options
     tables: dict[Path, tallies.Tally] = field(default_factory=dict)
     refused: int = 0
+    partly_read: int = 0
 
     def needed(self) -> Options:
         kinds = set(map(type, self.tables.values()))
@@ -66,6 +67,9 @@ class Writer:
         if isinstance(result, Failure):
             self.refused += 1
             notices.print(printable(f"{where or 'the text'}: {result.error}"))
+        elif record.unread:
+            self.partly_read += 1
+            notices.print(printable(f"{where or 'the text'}: {record.unread}"))
 
     def _print(self, record: Record, result: LinkedDocument | Failure, where: str) -> None:
         if self.output is Output.JSONL:

@@ -6,13 +6,17 @@ import lzma
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, cast
 
 from backports import zstd
 
 BZIP2 = frozenset({".bz2", ".bzip2"})
-_OPENERS = {".gz": gzip.open, ".xz": lzma.open, ".zst": zstd.open} | dict.fromkeys(BZIP2, bz2.open)
+# By default, Zstandard refuses the windows of over 128 MB that `zstd --long=31` writes.
+_WINDOW = zstd.DecompressionParameter.window_log_max
+_open_zstd = partial(zstd.open, options={_WINDOW: _WINDOW.bounds()[1]})
+_OPENERS = {".gz": gzip.open, ".xz": lzma.open, ".zst": _open_zstd} | dict.fromkeys(BZIP2, bz2.open)
 ARCHIVES = frozenset(_OPENERS)
 DAMAGED = EOFError, zlib.error, gzip.BadGzipFile, lzma.LZMAError, zstd.ZstdError  # what reading one may raise
 

@@ -11,28 +11,30 @@ from pathlib import Path
 from typing import NamedTuple, cast
 
 from linkwalk.files.archives import DAMAGED, inner, unpacked
-from linkwalk.files.delimited import BadRow
+from linkwalk.files.delimited import PIPED_TABLE, BadRow
 from linkwalk.files.documents import FORMAT_OF, format_of, read_documents, whole
 from linkwalk.files.folders import Contents, contents_of
 from linkwalk.files.own_tables import is_own_header
 from linkwalk.files.records import Record
 from linkwalk.files.table import TABLE_SUFFIXES, MissingHeader, Table, distinct_titles, open_table
-from linkwalk.runtime.terminal import warn
+from linkwalk.runtime.terminal import skipped, warn
 from linkwalk_client import limits
 from linkwalk_client.documents import Document
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Failure
 
 STANDARD_INPUT = Path("-")
+DOCUMENT_BYTES = 256 * 2**20  # a PDF or a DOCX is held whole
+MAIL_BYTES = 64 * 2**20  # and a mail several times over
 HTML_SUFFIXES = frozenset({".html", ".htm", ".xhtml"})
 _READ_IN_FOLDERS = (
     TABLE_SUFFIXES
     | HTML_SUFFIXES
-    | {".pdf", ".docx", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".ttl", ".nif", ""}
+    | {".pdf", ".docx", ".eml", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".ttl", ".nif", ""}
 )
 _HTML = re.compile(rb"(\xef\xbb\xbf)?\s*<(!doctype html|html[\s>])", re.IGNORECASE)
-_MARKED_UP = "html", "pdf", "docx"
-_UNREAD = frozenset({".doc", ".odt", ".rtf", ".zip", ".tar", ".7z"})
+_SINGLE_DOCUMENTS = "html", "pdf", "docx", "eml"
+_UNREAD = frozenset({".doc", ".msg", ".odt", ".rtf", ".zip", ".tar", ".7z"})
 _OUTPUT_HEAD_BYTES = 4 * limits.TEXT_CHARACTERS + 2**16  # the first answer follows the first text
 # How `linkwalk link` writes JSON Lines, NIF and its table.
 _OUTPUT_MARKS = (
@@ -45,7 +47,10 @@ _ANSWER_FIELDS = ("id", "text", "mentions")
 
 @dataclass(frozen=True)
 class Layout:
-    """`form` overrules a file's ending. With `named`, a document with no id of its own takes its file's path."""
+    """Says how to find the documents in a corpus's files.
+
+    `form` overrules a file's ending. With `named`, a document with no id of its own takes its file's path.
+    """
 
     form: str | None = None
     text_column: str | None = None
@@ -54,7 +59,7 @@ class Layout:
 
 
 class Entry(NamedTuple):
-    """One document of a corpus, with the form of its file and the bytes of the corpus that have been read."""
+    """An entry is one document, with the form of its file and how many bytes of the corpus have been read."""
 
     record: Record
     form: str
@@ -72,15 +77,15 @@ def corpus_files(paths: Sequence[Path], skip: Callable[[str], object]) -> Conten
             files.append(path)
             continue
         inside = contents_of(path)
-        known = [one for one in inside.files if _suffix(one) in _READ_IN_FOLDERS]
-        if others := sorted({one.suffix for one in set(inside.files).difference(known)}):
+        known = [file for file in inside.files if _suffix(file) in _READ_IN_FOLDERS]
+        if others := sorted({file.suffix for file in set(inside.files).difference(known)}):
             count = len(inside.files) - len(known)
             skip(f"{count:,} of the files in {path}, which end in {', '.join(others[:10])}")
         for output in filter(_is_output, list(known)):
             known.remove(output)
             skip(f"{output}, which linkwalk wrote")
         if not known and not inside.unreadable:
-            raise InvalidInput(f"{path} holds no text, HTML, PDF, DOCX, JSON, NIF or table")
+            raise InvalidInput(f"{path} holds no text, HTML, PDF, DOCX, mail, JSON, NIF or table")
         files += known
         unreadable |= inside.unreadable
     return Contents(list(dict.fromkeys(files)), unreadable)
@@ -96,8 +101,11 @@ def read_corpus(corpus: Contents, layout: Layout) -> Iterator[Entry]:
         form = "text"
         try:
             for record, form, position in _entries(path, layout):
-                yield Entry(ids.of(record, path) if corpus.files[1:2] else record, form, done + position)
-            done += path.stat().st_size if path != STANDARD_INPUT else 0
+                if len(corpus.files) > 1:
+                    record = ids.of(record, path)
+                yield Entry(record, form, done + position)
+            if path != STANDARD_INPUT:
+                done += path.stat().st_size
         except (InvalidInput, OSError) as error:
             if len(corpus.files) == 1:
                 raise
@@ -112,6 +120,7 @@ class _DistinctIds:
         self._told: set[Path] = set()
 
     def of(self, record: Record, path: Path) -> Record:
+        """Return the record with an id that no earlier file has used."""
         own = record.document.id
         first = self._first_files.setdefault(hash(own), path)
         if first == path:
@@ -123,7 +132,7 @@ class _DistinctIds:
         fields = dict(record.fields)
         if "id" in fields:
             fields[distinct_titles([*fields, "id"])[-1]] = fields["id"]
-        return Record(record.line, replace(record.document, id=name), fields | {"id": name})
+        return replace(record, document=replace(record.document, id=name), fields=fields | {"id": name})
 
 
 def _failed(path: Path, cause: str) -> Record:
@@ -150,8 +159,8 @@ def _is_output(path: Path) -> bool:
 
 
 def _entries(path: Path, layout: Layout) -> Iterator[Entry]:
-    if (layout.form or ("table" if _suffix(path) in TABLE_SUFFIXES else None)) == "table":
-        table = Path("/dev/stdin") if path == STANDARD_INPUT else path
+    if layout.form == "table" or (not layout.form and _suffix(path) in TABLE_SUFFIXES):
+        table = PIPED_TABLE if path == STANDARD_INPUT else path
         yield from (Entry(record, "table", 0) for record in _rows(table, layout))
         return
     try:
@@ -161,14 +170,20 @@ def _entries(path: Path, layout: Layout) -> Iterator[Entry]:
         ):
             stream = cast(BufferedReader, content)  # it has `peek`, as an archive's content has
             form = layout.form or _form_of(stream, path)
-            for record in [_marked_up(stream, form)] if form in _MARKED_UP else read_documents(stream, form):
+            is_single = form in _SINGLE_DOCUMENTS
+            records = [_single_document(stream, form, path)] if is_single else read_documents(stream, form)
+            for record in records:
                 if layout.named and not record.document.id:
-                    name = _printed(path) + (f":{record.line}" if record.line else "")
-                    fields = record.fields if form == "jsonl" else {"id": name} | record.fields
-                    record = Record(record.line, replace(record.document, id=name), fields)
+                    record = _named_after_file(record, form, path)
                 yield Entry(record, form, raw.tell() if raw.seekable() else 0)
     except DAMAGED as error:
         raise InvalidInput(f"{path} is a truncated or damaged archive; download it again") from error
+
+
+def _named_after_file(record: Record, form: str, path: Path) -> Record:
+    name = f"{_printed(path)}:{record.line}" if record.line else _printed(path)
+    fields = record.fields if form == "jsonl" else {"id": name} | record.fields
+    return replace(record, document=replace(record.document, id=name), fields=fields)
 
 
 def _form_of(stream: BufferedReader, path: Path) -> str:
@@ -176,7 +191,7 @@ def _form_of(stream: BufferedReader, path: Path) -> str:
     suffix, head = _suffix(path), stream.peek(200)
     if suffix in _UNREAD:
         raise InvalidInput(f"linkwalk does not read {suffix} files; save or unpack it as text")
-    if suffix in (".pdf", ".docx"):
+    if suffix in (".pdf", ".docx", ".eml"):
         return suffix[1:]
     if suffix not in FORMAT_OF and head.startswith(b"%PDF-"):
         return "pdf"
@@ -188,15 +203,39 @@ def _suffix(path: Path) -> str:
     return inner(path).suffix.lower()
 
 
-def _marked_up(stream: BufferedReader, form: str) -> Record:
-    """Read a web page, a PDF or a DOCX as one document. Offsets count in its text, so that is written back too."""
-    from linkwalk.files import html, office
+def _single_document(stream: BufferedReader, form: str, path: Path) -> Record:
+    """Read a web page, a PDF, a DOCX or a mail. Offsets count in its text, so that is written back too."""
+    if form == "pdf":
+        return _pdf_record(whole(stream, DOCUMENT_BYTES))
+    if form == "docx":
+        from linkwalk.files.docx import docx_text
 
-    if form == "html":
-        text = html.page_text(whole(stream, limits.MESSAGE_BYTES))
+        text = docx_text(whole(stream, DOCUMENT_BYTES))
+    elif form == "eml":
+        from linkwalk.files.mail import read_mail
+
+        mail = read_mail(whole(stream, MAIL_BYTES))
+        if mail.attachments:
+            skipped(f"the attachments of {path}: {', '.join(mail.attachments)}")
+        text = mail.text
     else:
-        text = (office.pdf_text if form == "pdf" else office.docx_text)(whole(stream, office.MOST_BYTES))
+        from linkwalk.files.html import page_text
+
+        text = page_text(whole(stream, limits.MESSAGE_BYTES))
     return Record(0, Document(text), {"text": text})
+
+
+def _pdf_record(content: bytes) -> Record:
+    from linkwalk.files.pdf import page_ranges, pdf_text
+
+    pdf = pdf_text(content)
+    if not pdf.unread_pages:
+        return Record(0, Document(pdf.text), {"text": pdf.text})
+    pages = "pages" if len(pdf.unread_pages) > 1 else "page"
+    unread = (
+        f"no text on {pages} {page_ranges(pdf.unread_pages)}, as on a scanned page; run OCR on the PDF first"
+    )
+    return Record(0, Document(pdf.text), {"text": pdf.text, "unread_pages": pdf.unread_pages}, unread)
 
 
 def _rows(path: Path, layout: Layout) -> Iterator[Record]:
@@ -228,7 +267,8 @@ def _row_records(table: Table, layout: Layout) -> Iterator[Record]:
             yield Record(row.line, Failure(name, row.cause), {"id": name})
             continue
         line, cells = row
-        name = (cells[id_at].strip() if id_at is not None else "") or f"{_printed(path)}:{line}"
+        own_id = "" if id_at is None else cells[id_at].strip()
+        name = own_id or f"{_printed(path)}:{line}"
         fields = {"id": name, "text": cells[text_at]} | {title: cells[at] for title, at in others.items()}
         try:
             table.refuse_errors(line, [cells[text_at].strip()])

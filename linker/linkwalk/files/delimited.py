@@ -2,6 +2,7 @@
 
 import csv
 import re
+import sys
 from collections import deque
 from collections.abc import Generator, Iterable, Iterator
 from functools import partial
@@ -12,6 +13,7 @@ from linkwalk.files.archives import unpacked
 from linkwalk_client.errors import InvalidInput
 
 MAX_LINE_LENGTH = 1_000_000
+PIPED_TABLE = Path("<stdin>")  # stands for standard input, which has no path on Windows
 SEPARATORS = "\t,;|"
 csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
 
@@ -35,7 +37,7 @@ class BadRow(InvalidInput):
 
 def lines_of(path: Path) -> Generator[str]:
     """Yield each line with its own ending. Pass a line to `fault_in` before trusting it."""
-    with path.open("rb") as raw, unpacked(path, raw) as content:
+    with sys.stdin.buffer if path == PIPED_TABLE else path.open("rb") as raw, unpacked(path, raw) as content:
         file = TextIOWrapper(content, encoding="utf-8-sig", errors="surrogateescape", newline="")
         read = partial(file.readline, MAX_LINE_LENGTH + 1)
         for line in iter(read, ""):

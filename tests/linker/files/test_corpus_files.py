@@ -1,17 +1,21 @@
 """Which documents a corpus yields, with no linker."""
 
 import gzip
+import io
 import json
 import lzma
 import os
 import zipfile
+from decimal import Decimal
 
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+from backports import zstd
 
 from linkwalk import Failure, InvalidInput
-from linkwalk.files.corpus import Layout, corpus_files, read_corpus
+from linkwalk.files.corpus import STANDARD_INPUT, Layout, corpus_files, read_corpus
+from linkwalk.files.folders import Contents
 from tests.support.graphs import written
 
 
@@ -20,7 +24,7 @@ def records(*paths, **layout):
 
 
 def texts(found):
-    return [None if isinstance(one.document, Failure) else one.document.text for one in found]
+    return [None if isinstance(record.document, Failure) else record.document.text for record in found]
 
 
 def test_a_linked_folder_is_read_once_and_an_unreadable_one_is_a_failure(tmp_path, monkeypatch):
@@ -39,7 +43,7 @@ def test_a_linked_folder_is_read_once_and_an_unreadable_one_is_a_failure(tmp_pat
     monkeypatch.setattr(os, "scandir", refusing)
     found = records(tmp_path / "corpus")
     assert texts(found) == [None, None, "Rome"]
-    assert [os.path.basename(one.document.id) for one in found] == ["gone.txt", "closed", "a.txt"]  # noqa: PTH119
+    assert [os.path.basename(record.document.id) for record in found] == ["gone.txt", "closed", "a.txt"]  # noqa: PTH119
 
 
 @pytest.mark.parametrize(
@@ -51,14 +55,14 @@ def test_a_bad_row_costs_only_itself(tmp_path, bad):
     (tmp_path / "a.csv").write_bytes(b"id,text\n1,Rome\n" + bad + b'\n3,Nice\n4,"Paris, Texas"\n')
     found = records(tmp_path / "a.csv")
     assert texts(found) == ["Rome", None, "Nice", "Paris, Texas"]
-    assert [one.line for one in found] == [2, 3, 4, 5]
+    assert [record.line for record in found] == [2, 3, 4, 5]
 
 
 def test_an_id_that_another_file_has_used_gets_its_files_path(tmp_path):
     written(tmp_path / "a.csv", "id,text\n1,Rome\n1,Nice\n")
     other = written(tmp_path / "b.jsonl", '{"id": 1, "text": "Lyon"}\n{"id": 2, "text": "Paris"}\n')
     found = records(tmp_path)
-    assert [one.document.id for one in found] == ["1", "1", f"{other}:1", "2"]
+    assert [record.document.id for record in found] == ["1", "1", f"{other}:1", "2"]
     assert found[2].fields == {"id": f"{other}:1", "id_2": 1, "text": "Lyon"}
 
 
@@ -70,7 +74,7 @@ def test_columns_that_are_titled_like_the_answers_fields_are_kept(tmp_path):
 
 
 DOCUMENTS = [{"id": "a", "text": "Rome"}, {"id": "b", "text": "Zürich"}]
-LINES = "".join(json.dumps(one) + "\n" for one in DOCUMENTS).encode()
+LINES = "".join(json.dumps(document) + "\n" for document in DOCUMENTS).encode()
 
 
 @pytest.mark.parametrize(
@@ -86,7 +90,7 @@ LINES = "".join(json.dumps(one) + "\n" for one in DOCUMENTS).encode()
 )
 def test_json_gives_the_same_documents_however_it_is_laid_out_and_packed(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
-    assert [one.fields for one in records(tmp_path)] == DOCUMENTS
+    assert [record.fields for record in records(tmp_path)] == DOCUMENTS
 
 
 def test_one_indented_object_is_a_document_and_a_broken_one_is_named(tmp_path):
@@ -112,7 +116,7 @@ def test_a_cut_archive_is_named(tmp_path):
 
 def test_parquet_has_a_document_in_each_row(tmp_path):
     pq.write_table(pa.Table.from_pylist(DOCUMENTS), tmp_path / "a.parquet")
-    assert [one.fields for one in records(tmp_path)] == DOCUMENTS
+    assert [record.fields for record in records(tmp_path)] == DOCUMENTS
 
 
 @pytest.mark.parametrize(
@@ -158,3 +162,47 @@ def test_a_word_document_gives_its_paragraphs_and_cells_and_a_huge_one_is_refuse
     assert text.split() == ["Rome", "AT&T"]
     with pytest.raises(InvalidInput, match="unpacks to over"):
         records(docx(tmp_path / "a.docx", " " * 60_000_000))
+
+
+def test_no_time_in_a_parquet_file_ends_the_run(tmp_path):
+    moment = pa.timestamp("ns")
+    columns = {
+        "text": ["Rome"],
+        "at": pa.array([1_700_000_000_123_456_789], moment),
+        "whole": pa.array([86_400 * 10**9], moment),
+        "never": pa.array([253_402_300_800], pa.timestamp("s")),
+        "clock": pa.array([1], pa.time64("ns")),
+        "took": pa.array([10**9 + 1], pa.duration("ns")),
+        "edits": pa.array([[{"at": 1}]], pa.list_(pa.struct({"at": moment}))),
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    (record,) = records(tmp_path)
+    assert [record.fields[title] for title in ("at", "whole", "clock", "took", "edits")] == [
+        "2023-11-14 22:13:20.123456789",
+        "1970-01-02 00:00:00",
+        "00:00:00.000000001",
+        "0:00:01",
+        '{"at": "1970-01-01 00:00:00.000000001"}',
+    ]
+    assert "10000-01-01" in record.fields["never"]
+
+
+def test_a_decimal_id_has_no_needless_zeros(tmp_path):
+    ids = ["7", "700", "0", "7.5", "1234567890123456789012345678.0000000001"]
+    column = pa.array(map(Decimal, ids), pa.decimal128(38, 10))
+    pq.write_table(pa.table({"id": column, "text": ["Rome"] * len(ids)}), tmp_path / "a.parquet")
+    assert [record.document.id for record in records(tmp_path)] == ids
+
+
+def test_a_zstandard_archive_may_have_a_long_window(tmp_path):
+    with zstd.open(
+        tmp_path / "a.jsonl.zst", "wb", options={zstd.CompressionParameter.window_log: 28}
+    ) as file:
+        file.write(LINES)
+    assert texts(records(tmp_path)) == ["Rome", "Zürich"]
+
+
+def test_a_piped_table_is_read_from_the_stream_and_not_from_a_device(monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"text\nRome\n")))
+    (entry,) = read_corpus(Contents([STANDARD_INPUT], {}), Layout("table"))
+    assert (entry.record.document.id, entry.record.document.text) == ("<stdin>:2", "Rome")
