@@ -29,12 +29,16 @@ NIF_BYTES = 256 * 2**20  # a NIF file is held whole, since its triples come in a
 
 def format_of(stream: BufferedReader, name: str) -> str:
     """Tell the format by the file's ending. A pipe has none, so there its first characters decide."""
+    if by_ending := FORMAT_OF.get(Path(name).suffix.lower()):
+        return by_ending
     head = stream.peek(4096)[:4096]
-    by_opening = "jsonl" if not head or _JSON.match(head) else "nif" if _TURTLE.match(head) else "text"
-    return FORMAT_OF.get(Path(name).suffix.lower(), by_opening)
+    if not head or _JSON.match(head):
+        return "jsonl"
+    return "nif" if _TURTLE.match(head) else "text"
 
 
 def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
+    """Yield the documents of a stream whose form is `jsonl`, `nif` or `text`."""
     if form == "jsonl":
         from linkwalk.files.jsonl import read_records
 
@@ -59,6 +63,7 @@ def read_documents(stream: BufferedReader, form: str) -> Iterator[Record]:
 
 
 def whole(stream: BufferedReader, limit: int) -> bytes:
+    """Return all of a stream, or refuse it if it has more than `limit` bytes."""
     content = stream.read(limit + 1)
     if len(content) > limit:
         raise InvalidInput(f"the input is over {limit // 10**6} MB; split it, or use JSON Lines")

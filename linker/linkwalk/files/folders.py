@@ -10,7 +10,7 @@ _HIDDEN = (".", "~", "__MACOSX")
 
 @dataclass(frozen=True)
 class Contents:
-    """The files below a folder in order, and the reason for each part that could not be read."""
+    """Holds the files below a folder in order, and the reason for each part that could not be read."""
 
     files: list[Path]
     unreadable: dict[Path, str]

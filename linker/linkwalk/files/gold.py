@@ -17,7 +17,7 @@ from linkwalk_client.results import Failure
 
 @dataclass(frozen=True)
 class Gold:
-    """The right URIs of each mention: none for a name with no entity.
+    """Holds a document and the right URIs of each mention, which are none for a name with no entity.
 
     Links that touch an `unscored` span, or lie outside the `scored` range, are neither right nor wrong.
     """
@@ -29,7 +29,9 @@ class Gold:
 
     @property
     def mentions(self) -> list[Mention]:
-        return [Mention(one) if isinstance(one, str) else one for one in self.document.mentions or ()]
+        """Return the document's mentions, with each bare name made a `Mention`."""
+        given = self.document.mentions or ()
+        return [Mention(mention) if isinstance(mention, str) else mention for mention in given]
 
 
 class _Mark(BaseModel):
@@ -73,7 +75,7 @@ def _gold(record: Record) -> Gold | str:
         marks = _Marks.model_validate(record.fields)
     except ValidationError:
         marks = None
-    if not marks or not all(one.unscored or "uri" in one.model_fields_set for one in marks.mentions):
+    if not marks or not all(mark.unscored or "uri" in mark.model_fields_set for mark in marks.mentions):
         return 'gold needs "mentions", each with a "uri" that is a string or null'
     pairs = list(zip(Gold(record.document, []).mentions, marks.mentions, strict=True))
     judged = [(mention, mark) for mention, mark in pairs if mark.uri or not mark.unscored]
@@ -91,10 +93,10 @@ def _as_list(given: str | list[str] | None) -> list[str]:
 
 def _usable(gold: Gold, where: str, skip: Callable[[str], object]) -> Gold:
     mentions, uris = [], []
-    for number, (mention, its) in enumerate(zip(gold.document.mentions or (), gold.uris, strict=True)):
+    for number, (mention, right_uris) in enumerate(zip(gold.document.mentions or (), gold.uris, strict=True)):
         try:
             mentions.append(checked_mention(mention, gold.document.text, number))
-            uris.append(its)
+            uris.append(right_uris)
         except InvalidInput as error:
             skip(f"{where}: {error}")
     return replace(gold, document=replace(gold.document, mentions=mentions), uris=uris)

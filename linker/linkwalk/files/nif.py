@@ -1,4 +1,4 @@
-"""Documents and answers as NIF, the Turtle vocabulary of GERBIL and of many gold sets."""
+"""Reads documents and writes answers as NIF, the Turtle vocabulary of GERBIL and of many gold sets."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -69,7 +69,7 @@ def _is_structure(values: dict[str, list[str]]) -> bool:
 
 
 def write_nif(linked: LinkedDocument, number: int = 0) -> str:
-    """Turtle for one document, named by `number` if it has no id. Outputs can be joined end to end."""
+    """Return the Turtle for one document, named by `number` if it has no id. Outputs can be joined end to end."""
     linked = replace(linked, id=linked.id or f"unnamed-{number}")
     prefixes = {"nif": NIF, "itsrdf": ITS, "xsd": XSD}
     return (serialize(_triples(linked), format=RdfFormat.TURTLE, prefixes=prefixes) or b"").decode()

@@ -1,4 +1,4 @@
-"""The columns of the tables that `link` writes, by which a corpus tells them from its documents."""
+"""Lists the columns of the tables that `link` writes, by which a corpus tells them from its documents."""
 
 import re
 

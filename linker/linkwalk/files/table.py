@@ -30,7 +30,7 @@ class MissingHeader(InvalidInput):
 
 @dataclass(frozen=True)
 class Table:
-    """An open table, whose rows each have a line number and as many cells as the header.
+    """A table is an open file whose rows each have a line number and as many cells as the header.
 
     `rows_and_faults` is for a reader that goes on after a bad row. `rivals` are other lines that could be the header.
     """
@@ -47,6 +47,7 @@ class Table:
         return map(_sound, self.rows_and_faults)
 
     def position(self, column: Column) -> int | None:
+        """Return where a column stands in the header, or None if it is absent."""
         titles = [title_of(cell) for cell in self.header]
         for title in map(title_of, column):
             if titles.count(title) > 1:
@@ -56,6 +57,7 @@ class Table:
         return None
 
     def require(self, titles: Iterable[str]) -> None:
+        """Refuse the table unless it has a column with each of the titles."""
         for title in titles:
             if self.position((title,)) is None:
                 raise InvalidInput(
@@ -118,10 +120,12 @@ def _described(column: Column) -> str:
 
 
 def has_header(path: Path, columns: Sequence[Column]) -> bool:
+    """Return whether a row near the top of the file holds all of `columns`."""
     return next(_rows_from_header(path, columns, []), None) is not None
 
 
 def title_of(cell: str) -> str:
+    """Return a column's title in the form in which titles are compared: `Same_As` gives `same as`."""
     return " ".join(cell.replace("\ufeff", "").replace("_", " ").split()).casefold()
 
 
@@ -164,15 +168,13 @@ def _body(path: Path, header: list[str], rows: Iterator[Row | BadRow]) -> Iterat
 def _rows_from_header(path: Path, columns: Sequence[Column], rivals: list[int]) -> Generator[Row | BadRow]:
     """Yield the header and all below it, or nothing where there is no such header."""
     suffix = path.suffix.lower()
-    read = (
-        _workbook_rows
-        if suffix in workbooks.SUFFIXES
-        else _parquet_rows
-        if suffix in parquet.SUFFIXES
-        else _text_rows
-    )
     try:
-        yield from read(path, columns, rivals)
+        if suffix in workbooks.SUFFIXES:
+            yield from _workbook_rows(path, columns, rivals)
+        elif suffix in parquet.SUFFIXES:
+            yield from _parquet_rows(path, columns)
+        else:
+            yield from _text_rows(path, columns, rivals)
     except DAMAGED as error:
         raise InvalidInput(f"{path} is a truncated or damaged archive; download it again") from error
     except OSError as error:
@@ -186,10 +188,7 @@ def _text_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iter
             BadRow(path, number, fault) for number, line in enumerate(head, 1) if (fault := fault_in(line))
         ]
         readable = ["\n" if fault_in(line) else _COMMENT_MARK.sub("", line) for line in head]
-        separators = [
-            next((one for one in SEPARATORS if _is_header(rough_cells(line, one), columns)), ",")
-            for line in readable
-        ]
+        separators = [_separator_of(line, columns) for line in readable]
         rough = [(number + 1, rough_cells(line, separators[number])) for number, line in enumerate(readable)]
         first = next((line for line, cells in rough if _is_header(cells, columns)), None)
         if first is None:
@@ -201,8 +200,14 @@ def _text_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iter
             header = readable[line - 1]
             below: Iterator[str] = chain(head[line:], lines)
             if header != head[line - 1]:  # the header was in a comment, so there may be more comments
-                below = ("\n" if one[0] == "#" and "\t" not in one else one for one in below)
+                below = ("\n" if text[0] == "#" and "\t" not in text else text for text in below)
             yield from rows_of(path, chain([header], below), line, separators[line - 1])
+
+
+def _separator_of(line: str, columns: Sequence[Column]) -> str:
+    """Return the separator that makes a header of the line, or a comma if none does."""
+    fitting = (separator for separator in SEPARATORS if _is_header(rough_cells(line, separator), columns))
+    return next(fitting, ",")
 
 
 def _inside_cells(path: Path, head: Sequence[str], first: int, separator: str) -> set[int]:
@@ -216,10 +221,12 @@ def _inside_cells(path: Path, head: Sequence[str], first: int, separator: str) -
     return inside
 
 
-def _parquet_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iterator[Row]:
+def _parquet_rows(path: Path, columns: Sequence[Column]) -> Iterator[Row]:
     rows = parquet.parquet_rows(path)
-    if _is_header((header := next(rows))[1], columns):
-        yield from chain([header], rows)
+    line, titles = next(rows)
+    if _is_header(titles, columns):
+        yield line, titles
+        yield from rows
 
 
 def _workbook_rows(path: Path, columns: Sequence[Column], rivals: list[int]) -> Iterator[Row]:

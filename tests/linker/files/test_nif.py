@@ -13,7 +13,9 @@ def test_pynif_reads_what_is_written():
     linked = LinkedDocument("http://example.org/d#char=0,15", '🎸 "Zürich"\r\nA B', links)
     (context,) = NIFCollection.loads(write_nif(linked), format="turtle").contexts
     assert context.mention == linked.text
-    assert sorted((one.beginIndex, one.endIndex, one.mention, one.taIdentRef) for one in context.phrases) == [
+    assert sorted(
+        (phrase.beginIndex, phrase.endIndex, phrase.mention, phrase.taIdentRef) for phrase in context.phrases
+    ) == [
         (3, 9, "Zürich", "http://example.org/Z%C3%BCrich%20city"),
         (12, 15, "A B", "http://aksw.org/notInWiki/A_B"),
     ]
@@ -24,7 +26,10 @@ def test_any_text_and_id_survive_a_round_trip(text, name, uri):
     ((document, uris),) = read_nif(
         write_nif(LinkedDocument(name, text, (Link(text, 0, len(text), uri),))).encode()
     )
-    assert (document.text, [(one.start, one.end) for one in document.mentions]) == (text, [(0, len(text))])
+    assert (document.text, [(mention.start, mention.end) for mention in document.mentions]) == (
+        text,
+        [(0, len(text))],
+    )
     assert len(uris[0]) == 1
 
 
@@ -44,7 +49,11 @@ def test_published_gold_reads_as_pynif_reads_it(data):
     assert paths
     for path in paths:
         contexts = NIFCollection.loads(path.read_text(encoding="utf-8"), format="turtle").contexts
-        expected = {(one.mention, p.beginIndex, p.endIndex) for one in contexts for p in one.phrases}
+        expected = {
+            (context.mention, phrase.beginIndex, phrase.endIndex)
+            for context in contexts
+            for phrase in context.phrases
+        }
         golds = read_gold(path, pytest.fail)
         assert {
             (gold.document.text, m.start, m.end) for gold in golds for m in gold.document.mentions
@@ -53,7 +62,9 @@ def test_published_gold_reads_as_pynif_reads_it(data):
 
 def test_documents_whose_ids_differ_only_in_the_fragment_keep_their_own_phrases():
     links = (Link("Rome", 0, 4, "a:rome"),), (Link("Lyon", 0, 4, "a:lyon"),)
-    turtle = "".join(write_nif(LinkedDocument(f"a:book#part{n}", "text", its)) for n, its in enumerate(links))
+    turtle = "".join(
+        write_nif(LinkedDocument(f"a:book#part{n}", "text", found)) for n, found in enumerate(links)
+    )
     assert sorted((document.id, uris) for document, uris in read_nif(turtle.encode())) == [
         ("a:book#part0", [["a:rome"]]),
         ("a:book#part1", [["a:lyon"]]),

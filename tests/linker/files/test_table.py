@@ -256,8 +256,8 @@ def ods(path, *rows, hidden=""):
 
 def ods_row(*cells, repeats=1):
     cells = [
-        one if one[:6] == "<table" else f"<table:table-cell><text:p>{one}</text:p></table:table-cell>"
-        for one in cells
+        cell if cell[:6] == "<table" else f"<table:table-cell><text:p>{cell}</text:p></table:table-cell>"
+        for cell in cells
     ]
     return f'<table:table-row table:number-rows-repeated="{repeats}">{"".join(cells)}</table:table-row>'
 
