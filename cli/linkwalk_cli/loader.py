@@ -3,7 +3,6 @@
 import shutil
 import sys
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
@@ -113,7 +112,7 @@ def correct(
     from linkwalk.files.spreadsheets import write_rows
     from linkwalk.kb.neo4j import rules as store
     from linkwalk.kb.neo4j.connection import Database
-    from linkwalk_cli.summary import idle_rules
+    from linkwalk_cli.summary import idle_rules, named_rules
     from linkwalk_loader.publishing.corrections import read_corrections
 
     if remove and not file:
@@ -125,6 +124,8 @@ def correct(
             notices.print(
                 f"{'Removed' if remove else 'Stored'} {len(rules):,} rules; {kb!r} now has {len(stored):,}"
             )
+            for line in named_rules(rules, stored):
+                notices.print(printable(line))
         if listing or not file:
             write_rows(
                 [
@@ -148,17 +149,13 @@ def merge(
 ) -> None:
     """Make each row whose decision is `same` an alias of its group's entity. This is kept, as `updates` lists."""
     from linkwalk.kb.neo4j.connection import Database
-    from linkwalk.matching.duplicates.reviews import accepted
-    from linkwalk.matching.duplicates.tables import read_reviewed
     from linkwalk_cli.summary import print_summary
-    from linkwalk_loader.publishing.updating.merges import write_merges
     from linkwalk_loader.publishing.updating.update import update_live
 
-    if not (pairs := accepted(read_reviewed(file), safe=safe)):
-        raise InvalidInput(f"{file}: no group is accepted; write same under decision, or pass --safe")
-    with Database() as database, TemporaryDirectory() as folder:
-        write_merges(merges := Path(folder) / "merges.csv", pairs)
-        generation, report = update_live(database, [], None, kb, merges=merges, preview=dry_run, keep=True)
+    with Database() as database:
+        generation, report = update_live(
+            database, [], None, kb, merges=file, safe_merges=safe, preview=dry_run, keep=True
+        )
         print_summary(database, generation, report, preview=dry_run)
     if not dry_run:
         print(
@@ -175,7 +172,7 @@ def updates(
 ) -> None:
     """List the updates that were made with --keep."""
     from linkwalk.kb.neo4j.connection import Database
-    from linkwalk_loader.publishing.updating.change import forget_update, kept_updates
+    from linkwalk_loader.publishing.updating.stored import forget_update, kept_updates
 
     with Database() as database:
         if forget:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from linkwalk.files.name_lists import NEW_NAME_PREFIX
 from linkwalk.files.own_tables import NEW_NAME_COLUMNS
 from linkwalk.files.spreadsheets import as_written
 from linkwalk.text import english
@@ -121,7 +122,7 @@ _LEADING = HONORIFICS | {"the"}
 
 
 def _id(key: str) -> str:
-    return f"new:{key.replace(' ', '_')}"
+    return f"{NEW_NAME_PREFIX}{key.replace(' ', '_')}"
 
 
 def _key(text: str) -> str:

@@ -1,14 +1,14 @@
 """The closing summary of an import or an update."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from linkwalk.kb.corrections import is_element_id
+from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.neo4j.rules import read_rules, stored_rules
+from linkwalk.kb.neo4j.rules import read_rules, stored_rules, subject_of
 from linkwalk.kb.neo4j.stored_model import has_model
 from linkwalk.runtime.terminal import printable, warn
-from linkwalk_loader.publishing.updating.change import kept_updates
+from linkwalk_loader.publishing.updating.stored import kept_updates
 from linkwalk_loader.report import Report
 
 SHOWN_REMOVALS = 50  # a preview shows them all
@@ -70,10 +70,19 @@ def _lines(generation: Generation, report: Report, *, preview: bool) -> Iterator
 
 
 def idle_rules(database: Database, kb: str) -> list[str]:
-    gone = stored_rules(database, kb)[1]
-    warnings = [
-        f"the rule to {rule.action} {rule.name or rule.entity!r} does nothing, since {rule.entity} "
-        + (f"is no longer {rule.label!r}" if rule.label and is_element_id(rule.entity) else "has gone")
-        for rule in gone[:SHOWN_UNUSED]
-    ]
-    return warnings + [f"and {len(gone) - SHOWN_UNUSED:,} more such rules"] * (len(gone) > SHOWN_UNUSED)
+    """Return a warning for each of the first few rules that do nothing."""
+    warnings = stored_rules(database, kb)[1]
+    if len(warnings) <= SHOWN_UNUSED:
+        return warnings
+    return [*warnings[:SHOWN_UNUSED], f"and {len(warnings) - SHOWN_UNUSED:,} more such rules"]
+
+
+def named_rules(given: Sequence[Rule], stored: Sequence[Rule]) -> list[str]:
+    """Return a line for each of the first few given rules that is now stored, with its entity's name."""
+    subjects = set(map(subject_of, given))
+    lines = []
+    for rule in stored:
+        if subject_of(rule) in subjects:
+            entity = f"{rule.label} ({rule.entity})" if rule.entity else ""
+            lines.append(f"  {rule.action} {' to '.join(filter(None, [rule.name, entity]))}")
+    return lines[:SHOWN_REMOVALS]

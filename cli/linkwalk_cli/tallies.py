@@ -149,7 +149,7 @@ class Doubts:
             "linked": "yes" if link.uri else "no",
             "context": context,
             "document": document,
-            "alternatives": " | ".join(f"{label} <{uri}>" for uri, label in options[1:]),
+            "alternatives": " | ".join(f"{label} <{uri}>" for uri, label in options),
         }
 
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import psutil
 
 from linkwalk.kb.neo4j.connection import MORE_HEAP, Database
-from linkwalk.kb.neo4j.private.configuration import MEGABYTE, machine_memory, size_for
-from linkwalk.runtime.cores import cores
+from linkwalk.kb.neo4j.private.configuration import MEGABYTE, size_for
+from linkwalk.runtime.cores import cores, machine_memory
 from linkwalk_client.errors import SetupError
 
 GIGABYTE = 10**9

@@ -10,9 +10,9 @@ import numpy as np
 
 from linkwalk.kb.neo4j.extracts import extract_of
 from linkwalk.kb.neo4j.generation import Generation
-from linkwalk.kb.neo4j.private.configuration import machine_memory
 from linkwalk.kb.schema import UNLINKED_PAGERANK
 from linkwalk.runtime.arrays import Doubles
+from linkwalk.runtime.cores import machine_memory
 from linkwalk_loader.building.edges import Edges
 from linkwalk_loader.building.graph import Graph
 from linkwalk_loader.building.ontology import Ontology

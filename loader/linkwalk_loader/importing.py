@@ -33,7 +33,7 @@ from linkwalk_loader.inheriting import next_recipe
 from linkwalk_loader.publishing.bulk import is_private
 from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.nodes import LINKS_TO, edge_lists
-from linkwalk_loader.publishing.updating.change import kept_updates
+from linkwalk_loader.publishing.updating.stored import kept_updates
 from linkwalk_loader.publishing.updating.update import replay
 from linkwalk_loader.recipe import Recipe
 from linkwalk_loader.report import Report

@@ -1,6 +1,11 @@
 import json
+import shutil
+import stat
 import zipfile
+from io import BytesIO
+from pathlib import Path
 
+import pyarrow.parquet as pq
 import pytest
 
 from linkwalk import InvalidInput, Options, SetupError
@@ -12,8 +17,9 @@ from linkwalk_loader.exports.archive import MANIFEST
 from linkwalk_loader.exports.exporting import export_live
 from linkwalk_loader.exports.restoring import restore
 from linkwalk_loader.importing import import_sources
+from linkwalk_loader.publishing.updating.stored import kept_updates
 from linkwalk_loader.publishing.updating.update import update_live
-from tests.support.graphs import DBR, SAMPLE, drop, load, parts, titles, written
+from tests.support.graphs import DBR, LABEL, SAMPLE, drop, load, parts, titles, written
 from tests.support.processes import run
 
 TEXT = "Page played with Plant in Zeppelin. Mercury met Ada Quill in Paris, and Armstrong saw The Airship."
@@ -22,7 +28,7 @@ TEXT = "Page played with Plant in Zeppelin. Mercury met Ada Quill in Paris, and 
 @pytest.fixture(scope="module")
 def exported(database, tmp_path_factory):
     folder = tmp_path_factory.mktemp("export")
-    load(database, "exported", SAMPLE)
+    load(database, "exported", Path(shutil.copy(SAMPLE, folder)))
     update_live(database, [written(folder / "a.csv", "id,name\nq,Ada Quill\n")], None, "exported", keep=True)
     correct(database, "exported", [Rule("pin", "The Airship", f"{DBR}Led_Zeppelin")])
     store_model(database, "exported", shipped_model())
@@ -78,3 +84,26 @@ def test_an_export_whose_encoder_is_missing_changes_nothing(database, kb, export
 def test_an_export_replaces_no_other_file(database, exported, tmp_path):
     with pytest.raises(InvalidInput, match="an earlier export"):
         export_live(database, "exported", written(tmp_path / "names.csv", "id,name\n"))
+
+
+def test_an_export_and_a_kept_update_hold_no_private_text_and_no_path(database, kb, tmp_path):
+    load(database, kb, written(tmp_path / "names.csv", "id,name\n1,Aldwick\n"))
+    sources = [
+        written(tmp_path / "new.csv", "id,name,example\nnew:ada_quill,Ada Quill,[Ada Quill] has a secret\n"),
+        written(
+            tmp_path / "more.ttl", f'<{DBR}Bexby> <{LABEL}> "Bexby"; <urn:x:note> "a secret" . # secret\n'
+        ),
+    ]
+    update_live(database, sources, None, kb, keep=True)
+    (update,) = kept_updates(database, kb)
+    stored = str(update.change().facts.to_pylist())
+    assert "Ada Quill" in stored and "Bexby" in stored and "secret" not in stored
+    assert zipfile.ZipFile(BytesIO(update.files)).namelist() == ["rows.json", "facts.parquet"]
+    export_live(database, kb, path := tmp_path / "export")
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+    with zipfile.ZipFile(path) as archive:
+        assert str(tmp_path) not in archive.read(MANIFEST).decode()
+        assert "secret" not in str(pq.read_table(archive.open("nodes.parquet")).to_pylist())
+    (tmp_path / "backups").mkdir()
+    restore(database, kb, path.rename(tmp_path / "backups/export"))
+    assert import_sources(database, kb, {})[0].entities == 3

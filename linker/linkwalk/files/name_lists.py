@@ -22,6 +22,7 @@ COLUMNS: dict[str, Column] = {
     "source": ("source", "from"),
     "target": ("target", "to"),
 }
+NEW_NAME_PREFIX = "new:"  # of the ids that --new-names makes
 QUERY = ("alias", "name", "query")
 _ID, _NAME = ("id",), ("name",)
 _ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")

@@ -89,6 +89,9 @@ class KnowledgeBase(Protocol):
 
     def describe(self) -> Description: ...
 
+    def without_rules(self) -> "KnowledgeBase":
+        """Return this knowledge base as it would be with no corrections."""
+
     def with_tables(self, pages: Pages, entities: Entities) -> "KnowledgeBase":
         """Return this knowledge base with other columns, so that training can hide what a document has added."""
 

@@ -1,6 +1,5 @@
 """The user's rules: a name is pinned to an entity or ignored, and an entity or a whole branch is blocked."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -16,29 +15,16 @@ from linkwalk.text.language import Language, Words
 from linkwalk.text.names import normalise
 
 PIN, IGNORE, BLOCK, BLOCK_BRANCH = ACTIONS = "pin", "ignore", "block", "block-branch"
-_ELEMENT_ID = re.compile(r"\d+:[0-9a-f-]{36}:\d+")
 
 
 class Rule(NamedTuple):
-    """`label` is what the entity was called when the rule was made. Format 1 did not record it."""
+    """One correction. `label` is the entity's name, and `is_lost` says that its id no longer means that entity."""
 
     action: str
     name: str
     entity: str
     label: str | None = None
-
-    def holds_for(self, label: str) -> bool:
-        """Return whether the entity that now has the rule's id, and this label, is the one that was meant."""
-        return self.label is None or is_same_entity(self.entity, self.label, label)
-
-
-def is_element_id(uri: str) -> bool:
-    return bool(_ELEMENT_ID.fullmatch(uri))
-
-
-def is_same_entity(uri: str, label_then: str, label_now: str) -> bool:
-    """Neo4j gives a deleted node's element id to another node, so such an id counts only with its name."""
-    return not is_element_id(uri) or normalise(label_then) == normalise(label_now)
+    is_lost: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,6 +37,7 @@ class Corrections:
     blocked: Ints = field(default_factory=lambda: np.zeros(0, np.int64))  # sorted
     spellings: frozenset[str] = frozenset()  # of the pinned names, as the user wrote them
     inflects: bool = False  # whether a rule covers other forms of its name, as it does where there are terms
+    rules: Sequence[Rule] = ()  # all of them, as they are stored
 
     @classmethod
     def of(
@@ -60,7 +47,7 @@ class Corrections:
         live = [
             (rule, row, label)
             for rule, row, label in zip(rules, rows.tolist(), entities.label(rows.clip(0)), strict=True)
-            if row >= 0 and rule.holds_for(label)
+            if row >= 0 and not rule.is_lost
         ]
         pins = {rule.name: row for rule, row, _ in live if rule.action == PIN}
         blocked = np.array([row for rule, row, _ in live if rule.action != PIN], np.int64)
@@ -74,6 +61,7 @@ class Corrections:
             np.unique(blocked),
             frozenset(pins),
             holds.has_terms,
+            rules,
         )
 
     def covers(self, text: str, lower_case: bool) -> bool:

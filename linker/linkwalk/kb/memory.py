@@ -170,6 +170,11 @@ class MemoryKnowledgeBase:
             holds=self.about.holds.name,
         )
 
+    def without_rules(self) -> Self:
+        other = copy(self)
+        other.corrections = Corrections(self.about.language)
+        return other
+
     def with_tables(self, pages: Pages, entities: Entities) -> Self:
         other = copy(self)
         other.pages, other.entities = pages, entities

@@ -13,8 +13,9 @@ import pyarrow as pa
 from duckdb.func import PythonUDFType
 from duckdb.sqltypes import VARCHAR
 
-from linkwalk.kb.neo4j.private.configuration import MEGABYTE, machine_memory
+from linkwalk.kb.neo4j.private.configuration import MEGABYTE
 from linkwalk.runtime.arrays import ShortInts
+from linkwalk.runtime.cores import machine_memory
 from linkwalk_client.errors import SetupError
 
 LEAST_MEMORY_MB = 250

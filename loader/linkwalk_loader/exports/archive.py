@@ -3,6 +3,7 @@
 Nodes are in the order of their ids, and an edge gives its ends as places in that order.
 """
 
+import json
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,14 +14,13 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.parquet as pq
 from pydantic import BaseModel, ConfigDict
-from pydantic_core import from_json
 
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk_client.errors import InvalidInput, SetupError
-from linkwalk_loader.publishing.updating.change import StoredUpdate
+from linkwalk_loader.publishing.updating.stored import StoredUpdate
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST, NODES, EDGES = "linkwalk-export.json", "nodes.parquet", "edges.parquet"
 MANIFEST_BYTES = 2**30
 NODE_COLUMNS = pa.schema(
@@ -65,7 +65,7 @@ class Archive:
         if members.testzip() or members.getinfo(MANIFEST).file_size > MANIFEST_BYTES:
             raise zipfile.BadZipFile
         content = members.read(MANIFEST)
-        if (version := from_json(content)["format"]) > FORMAT:
+        if (version := json.loads(content)["format"]) > FORMAT:
             raise SetupError(f"{path} has format {version}, newer than this linkwalk reads; upgrade linkwalk")
         self.manifest = Manifest.model_validate_json(content)
         for name, columns in ((NODES, NODE_COLUMNS), (EDGES, EDGE_COLUMNS)):

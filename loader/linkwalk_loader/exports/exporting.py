@@ -25,10 +25,11 @@ from linkwalk_loader.exports.archive import (
     Manifest,
     is_export,
 )
-from linkwalk_loader.progress import Progress
+from linkwalk_loader.exports.paths import without_paths
 from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.nodes import EDGE_TYPES, LABELS
-from linkwalk_loader.publishing.updating.change import kept_updates
+from linkwalk_loader.publishing.updating.stored import kept_updates, migrated
+from linkwalk_loader.workspace import Workspace
 
 BATCH = 10_000
 
@@ -38,9 +39,14 @@ def export_live(database: Database, kb: str, path: Path) -> Generation:
     if not path.parent.is_dir() or (path.exists() and path.stat().st_size and not is_export(path)):
         raise InvalidInput(f"{path} must be a new file or an earlier export, in a folder that exists")
     with locked(database, kb) as generations, progress_bars() as bars:
-        manifest, progress = manifest_of(generations), Progress(bars)
+        workspace = Workspace(generations, bars)
+        for update in kept_updates(database, kb):
+            migrated(update, generations.live(), database, workspace)
+        manifest, progress = manifest_of(generations), workspace.progress
         ids = all_nodes(database, manifest.generation)
         with drafting(path) as draft, zipfile.ZipFile(draft, "w") as archive:
+            if not path.exists():
+                draft.chmod(0o600)  # it holds what the database keeps behind a password
             archive.writestr(MANIFEST, manifest.model_dump_json(), zipfile.ZIP_DEFLATED)
             for name, columns, read in ((NODES, NODE_COLUMNS, _nodes), (EDGES, EDGE_COLUMNS, _edges)):
                 with (
@@ -57,7 +63,7 @@ def manifest_of(generations: Generations) -> Manifest:
     database, kb = generations.database, generations.kb
     with database.transaction(write=True) as transaction:  # a follower may lag behind
         return Manifest(
-            generation=generations.live(),
+            generation=without_paths(generations.live()),
             rules_format=rules.FORMAT,
             rules=rules.read_rules(transaction, kb),
             updates=kept_updates(database, kb),

@@ -22,10 +22,11 @@ from linkwalk_client.errors import InvalidInput, SetupError
 from linkwalk_loader.embedding.meanings import set_name_meanings
 from linkwalk_loader.exports.archive import EDGES, NODES, Archive, Manifest, damaged, opened
 from linkwalk_loader.exports.exporting import BATCH, manifest_of
+from linkwalk_loader.exports.paths import with_paths
 from linkwalk_loader.progress import Progress
 from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.nodes import ANCHOR_OF, EDGE_TYPES, LABELS, create_edges, fill_nodes
-from linkwalk_loader.publishing.updating import change
+from linkwalk_loader.publishing.updating import stored
 from linkwalk_loader.publishing.writer import EDGE_BATCH, await_indexes, start_indexes
 from linkwalk_loader.recipe import Recipe
 from linkwalk_loader.report import Report
@@ -36,6 +37,7 @@ def restore(database: Database, kb: str, path: Path, *, force: bool = False) -> 
     report = Report()
     with opened(path) as archive, locked(database, kb) as generations, progress_bars() as bars:
         manifest, progress = archive.manifest, Progress(bars)
+        manifest.generation = with_paths(manifest.generation, path, generations.find("live"))
         _check_readable(path, manifest)
         if not _is_consistent(archive):
             raise damaged(path)
@@ -75,7 +77,9 @@ def _check_readable(path: Path, manifest: Manifest) -> None:
     """Raise the error that any later use of a newer or broken part would."""
     generation = manifest.generation
     generation.check_readable()
-    if manifest.rules_format > rules.FORMAT or any(one.format > change.FORMAT for one in manifest.updates):
+    if manifest.rules_format > rules.FORMAT or any(
+        update.format > stored.FORMAT for update in manifest.updates
+    ):
         raise SetupError(f"{path} has rules or updates of a newer linkwalk; upgrade linkwalk")
     Recipe.of(generation)
     if generation.text_encoder:
@@ -107,7 +111,7 @@ def _check_nothing_is_lost(generations: Generations, manifest: Manifest) -> None
         return
     own = manifest_of(generations)
     lost = {
-        "rules": set(own.rules) - set(manifest.rules),
+        "rules": {rule[:3] for rule in own.rules} - {rule[:3] for rule in manifest.rules},
         "kept updates": {one.id for one in own.updates} - {one.id for one in manifest.updates},
         "a stored ranking": own.ranking not in (None, manifest.ranking),
     }

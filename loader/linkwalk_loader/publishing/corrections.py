@@ -1,5 +1,6 @@
 """`loader correct`: reads a table of rules."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -9,6 +10,9 @@ from linkwalk.kb.corrections import ACTIONS, Rule
 from linkwalk.kb.neo4j.rules import MOST_RULES, NEEDS, subject_of
 from linkwalk_client import limits
 from linkwalk_client.errors import InvalidInput
+
+_OFFERED = re.compile(r"(?P<label>.*)<(?P<uri>[^<]*)>", re.DOTALL)
+_BETWEEN_OFFERS = re.compile(r"(?<=>) \| ")
 
 
 def read_corrections(path: Path) -> list[Rule]:
@@ -31,24 +35,37 @@ def read_corrections(path: Path) -> list[Rule]:
 
 
 def _rows(path: Path) -> Iterator[tuple[int, Rule]]:
+    columns = [(title,) for title in ("action", "name", "entity", "label", "alternatives")]
     with open_table(path, [("action",), ("name", "entity")]) as table:
-        for line, (action, name, entity) in table.select([], [("action",), ("name",), ("entity",)]):
-            if not (action := "-".join(action.lower().replace("_", " ").split())):
+        for line, cells in table.select([], columns):
+            action, name, entity, label, alternatives = map(as_written, cells)
+            action = "-".join(action.lower().replace("_", " ").split())
+            if not action:
                 continue
             if action not in ACTIONS:
                 raise InvalidInput(
                     f"{path}, line {line}: the action {action[:40]!r} is not pin, ignore, block or block-branch"
                 )
-            # An alternative may be pasted as the table of doubts writes it: Label <URI>.
-            entity = entity.rpartition("<")[2].removesuffix(">") if entity.endswith(">") else entity
-            cells = {"name": as_written(name), "entity": as_written(entity)}
-            if missing := [column for column in NEEDS[action] if not cells[column]]:
-                raise InvalidInput(f"{path}, line {line}: {action} needs the {missing[0]}")
-            if len(name) > limits.MENTION_CHARACTERS or len(entity) > limits.ID_CHARACTERS:
+            if len(name) > limits.MENTION_CHARACTERS or len(entity) > 2 * limits.ID_CHARACTERS:
                 raise InvalidInput(f"{path}, line {line}: the name or the entity is too long")
-            yield (
-                line,
-                Rule(
-                    action, **{column: cells[column] if column in NEEDS[action] else "" for column in cells}
-                ),
-            )
+            uri, meant = _entity_meant(entity, label, alternatives)
+            given = {"name": name, "entity": uri}
+            if missing := [column for column in NEEDS[action] if not given[column]]:
+                raise InvalidInput(f"{path}, line {line}: {action} needs the {missing[0]}")
+            needed = {column: given[column] for column in NEEDS[action]}
+            yield line, Rule(action, needed.get("name", ""), needed.get("entity", ""), meant or None)
+
+
+def _entity_meant(entity: str, label: str, alternatives: str) -> tuple[str, str]:
+    """Return a row's id, and the label that the row shows for it, if any.
+
+    A table of doubts offers each entity as `Label <id>`, which may be pasted. Where the user has typed an id that it
+    does not offer, the row's label is still that of the entity that was there before.
+    """
+    if pasted := _OFFERED.fullmatch(entity):
+        return pasted["uri"], pasted["label"].strip()
+    matches = filter(None, map(_OFFERED.fullmatch, _BETWEEN_OFFERS.split(alternatives)))
+    offered = {match["uri"]: match["label"].strip() for match in matches}
+    if entity in offered:
+        return entity, offered[entity]
+    return entity, "" if alternatives else label

@@ -4,13 +4,14 @@ import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import UTC, datetime
 
 from linkwalk.kb.neo4j.connection import REQUEST, Database
+from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.extracts import remove_stale
 from linkwalk.kb.neo4j.generation import Generation, check_kb_name, live_generation
-from linkwalk.kb.neo4j.rules import record_labels
+from linkwalk.kb.neo4j.rules import follow_rules, migrate_rules
 from linkwalk.runtime.terminal import notices
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError
 from linkwalk_loader.publishing.deleting import delete_pages
@@ -27,11 +28,15 @@ def list_generations(database: Database) -> list[tuple[Generation, str]]:
 
 @dataclass(frozen=True)
 class Generations:
-    """The generations of one knowledge base, for the one loader that holds its lock."""
+    """The generations of one knowledge base, for the one loader that holds its lock.
+
+    `taken` gathers the ids that a stored update had created, and that the source now uses for something else.
+    """
 
     database: Database
     kb: str
     lock: Lock
+    taken: set[str] = field(default_factory=set)
 
     def find(self, part: str) -> list[Generation]:
         return [
@@ -75,9 +80,16 @@ class Generations:
             )
 
     def switch(self, generation: Generation) -> None:
+        """Make a generation live, and check the rules against it."""
         self.lock.check()
-        if not self.database.rows("load/switch", generation=generation.id):
-            raise SetupError(f"generation {generation.id} was deleted before it went live; import again")
+        replaced = self.find("live")
+        with self.database.transaction(write=True) as transaction:
+            if not transaction.rows("load/switch", generation=generation.id):
+                raise SetupError(f"generation {generation.id} was deleted before it went live; import again")
+            for earlier in replaced:
+                now = GenerationDirectory(transaction, generation.id)
+                before = GenerationDirectory(transaction, earlier.id)
+                follow_rules(transaction, self.kb, now, before, self.taken)
 
     def previous(self) -> Generation:
         self.live()
@@ -131,5 +143,5 @@ def locked(database: Database, kb: str) -> Iterator[Generations]:
                 generation.check_readable()
                 if not generation.settled:  # a loader died after it had committed an update
                     generations.settle(generation)
-        record_labels(database, kb)
+        migrate_rules(database, kb)
         yield generations

@@ -4,14 +4,14 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 from importlib.metadata import version
 from pathlib import Path
 
 import requests
 from filelock import FileLock, Timeout
-from requests.adapters import HTTPAdapter
+from requests.adapters import HTTPAdapter, Retry
 from rich.progress import Progress
-from urllib3.util import Retry
 
 from linkwalk.runtime.terminal import notices, progress_bars
 from linkwalk_client.errors import InvalidInput, SetupError, Unavailable
@@ -60,7 +60,10 @@ def download_release(
     except requests.RequestException as error:
         cause = error.response.status_code if error.response is not None else type(error).__name__
         url = error.request.url if error.request else f"the release {release}"
-        raise Unavailable(f"cannot download {url} ({cause}); run the command again to resume") from error
+        cure = "run the command again to resume"
+        if cause == HTTPStatus.FORBIDDEN:
+            cure = "Wikimedia refuses a client that names nobody, so give your e-mail address or URL with --contact"
+        raise Unavailable(f"cannot download {url} ({cause}); {cure}") from error
 
 
 def _claim(folder: Path, release: str) -> None:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 
 from linkwalk.files import parquet
-from linkwalk.files.name_lists import COLUMNS, several
-from linkwalk.files.own_tables import NEW_NAME_COLUMNS, REVIEW_COLUMNS
+from linkwalk.files.name_lists import COLUMNS, NEW_NAME_PREFIX, several
+from linkwalk.files.own_tables import REVIEW_COLUMNS
 from linkwalk.files.spreadsheets import as_written
 from linkwalk.files.table import Column, Table, has_header, open_table, title_of
 from linkwalk.kb.schema import SEPARATOR
@@ -59,7 +59,8 @@ def _others(table: Table, used: list[Column]) -> dict[str, int]:
 
 def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Iterator[Fact]:
     used = [columns[name] for name in ("id", "name", *_OPTIONAL)]
-    is_own = set(NEW_NAME_COLUMNS) <= set(map(title_of, table.header))  # written by --new-names
+    review_titles = set(map(title_of, table.header)).intersection(REVIEW_COLUMNS)
+    is_own = len(review_titles) >= len(REVIEW_COLUMNS) - 1  # --new-names wrote it, and a column may have gone
     others, seen = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own]), set()
     for title in others:
         report.leave_unused(f"the column {title!r} of {table.path.name} (kept for `match --on`)", 0)
@@ -78,6 +79,8 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
         if popularity:
             yield from popularities.of(key, popularity, line)
         for title, place in others.items():
+            if key.startswith(NEW_NAME_PREFIX) and title_of(title) in REVIEW_COLUMNS:
+                continue
             if 0 < len(value := cells[place].strip()) <= ATTRIBUTE_CHARACTERS:
                 yield Role.ATTRIBUTE, key, f"{title_of(title)}{SEPARATOR}{value}", ""
     yield from popularities.rest()

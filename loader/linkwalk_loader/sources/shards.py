@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from hashlib import blake2b
+from hashlib import blake2b, file_digest
 from importlib.metadata import version
 from itertools import chain, islice
 from pathlib import Path
@@ -49,20 +49,15 @@ class Shard(NamedTuple):
 
 
 class Shards:
-    """The files are named after the source's path, size and time, and after the settings that reading depends on."""
+    """The files are named after the source's path and content, and after the settings that reading depends on."""
 
     def __init__(self, source: Path, reading: Reading) -> None:
         self.source = source
         self._reading = reading
-        status, settings = source.stat(), vars(reading) | {"report": None, "scratch": None}
-        read_from = (
-            FORMAT,
-            version("linkwalk"),
-            source.resolve(),
-            status.st_size,
-            status.st_mtime_ns,
-            settings,
-        )
+        settings = vars(reading) | {"report": None, "scratch": None}
+        with source.open("rb") as file:
+            content = file_digest(file, "sha256").digest()
+        read_from = FORMAT, version("linkwalk"), source.resolve(), content, settings
         self.stem = reading.scratch / blake2b(repr(read_from).encode(), digest_size=12).hexdigest()
         self._record = self.stem.with_name(f"{self.stem.name}-checkpoint.json")
         self.checkpoint = Checkpoint()

@@ -9,7 +9,7 @@ from typing import Any
 from urllib.parse import quote
 
 import pyarrow as pa
-from pydantic_core import from_json
+from pydantic import TypeAdapter
 
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.report import Report
@@ -25,6 +25,7 @@ _ROLES = {"P31": Role.INSTANCE, _SUBCLASS_OF: Role.BROADER}
 _ONE_A_LINE = re.compile(rb'\s*(\[\s*\n)?\{ ?"(?!entities)')
 
 _FactsOf = Callable[[dict[str, Any], Counter[str]], Iterator[Fact]]
+from_json = TypeAdapter[Any](Any).validate_json  # faster than the standard library's
 
 
 def read_wikidata(content: Unpacked, reading: Reading) -> Iterator[Piece]:

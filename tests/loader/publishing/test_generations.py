@@ -111,7 +111,6 @@ def kill_loader_at(stage, *arguments):
         loader.kill()
 
 
-@pytest.mark.slow
 def test_killing_the_loader_at_each_stage_loses_nothing(database, kb, linker, tmp_path):
     live, _ = load(database, kb, ring(tmp_path / "old.nt", 5))
     arguments = ring(tmp_path / "new.nt", 3000, "City"), "--kb", kb, "--dimensions", "8", "--epochs", "1"

@@ -4,7 +4,7 @@ import pytest
 
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j.rules import correct, stored_rules
-from linkwalk_loader.publishing.updating.change import kept_updates
+from linkwalk_loader.publishing.updating.stored import kept_updates
 from linkwalk_loader.publishing.updating.update import roll_back, update_live
 from tests.support.graphs import load, parts, written
 from tests.support.processes import one_line_error, run

@@ -24,6 +24,8 @@ class Mirror(BaseHTTPRequestHandler):
             return self.send_list(
                 self.server.lists.get(self.path.rpartition("/")[2] if "SHA" not in self.path else self.path)
             )
+        if self.server.needs_contact and "@" not in self.server.agent:
+            return self.send_error(403)
         if self.server.refusals:
             self.server.refusals -= 1
             self.send_response(429)
@@ -60,7 +62,7 @@ def mirror():
             True,
             f"http://127.0.0.1:{server.server_port}",
         )
-        server.lists, server.refusals = {}, 0
+        server.lists, server.refusals, server.needs_contact = {}, 0, False
         server.modified = "Sun, 01 Nov 2026 00:00:00 GMT"
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -76,6 +78,13 @@ def test_an_interrupted_download_resumes(mirror, tmp_path, ranges):
     paths = download_release(tmp_path, "de", "2016-10", mirror.url)
     assert held and mirror.asked[1] == ("/2016-10/core-i18n/de/labels_de.ttl.bz2", f"bytes={held}-")
     assert [path.read_bytes() for path in paths] == [CONTENT] * 6
+
+
+def test_a_refused_client_is_told_to_give_a_contact(mirror, tmp_path):
+    mirror.needs_contact = True
+    with pytest.raises(Unavailable, match=r"403.*--contact"):
+        download_release(tmp_path, "de", "2016-10", mirror.url)
+    assert len(download_release(tmp_path, "de", "2016-10", mirror.url, "ada@example.org")) == 6
 
 
 def test_what_is_whole_is_not_fetched_again(mirror, tmp_path):

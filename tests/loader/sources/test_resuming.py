@@ -57,11 +57,11 @@ def test_reading_goes_on_where_it_stopped_and_reports_the_same(source, monkeypat
     assert read(source) == (objects, report) and not parsed
 
 
-def test_nothing_is_kept_of_a_source_that_has_changed(source):
+def test_nothing_is_kept_of_a_source_that_has_changed_though_its_size_and_time_have_not(source):
     stop_halfway(source)
     before = source.stat()
     source.write_text(source.read_text().replace("Town", "City"))
-    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns + 1))
+    os.utime(source, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert {name.split()[0] for name in read(source)[0]} == {"City"}
 
 

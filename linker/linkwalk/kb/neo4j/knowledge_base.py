@@ -67,6 +67,7 @@ class Neo4jKnowledgeBase:
     _transaction: Transaction
     _deadline: Deadline
     _own_tables: tuple[Pages, Entities] | None = None
+    _has_rules: bool = True
     _opened: float = field(default_factory=time.monotonic)
 
     @cached_property
@@ -99,7 +100,7 @@ class Neo4jKnowledgeBase:
 
     @property
     def corrections(self) -> Corrections:
-        return self._own_work.corrections
+        return self._own_work.corrections if self._has_rules else Corrections(self.about.language)
 
     @property
     def model(self) -> Model | None:
@@ -163,6 +164,9 @@ class Neo4jKnowledgeBase:
             "holds": self.about.holds.name,
         }
         return Description(**{field.name: known[field.name] for field in fields(Description)})
+
+    def without_rules(self) -> Self:
+        return replace(self, _has_rules=False)
 
     def with_tables(self, pages: Pages, entities: Entities) -> Self:
         return replace(self, _own_tables=(pages, entities))

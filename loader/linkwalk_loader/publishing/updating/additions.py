@@ -17,6 +17,8 @@ def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
 
     A type is handed down if an entity has it as its label: a child of "Cancer" is a "Disease" too.
     """
+    if not parents:
+        return []
     ids = {
         uri: entity for uri, entity in zip(parents, edit.entities(parents), strict=True) if entity is not None
     }
@@ -42,18 +44,20 @@ def add(edit: Edit, graph: Graph, new_links: Edges, ontology: Ontology) -> None:
     ids = _write_pages(edit, named, graph.labelled())
     redirects = _pairs(graph.pointers("redirect"))
     aliases = [pages[source] | {"target": ids[target]} for source, target in redirects if source not in named]
-    edit.counts["redirects"] += edit.value("update/add_aliases", rows=aliases)
+    if aliases:
+        edit.counts["redirects"] += edit.value("update/add_aliases", rows=aliases)
     pointed = [(ids[source], ids[target]) for source, target in redirects if source in named]
-    edit.touched.update(edit.value("update/redirect", pairs=pointed))
-    edit.rows(
-        "update/disambiguate", pairs=[(ids[a], ids[b]) for a, b in _pairs(graph.pointers("disambiguation"))]
-    )
+    if pointed:
+        edit.touched.update(edit.value("update/redirect", pairs=pointed))
+    if listed := [(ids[source], ids[target]) for source, target in _pairs(graph.pointers("disambiguation"))]:
+        edit.rows("update/disambiguate", pairs=listed)
 
     # What this graph takes for an entity may be a redirect in the live one.
     entity_of = dict(zip(named, edit.entities([page["uri"] for page in named.values()]), strict=True))
     ends = ((entity_of[source], entity_of[target]) for source, target in _pairs(new_links))
     links = {frozenset(pair): pair for pair in ends if None not in pair and pair[0] != pair[1]}
-    edit.counts["links"] += edit.value("update/add_links", pairs=list(links.values()))
+    if links:
+        edit.counts["links"] += edit.value("update/add_links", pairs=list(links.values()))
     _add_anchors(edit, graph, entity_of)
     entities = {entity for entity in entity_of.values() if entity is not None}
     settle_in(edit, entities)
@@ -77,7 +81,8 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
         changes.append(
             page | {"id": live.id} | ({} if number in labelled else dict.fromkeys(("label", "name", "grams")))
         )
-    edit.counts["abstracts"] += edit.value("update/change_pages", rows=changes)
+    if changes:
+        edit.counts["abstracts"] += edit.value("update/change_pages", rows=changes)
     for kind in KINDS:
         new = {number: page for number, page in pages.items() if number not in ids and page["kind"] == kind}
         if not new:
@@ -87,6 +92,7 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
         ids.update(
             zip(new, create_nodes(edit.transaction.rows, edit.generation.id, kind, columns), strict=True)
         )
+        edit.creates.update((page["uri"], page["label"]) for page in new.values())
         edit.counts[kind] += len(new)
         edit.counts["abstracts"] += sum(
             kind == "entities" and bool(page["abstract"]) for page in new.values()
@@ -102,7 +108,8 @@ def _add_anchors(edit: Edit, graph: Graph, entity_of: dict[int, int | None]) -> 
         [*texts[anchor], entity_of[page], count]
         for (anchor, page), count in zip(_pairs(used), counts, strict=True)
     ]
-    edit.counts["anchors"] += edit.value("update/add_anchors", rows=rows)
+    if rows:
+        edit.counts["anchors"] += edit.value("update/add_anchors", rows=rows)
 
 
 def _pairs(edges: Edges) -> list[tuple[int, int]]:

@@ -1,106 +1,86 @@
-"""What an update consists of, and how one is stored so that it can be applied to another generation."""
+"""What an update consists of, and how it is read from the user's files."""
 
-import io
-import json
-import secrets
-import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
-from datetime import UTC, datetime
+from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
-from typing import Self
+from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 
-from linkwalk.kb.neo4j.connection import Database, Transaction
-from linkwalk_client.errors import InvalidInput, NotFound, SetupError
+import pyarrow as pa
+import pyarrow.parquet as pq
 
-FORMAT = 3
-STORED_BYTES = 64 * 2**20  # once compressed
+from linkwalk.files.name_lists import read_removals
+from linkwalk_client.errors import InvalidInput
+from linkwalk_loader.sources.facts import FACTS, Fact, Role, table
+from linkwalk_loader.sources.reading import Reading
+from linkwalk_loader.sources.staging import stage
+from linkwalk_loader.workspace import Workspace
+
+MAX_CHANGES = 100_000  # they are held in Neo4j's heap until the commit
+ABSTRACT_CHARACTERS = 500  # as pages.sql cuts them
+_ABSTRACTS = frozenset({Role.DEFINITION, Role.ABSTRACT, Role.LONG_ABSTRACT})
+_NAMES = frozenset({Role.LABEL, Role.NAME, Role.ALIAS, Role.RELATED, Role.LITERAL_FORM})
+
+Removal = tuple[
+    str, str | None, str | None
+]  # an id, and perhaps one of its aliases or the other end of a link
 
 
 @dataclass(frozen=True)
 class Change:
-    files: Sequence[Path]
-    removals: Path | None = None
+    """All that is read from an update's files, and nothing else of them. A merge is an id and the id that it joins."""
+
+    facts: pa.Table
+    removals: Sequence[Removal] = ()
+    merges: Sequence[tuple[str, str]] = ()
     language: str | None = None
-    columns: Mapping[str, str] = field(default_factory=dict)
-    merges: Path | None = None
+
+    def resources(self) -> set[str]:
+        """Return every id that the facts name."""
+        subjects, objects, languages = (self.facts[name].to_pylist() for name in FACTS.names[1:])
+        targets = (value for value, language in zip(objects, languages, strict=True) if language is None)
+        return {*subjects, *targets}
 
 
-@dataclass(frozen=True)
-class StoredUpdate:
-    """An update's own files, which are read anew against each generation. These are its node's properties.
-
-    A `temporary` one was made without `--keep`, and serves only a rollback. `amends` is a JSON object with the label
-    of each page that the update has found already there: such a page is the source's, and is never created.
-    """
-
-    kb: str
-    id: str
-    format: int
-    created: str
-    names: list[str]
-    removes: bool
-    columns: str
-    files: bytes
-    language: str | None = None
-    temporary: bool = False
-    amends: str = "{}"
-    merges: bool = False
-
-    @classmethod
-    def of(cls, change: Change, kb: str, *, temporary: bool) -> Self:
-        paths = [*change.files, *filter(None, [change.removals, change.merges])]
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            for number, path in enumerate(paths):
-                archive.write(path, str(number))
-                if packed.tell() > STORED_BYTES:
-                    raise InvalidInput(
-                        f"an update's files may take {STORED_BYTES // 2**20} MB once compressed; "
-                        "add these to the full import instead"
-                    )
-        return cls(
-            kb=kb,
-            id=secrets.token_hex(3),
-            format=FORMAT,
-            created=datetime.now(UTC).isoformat(),
-            names=[path.name for path in paths],
-            removes=bool(change.removals),
-            columns=json.dumps(dict(change.columns)),
-            files=packed.getvalue(),
-            language=change.language,
-            temporary=temporary,
-            merges=bool(change.merges),
-        )
-
-    def unpack(self, folder: Path) -> Change:
-        paths = [folder / str(number) / Path(name).name for number, name in enumerate(self.names)]
-        with zipfile.ZipFile(io.BytesIO(self.files)) as archive:
-            for number, path in enumerate(paths):
-                path.parent.mkdir()
-                path.write_bytes(archive.read(str(number)))
-        merges = paths.pop() if self.merges else None
-        removals = paths.pop() if self.removes else None
-        return Change(paths, removals, self.language, json.loads(self.columns), merges)
-
-    def save(self, transaction: Transaction, amends: Mapping[str, str]) -> None:
-        changed = {"format": FORMAT, "amends": json.dumps(amends)}
-        transaction.rows("update/keep", properties=asdict(self) | changed)
+def read_facts(
+    files: Sequence[Path], language: str, columns: Mapping[str, str], workspace: Workspace
+) -> pa.Table:
+    """Return the facts of an update's source files, less the texts that a knowledge base would not hold."""
+    if not files:
+        return table([], FACTS)
+    with TemporaryDirectory(dir=workspace.folder) as scratch, workspace.progress.stage("Reading") as advance:
+        stage(files, [], Reading(workspace.report, Path(scratch), language.lower(), columns), advance)
+        shards = sorted(Path(scratch).glob("*.parquet"))
+        if sum(pq.read_metadata(shard).num_rows for shard in shards) > MAX_CHANGES:
+            raise InvalidInput(
+                f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
+            )
+        staged = pa.concat_tables(pq.read_table(shard, schema=FACTS) for shard in shards)
+    facts = list(zip(*staged.to_pydict().values(), strict=True))
+    used = _used(facts, Change(staged).resources())
+    workspace.report.skip("literals that name no single entity", len(facts) - len(used))
+    return table(used, FACTS)
 
 
-def stored_updates(database: Database, kb: str) -> list[StoredUpdate]:
-    """List a knowledge base's stored updates, the oldest first."""
-    found = [properties for (properties,) in database.rows("update/kept", kb=kb)]
-    if any(properties["format"] > FORMAT for properties in found):
-        raise SetupError(f"an update of {kb!r} was kept by a newer linkwalk; upgrade linkwalk")
-    return [StoredUpdate(**properties) for properties in found]
+def _used(facts: Sequence[Fact], resources: set[str]) -> list[Fact]:
+    """Cut the descriptions, and drop each other literal unless it is a name, which makes it a link."""
+    names = {value.strip() for role, _, value, _ in facts if role in _NAMES}
+    for uri in resources:
+        title = uri.partition("/resource/")[2] or uri.rpartition("/")[2].rpartition("#")[2]
+        names.add(unquote(title).replace("_", " "))
+    return [
+        (role, subject, value[:ABSTRACT_CHARACTERS] if role in _ABSTRACTS else value, language)
+        for role, subject, value, language in facts
+        if role != Role.LITERAL or value in names
+    ]
 
 
-def kept_updates(database: Database, kb: str) -> list[StoredUpdate]:
-    """List the updates that were made with `--keep`."""
-    return [update for update in stored_updates(database, kb) if not update.temporary]
-
-
-def forget_update(database: Database, kb: str, name: str) -> None:
-    if not database.rows("update/forget", kb=kb, id=name)[0][0]:
-        raise NotFound(f"{kb!r} has no kept update {name!r}; `loader updates` lists them")
+def read_removal_rows(path: Path | None) -> list[Removal]:
+    """Return the distinct rows of a table of removals, or none if there is no table."""
+    if not path:
+        return []
+    rows = list(dict.fromkeys(islice(read_removals(path), MAX_CHANGES + 1)))
+    if not 0 < len(rows) <= MAX_CHANGES:
+        raise InvalidInput(f"{path}: must list from 1 to {MAX_CHANGES:,} removals")
+    return rows

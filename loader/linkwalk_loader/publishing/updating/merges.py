@@ -1,41 +1,61 @@
-"""Makes entities aliases of others. A stored update lists them as a table of `id` and `into`."""
+"""Makes entities aliases of others."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
-from linkwalk.files.spreadsheets import as_written, write_rows
-from linkwalk.files.table import open_table
-from linkwalk.kb.corrections import is_element_id
+from linkwalk.files.name_lists import FormalName
+from linkwalk.kb.identity import Directory, Reference, is_among, what_became_of
 from linkwalk.kb.schema import UNLINKED_PAGERANK
 from linkwalk_client.errors import InvalidInput
-from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
+from linkwalk_loader.publishing.updating.change import MAX_CHANGES
+from linkwalk_loader.publishing.updating.edit import Edit
 
-_COLUMNS = [("id",), ("into",)]
 
+def read_merges(path: Path, live: Directory, *, safe: bool) -> list[tuple[str, str]]:
+    """Return the merges that a reviewed answer of `linkwalk duplicates` accepts, if its names are the live ones."""
+    from linkwalk.matching.duplicates.reviewed_ids import with_ids_restored
+    from linkwalk.matching.duplicates.reviews import accepted
+    from linkwalk.matching.duplicates.tables import read_reviewed
 
-def write_merges(path: Path, pairs: Sequence[tuple[str, str]]) -> None:
+    reviewed = read_reviewed(path)
+    names = sorted({answer.name for answer in reviewed if answer.name})
+    rows = [
+        FormalName(uri, name) for name, uris in zip(names, live.ids_of(names), strict=True) for uri in uris
+    ]
+    reviewed = with_ids_restored(reviewed, rows)
+    pairs = accepted(reviewed, safe=safe)
+    if not pairs:
+        raise InvalidInput(f"{path}: no group is accepted; write same under decision, or pass --safe")
     if len(pairs) > MAX_CHANGES:
         raise InvalidInput(f"an update merges at most {MAX_CHANGES:,} entities; split the file")
-    with path.open("w", encoding="utf-8", newline="") as file:
-        write_rows([("id", "into"), *pairs], file)
+    shown = {answer.id: answer.name for answer in reviewed}
+    uris = sorted({uri for pair in pairs for uri in pair if shown.get(uri)})
+    for uri, labels in zip(uris, live.labels_of(uris), strict=True):
+        if not is_among(shown[uri], labels):
+            raise InvalidInput(
+                f"{path}: {what_became_of(Reference(uri, shown[uri]), labels)}; check --kb, and run `linkwalk "
+                "duplicates` again. If it was only renamed, write its new name in the file. Nothing was changed"
+            )
+    return pairs
 
 
-def merge(edit: Edit, path: Path, *, strict: bool) -> None:
-    """Merge the listed pairs. An id that the generation lacks fails the update if it is `strict`."""
-    with open_table(path, _COLUMNS) as table:
-        pairs = [(as_written(old), as_written(kept)) for _, (old, kept) in table.select(_COLUMNS)]
-    uris = sorted({uri for pair in pairs for uri in pair})
-    edit.note_pages(list(filter(is_element_id, uris)))
+def merge(edit: Edit, pairs: Sequence[tuple[str, str]], *, strict: bool) -> None:
+    """Merge the first id of each pair into the second. An id that is no entity fails the update if it is `strict`."""
+    edit.note_pages(sorted({uri for pair in pairs for uri in pair}))
     for old, kept in pairs:
-        nodes = edit.entities([old, kept])  # anew each time, since an earlier pair may have merged either
-        if None in nodes and strict:
-            absent = (old, kept)[nodes.index(None)]
-            raise InvalidInput(f"{absent!r} is no entity of {edit.generation.kb!r}; nothing was changed")
-        if None in nodes or nodes[0] == nodes[1] or edit.vanished & {old, kept}:
+        old_node, kept_node = edit.entities(
+            [old, kept]
+        )  # anew each time, since an earlier pair may have merged either
+        if old_node is None or kept_node is None:
+            if strict:
+                absent = old if old_node is None else kept
+                raise InvalidInput(f"{absent!r} is no entity of {edit.generation.kb!r}; nothing was changed")
+            continue
+        if old_node == kept_node or edit.lost & {old, kept}:
             continue
         ((repeats, abstracts, neighbours),) = edit.rows(
-            "update/merge", old=nodes[0], kept=nodes[1], unlinked=UNLINKED_PAGERANK
+            "update/merge", old=old_node, kept=kept_node, unlinked=UNLINKED_PAGERANK
         )
         edit.counts.update(entities=-1, redirects=1, links=-repeats, abstracts=-abstracts)
-        edit.touched.update([node for node in nodes if node is not None], neighbours)
-        edit.removed.append(f"{old}, which is now another name of {kept}")
+        edit.touched.update([old_node, kept_node], neighbours)
+        edit.removed.append(f"{edit.named(old)}, which is now another name of {edit.named(kept)}")

@@ -7,27 +7,32 @@ from contextlib import ExitStack
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from linkwalk.files.pipes import rereadable
+from linkwalk.kb.identity import Reference, what_became_of
 from linkwalk.kb.neo4j.connection import Database
+from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.extracts import PATCH_NODES, extract_of
 from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.rules import follow_rules
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.publishing.generations import Generations, locked
 from linkwalk_loader.publishing.updating.additions import add, live_classes
-from linkwalk_loader.publishing.updating.change import Change, StoredUpdate, stored_updates
-from linkwalk_loader.publishing.updating.edit import MAX_CHANGES, Edit
-from linkwalk_loader.publishing.updating.merges import merge
+from linkwalk_loader.publishing.updating.change import Change, read_facts, read_removal_rows
+from linkwalk_loader.publishing.updating.edit import Edit
+from linkwalk_loader.publishing.updating.merges import merge, read_merges
 from linkwalk_loader.publishing.updating.removals import remove
+from linkwalk_loader.publishing.updating.stored import StoredUpdate, migrated, stored_updates
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.files import source_files
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace
 
-SHOWN_VANISHED = 5
+SHOWN_LOST = 5
 
 
 def update_live(
@@ -39,28 +44,40 @@ def update_live(
     *,
     columns: Mapping[str, str] | None = None,
     merges: Path | None = None,
+    safe_merges: bool = False,
     preview: bool = False,
     keep: bool = False,
 ) -> tuple[Generation, Report]:
     """Change the live generation. A preview does all the work, and then undoes it.
 
-    With `keep` the update is applied to each later generation too, and otherwise only to one that a rollback restores.
+    `merges` is a reviewed answer of `linkwalk duplicates`. With `keep` the update is applied to each later generation
+    too, and otherwise only to one that a rollback restores.
     """
     with locked(database, kb) as generations, progress_bars() as bars, ExitStack() as opened:
         workspace = Workspace(generations, bars)
         live = _with_holdings(generations.live(), generations)
+        committed = GenerationDirectory(database, live.id)
         files = opened.enter_context(source_files(sources, workspace.report))
         removals = removals and opened.enter_context(rereadable(removals))
-        change = Change(files, removals, language, columns or {}, merges)
-        is_stored = keep or bool(generations.find("previous"))
+        change = Change(
+            read_facts(files, language or live.language, columns or {}, workspace),
+            read_removal_rows(removals),
+            read_merges(merges, committed, safe=safe_merges) if merges else (),
+            language,
+        )
+        stored = None
+        if keep or generations.find("previous"):
+            names = [path.name for path in (*files, removals, merges) if path]
+            stored = StoredUpdate.of(change, names, kb, temporary=not keep)
         with database.transaction(write=True) as transaction:
             edit = Edit(transaction, live)
             live = _apply(edit, change, workspace, strict=True)
-            workspace.report.changes, workspace.report.removed = edit.counts, edit.removed
+            workspace.report.changes = edit.counts
+            workspace.report.removed = edit.removed
             if preview:
                 transaction.roll_back()
                 return live, workspace.report
-            stored = StoredUpdate.of(change, kb, temporary=not keep) if is_stored else None
+            follow_rules(transaction, kb, edit.directory, committed)
             live = _record(edit, live, stored, generations)
         return generations.settle(live), workspace.report
 
@@ -69,27 +86,40 @@ def replay(
     updates: Sequence[StoredUpdate], generation: Generation, generations: Generations, workspace: Workspace
 ) -> Generation:
     """Apply those of the updates that a generation has not had. One that no longer fits gives a warning."""
-    report = workspace.report
+    report, database = workspace.report, generations.database
     for update in updates:
         if update.id in generation.kept:
             continue
         title = f"the {'' if update.temporary else 'kept '}update {update.id} ({', '.join(update.names)})"
+        live = next(iter(generations.find("live")), generation)
         try:
-            with TemporaryDirectory() as folder, generations.database.transaction(write=True) as transaction:
-                edit = Edit(transaction, generation, json.loads(update.amends))
-                updated = _apply(edit, update.unpack(Path(folder)), workspace, strict=False)
+            update = migrated(update, live, database, workspace)
+            with database.transaction(write=True) as transaction:
+                edit = Edit(transaction, generation)
+                before = GenerationDirectory(transaction, live.id)
+                edit.recall(update.amended(), json.loads(update.creates), before, generations.taken)
+                losses = _losses(edit)
+                updated = _apply(edit, update.change(), workspace, strict=False)
                 updated = _record(edit, updated, update, generations)
         except InvalidInput as error:
             report.warnings.append(f"{title} no longer fits, and was left out: {error}")
             continue
         generation = generations.settle(updated)
+        generations.taken.update(edit.lost & edit.creates.keys())
         report.notes.append(f"Applied {title}")
-        if gone := sorted(edit.vanished):
-            listed = ", ".join(f"{uri} ({edit.amends[uri]})" for uri in gone[:SHOWN_VANISHED])
-            report.warnings.append(
-                f"{title} names {len(gone):,} pages that the source lacks, which stay out: {listed}"
-            )
+        if losses:
+            report.warnings.append(f"{title} leaves out what it says of {len(edit.lost):,} pages: {losses}")
     return generation
+
+
+def _losses(edit: Edit) -> str:
+    """Say what has become of the first few pages that an update can no longer find."""
+    uris = sorted(edit.lost)[:SHOWN_LOST]
+    labels_then = edit.creates | edit.amends
+    return "; ".join(
+        what_became_of(Reference(uri, labels_then[uri]), labels)
+        for uri, labels in zip(uris, edit.directory.labels_of(uris), strict=True)
+    )
 
 
 def roll_back(database: Database, kb: str) -> tuple[Generation, Report]:
@@ -124,8 +154,8 @@ def _apply(edit: Edit, change: Change, workspace: Workspace, *, strict: bool) ->
         remove(edit, change.removals, strict=strict)
     if change.merges:
         merge(edit, change.merges, strict=strict)
-    if change.files:
-        live = _add_sources(edit, change.files, workspace, change.language or live.language, change.columns)
+    if len(change.facts):
+        live = _add_facts(edit, change, workspace)
     counts = {name: getattr(live, name) + difference for name, difference in edit.counts.items()}
     if counts.get("entities") == 0:
         raise InvalidInput(f"this update would leave {live.kb!r} empty; use `loader drop` for that")
@@ -138,7 +168,9 @@ def _record(
     edit: Edit, live: Generation, update: StoredUpdate | None, generations: Generations
 ) -> Generation:
     if update:
-        update.save(edit.transaction, edit.amends)
+        pages = {"amends": edit.amends, "creates": edit.creates, "lost": sorted(edit.lost)}
+        encoded: dict[str, Any] = {name: json.dumps(value) for name, value in pages.items()}
+        replace(update, **encoded).save(edit.transaction)
         live = replace(live, kept=(*live.kept, update.id))
     changed = edit.value(
         "update/list_changes",
@@ -155,25 +187,17 @@ def _record(
     return live
 
 
-def _add_sources(
-    edit: Edit, files: Sequence[Path], workspace: Workspace, language: str, columns: Mapping[str, str]
-) -> Generation:
+def _add_facts(edit: Edit, change: Change, workspace: Workspace) -> Generation:
     live = edit.generation
+    language = change.language or live.language
     with (
         TemporaryDirectory(dir=workspace.folder) as scratch,
-        workspace.read(
-            files, (), Reading(workspace.report, Path(scratch), language.lower(), columns)
-        ) as graph,
+        workspace.read((), [[change.facts]], Reading(workspace.report, Path(scratch))) as graph,
         workspace.progress.stage("Updating"),
     ):
-        if graph.count("staged") > MAX_CHANGES:
-            raise InvalidInput(
-                f"an update holds at most {MAX_CHANGES:,} facts; import the whole source instead"
-            )
-        edit.note_pages(graph.spellings())
-        graph.leave_out(edit.vanished)
+        graph.leave_out(edit.lost)
         spellings = graph.spellings()
-        known = [one for one, page in zip(spellings, edit.find(spellings), strict=True) if page]
+        known = [uri for uri, page in zip(spellings, edit.note_pages(spellings), strict=True) if page]
         graph.build_pages(language, known, live_classes=live_classes(edit, graph.parents()))
         links = graph.build_links()
         subclasses = sorted({*live.subclasses, *map(" ".join, graph.subclasses())})

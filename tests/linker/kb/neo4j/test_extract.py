@@ -108,7 +108,6 @@ def test_two_homes_give_one_answer_after_an_update(database, kb, tmp_path, monke
         assert (linker.describe().holds, linker.link(text).mentions) == ("names", here)
 
 
-@pytest.mark.slow
 def test_nothing_from_after_a_backup_shows_once_it_is_restored(
     neo4j, database, kb, linker, tmp_path, patching
 ):

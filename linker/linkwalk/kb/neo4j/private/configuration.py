@@ -2,9 +2,6 @@
 
 import os
 from dataclasses import dataclass
-from pathlib import Path
-
-import psutil
 
 from linkwalk_client.errors import SetupError
 
@@ -21,15 +18,6 @@ JAVA_FLAGS = (
 class Memory:
     heap_mb: int
     page_cache_mb: int
-
-
-def machine_memory() -> int:
-    """Return the bytes that this machine, or the container on it, may use."""
-    total: int = psutil.virtual_memory().total
-    limit = Path("/sys/fs/cgroup/memory.max")
-    if limit.exists() and (text := limit.read_text().strip()).isdigit():
-        return min(total, int(text))
-    return total
 
 
 def size_for(memory: int) -> Memory:

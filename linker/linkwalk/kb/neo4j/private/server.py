@@ -17,8 +17,9 @@ import psutil
 from filelock import FileLock
 from neo4j.exceptions import AuthError, DriverError, Neo4jError
 
-from linkwalk.kb.neo4j.private.configuration import JAVA_FLAGS, machine_memory, neo4j_conf, size_for
+from linkwalk.kb.neo4j.private.configuration import JAVA_FLAGS, neo4j_conf, size_for
 from linkwalk.kb.neo4j.queries import cypher
+from linkwalk.runtime.cores import machine_memory
 from linkwalk.runtime.home import downloads, home
 from linkwalk.runtime.terminal import notices
 from linkwalk_client.errors import SetupError

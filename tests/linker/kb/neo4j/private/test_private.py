@@ -31,7 +31,9 @@ def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
     server, env = fresh
     assert "Not running" in run("linkwalk", "db", "status", env=env, status=1).stdout
     with ThreadPoolExecutor(2) as pool:
-        first, second = pool.map(lambda _: run("linkwalk", "db", "start", env=env).stdout, range(2))
+        first, second = pool.map(
+            lambda _: run("linkwalk", "db", "start", env=env, in_process=False).stdout, range(2)
+        )
     access = server.status()
     assert first == second and access.browser in first and access.password not in first
     assert access.password in run("linkwalk", "db", "status", "--show-password", env=env).stdout
