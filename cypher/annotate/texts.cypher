@@ -8,5 +8,6 @@ RETURN node, CASE WHEN $label IN labels(text) THEN text[$property] END,
        CASE WHEN record.label IN labels(text) THEN record.stamp WHEN record IS NOT NULL THEN $unsettled END, record.mentions,
        collect(CASE WHEN mention IS NOT NULL THEN [
          mention.start, mention.end, mention.text, mention.confidence,
-         CASE WHEN entity:LinkwalkResource THEN entity.uri ELSE elementId(entity) END, entity:LinkwalkResource
+         CASE WHEN entity:LinkwalkResource THEN entity.uri ELSE elementId(entity) END, entity:LinkwalkResource,
+         elementId(mention), any(name IN keys(mention) WHERE NOT name IN $written)
        ] END)

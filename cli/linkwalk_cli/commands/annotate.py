@@ -15,7 +15,7 @@ from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Failure, LinkedDocument
 
 if TYPE_CHECKING:
-    from linkwalk.annotating.store import Mention
+    from linkwalk.annotating.mentions import Mention
 
 NOTED_EVERY = 1000  # nodes, where there is no bar
 
@@ -73,10 +73,11 @@ def annotate(
     print(
         f"{counts['added']:,} MENTIONS {'would be ' if dry_run else ''}added, {counts['removed']:,} removed"
     )
+    _print_own_properties(counts["with own properties"], dry_run=dry_run)
     if dry_run:
         print("Nothing was changed")
     if lost := counts["deleted entities"]:
-        warn(f"{lost:,} mentions are of nodes that the graph no longer has; run `loader refresh`")
+        warn(f"{lost:,} mentions are of nodes that have gone or lost their id; run `loader refresh`")
     if refused := counts["refused"]:
         raise InvalidInput(f"{refused:,} text{'s were' if refused > 1 else ' was'} refused")
 
@@ -93,6 +94,12 @@ def _remove(kb: str | None, label: str | None, text_property: str | None, *, dry
     print(
         f"{counts['mentions']:,} MENTIONS of {counts['texts']:,} texts {'would be' if dry_run else 'were'} removed"
     )
+    _print_own_properties(counts["with own properties"], dry_run=dry_run)
+
+
+def _print_own_properties(count: int, *, dry_run: bool) -> None:
+    if count:
+        print(f"{count:,} of those that {'would go have' if dry_run else 'went had'} properties of your own")
 
 
 def _print_change(node: str, mention: "Mention", is_added: bool) -> None:

@@ -7,8 +7,11 @@ from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 from importlib.metadata import version
 
-from linkwalk.annotating.store import FORMAT, UNSETTLED, Annotation, Job, Mention, Store, Text
+from linkwalk.annotating.mentions import Mention, difference
+from linkwalk.annotating.store import FORMAT, UNSETTLED, Annotation, Job, Store, Text
 from linkwalk.annotating.targets import Targets
+from linkwalk.kb.neo4j.connection import Database
+from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
 from linkwalk.kb.neo4j.own_graph import graph_database
@@ -54,13 +57,12 @@ class Annotator:
         with self.make_linker() as linker:
             generation, state = _state_of(linker, self.options)
             settings = linker.catalog.database.settings
-        with graph_database(settings) as database:
+        with graph_database(settings) as database, Database(settings) as own_database:
             store = Store(database, Job(generation.kb, label, text_property))
             with store.listed() as nodes:
                 texts = (text for batch in nodes.batches(READ_AT_ONCE) for text in store.texts(batch))
-                annotations = self._annotations(
-                    self._counted(texts, nodes.count), state, Targets(database, generation)
-                )
+                targets = Targets(database, generation, GenerationDirectory(own_database, generation.id))
+                annotations = self._annotations(self._counted(texts, nodes.count), state, targets)
                 for batch in _batches(annotations):
                     self._note(batch)
                     if not self.dry_run:
@@ -106,28 +108,29 @@ class Annotator:
         for link in linked.mentions:
             if not link.uri:
                 continue
-            if is_resource := targets.is_resource(link):
-                resources[link.uri] = Entity(link.uri, link.label or "", link.types)
-            if entity := link.uri if is_resource else targets.node_of(link):
-                confidence = round(link.confidence, 3)
-                mentions.append(
-                    Mention(link.start or 0, link.end or 0, link.text, confidence, entity, is_resource)
-                )
-                names |= {} if is_resource else {entity: targets.name_of(link)}
-            else:
+            is_from_graph = targets.is_from_graph(link)
+            if node := targets.node_of(link):
+                names[node.element] = node.named_by
+            elif is_from_graph:
                 self.counts["deleted entities"] += 1
                 stamp = UNSETTLED  # the node may be made again
+                continue
+            else:
+                resources[link.uri] = Entity(link.uri, link.label or "", link.types)
+            entity = node.element if node else link.uri
+            confidence = round(link.confidence, 3)
+            mentions.append(Mention(link.start or 0, link.end or 0, link.text, confidence, entity, not node))
         return Annotation(text, stamp, mentions, resources, names)
 
     def _note(self, annotations: Iterable[Annotation]) -> None:
-        for one in annotations:
-            before, after = (
-                {mention.key: mention for mention in its} for its in (one.text.mentions, one.mentions)
-            )
-            for name, changed, others in (("removed", before, after), ("added", after, before)):
-                for key in sorted(changed.keys() - others.keys()):
-                    self.counts[name] += 1
-                    self.listeners.change(one.text.node, changed[key], changed is after)
+        for annotation in annotations:
+            change = difference(annotation.text.mentions, annotation.mentions)
+            self.counts.update(removed=len(change.removed), added=len(change.added))
+            for mention in change.removed:
+                self.counts["with own properties"] += mention.has_own_properties
+                self.listeners.change(annotation.text.node, mention, False)
+            for mention in change.added:
+                self.listeners.change(annotation.text.node, mention, True)
 
 
 def _state_of(linker: Linker, options: Options) -> tuple[Generation, bytes]:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from linkwalk.annotating.mentions import Mention, difference
 from linkwalk.annotating.spool import Spool, spooled
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.queries import Query, filled, quoted
@@ -15,6 +16,7 @@ from linkwalk_client.results import Entity
 FORMAT = 1
 DELETED_AT_ONCE = 10_000
 UNSETTLED = ""  # a stamp that no text has, so that the next run links it again
+_WRITTEN = ["linkwalk", "property", "start", "end", "text", "confidence"]  # any other property is the user's
 _OWN_LABELS = ("LinkwalkAnnotated", "LinkwalkResource")  # each has a constraint of its name
 
 
@@ -25,21 +27,6 @@ class Job:
     kb: str
     label: str | None
     property: str | None
-
-
-class Mention(NamedTuple):
-    """`entity` is the element id of the user's node, or with `is_resource` the URI of a node that linkwalk makes."""
-
-    start: int
-    end: int
-    text: str
-    confidence: float
-    entity: str
-    is_resource: bool
-
-    @property
-    def key(self) -> tuple[int, int, str]:
-        return self.start, self.end, self.entity
 
 
 class Text(NamedTuple):
@@ -88,54 +75,71 @@ class Store:
         return spooled(self._database, filled("annotate/text_ids", LABEL=label), **asdict(self._job))
 
     def texts(self, nodes: Sequence[str]) -> list[Text]:
-        rows = self._read("annotate/texts", nodes=nodes, unsettled=UNSETTLED)
-        return [Text._make([*fields, list(map(Mention._make, mentions))]) for *fields, mentions in rows]
+        """Return these nodes' texts, records and mentions."""
+        return self._database.retried(lambda transaction: self._texts(transaction, nodes))
 
     def write(self, annotations: Sequence[Annotation]) -> None:
-        """Give texts their mentions and records, in one transaction."""
-        resources = {uri: entity for one in annotations for uri, entity in one.resources.items()}
+        """Give texts their mentions and records, in one transaction. A mention that stays keeps its relationship."""
         self._constrain("record")
-        if resources:
+        if any(annotation.resources for annotation in annotations):
             self._constrain("resource")
+        self._database.retried(lambda transaction: self._write(transaction, annotations), write=True)
+
+    def _write(self, transaction: Transaction, annotations: Sequence[Annotation]) -> None:
+        job = asdict(self._job)
         records = [
-            {"node": one.text.node, "stamp": one.stamp, "mentions": len(one.mentions)} for one in annotations
+            {"node": annotation.text.node, "stamp": annotation.stamp, "mentions": len(annotation.mentions)}
+            for annotation in annotations
         ]
+        transaction.rows("annotate/save_records", texts=records, format=FORMAT, **job)
+        # They are read again under the records' locks, since another run may have written meanwhile.
+        stored = {
+            text.node: text.mentions for text in self._texts(transaction, [row["node"] for row in records])
+        }
+        resource_nodes = self._save_resources(transaction, annotations)
+        kept, added, removed = [], [], []
+        for annotation in annotations:
+            change = difference(stored[annotation.text.node], annotation.mentions)
+            kept += [mention._asdict() for mention in change.kept]
+            removed += [mention.relationship for mention in change.removed]
+            for mention in change.added:
+                ends = {
+                    "node": annotation.text.node,
+                    "entity": resource_nodes.get(mention.entity, mention.entity),
+                }
+                added.append(mention._asdict() | ends | {"name": annotation.names.get(mention.entity)})
+        transaction.rows("annotate/save_mentions", kept=kept, added=added, removed=removed, **job)
+
+    def _texts(self, transaction: Transaction, nodes: Sequence[Any]) -> list[Text]:
+        rows = transaction.rows(
+            "annotate/texts", nodes=nodes, unsettled=UNSETTLED, written=_WRITTEN, **asdict(self._job)
+        )
+        return [Text._make([*fields, list(map(Mention._make, mentions))]) for *fields, mentions in rows]
+
+    def _save_resources(self, transaction: Transaction, annotations: Sequence[Annotation]) -> dict[str, str]:
+        """Make a node for each entity that has none in the user's graph, and return their element ids by URI."""
+        resources = {
+            uri: entity for annotation in annotations for uri, entity in annotation.resources.items()
+        }
+        if not resources:
+            return {}
         entities = [
-            {"uri": uri, "name": one.label, "types": one.types} for uri, one in sorted(resources.items())
+            {"uri": uri, "name": entity.label, "types": entity.types}
+            for uri, entity in sorted(resources.items())
         ]
-
-        def write(transaction: Transaction) -> None:
-            job = asdict(self._job)
-            transaction.rows("annotate/save_records", texts=records, format=FORMAT, **job)
-            nodes = (
-                dict(transaction.rows("annotate/save_resources", entities=entities, **job))
-                if entities
-                else {}
-            )
-            transaction.rows("annotate/delete_mentions", nodes=[one.text.node for one in annotations], **job)
-            rows = [
-                mention._asdict()
-                | {"node": one.text.node, "entity": nodes.get(mention.entity, mention.entity)}
-                | {"name": one.names.get(mention.entity)}
-                for one in annotations
-                for mention in one.mentions
-            ]
-            transaction.rows("annotate/save_mentions", mentions=rows, **job)
-
-        self._database.retried(write, write=True)
+        return dict(transaction.rows("annotate/save_resources", entities=entities, **asdict(self._job)))
 
     def remove_unused_resources(self) -> int:
         return self._delete("annotate/unused_resources", "annotate/delete_nodes")
 
     def remove(self, *, dry_run: bool) -> Counter[str]:
         """Delete the job's mentions, its records, and the resources and constraints that only those needed."""
+        counts: Counter[str] = Counter()
+        counts["with own properties"] = self._delete("annotate/own_mentions", None, written=_WRITTEN)
         # The records go first, so that after a kill no text passes for linked.
-        counts = Counter(
-            texts=self._delete("annotate/own_records", None if dry_run else "annotate/delete_nodes")
-        )
-        counts["mentions"] = self._delete(
-            "annotate/own_mentions", None if dry_run else "annotate/delete_relationships"
-        )
+        counts["texts"] = self._delete("annotate/own_records", None if dry_run else "annotate/delete_nodes")
+        deleting = None if dry_run else "annotate/delete_relationships"
+        counts["mentions"] = self._delete("annotate/own_mentions", deleting, written=None)
         if not dry_run:
             counts["resources"] = self.remove_unused_resources()
             for label in _OWN_LABELS:
@@ -143,8 +147,9 @@ class Store:
                     self._change(filled("annotate/drop_constraint", NAME=label))
         return counts
 
-    def _delete(self, listing: str, deleting: str | None) -> int:
-        with spooled(self._database, listing, **asdict(self._job)) as found:
+    def _delete(self, listing: str, deleting: str | None, **parameters: Any) -> int:
+        """Count what one query lists, and delete it with the other, if that is given."""
+        with spooled(self._database, listing, **asdict(self._job), **parameters) as found:
             for ids in found.batches(DELETED_AT_ONCE) if deleting else ():
                 self._change(deleting or "", ids=ids)
             return found.count

@@ -88,6 +88,32 @@ def test_mentions_follow_the_texts_and_can_all_be_taken_away(database, kb, linke
     assert query(database, "SHOW CONSTRAINTS YIELD name WHERE name STARTS WITH 'Linkwalk' RETURN name") == []
 
 
+def test_a_mention_that_stays_keeps_its_relationship_and_the_users_properties(database, kb, films):
+    annotate(kb)
+    query(database, "MATCH (:Review)-[m:MENTIONS {linkwalk: $kb}]->() SET m.checked = m.text", kb=kb)
+    checked = "MATCH ()-[m:MENTIONS]->() WHERE m.checked = m.text RETURN m.text, elementId(m) ORDER BY m.text"
+    before = query(database, checked)
+    import_sources(database, kb, {})
+    set_text(database, 0, f"It was late. {TEXTS[0]}")
+    assert annotate(kb) == {"linked": 3} and query(database, checked) == before
+    assert query(database, "MATCH ()-[m {checked: 'Ada Quill'}]->() RETURN m.start") == [[22]]
+    set_text(database, 1, "We met nobody.")
+    flags = "--kb", kb, "--label", LABEL, "--text-property", PROPERTY, "--workers", 1
+    assert "1 of those that went had properties of your own" in run("linkwalk", "annotate", *flags).stdout
+    assert "2 of those that went had" in run("linkwalk", "annotate", "--kb", kb, "--remove").stdout
+
+
+def test_no_mention_goes_to_a_node_that_has_taken_an_entitys_id(database, kb, graph):
+    query(database, "MATCH (n:Star|Picture) SET n.id = CASE WHEN n:Star THEN n.code ELSE 3 END")
+    load(database, kb, from_graph=True, label=["Star", "Picture"])
+    query(database, "CREATE (:Picture {id: 1, title: 'Corran Tools'})")
+    query(database, "MATCH (s:Star {id: 2}) SET s.name = 'Boris Holm'")
+    annotate(kb)
+    assert query(database, WRITTEN) == [*FIRST[:2], [1, "Boris Marlock", "Boris Holm"]]
+    query(database, "MATCH (s:Star {id: 1}) DETACH DELETE s")
+    assert annotate(kb)["deleted entities"] == 1 and query(database, WRITTEN)[0] == FIRST[1]
+
+
 def test_a_run_that_dies_is_finished_by_the_next(database, kb, films, monkeypatch):
     plain, calls = Store.write, []
 
