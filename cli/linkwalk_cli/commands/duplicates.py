@@ -48,6 +48,7 @@ def duplicates(
     from linkwalk.files.spreadsheets import write_rows
     from linkwalk.matching import find_duplicates
     from linkwalk.matching.duplicates import tables
+    from linkwalk.matching.duplicates.reviewed_ids import departed_rows
 
     if bool(names) == bool(kb):
         raise InvalidInput("say what to search: give either a table of names or --kb NAME")
@@ -68,6 +69,10 @@ def duplicates(
     evidence += ["type"] * any(row.types for row in rows) + ["neighbours"] * bool(links)
     notices.print(printable(f"Comparing {len(rows):,} rows by {', '.join(evidence)}"))
     found = find_duplicates(rows, links, earlier, only_new=only_new)
+    if departed := departed_rows(earlier, rows):
+        warn(
+            f"decisions about {len(departed):,} rows that have left the list are dropped: {', '.join(departed[:5])}"
+        )
     if output_format is Format.csv:
         write_rows(tables.answer_rows(found), sys.stdout)
     elif output_format is Format.jsonl:

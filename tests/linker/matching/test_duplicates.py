@@ -17,7 +17,7 @@ from linkwalk.matching.duplicates.grouping import CONTRADICTION, Constraints, gr
 from linkwalk.matching.duplicates.reviews import accepted
 from linkwalk.matching.duplicates.weighing import Scale, Weights
 from linkwalk_loader.importing import import_sources
-from linkwalk_loader.publishing.updating.change import forget_update, kept_updates
+from linkwalk_loader.publishing.updating.stored import forget_update, kept_updates
 from tests.support.graphs import load, query, written
 from tests.support.processes import run
 

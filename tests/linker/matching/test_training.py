@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from rich.progress import Progress
 
+pytestmark = pytest.mark.extras
 torch = pytest.importorskip("torch", reason="needs the train extra")
 
 from linkwalk.matching import FormalName, Matcher, MatcherModel  # noqa: E402

@@ -1,7 +1,7 @@
 """Finds the duplicates in a list."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from linkwalk.matching.catalogue import MAX_NAME_LENGTH
 from linkwalk.matching.duplicates.answers import SAME, Duplicate, answers
 from linkwalk.matching.duplicates.blocking import candidate_pairs, ends_of
 from linkwalk.matching.duplicates.grouping import Constraints, grouped
+from linkwalk.matching.duplicates.reviewed_ids import check_rows_stayed, with_ids_restored
 from linkwalk.matching.duplicates.reviews import constraints_of
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Scale
@@ -26,14 +27,17 @@ def find_duplicates(
     *,
     only_new: bool = False,
 ) -> list[Duplicate]:
-    """Return an answer for each id, in the order of the names. Nothing is merged.
+    """Return an answer for each row, in their order. Nothing is merged.
 
     `edges` are pairs of related ids. `reviewed` are earlier answers, whose decisions hold. With `only_new`, their rows
     keep their groups and are not compared with each other again.
     """
-    given = _one_for_each_id(names)
-    if not given:
+    listed = list(names)
+    if not listed:
         return []
+    given = _one_for_each_id(listed)
+    reviewed = with_ids_restored(reviewed, listed)
+    check_rows_stayed(given, reviewed)
     places = {one.id: place for place, one in enumerate(given)}
     rows = Rows(
         given, ((places[one], places[other]) for one, other in edges if one in places and other in places)
@@ -44,7 +48,21 @@ def find_duplicates(
     weights = weigh(keys)
     groups = grouped(keys, weights, weigh, constraints)
     found = list(answers(given, rows, groups, keys, weights, constraints.apart))
-    return _with_decisions(found, groups, constraints, {one.id: one for one in reviewed})
+    found = _with_decisions(found, groups, constraints, {answer.id: answer for answer in reviewed})
+    return list(_for_each_row(listed, found))
+
+
+def _for_each_row(rows: Sequence[FormalName], found: Sequence[Duplicate]) -> Iterator[Duplicate]:
+    """Yield each row's answer. A row that repeats an id may be an alias or a slip, so a person should look at it."""
+    by_id = {answer.id: answer for answer in found}
+    seen = set()
+    for row in rows:
+        answer = by_id[row.id]
+        if row.id in seen:
+            reason = f"has the same id as {answer.name!r}, and was taken for another name of it"
+            answer = replace(answer, name=row.name, verdict=REVIEW, reason=reason, decision="")
+        seen.add(row.id)
+        yield answer
 
 
 def _one_for_each_id(names: Iterable[FormalName]) -> list[FormalName]:

@@ -25,7 +25,6 @@ def constraints_of(
     A lone row's decision is about its near miss. With `only_new`, every row that still has its name stays in its
     group, unless it was called different.
     """
-    _check_rows_stayed(rows, places, reviewed)
     groups = {
         cluster: [one for one in members if one.id in places]
         for cluster, members in _groups(reviewed, places).items()
@@ -85,24 +84,6 @@ def _groups(reviewed: Sequence[Duplicate], places: Mapping[str, int]) -> dict[st
         ):
             raise InvalidInput(f"id {members[0].id!r}: its cluster {cluster[:80]!r} is the id of no row")
     return groups
-
-
-def _check_rows_stayed(
-    rows: Sequence[FormalName], places: Mapping[str, int], reviewed: Sequence[Duplicate]
-) -> None:
-    """Refuse decisions if a name has passed from one id to another, as it does when ids are line numbers."""
-    if not any(one.decision or one.different_from for one in reviewed):
-        return
-    before = {one.id: one.name for one in reviewed if one.name}
-    now = {one.id: one.name for one in rows}
-    lost = {name for key, name in before.items() if now.get(key) != name}
-    gained = {name for key, name in now.items() if before.get(key) != name}
-    for key, name in before.items():
-        if key in places and now[key] != name and (name in gained or now[key] in lost):
-            raise InvalidInput(
-                f"id {key!r} was {name[:80]!r} when it was reviewed, and is now {now[key][:80]!r}, so the rows have "
-                "moved; give the list an `id` column with the earlier ids"
-            )
 
 
 def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, str]]:

@@ -1,9 +1,12 @@
 """The files of `linkwalk duplicates`: the list, its edges, and the answers that a person reviews."""
 
+import csv
+import io
 import re
 from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, replace
 from pathlib import Path
+from typing import Any
 
 from linkwalk.files.name_lists import COLUMNS, FormalName, several
 from linkwalk.files.spreadsheets import as_written
@@ -111,37 +114,38 @@ def read_edges(
 
 def read_reviewed(path: Path) -> list[Duplicate]:
     """Read answers that `answer_rows` wrote, and that a person may have filled in."""
-    required, optional = (
-        ("id", "cluster"),
-        ("name", "verdict", "score", "reason", "decision", "different_from", "near_miss"),
-    )
+    required = ["id", "cluster"]
+    optional = [title for title in ANSWER_COLUMNS if title not in required]
     found = []
     with open_table(path, list(zip(required))) as table:
-        for _, cells in table.select(list(zip(required)), list(zip(optional))):
-            key, cluster, name, verdict, score, reason, decision, others, near_miss = map(as_written, cells)
-            chance = float(score.replace(",", ".")) if re.fullmatch(r"[01]([.,]\d+)?", score) else 0.0
-            found.append(
-                Duplicate(
-                    key,
-                    name,
-                    cluster,
-                    "",
-                    verdict,
-                    chance,
-                    reason,
-                    decision.lower(),
-                    several(others),
-                    near_miss,
-                )
-            )
+        for _, values in table.select(list(zip(required)), list(zip(optional))):
+            cells: dict[str, Any] = dict(zip(required + optional, map(as_written, values), strict=True))
+            is_number = re.fullmatch(r"[01]([.,]\d+)?", cells["score"])
+            cells["score"] = float(cells["score"].replace(",", ".")) if is_number else 0.0
+            cells["decision"] = cells["decision"].lower()
+            cells["different_from"] = _ids_in(cells["different_from"])
+            found.append(Duplicate(**cells))
     return found
 
 
 def answer_rows(found: Iterable[Duplicate]) -> Iterator[Sequence[str]]:
+    """Yield the header of an answer's table, and then its rows."""
     yield ANSWER_COLUMNS
-    for one in found:
-        shown = {"score": f"{one.score:.3f}", "different_from": "|".join(one.different_from)}
-        yield tuple((vars(one) | shown).values())
+    for answer in found:
+        shown = {"score": f"{answer.score:.3f}", "different_from": _in_one_cell(answer.different_from)}
+        yield tuple((vars(answer) | shown).values())
+
+
+def _in_one_cell(ids: Sequence[str]) -> str:
+    """Join ids with `|`. One that holds that sign is quoted, as in CSV."""
+    cell = io.StringIO()
+    csv.writer(cell, delimiter="|").writerow(ids)
+    return cell.getvalue().removesuffix("\r\n")
+
+
+def _ids_in(cell: str) -> tuple[str, ...]:
+    rows = csv.reader(io.StringIO(cell, newline=""), delimiter="|", skipinitialspace=True)
+    return tuple(row_id.strip() for row in rows for row_id in row if row_id.strip())
 
 
 def _columns(titles: Mapping[str, str]) -> dict[str, Column]:
