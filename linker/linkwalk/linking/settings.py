@@ -29,6 +29,7 @@ class Settings:
     restarts: int
     global_score: str = "nearest"
     min_confidence: float = 0.4
+    links_ties: bool = False  # whether one of several namesakes that nothing tells apart is linked
     shortlist: int = 12  # candidates that the fitted method keeps for the optimiser
     margin: float = 6.0  # how far behind the first look's leader a candidate can still win, in log odds
     context_mentions: int = 0  # other names in the text that are linked too, as context
@@ -76,4 +77,8 @@ def settings_of(options: Options) -> Settings:
     settings = replace(
         _PRESETS[options.preset], **{k: value for k, value in given.items() if value is not None}
     )
-    return replace(settings, early_stop=settings.early_stop or max(settings.steps // 2, 1))
+    return replace(
+        settings,
+        early_stop=settings.early_stop or max(settings.steps // 2, 1),
+        links_ties=options.min_confidence is not None or not settings.min_confidence,
+    )

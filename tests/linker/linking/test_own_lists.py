@@ -2,7 +2,7 @@
 
 import pytest
 
-from linkwalk import Document, Entity, Linker, MemoryKnowledgeBase
+from linkwalk import Document, Entity, Linker, MemoryKnowledgeBase, Options
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.memory import Pointer
 from linkwalk.kb.schema import LISTING
@@ -85,14 +85,18 @@ def test_the_user_can_say_that_a_list_holds_names_alone():
     assert found(listed(MIXED, holds="names"), "Ada Quill started the engine.") == {"Ada Quill": "ADA QUILL"}
 
 
-def test_two_namesakes_that_nothing_parts_are_a_coin_toss():
-    people = [Entity("1", "Ann Holm"), Entity("2", "Ann Holm"), Entity("3", "Ada Quill")]
+@pytest.mark.parametrize("description", ["", "A nurse"])
+def test_two_namesakes_that_nothing_parts_get_half_at_most_and_no_link(description):
+    people = [Entity("1", "Ann Holm", (), description), Entity("2", "Ann Holm"), Entity("3", "Ada Quill")]
     linker = Linker(MemoryKnowledgeBase(people, pointers=[Pointer("Annie Holm", ["1"])]))
-    doubtful, sure = linker.link("We wrote to Ann Holm and to Ada Quill.").mentions
-    assert 0.25 < doubtful.confidence < 0.65 < sure.confidence
+    text = "We wrote to Ann Holm and to Ada Quill."
+    for document in (text, Document(text, ["Ann Holm", "Ada Quill"])):
+        doubtful, sure = linker.link(document).mentions
+        assert 0.25 < doubtful.confidence <= 0.5 and sure.confidence > 0.65
+        assert (doubtful.uri, sure.uri) == (None, "3")
+    assert linker.link(text, Options(min_confidence=0)).mentions[0].uri in ("1", "2")
 
 
-@pytest.mark.xfail(strict=True, reason="a coin toss can reach the default threshold")
 def test_a_listed_name_with_no_context_gets_no_link():
     meanings = [Entity("1", "Tarn (town)"), Entity("2", "Tarn (film)")]
     linker = Linker(

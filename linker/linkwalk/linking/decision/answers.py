@@ -44,7 +44,8 @@ def answer(
     groups = mentions.group_of[decision.places]
     shown = ~mentions.corrected_by(IGNORE)[groups] | settings.explain
     if settings.types or settings.entities:
-        shown &= is_wanted[groups] & (decision.confidences >= settings.min_confidence)
+        is_decided = ~outcome.is_tied[groups] | settings.links_ties
+        shown &= is_wanted[groups] & is_decided & (decision.confidences >= settings.min_confidence)
     shown[: mentions.given] = True
     replied = chain(piece.places, count(first_found))
     numbers = dict(reversed(list(zip(groups[shown].tolist(), replied, strict=False))))
@@ -76,7 +77,9 @@ class _Answers:
         entity, local, total = self._winners[group]
         if self.outcome.table.mentions.groups[group].fixed:  # no score had a say
             local = total = 0.0
-        linked = bool(self.wanted[group]) and confidence >= settings.min_confidence
+        linked = (
+            bool(self.wanted[group]) and confidence >= settings.min_confidence and not self._is_tie(group)
+        )
         return Link(
             *where,
             entity.uri if linked else None,
@@ -88,6 +91,9 @@ class _Answers:
             self._explain(group, confidence) if settings.explain else None,
             *((entity.types, entity.abstract, entity.same_as) if linked and settings.details else ()),
         )
+
+    def _is_tie(self, group: int) -> bool:
+        return not self.settings.links_ties and bool(self.outcome.is_tied[group])
 
     @cached_property
     def _winners(self) -> dict[int, tuple[Entity, float, float]]:
@@ -166,6 +172,8 @@ class _Answers:
                 if about.correction == PIN
                 else "The request fixes this entity."
             )
+        if self._is_tie(group):
+            return f"The best candidate, {best}, has a namesake that nothing tells apart from it."
         if confidence < self.settings.min_confidence:
             needed = self.settings.min_confidence
             return f"The best candidate, {best}, is too unsure: {confidence:.0%}, where a link needs {needed:.0%}."

@@ -8,6 +8,7 @@ from linkwalk.linking.features.relatedness import NO_RELATIONS, Relations, relat
 from linkwalk.linking.features.scored import Scored, problem_for
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.features.ties import with_ties_evened
 from linkwalk.linking.settings import Settings
 from linkwalk.linking.spans.mentions import Mentions
 from linkwalk.models.ranking import Model
@@ -34,6 +35,7 @@ def fitted_scores(
     table = _with_signals(shortlist, model, Stage.SHORTLIST)
     if model.refinement:
         table = table.with_scores(table.scores + model.refinement(table.inputs())[:, 0])
+    table = with_ties_evened(table)
     _, firsts, rows = np.unique(table.entities, return_index=True, return_inverse=True)
     trust = np.where(mentions.fixed[table.groups], 1, table.trust()) * mentions.weights[table.groups]
     problem = problem_for(

@@ -10,7 +10,7 @@ from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.optimiser.problem import Problem, problem_of
 from linkwalk.linking.optimiser.search import Solution
 from linkwalk.models.network import Inputs, Network
-from linkwalk.runtime.arrays import Doubles, Floats, Ints
+from linkwalk.runtime.arrays import Doubles, Flags, Floats, Ints
 from linkwalk.runtime.ragged import run_starts, shares
 
 
@@ -67,6 +67,15 @@ class Outcome:
         rows = np.full(len(self.table.mentions.groups), -1)
         rows[self.table.candidates.groups[self.solution.choice]] = self.solution.choice
         return rows
+
+    @cached_property
+    def is_tied(self) -> Flags:
+        """For each group, whether a namesake of its winner has the very same score."""
+        groups = self.table.groups
+        winners = self.winners[groups]
+        name_keys = self.table.kb.entities.keys(self.table.entities)[:, 0]
+        is_equal = (name_keys == name_keys[winners]) & (abs(self.scores - self.scores[winners]) < 1e-5)
+        return np.bincount(groups, is_equal, len(self.winners)) > 1
 
     def shares(self, sharpness: float = 1) -> Floats:
         return shares(self.table.candidates.groups, sharpness * self.scores, len(self.winners))
