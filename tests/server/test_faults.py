@@ -13,6 +13,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from neo4j.exceptions import Neo4jError
 
 from linkwalk import Client, DeadlineExceeded, Document, Options, Overloaded, SetupError, Unavailable
+from linkwalk.kb.neo4j.connection import Database, Neo4jSettings
 from linkwalk_client import client as rpc_client
 from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_client.v1.linkwalk_pb2_grpc import LinkerServiceStub
@@ -83,9 +84,7 @@ def test_a_deadline_or_a_dropped_connection_stops_the_work(server):
 
 
 def test_frozen_workers_end_readiness_and_are_replaced(server, client):
-    workers = [
-        one for one in psutil.Process(server.process.pid).children() if "spawn_main" in str(one.cmdline())
-    ]
+    workers = server.workers()
     assert len(workers) == 2
     for worker in workers:
         worker.suspend()
@@ -153,7 +152,9 @@ def test_a_stream_to_a_frozen_server_ends(server, monkeypatch):
 def test_setup_faults_are_one_line_with_a_cure(neo4j, sample):
     own = {"NEO4J_URI": neo4j.uri, "NEO4J_PASSWORD": neo4j.password}
     assert "Paris" in run("linkwalk", "candidates", "Paris", "--kb", "sample", env=own).stdout
-    wrong = one_line_error("linkwalk", "serve", "--port", 0, env=own | {"NEO4J_PASSWORD": "not-the-secret"})
+    wrong = one_line_error(
+        "linkwalk", "serve", "--port", 0, in_process=False, env=own | {"NEO4J_PASSWORD": "not-the-secret"}
+    )
     assert "check NEO4J_USERNAME and NEO4J_PASSWORD" in wrong and "not-the-secret" not in wrong
     assert "check NEO4J_DATABASE" in one_line_error("loader", "status", env=own | {"NEO4J_DATABASE": "other"})
     assert "check NEO4J_URI" in one_line_error(
@@ -164,7 +165,25 @@ def test_setup_faults_are_one_line_with_a_cure(neo4j, sample):
     )
     with socket.create_server(("127.0.0.1", 0)) as taken:
         port = taken.getsockname()[1]
-        assert f"port {port} is in use" in one_line_error("linkwalk", "serve", "--port", port)
+        assert f"port {port} is in use" in one_line_error(
+            "linkwalk", "serve", "--port", port, in_process=False
+        )
+
+
+def test_a_neo4j_that_is_too_old_is_named_as_the_cause():
+    def answer_as_5_6(listener):
+        with listener.accept()[0] as connection:
+            connection.recv(20)
+            connection.sendall(bytes([0, 0, 1, 5]))  # Bolt 5.1
+            connection.recv(1024)
+
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor(1) as pool:
+        pool.submit(answer_as_5_6, listener)
+        with (
+            Database(Neo4jSettings(f"bolt://127.0.0.1:{listener.getsockname()[1]}")) as old,
+            pytest.raises(SetupError, match=r"older than 5\.7"),
+        ):
+            old.rows("read/ping")
 
 
 def test_a_missing_gds_is_named_as_the_cause(database):

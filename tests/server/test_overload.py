@@ -1,8 +1,6 @@
 """No request can take the server down. These count work and memory, and never seconds."""
 
 import json
-import os
-import signal
 import socket
 import threading
 import tracemalloc
@@ -66,19 +64,11 @@ def test_a_long_text_stops_at_the_first_piece_past_its_deadline(sample, monkeypa
     assert len(begun) <= 2 and max(begun) <= pieces.CHARACTERS + pieces.OVERLAP
 
 
+CHINESE = "我住在東京和大阪之间"
+
+
 @pytest.mark.parametrize(
-    ("sentence", "names", "share"),
-    [
-        pytest.param(
-            "我住在東京和大阪之间",
-            1,
-            0.2,
-            marks=pytest.mark.xfail(
-                strict=True, reason="A short name that Chinese text repeats passes for chance."
-            ),
-        ),
-        ("They took Jimmy Page to Rome by car. ", 2, 1),
-    ],
+    ("sentence", "names", "share"), [(CHINESE, 0, 0.2), ("They took Jimmy Page to Rome by car. ", 2, 1)]
 )
 def test_a_long_text_is_linked_in_the_memory_of_a_piece(linker, sentence, names, share):
     count = int(share * limits.TEXT_CHARACTERS) // len(sentence)
@@ -89,9 +79,20 @@ def test_a_long_text_is_linked_in_the_memory_of_a_piece(linker, sentence, names,
         kept, peak = tracemalloc.get_traced_memory()
     finally:
         tracemalloc.stop()
-    assert sum(bool(one.uri) for one in links) >= 0.99 * names * count > limits.MENTIONS
-    assert all(text[one.start : one.end] == one.text for one in links)
     assert peak - kept < 100 * 2**20
+    assert all(text[link.start : link.end] == link.text for link in links)
+    if names:
+        assert sum(bool(link.uri) for link in links) >= 0.99 * names * count > limits.MENTIONS
+
+
+@pytest.mark.xfail(strict=True, reason="A short name that Chinese text repeats passes for chance.")
+def test_a_short_name_is_linked_throughout_a_long_chinese_text(linker):
+    count = limits.TEXT_CHARACTERS // 5 // len(CHINESE)
+    assert (
+        sum(bool(link.uri) for link in linker.link(CHINESE * count).mentions)
+        >= 0.99 * count
+        > limits.MENTIONS
+    )
 
 
 @pytest.mark.parametrize(
@@ -141,10 +142,12 @@ def test_a_dead_worker_is_replaced_and_the_metrics_go_on(server, client):
             return titles(client.link("We saw Rome."))
 
     before = metric(server, "mentions_total")
-    for pid in server.events("listening")[0]["workers"]:
-        os.kill(pid, signal.SIGKILL)
+    deaths = len(server.events("worker died"))
+    wait_until(lambda: metric(server, "workers") == 2, 120)
+    for worker in server.workers():  # other tests may have replaced those that the server started with
+        worker.kill()
     assert wait_until(answered, 120) == ["Rome"]
-    assert len(server.events("worker died")) == 2
+    assert len(server.events("worker died")) == deaths + 2
     assert metric(server, "mentions_total") == before + 1
     wait_until(lambda: metric(server, "workers") == 2 and requests.get(f"{server.http}/readyz").ok, 120)
 

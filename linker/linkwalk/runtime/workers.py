@@ -16,6 +16,7 @@ from traceback import format_exc
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
+import psutil
 
 from linkwalk.runtime.clock import LOOK_SECONDS, Deadline
 from linkwalk_client.errors import LinkwalkError, SetupError, Unavailable
@@ -23,7 +24,7 @@ from linkwalk_client.errors import LinkwalkError, SetupError, Unavailable
 CHANNELS = 4  # calls that one worker takes at once, each on a thread
 RESTART_SECONDS = 1.0
 PULSE_SECONDS = 0.5
-SILENT_PULSES = 6  # a worker that has missed so many gets no more calls
+SILENT_SECONDS = 3.0  # a worker with no pulse for so long gets no more calls
 HUNG_SECONDS = 10.0  # it is killed after this long without a pulse, or working on a call that was cancelled
 
 State = TypeVar("State")
@@ -42,7 +43,7 @@ class _Worker:
     channels: list[Connection]
     cancelled: Any
     free: list[int] = field(default_factory=list)
-    missed_pulses: int = 0
+    silent_seconds: float = 0
 
 
 class Workers(Generic[State]):
@@ -73,7 +74,7 @@ class Workers(Generic[State]):
         return [worker.process.pid for worker in self._responsive()]
 
     def _responsive(self) -> list[_Worker]:
-        return [worker for worker in self._live if worker.missed_pulses < SILENT_PULSES]
+        return [worker for worker in self._live if worker.silent_seconds < SILENT_SECONDS]
 
     def __enter__(self) -> Self:
         return self
@@ -164,13 +165,26 @@ class Workers(Generic[State]):
 
 
 def _watch(worker: _Worker, pulses: Any, hung_seconds: float) -> None:
-    """Kill the worker once its pulse stops. Looks are counted, and not seconds, since the machine may have slept."""
-    last = 0
-    while not wait([worker.process.sentinel], PULSE_SECONDS):
-        worker.missed_pulses = worker.missed_pulses + 1 if 0 < pulses.value == last else 0
-        last = pulses.value
-        if worker.missed_pulses * PULSE_SECONDS > hung_seconds:
-            worker.process.kill()
+    """Kill the worker once its pulse stops.
+
+    While it is working, its silence is counted in its own processor time, so that a busy machine does not make it look
+    hung. Otherwise looks are counted, and not seconds, since the machine may have slept.
+    """
+    last_pulse, last_used = 0, 0.0
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(worker.process.pid)
+        while not wait([worker.process.sentinel], PULSE_SECONDS):
+            times = process.cpu_times()
+            used = times.user + times.system
+            if pulses.value == 0 or pulses.value != last_pulse:
+                worker.silent_seconds = 0
+            elif used > last_used:
+                worker.silent_seconds += min(used - last_used, PULSE_SECONDS)
+            else:
+                worker.silent_seconds += PULSE_SECONDS
+            last_pulse, last_used = pulses.value, used
+            if worker.silent_seconds > hung_seconds:
+                worker.process.kill()
 
 
 def _pulse(pulses: Any) -> None:

@@ -26,6 +26,8 @@ WAITING_SPOTLIGHT_CALLS = 256
 _PAGE = {
     "/": ("index.html", "text/html"),
     "/page.js": ("page.js", "text/javascript"),
+    "/corrections.js": ("corrections.js", "text/javascript"),
+    "/elements.js": ("elements.js", "text/javascript"),
     "/drawing.js": ("drawing.js", "text/javascript"),
     "/page.css": ("page.css", "text/css"),
 }
@@ -115,6 +117,7 @@ def application(
                 endpoint(service, "NifAnnotate", nif_calls.annotate, token_in_url=True),
                 methods=["POST"],
             ),
+            Route("/v1/choices", endpoint(service, "Choices", correcting.choices), methods=["POST"]),
             Route("/v1/correct", endpoint(service, "Correct", correcting.correct), methods=["POST"]),
             reconciling("", "Reconcile", reconciliation.service),
             reconciling("/suggest/entity", "SuggestEntities", reconciliation.suggest_entities),

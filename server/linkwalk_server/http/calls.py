@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 import anyio
 from grpc import StatusCode
+from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
@@ -55,6 +56,12 @@ class Call:
 
 
 Handler = Callable[[Call], Response]
+to_json = TypeAdapter[Any](Any).dump_json
+
+
+def json_reply(content: object) -> Response:
+    """Return a reply in JSON, in which a dataclass is an object."""
+    return Response(to_json(content), media_type="application/json")
 
 
 def endpoint(

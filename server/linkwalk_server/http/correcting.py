@@ -1,16 +1,17 @@
-"""The one call that writes: it adds and removes a knowledge base's rules, for the page."""
+"""The page's calls about rules: one lists what can be corrected, and the other is the only call that writes."""
 
 from typing import Literal
 from urllib.parse import urlsplit
 
 from pydantic import Field
-from starlette.responses import JSONResponse, Response
+from starlette.responses import Response
 
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j import rules
+from linkwalk.linker.choices import choices_for
 from linkwalk_client import limits
 from linkwalk_client.errors import InvalidInput
-from linkwalk_server.http.calls import Call, Forbidden
+from linkwalk_server.http.calls import Call, Forbidden, json_reply
 from linkwalk_server.http.json_requests import Body, OfKb, request_of
 
 MOST_RULES = 100  # in one call
@@ -20,30 +21,52 @@ class _Rule(Body):
     action: Literal["pin", "ignore", "block", "block-branch"]
     name: str = Field("", max_length=limits.MENTION_CHARACTERS)
     entity: str = Field("", max_length=limits.ID_CHARACTERS)
+    label: str = Field("", max_length=limits.ID_CHARACTERS)
 
     def rule(self) -> Rule:
         needed = {part: getattr(self, part).strip() for part in rules.NEEDS[self.action]}
         if missing := [part for part, value in needed.items() if not value]:
             raise InvalidInput(f"{self.action} needs the {missing[0]}")
-        return Rule(self.action, needed.get("name", ""), needed.get("entity", ""))
+        return Rule(self.action, needed.get("name", ""), needed.get("entity", ""), self.label or None)
 
 
 class _Correction(OfKb):
     add: list[_Rule] = Field([], max_length=MOST_RULES)
     remove: list[_Rule] = Field([], max_length=MOST_RULES)
+    if_unchanged: bool = False
+
+
+class _Name(OfKb):
+    name: str
+
+
+def choices(call: Call) -> Response:
+    """List the rules that bear on a name, and the entities that it may mean."""
+    message = request_of(_Name, call.body, call.kb)
+    found = call.service.ask(message.kb, lambda request: choices_for(request, message.name), call.deadline)
+    shown = [_fields(rule) | {"label": rule.label or ""} for rule in found.rules]
+    return json_reply({"rules": shown, "entities": found.entities})
 
 
 def correct(call: Call) -> Response:
     """Change the rules. The reply has those that were `replaced`, which a caller adds again to undo the change."""
     _check_allowed(call)
     message = request_of(_Correction, call.body, call.kb)
-    add, remove = ([one.rule() for one in its] for its in (message.add, message.remove))
+    add = [given.rule() for given in message.add]
+    remove = [given.rule() for given in message.remove]
     database = call.service.linker.catalog.database
     corrected = call.service.ask(
-        message.kb, lambda request: rules.correct(database, request.kb.about.name, add, remove), call.deadline
+        message.kb,
+        lambda request: rules.correct(
+            database, request.kb.about.name, add, remove, if_unchanged=message.if_unchanged
+        ),
+        call.deadline,
     )
-    replaced = [{"action": one.action, "name": one.name, "entity": one.entity} for one in corrected.replaced]
-    return JSONResponse({"rules": len(corrected.rules), "replaced": replaced})
+    return json_reply({"rules": len(corrected.rules), "replaced": list(map(_fields, corrected.replaced))})
+
+
+def _fields(rule: Rule) -> dict[str, str]:
+    return {"action": rule.action, "name": rule.name, "entity": rule.entity}
 
 
 def _check_allowed(call: Call) -> None:

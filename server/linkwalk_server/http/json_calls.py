@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from pydantic_core import to_json
 from starlette.responses import Response
 
 from linkwalk.linker.request import Request
@@ -11,7 +10,7 @@ from linkwalk_client.documents import Mention
 from linkwalk_client.errors import DeadlineExceeded, InvalidInput
 from linkwalk_client.results import LinkedDocument
 from linkwalk_server.http import json_requests as requests
-from linkwalk_server.http.calls import Call, Handler, TooLarge
+from linkwalk_server.http.calls import Call, Handler, TooLarge, json_reply, to_json
 from linkwalk_server.http.json_requests import request_of
 
 
@@ -66,7 +65,7 @@ def _as_json(_: Request, linked: LinkedDocument) -> bytes:
 def candidates(call: Call) -> Response:
     message = request_of(requests.CandidatesRequest, call.body, call.kb)
     name, options = Mention(message.name, type=message.type), message.chosen()
-    return _reply(
+    return json_reply(
         call.service.ask(
             message.kb,
             _naming("candidates", lambda request: request.candidates(name, options)),
@@ -87,11 +86,11 @@ def match(call: Call) -> Response:
         ]
         return {"results": results, "generation": request.matched_generation}
 
-    return _reply(call.service.match(message.kb, work, call.deadline))
+    return json_reply(call.service.match(message.kb, work, call.deadline))
 
 
 def describe(call: Call) -> Response:
-    return _reply(
+    return json_reply(
         call.service.ask(request_of(requests.OfKb, call.body, call.kb).kb, Request.describe, call.deadline)
     )
 
@@ -99,12 +98,12 @@ def describe(call: Call) -> Response:
 def entities(call: Call) -> Response:
     message = request_of(requests.UrisRequest, call.body, call.kb)
     work = _naming("results", lambda request: [{"entity": one} for one in request.entities(message.uris)])
-    return _reply(call.service.ask(message.kb, work, call.deadline))
+    return json_reply(call.service.ask(message.kb, work, call.deadline))
 
 
 def links_among(call: Call) -> Response:
     message = request_of(requests.UrisRequest, call.body, call.kb)
-    return _reply(
+    return json_reply(
         call.service.ask(
             message.kb, _naming("links", lambda request: request.links_among(message.uris)), call.deadline
         )
@@ -114,15 +113,11 @@ def links_among(call: Call) -> Response:
 def knowledge_bases(call: Call) -> Response:
     """List the knowledge bases. `default` is the one that a call with no `kb` gets, if any."""
     names, default = call.service.knowledge_bases(call.deadline)
-    return _reply({"names": names, "default": default, "corrections": call.service.allows_corrections})
+    return json_reply({"names": names, "default": default, "corrections": call.service.allows_corrections})
 
 
 def _naming(field: str, work: Callable[[Request], object]) -> Callable[[Request], dict[str, object]]:
     return lambda request: {field: work(request), "generation": request.kb.about.generation}
-
-
-def _reply(content: object) -> Response:
-    return Response(to_json(content), media_type="application/json")
 
 
 JSON_CALLS: dict[str, tuple[str, Handler]] = {

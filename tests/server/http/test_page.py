@@ -8,9 +8,10 @@ from playwright.sync_api import expect
 from linkwalk.kb.corrections import Rule
 from linkwalk.kb.neo4j.rules import correct, stored_rules
 from tests.support.browsing import chromium_page
-from tests.support.graphs import SAMPLE, load, written
+from tests.support.graphs import DBR, SAMPLE, drop, load, written
 from tests.support.processes import running_server
 
+BAND = "Page played with Plant in Zeppelin."
 TEXT = "🎸 <img src=x onerror=alert(1)> Page played with Plant in Zeppelin.\nTheir driver was called Dorrit Vantongel."
 
 
@@ -145,42 +146,127 @@ def test_with_a_token_the_knowledge_bases_are_listed_and_an_entity_opens(page, d
         assert "sesame" not in page.content()
 
 
-def test_a_link_is_corrected_where_it_is_seen_and_that_is_undone(page, database, kb, server):
-    load(database, kb, SAMPLE, dimensions=160)
-    text, first = "Page played with Plant in Zeppelin.", page.locator(".mention").first
-    link(page, server.http, text)
-    first.click()
-    expect(page.locator("#details .correction")).to_have_count(0)
-    with running_server("--kb", kb, "--allow-corrections", env={"LINKWALK_TOKENS": "secret"}) as writable:
-        rule, url = {"add": [{"action": "ignore", "name": "Page"}]}, f"{writable.http}/v1/correct"
-        token = {"Authorization": "Bearer secret"}
-        refused = [
-            requests.post(f"{server.http}/v1/correct", json=rule),
-            requests.post(url, json=rule),
-            requests.post(url, json=rule, headers=token | {"Origin": "http://127.0.0.1:1"}),
-            requests.post(url, json=rule, headers=token | {"Sec-Fetch-Site": "same-site"}),
-            requests.post(url, data=json.dumps(rule), headers=token | {"Content-Type": "text/plain"}),
-        ]
-        assert [reply.status_code for reply in refused] == [403, 401, 403, 403, 403]
+@pytest.fixture(scope="module")
+def writable(database):
+    """A server that takes corrections to a knowledge base of its own."""
+    load(database, "corrected", SAMPLE, dimensions=160)
+    with running_server(
+        "--kb", "corrected", "--allow-corrections", env={"LINKWALK_TOKENS": "secret"}
+    ) as server:
+        yield server
+    drop(database, "corrected")
 
-        page.goto(writable.http)
-        page.fill("#token", "secret")
-        page.click("form button")
-        first.click()
-        page.locator("#details tr", has_text="Larry Page").get_by_text("Choose").click()
-        expect(first).to_have_attribute("title", "Larry Page")
-        first.click()
-        page.click("text=Ignore this name")
-        expect(first).to_have_attribute("title", "No link")
-        expect(page.locator("#undo")).to_be_focused()
-        page.keyboard.press("Enter")
-        expect(first).to_have_attribute("title", "Larry Page")
-        page.click("#undo")
-        expect(first).to_have_attribute("title", "Jimmy Page")
-        first.click()
-        page.click("text=Block this entity")
-        expect(page.locator("#correction")).to_have_text("Nothing is linked to Jimmy Page.")
-        expect(first).not_to_have_attribute("title", "Jimmy Page")
-        page.click("#undo")
-        expect(first).to_have_attribute("title", "Jimmy Page")
-    assert stored_rules(database, kb)[0] == []
+
+@pytest.fixture
+def rules(database, writable, page):
+    """Returns the stored rules. Each test starts with none, and with nothing to undo."""
+    page.set_viewport_size({"width": 1280, "height": 800})
+    yield lambda: [rule[:3] for rule in stored_rules(database, "corrected")[0]]
+    correct(database, "corrected", remove=stored_rules(database, "corrected")[0])
+    page.evaluate("sessionStorage.clear()")
+
+
+def link_with_token(page, server, text=BAND):
+    page.goto(server.http)
+    page.fill("#token", "secret")
+    page.fill("#text", text)
+    page.click("form button")
+    return page.locator(".mention")
+
+
+def choose(page, mention, label):
+    mention.click()
+    expect(page.locator("#details")).to_contain_text("in every text")
+    page.locator("#details tr", has_text=label).get_by_text("Choose").first.click()
+    expect(mention).to_have_attribute("title", label)
+
+
+def test_only_a_page_of_a_writable_server_corrects(page, server, writable):
+    link(page, server.http, BAND)
+    page.click(".mention")
+    expect(page.locator("#details")).to_contain_text("founded Google")
+    expect(page.locator("#details .correction")).to_have_count(0)
+    rule, url = {"add": [{"action": "ignore", "name": "Page"}]}, f"{writable.http}/v1/correct"
+    token = {"Authorization": "Bearer secret"}
+    refused = [
+        requests.post(f"{server.http}/v1/correct", json=rule),
+        requests.post(url, json=rule),
+        requests.post(url, json=rule, headers=token | {"Origin": "http://127.0.0.1:1"}),
+        requests.post(url, json=rule, headers=token | {"Sec-Fetch-Site": "same-site"}),
+        requests.post(url, data=json.dumps(rule), headers=token | {"Content-Type": "text/plain"}),
+    ]
+    assert [reply.status_code for reply in refused] == [403, 401, 403, 403, 403]
+
+
+def test_a_link_is_corrected_where_it_is_seen_and_that_is_undone(page, writable, rules):
+    first = link_with_token(page, writable).first
+    choose(page, first, "Larry Page")
+    first.click()
+    page.click("text=Ignore this name")
+    expect(first).to_have_attribute("title", "No link")
+    expect(page.locator("#undo")).to_be_focused()
+    page.keyboard.press("Enter")
+    expect(first).to_have_attribute("title", "Larry Page")
+    page.click("#undo")
+    expect(first).to_have_attribute("title", "Jimmy Page")
+    first.click()
+    page.click("text=Block this entity")
+    expect(page.locator("#correction")).to_have_text(
+        f"Nothing is linked to Jimmy Page ({DBR}Jimmy_Page), in every text of “corrected”."
+    )
+    expect(first).not_to_have_attribute("title", "Jimmy Page")
+    page.click("#undo")
+    expect(first).to_have_attribute("title", "Jimmy Page")
+    assert rules() == []
+
+
+def test_after_a_reload_a_rule_can_be_undone_changed_or_removed(page, database, writable, rules):
+    choose(page, link_with_token(page, writable).first, "Larry Page")
+    first = link_with_token(page, writable).first
+    page.click("#undo")
+    expect(first).to_have_attribute("title", "Jimmy Page")
+    theirs = [Rule("pin", "page", f"{DBR}Larry_Page"), Rule("block", "", f"{DBR}Robert_Plant")]
+    correct(database, "corrected", theirs)
+    mentions = link_with_token(page, writable)
+    choose(page, mentions.first, "Jimmy Page")
+    for name in ("Page", "Plant"):
+        mentions.filter(has_text=name).click()
+        page.click("#details >> text=Remove")
+        expect(page.locator("#details")).to_be_hidden()
+    assert rules() == []
+
+
+def test_undo_spares_a_later_rule_and_survives_a_lost_reply(page, database, writable, rules):
+    mentions = link_with_token(page, writable)
+    mentions.nth(1).click()
+    page.route("**/v1/correct", lambda route: route.fetch() and route.abort(), times=1)
+    page.click("text=Ignore this name")
+    expect(page.locator("#refusal")).to_contain_text("does not answer")
+    page.click("text=Ignore this name")
+    expect(mentions.nth(1)).to_have_attribute("title", "No link")
+    choose(page, mentions.first, "Larry Page")
+    correct(database, "corrected", [Rule("pin", "Page", f"{DBR}Rome")])
+    page.click("#undo")
+    expect(page.locator("#refusal")).to_contain_text("someone has changed the rule about 'Page'")
+    page.click("#undo")
+    expect(page.locator("#undo")).to_be_hidden()
+    assert rules() == [("pin", "Page", f"{DBR}Rome")]
+
+
+def test_on_a_phone_a_correction_keeps_the_readers_place_and_a_refusal_is_seen(
+    page, database, writable, rules
+):
+    page.set_viewport_size({"width": 390, "height": 700})
+    last = link_with_token(page, writable, "it rained all day. " * 150 + "We saw Mercury.").last
+    last.click()
+    page.click("#details summary")
+    assert page.locator("#details").get_by_text("Choose").count() > 4
+    correct(database, "corrected", [Rule("pin", "Mercury", f"{DBR}Rome")])
+    page.click("text=Ignore this name")
+    expect(page.locator("#refusal")).to_be_in_viewport()
+    expect(last).to_have_attribute("title", "Rome")
+    last.click()
+    page.click("text=Ignore this name")
+    expect(last).to_have_attribute("title", "No link")
+    expect(last).to_be_in_viewport()
+    expect(page.locator("#undo")).to_be_in_viewport()

@@ -1,10 +1,13 @@
+import { corrections, effectOf } from "./corrections.js";
 import { drawing } from "./drawing.js";
+import { byId, element, row, section } from "./elements.js";
 
-const byId = (id) => document.getElementById(id);
 const percent = (share) => `${Math.round(100 * share)}%`;
 const SURE = 0.7;
 const DRAWN_ENTITIES = 16;
 const SHOWN_TYPES = 6;
+const FIRST_ALTERNATIVES = 4; // the others show on request
+const DESCRIPTION_CHARACTERS = 90;
 const BAR_REMS = 5;
 const TYPING_PAUSE_MS = 400;
 let typing;
@@ -12,17 +15,8 @@ let latest = 0;
 let shownKb = ""; // the knowledge base that the results on the page came from
 let shownText = "";
 let canCorrect = false;
-const undoable = []; // for each correction, what it was and the request that takes it back
+const correctionButton = corrections(call, linkAgain);
 
-// Strings become text nodes, so nothing from a document or a knowledge base is read as HTML.
-function element(tag, properties, ...children) {
-  const node = Object.assign(document.createElement(tag), properties);
-  node.append(...children);
-  return node;
-}
-
-const row = (cells, tag = "td") => element("tr", {}, ...cells.map((cell) => element(tag, {}, ...[cell].flat())));
-const section = (title, rows) => (rows.length ? [element("h3", {}, title), element("table", {}, ...rows.map((one) => row(one)))] : []);
 const isWebAddress = (uri) => /^https?:\/\//i.test(uri);
 
 // An entity with no address of its own opens this server's preview, and shows its id, which tells namesakes apart.
@@ -52,14 +46,14 @@ async function call(path, request) {
     throw new Error(token ? "That token is not accepted. Check it, and try again." : "This server needs a token. Enter it above.");
   }
   const reply = await response.json().catch(() => ({ error: `The server answered with status ${response.status}.` }));
-  if (reply.error) throw new Error(reply.error);
+  if (reply.error) throw Object.assign(new Error(reply.error), { isFinal: [400, 404].includes(response.status) });
   return reply;
 }
 
 async function listKnowledgeBases() {
   const asked = new URLSearchParams(location.search).get("kb");
-  const { names, default: usual, corrections } = await call("knowledge-bases", {});
-  canCorrect = corrections;
+  const { names, default: usual, corrections: isWritable } = await call("knowledge-bases", {});
+  canCorrect = isWritable;
   const isMissing = asked && !names.includes(asked);
   byId("kb").replaceChildren(...[...(isMissing ? [asked] : []), ...names].map((name) => new Option(name, name)));
   byId("kb").value = asked || usual || names[0];
@@ -95,69 +89,66 @@ async function showEntity(uri) {
   if (turn === latest) openPanel([entity.label], element("small", {}, [uri, ...entity.types].join(" · ")), element("p", {}, entity.abstract));
 }
 
-async function correct(rule, what) {
-  const kb = shownKb;
-  const { replaced } = await call("correct", { kb, add: [rule] });
-  undoable.push({ what, request: { kb, remove: [rule], add: replaced } });
-  await linkAgain();
-}
-
-async function undo() {
-  await call("correct", undoable.at(-1).request);
-  undoable.pop();
-  await linkAgain();
-}
-
+// The text stays until the new links have come, so that the page keeps its height and the reader their place.
 async function linkAgain() {
-  byId("corrected").hidden = !undoable.length;
-  byId("correction").textContent = undoable.at(-1)?.what ?? "";
-  await link(clearResults(), shownText);
+  if (!byId("result").textContent) return;
+  await link(++latest, shownText).catch(complain);
+  byId("details").hidden = true;
 }
 
-// The button is off while its request is under way, so that a double click makes one correction.
-const acting = (work) => async ({ currentTarget: button }) => {
-  button.disabled = true;
-  await work().catch(complain);
-  button.disabled = false;
-  if (button.id === "undo" || !button.isConnected || button.closest("[hidden]")) byId(undoable.length ? "undo" : "text").focus();
-};
+const offer = (caption, add, remove) => (canCorrect ? [correctionButton(caption, shownKb, add, remove)] : []);
 
-function correction(caption, rule, what) {
-  const onclick = acting(() => correct(rule, what));
-  return canCorrect ? [element("button", { className: "correction", title: what, onclick }, caption)] : [];
+function corrective({ text, uri, label }, nameRules) {
+  if (!canCorrect) return [];
+  const isIgnored = nameRules[0]?.action === "ignore";
+  const ignore = isIgnored ? [] : offer("Ignore this name", [{ action: "ignore", name: nameRules[0]?.name ?? text }], nameRules);
+  const block = uri && !nameRules.length ? offer("Block this entity", [{ action: "block", entity: uri, label }], []) : [];
+  return [element("p", {}, ...ignore, ...block), element("small", {}, `A correction holds in every text of “${shownKb}”, for everyone.`)];
 }
 
-const choice = (name, { uri, label }) => correction("Choose", { action: "pin", name, entity: uri }, `“${name}” always means ${label}.`);
-
-function corrections({ text, uri, label }) {
-  const ignore = correction("Ignore this name", { action: "ignore", name: text }, `“${text}” is never linked.`);
-  const block = uri ? correction("Block this entity", { action: "block", entity: uri }, `Nothing is linked to ${label}.`) : [];
-  return canCorrect ? [element("p", {}, ...ignore, ...block)] : [];
+// The ranked alternatives come first. A pinned or ignored name has none, so its candidates stand in for them.
+function alternativesOf(link, { rules, entities }, nameRules) {
+  const passedOver = [link.uri, ...rules.filter((rule) => !rule.name).map((rule) => rule.entity)];
+  const merged = new Map(link.alternatives.map((alternative) => [alternative.uri, alternative]));
+  for (const entity of entities) {
+    if (!passedOver.includes(entity.uri)) merged.set(entity.uri, { ...entity, ...merged.get(entity.uri) });
+  }
+  const rows = [...merged.values()].map(({ uri, label, abstract, types, confidence }) => {
+    const about = abstract || types?.join(", ") || "";
+    const brief = about.length > DESCRIPTION_CHARACTERS ? `${about.slice(0, DESCRIPTION_CHARACTERS - 1)}…` : about;
+    const pin = { action: "pin", name: nameRules[0]?.name ?? link.text, entity: uri, label };
+    const share = confidence === undefined ? "" : percent(confidence);
+    return [[...named({ uri, label }), element("small", {}, brief)], [share, ...offer("Choose", [pin], nameRules)]];
+  });
+  const parts = section("Alternatives", rows.slice(0, FIRST_ALTERNATIVES));
+  const more = rows.slice(FIRST_ALTERNATIVES).map((cells) => row(cells));
+  if (more.length) parts.push(element("details", {}, element("summary", {}, `${more.length} more`), element("table", {}, ...more)));
+  return parts;
 }
 
 async function showDetails(link, mention) {
   for (const other of document.querySelectorAll(".mention")) other.ariaPressed = String(other === mention);
   const { note, path, reasons, supported_by: supporters } = link.explanation;
   const largest = Math.max(...Object.values(reasons).map(Math.abs));
-  const alternatives = link.alternatives.map((one) => [[...named(one), element("small", {})], [percent(one.confidence), ...choice(link.text, one)]]);
   const lines = [link.description, note].filter(Boolean).map((line) => element("p", {}, line));
+  const ruled = element("div", {});
+  const alternatives = element("div", {}, ...alternativesOf(link, { rules: [], entities: [] }, []));
   openPanel(
     link.uri ? named(link) : ["No link"],
     element("small", {}, [`“${link.text}”`, link.uri && `${percent(link.confidence)} sure`, link.types.slice(0, SHOWN_TYPES).join(", ")].filter(Boolean).join(" · ")),
     ...lines,
-    ...corrections(link),
+    ruled,
     ...section(link.uri ? "Why" : "The best candidate", Object.entries(reasons).map(([reason, value]) => [reason, bar(value, largest)])),
     ...section("Reached by", path.length > 1 ? [[path.join(" → ")]] : []),
-    ...section("In the graph", supporters.map((one) => [one.evidence + (one.text === one.label ? "" : ` (“${one.text}”)`)])),
-    ...section("Alternatives", alternatives),
+    ...section("In the graph", supporters.map(({ evidence, text, label }) => [evidence + (text === label ? "" : ` (“${text}”)`)])),
+    alternatives,
   );
   mention.scrollIntoView({ block: "nearest" });
-  const uris = link.alternatives.map((one) => one.uri);
-  const { results } = await call("entities", { kb: shownKb, uris }).catch(() => ({ results: [] }));
-  results.forEach(({ entity }, number) => {
-    const about = entity?.abstract || entity?.types.join(", ") || "";
-    alternatives[number][0].at(-1).textContent = about.length > 90 ? `${about.slice(0, 89)}…` : about;
-  });
+  const choices = await call("choices", { kb: shownKb, name: link.text });
+  const nameRules = choices.rules.filter((rule) => rule.name).slice(0, 1);
+  const ruleRows = choices.rules.map((rule) => [effectOf(rule), offer("Remove", [], [rule])]);
+  ruled.replaceChildren(...corrective(link, nameRules), ...section("Corrections", ruleRows));
+  alternatives.replaceChildren(...alternativesOf(link, choices, nameRules));
 }
 
 // A span, since a button cannot break across lines.
@@ -167,7 +158,7 @@ function marked(link) {
   const mention = element("span", { className, role: "button", tabIndex: 0, title: link.label ?? "No link" }, link.text);
   const caption = [link.label !== link.text && link.label, isUnsure && `${percent(link.confidence)}?`].filter(Boolean).join(" ");
   if (caption) mention.dataset.entity = caption;
-  mention.onclick = () => showDetails(link, mention);
+  mention.onclick = () => showDetails(link, mention).catch((error) => byId("details").append(element("p", { className: "error" }, error.message)));
   mention.onkeydown = (event) => {
     if (event.key !== "Enter" && event.key !== " ") return;
     event.preventDefault();
@@ -216,7 +207,7 @@ function showEntities(entities, drawn, links) {
 async function link(turn, text) {
   if (!byId("kb").options.length) await listKnowledgeBases();
   const kb = byId("kb").value;
-  const options = { preset: byId("preset").value, alternatives: 4, explain: true, details: true };
+  const options = { preset: byId("preset").value, alternatives: FIRST_ALTERNATIVES, explain: true, details: true };
   const { document: linked } = await call("link", { kb, document: { text }, options });
   if (turn !== latest) return;
   shownKb = linked.kb;
@@ -250,7 +241,6 @@ byId("form").onsubmit = (event) => {
   say("Linking…");
   link(turn, byId("text").value).catch((error) => turn === latest && complain(error));
 };
-byId("undo").onclick = acting(undo);
 byId("kb").onchange = () => {
   history.replaceState(null, "", `?kb=${encodeURIComponent(byId("kb").value)}`);
   clearResults();
