@@ -10,8 +10,8 @@ from statistics import fmean
 
 from linkwalk import Linker, Options
 from linkwalk.training.evaluation import end_to_end, evaluate
-from linkwalk.training.shipped.data import KB, domain_gold, gold_sets
-from linkwalk.training.shipped.recasing import CASES
+from workshop.data import KB, domain_gold, gold_sets
+from workshop.recasing import CASES
 
 VOCABULARIES = "chemicals anatomy genes cells diseases diseases-encoder phenotypes places".split()
 

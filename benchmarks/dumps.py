@@ -14,9 +14,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from linkwalk.training.shipped.data import data_folder
 from linkwalk_loader.sources.files import unpack
 from linkwalk_loader.sources.ntriples import blocks
+from workshop.data import data_folder
 
 RESOURCE = "http://dbpedia.org/resource/"
 DBO = "http://dbpedia.org/ontology/"

@@ -20,9 +20,8 @@ from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
 
-from linkwalk.training.shipped.data import data_folder
-from linkwalk.training.shipped.duplicates import table
 from tests.support.processes import program
+from workshop.data import data_folder, duplicates_table
 
 PEERS = os.environ.get("LINKWALK_PEERS", sys.executable)
 STRING_GROUPER = """
@@ -69,7 +68,7 @@ def accuracy(split="tune"):
                 subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
             )
         )
-        gold = {row["id"]: row["cluster"] for row in table(name, split)}
+        gold = {row["id"]: row["cluster"] for row in duplicates_table(name, split)}
         groups = {row["id"]: row["cluster"] for row in rows}
         safe = {row["id"]: row["cluster"] if row["verdict"] == "safe" else (row["id"],) for row in rows}
         for title, answers in (("all", groups), ("safe", safe)):
@@ -81,7 +80,7 @@ def accuracy(split="tune"):
 
 
 def copies():
-    rows, random = table("people", "names"), Random(0)
+    rows, random = duplicates_table("people", "names"), Random(0)
     alphabets = "aeiou", "bcdfghjklmnpqrstvwxyz", string.digits
     for copy in count():
         swapped = "".join("".join(random.sample(its, len(its)) if copy else its) for its in alphabets)

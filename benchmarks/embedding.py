@@ -16,9 +16,9 @@ from linkwalk import Linker, Options
 from linkwalk.kb import rows
 from linkwalk.kb.schema import Entities
 from linkwalk.training.evaluation import evaluate
-from linkwalk.training.shipped.data import KB, gold_sets
 from linkwalk_loader.embedding.embedder import Adjacency, Embedding, WalkSettings
 from linkwalk_loader.embedding.training import find_embedder
+from workshop.data import KB, gold_sets
 
 
 def stored_graph():

@@ -18,9 +18,9 @@ import numpy as np
 from benchmarks.accuracy import row
 from linkwalk import Link, Linker, Options
 from linkwalk.training.evaluation import PlainTextTally
-from linkwalk.training.shipped.data import FULL, SIMPLE, data_folder, gold_sets
-from linkwalk.training.shipped.ranking import HELD_OUT_EVERY
-from linkwalk.training.shipped.wiki_text import simple_gold
+from workshop.data import FULL, SIMPLE, data_folder, gold_sets
+from workshop.ranking import HELD_OUT_EVERY
+from workshop.wiki_text import simple_gold
 
 ALWAYS = Options(min_confidence=0)
 

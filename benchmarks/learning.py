@@ -15,9 +15,9 @@ from benchmarks.accuracy import row, scores
 from linkwalk import Linker
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.training.fitting import fit
-from linkwalk.training.shipped.data import data_folder, domain_gold
 from linkwalk_client.options import Options
 from linkwalk_loader.importing import import_sources
+from workshop.data import data_folder, domain_gold
 
 KB = "diseases-learned"
 

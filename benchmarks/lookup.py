@@ -14,9 +14,9 @@ import time
 from linkwalk.kb.schema import ANCHOR
 from linkwalk.linker.linker import Linker
 from linkwalk.linking.pieces import Piece
-from linkwalk.training.shipped.data import gold_sets
 from linkwalk_client.documents import Mention
 from linkwalk_client.options import Options
+from workshop.data import gold_sets
 
 NAMES, BATCH = 1000, 25  # a batch is about the distinct names of a news article
 

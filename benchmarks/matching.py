@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.matching_data import QUERIES, TOP, reciprocal_ranks
 from linkwalk.matching import DEFAULT_MIN_SCORE, FormalName, Match, Matcher, MatcherModel
 from linkwalk.text.names import normalise
-from linkwalk.training.shipped.data import ALIAS_SETS, names_of, rows_of
+from workshop.data import ALIAS_SETS, names_of, rows_of
 
 Search = Callable[[Sequence[str]], Any]
 THRESHOLDS = (0.1, DEFAULT_MIN_SCORE, 0.5, 0.7, 0.9)

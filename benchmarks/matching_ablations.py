@@ -13,7 +13,7 @@ from benchmarks.matching import accuracy
 from benchmarks.matching_data import QUERIES, TOP
 from linkwalk.matching import Matcher
 from linkwalk.matching.training import TrainingOptions, train
-from linkwalk.training.shipped.data import ALIAS_SETS, names_of, rows_of
+from workshop.data import ALIAS_SETS, names_of, rows_of
 
 PAPER = TrainingOptions(paper=True)
 CONFIGURATIONS = {

@@ -17,7 +17,7 @@ from pathlib import Path
 from benchmarks.matching import accuracy
 from benchmarks.matching_data import QUERIES, TOP
 from linkwalk.matching import FormalName, Matcher, MatcherModel
-from linkwalk.training.shipped.data import ALIAS_SETS, data_folder, names_of, rows_of
+from workshop.data import ALIAS_SETS, data_folder, names_of, rows_of
 
 NAMES = 1_000_000
 

@@ -16,7 +16,7 @@ from rapidfuzz.utils import default_process
 
 from benchmarks.matching_data import QUERIES, TOP, reciprocal_ranks
 from linkwalk.matching import DEFAULT_MIN_SCORE, Match, Matcher
-from linkwalk.training.shipped.data import ALIAS_SETS, data_folder, names_of, rows_of
+from workshop.data import ALIAS_SETS, data_folder, names_of, rows_of
 
 
 def by_rapidfuzz(names, queries):

@@ -7,8 +7,8 @@ from linkwalk.linker.linker import Linker
 from linkwalk.linking.optimiser.search import optimise
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import solve
-from linkwalk.training.shipped.data import KB, gold_sets
 from linkwalk_client.options import Options
+from workshop.data import KB, gold_sets
 
 
 def main():

@@ -12,9 +12,9 @@ from linkwalk.models.ranking import shipped_model
 from linkwalk.runtime.ragged import ranked
 from linkwalk.training.examples import examples_of
 from linkwalk.training.ranking import WIDE_SHORTLIST, fit_weights, solved
-from linkwalk.training.shipped.data import KB, gold_sets
-from linkwalk.training.shipped.ranking import PRIOR_WEIGHTS
 from linkwalk_client.options import Options
+from workshop.data import KB, gold_sets
+from workshop.ranking import PRIOR_WEIGHTS
 
 FOLDS = 3
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.runtime.home import downloads
 
-RELEASES = ("7d185cb", "4079163")
+RELEASES = ("7d185cb", "4079163", "c4f254f")
 COMMIT = RELEASES[-1]
 
 

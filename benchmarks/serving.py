@@ -16,8 +16,8 @@ from statistics import median
 
 from benchmarks.release import release_environment, release_programs
 from linkwalk import Client, Document, Linker, Mention, Options
-from linkwalk.training.shipped.data import KB, gold_sets
 from tests.support.processes import program, running_server
+from workshop.data import KB, gold_sets
 
 WARM_ROUNDS, ROUNDS = 2, 5
 CLIENTS = 8

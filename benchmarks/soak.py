@@ -15,8 +15,8 @@ import numpy as np
 import psutil
 
 from linkwalk import Client, LinkwalkError
-from linkwalk.training.shipped.data import gold_sets
 from tests.support.processes import run, running_server, wait_until
+from workshop.data import gold_sets
 
 SECONDS, CLIENTS = 600, 8
 

@@ -22,9 +22,9 @@ from lxml import etree
 from linkwalk import Document, Linker, Mention, Options
 from linkwalk.files.gold import Gold
 from linkwalk.training.evaluation import end_to_end, evaluate
-from linkwalk.training.shipped.data import data_folder
 from linkwalk_loader.sources.wiki import Wiki
 from tests.support.processes import program, run
+from workshop.data import data_folder
 
 KB = "wikis"
 LINK = re.compile(r"\[\[([^\[\]|:]+)(?:\|([^\[\]|]+))?\]\](\w*)")

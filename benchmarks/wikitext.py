@@ -12,13 +12,13 @@ from itertools import islice
 from unittest.mock import patch
 
 from benchmarks.release import release_programs
-from linkwalk.training.shipped.data import data_folder
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources import wikitext
 from linkwalk_loader.sources.files import unpack
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.sources.wikipedia import read_wikipedia
 from tests.support import wikitext_twin
+from workshop.data import data_folder
 
 # Reads chunks from its input, and answers each with the seconds that it took.
 RELEASE = """

@@ -15,6 +15,9 @@ from tests.support.in_memory import in_memory
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
 
+# These JVMs are too short-lived to repay full optimisation.
+JAVA_FLAGS = "-XX:TieredStopAtLevel=1"
+
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
@@ -39,6 +42,7 @@ def _own_environment(tmp_path_factory):
                 patch.delenv(name)
         patch.setenv("LINKWALK_DOWNLOADS", str(shared))
         patch.setenv("LINKWALK_HOME", str(tmp_path_factory.mktemp("home")))
+        patch.setenv("JAVA_TOOL_OPTIONS", JAVA_FLAGS)
         yield patch
 
 

@@ -5,6 +5,8 @@ import os
 import shutil
 import subprocess
 import sys
+from functools import cache
+from importlib.util import find_spec
 
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
@@ -13,6 +15,10 @@ from benchmarks.release import RELEASES, source
 from linkwalk import Document, Linker, Options
 from linkwalk.matching import Matcher
 from linkwalk.v1 import linkwalk_pb2
+from linkwalk_loader.exports.archive import opened
+from linkwalk_loader.exports.exporting import export_live
+from linkwalk_loader.exports.restoring import restore
+from linkwalk_loader.importing import import_sources
 from linkwalk_loader.publishing.updating.update import roll_back, update_live
 from tests.support.graphs import DBR, SAMPLE, drop, load, titles, written
 
@@ -21,6 +27,13 @@ COMMANDS = {"linkwalk": "linkwalk_cli.linkwalk", "loader": "linkwalk_cli.loader"
 FIRST_COMMANDS = {"linkwalk": "linkwalk_server.cli", "loader": "linkwalk_loader.cli"}
 TEXT = "Page played with Plant in Zeppelin."
 BAND = ["Jimmy_Page", "Robert_Plant", "Led_Zeppelin"]
+# The public names of each module. None stands for its `__all__`.
+CORE = {"linkwalk": None, "linkwalk.matching": None, "linkwalk.tables": ["read_names"]}
+EXTRAS = {
+    "linkwalk.matching.training": None,
+    "linkwalk.spacy": ["make_component"],
+    "linkwalk.spark": ["link_dataframe"],
+}
 SURFACE = """
 import importlib, inspect, json, sys, typer
 from linkwalk.v1 import linkwalk_pb2
@@ -38,17 +51,14 @@ def flags(name, command):
         yield from [f"{name} {word}", *flags(f"{name} {word}", inner)]
 
 calls = {}
-for module, names in (
-    ("linkwalk", None), ("linkwalk.matching", None), ("linkwalk.matching.training", None),
-    ("linkwalk.tables", ["read_names"]), ("linkwalk.spacy", ["make_component"]), ("linkwalk.spark", ["link_dataframe"]),
-):
+for module, names in json.loads(sys.argv[1]).items():
     found = importlib.import_module(module)
     for name in names or found.__all__:
         calls[f"{module}.{name}"] = parameters(thing := getattr(found, name))
         for member in vars(thing) if inspect.isclass(thing) else ():
             if member[0] != "_":
                 calls[f"{module}.{name}.{member}"] = parameters(getattr(thing, member))
-apps = {name: importlib.import_module(module).app for name, module in zip(("linkwalk", "loader"), sys.argv[1:])}
+apps = {name: importlib.import_module(module).app for name, module in zip(("linkwalk", "loader"), sys.argv[2:])}
 print(json.dumps({
     "calls": calls,
     "flags": [flag for name, app in apps.items() for flag in flags(name, typer.main.get_command(app))],
@@ -72,10 +82,12 @@ def release(request, tmp_path_factory):
     except (subprocess.CalledProcessError, FileNotFoundError):
         pytest.skip("this checkout lacks the released commit")
     shutil.copytree(folder / "cypher", folder / "cli" / "linkwalk_cypher")
-    path = os.pathsep.join(str(folder / name) for name in ("linker", "loader", "server", "cli"))
+    path = os.pathsep.join(str(folder / name) for name in ("client", "linker", "loader", "server", "cli"))
 
     def run(script, *arguments):
-        return python(script, *arguments, PYTHONPATH=path)
+        return python(
+            script, *arguments, PYTHONPATH=path, NUMBA_DISABLE_JIT="1"
+        )  # compiling would take minutes
 
     assert run("import linkwalk; print(linkwalk.__file__)").startswith(str(folder))
     run.number = RELEASES.index(request.param) + 1
@@ -89,7 +101,7 @@ def command(release, name, *arguments):
 
 @pytest.fixture(scope="module")
 def stored(release, database):
-    command(release, "loader", "import", SAMPLE, "--kb", KB)
+    command(release, "loader", "import", SAMPLE, "--kb", KB, "--embedder", "fastrp")
     yield
     drop(database, KB)
 
@@ -121,6 +133,12 @@ def test_its_ranking_file_still_ranks(release, stored, tmp_path):
         assert titles(linker.link(Document(TEXT, ["Page", "Plant", "Zeppelin"]), Options())) == BAND
         assert titles(linker.link(TEXT)) == BAND
 
+    # A file that was ignored would give the same, so this one is made to prefer the least known entity.
+    weights = json.loads(ranking.read_text())
+    weights["weights"] |= {"pagerank": -500.0}
+    with Linker(KB, ranking=written(ranking, json.dumps(weights))) as linker:
+        assert titles(linker.link(Document(mentions=["Paris"]), Options(min_confidence=0))) != ["Paris"]
+
 
 @pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
 def test_its_corrections_and_kept_updates_outlive_an_import(release, database, linker, tmp_path):
@@ -128,7 +146,7 @@ def test_its_corrections_and_kept_updates_outlive_an_import(release, database, l
     rules = written(
         tmp_path / "rules.csv", f"action,name,entity\npin,The Old Band,{DBR}Led_Zeppelin\nignore,Rome,\n"
     )
-    command(release, "loader", "import", SAMPLE, "--kb", kb := "released_updated")
+    command(release, "loader", "import", SAMPLE, "--kb", kb := "released_updated", "--embedder", "fastrp")
     command(release, "loader", "import", more, "--update", "--keep", "--kb", kb)
     command(release, "loader", "correct", rules, "--kb", kb)
     try:
@@ -138,6 +156,40 @@ def test_its_corrections_and_kept_updates_outlive_an_import(release, database, l
             load(database, kb, SAMPLE)
     finally:
         drop(database, kb)
+
+
+@pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
+def test_its_export_opens_and_its_merges_and_rules_are_checked_and_leak_nothing(
+    release, database, kb, linker, tmp_path
+):
+    names = written(tmp_path / "names.csv", "id,name\n1,Ada Quill\n2,A. Quill\n3,Corran Tools\n")
+    header = "id,name,aliases,type,mentions,documents,example,nearest"
+    new = written(tmp_path / "new.csv", f"{header}\nnew:bexby,Bexby,,,1,1,a secret of [Bexby],\n")
+    script = """
+import json, sys
+from linkwalk_cli.loader import app
+for arguments in json.loads(sys.argv[1]):
+    app(arguments, standalone_mode=False)
+"""
+    steps = [
+        ["import", names, "--embedder", "fastrp"],
+        ["merge", written(tmp_path / "r.csv", "id,cluster,decision\n1,1,\n2,1,same\n")],
+        ["import", new, "--update", "--keep"],
+        ["correct", written(tmp_path / "rules.csv", "action,name,entity\npin,The Shop,3\n")],
+        ["export", tmp_path / "old"],
+    ]
+    release(script, json.dumps([[*map(str, step), "--kb", kb] for step in steps]))
+    drop(database, kb)
+    restore(database, kb, tmp_path / "old")
+    asked = Document(mentions=["A. Quill", "Bexby", "The Shop", "Corran Tools"])
+    assert titles(linker.link(asked, kb=kb)) == ["1", "new:bexby", "3", "3"]
+    export_live(database, kb, tmp_path / "new")
+    with opened(tmp_path / "new") as archive:
+        facts = str([update.change().facts.to_pylist() for update in archive.manifest.updates])
+        assert "Bexby" in facts and "secret" not in facts
+    written(names, "id,name\n1,Ada Quill\n2,Corran Tools\n3,Dunmere\n")
+    import_sources(database, kb, {})
+    assert titles(linker.link(asked, kb=kb))[1:] == ["new:bexby", None, "2"]
 
 
 def test_its_matcher_index_opens_whole(release, tmp_path):
@@ -178,14 +230,20 @@ with linkwalk.Client(sys.argv[1]) as client:
     assert found == [*BAND, "Rome", "Lyon", "Led_Zeppelin", "sample"]
 
 
-@pytest.fixture(scope="module")
-def todays_surface():
-    return json.loads(python(SURFACE, *COMMANDS.values()))
+@cache
+def todays_surface(modules):
+    return json.loads(python(SURFACE, modules, *COMMANDS.values()))
 
 
-def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release, todays_surface):
-    old, new = json.loads(release(SURFACE, *release.commands.values())), todays_surface
-    assert len(old["calls"]) > 100 and len(old["flags"]) > 100
+@pytest.mark.parametrize(
+    "modules", [CORE, pytest.param(EXTRAS, marks=pytest.mark.extras)], ids=["core", "extras"]
+)
+def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(release, modules):
+    if modules is EXTRAS and not all(map(find_spec, ("torch", "spacy", "pyspark"))):
+        pytest.skip("needs all the extras")
+    listed = json.dumps(modules)
+    old, new = json.loads(release(SURFACE, listed, *release.commands.values())), todays_surface(listed)
+    assert len(old["calls"]) > (100 if modules is CORE else 3) and len(old["flags"]) > 100
     assert set(old["flags"]) - set(new["flags"]) == set()
     assert set(old["calls"]) - set(new["calls"]) == set()
     for name, before in old["calls"].items():
@@ -201,4 +259,4 @@ def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(relea
         parts += [(one.name, method) for one in file.service for method in one.method]
         return {(name, part.SerializeToString()) for name, part in parts}
 
-    assert contract(bytes.fromhex(old["proto"])) < contract(linkwalk_pb2.DESCRIPTOR.serialized_pb)
+    assert contract(bytes.fromhex(old["proto"])) <= contract(linkwalk_pb2.DESCRIPTOR.serialized_pb)

@@ -185,6 +185,7 @@ def test_a_mistake_is_explained(linkwalk, options, message):
         ),
     ],
 )
+@pytest.mark.extras
 def test_a_trained_model_serves_the_match_command(linkwalk, options, facts):
     pytest.importorskip("torch", reason="needs the train extra")
     write("train.csv", "alias,id\nPhilip Morris Intl,007\nP. Moors,2\n")

@@ -7,6 +7,7 @@ import pytest
 from tests.support.graphs import DBR
 from tests.support.processes import wait_until
 
+pytestmark = pytest.mark.extras
 spacy = pytest.importorskip("spacy", reason="needs the spacy extra")
 
 TEXTS = ["🎸 Page played with Robert Plant in 1969.", "Page and Google met Qzxvw.", "Nothing here."]

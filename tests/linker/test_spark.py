@@ -8,6 +8,7 @@ import pytest
 from linkwalk import InvalidInput
 from tests.support.processes import free_port, run
 
+pytestmark = pytest.mark.extras
 SparkSession = pytest.importorskip("pyspark.sql", reason="needs the spark extra").SparkSession
 link_dataframe = pytest.importorskip("linkwalk.spark").link_dataframe
 

@@ -1,4 +1,4 @@
-"""The installed commands, as real processes."""
+"""Runs the commands, in this process or as real ones."""
 
 import json
 import os
@@ -7,26 +7,57 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
+
+import psutil
+import pytest
+
+from linkwalk.runtime import terminal
 
 
 def program(name):
     return str(Path(sys.executable).with_name(name))
 
 
-def run(name, *arguments, stdin="", env=None, status=0):
-    done = subprocess.run(
-        [program(name), *map(str, arguments)],
-        input=stdin.encode() if isinstance(stdin, str) else stdin,
-        capture_output=True,
-        env=os.environ | (env or {}),
-    )
+def run(name, *arguments, stdin="", env=None, status=0, in_process=True):
+    """Runs a command. A process of its own costs a second or two, so that is only for tests about the process."""
+    command = [program(name), *map(str, arguments)]
+    given = stdin.encode() if isinstance(stdin, str) else stdin
+    if in_process:
+        done = _call(command, given, env or {})
+    else:
+        done = subprocess.run(command, input=given, capture_output=True, env=os.environ | (env or {}))
     done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
     assert done.returncode == status, done.stderr
     assert "Traceback" not in done.stderr, done.stderr
     return done
+
+
+def _call(command, stdin, env):
+    app = import_module(f"linkwalk_cli.{Path(command[0]).name}").app
+    with ExitStack() as stack:
+        patch = stack.enter_context(pytest.MonkeyPatch.context())
+        streams = [stack.enter_context(tempfile.TemporaryFile("w+", encoding="utf-8")) for _ in range(3)]
+        streams[0].buffer.write(stdin)
+        streams[0].seek(0)
+        for name, stream in zip(("stdin", "stdout", "stderr"), streams, strict=True):
+            patch.setattr(sys, name, stream)
+        for name, value in env.items():
+            patch.setenv(name, value)
+        with pytest.raises(SystemExit) as ending:
+            terminal.run(lambda: app(command[1:], prog_name=Path(command[0]).name))
+        status = ending.value.code or 0
+        if isinstance(status, str):
+            print(status, file=sys.stderr)
+            status = 1
+        for stream in streams:
+            stream.seek(0)
+        return subprocess.CompletedProcess(
+            command, status, streams[1].buffer.read(), streams[2].buffer.read()
+        )
 
 
 def one_line_error(name, *arguments, **keywords):
@@ -55,6 +86,10 @@ class Server:
     log: Path
     grpc: str = ""
     http: str = ""
+
+    def workers(self):
+        children = psutil.Process(self.process.pid).children()
+        return [child for child in children if "spawn_main" in str(child.cmdline())]
 
     def events(self, name):
         lines = self.log.read_text().split("\n")[:-1]

@@ -4,13 +4,12 @@ Article extractors guess at the content by its density, and then drop short page
 marks as surrounding its content is dropped.
 """
 
-import codecs
 import re
 from typing import Any
 
 from lxml import etree
+from w3lib.encoding import html_to_unicode
 
-from linkwalk.files.charsets import decoded
 from linkwalk.files.superscripts import superscript_text
 
 _INVISIBLE = ("head", "script", "style", "template", etree.Comment, etree.ProcessingInstruction)
@@ -27,31 +26,12 @@ _SURROUNDING = re.compile(
     r"|cookie[-_]?(?:banner|bar|consent|notice|law|popup|modal)|(?:^|\s)cookies?(?:\s|$)|consent[-_]?(?:banner|sdk)",
     re.IGNORECASE,
 )
-_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.DOTALL)
-_DECLARATION = re.compile(
-    rb"""<(?:meta\s[^<>]*?charset|\?xml\s[^<>]*?encoding)\s*=\s*["']?([\w:.-]+)""", re.IGNORECASE
-)
-_DECLARED_WITHIN_BYTES = 2**16
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF8: "utf-8-sig",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
 _SENTENCE_END = re.compile(r"[.!?]\W*$")
 
 
 def page_text(content: bytes) -> str:
     """Return the visible text of a saved page, in the encoding that it declares."""
-    return visible_text(decoded(content, _declared_charset(content)))
-
-
-def _declared_charset(content: bytes) -> str:
-    for mark, charset in _BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
-            return charset
-    found = _DECLARATION.search(_COMMENT.sub(b"", content[:_DECLARED_WITHIN_BYTES]))
-    charset = found[1].decode().lower() if found else ""
-    return "utf-8" if charset.startswith("utf") else charset  # in UTF-16 it would not have been found
+    return visible_text(html_to_unicode(None, content)[1])
 
 
 def visible_text(html: str, *, whole: bool = False) -> str:

@@ -9,7 +9,8 @@ from email.errors import MessageError
 from email.message import EmailMessage
 from typing import cast
 
-from linkwalk.files.charsets import decoded
+from w3lib.encoding import html_to_unicode
+
 from linkwalk.files.html import visible_text
 from linkwalk_client.errors import InvalidInput
 
@@ -60,7 +61,7 @@ def _body_texts(part: EmailMessage, attachments: list[str]) -> Iterator[str]:
         for child in inner:
             yield from _body_texts(child, attachments)
     elif kind in ("text/plain", "text/html") and not part.is_attachment():
-        text = decoded(cast(bytes, part.get_payload(decode=True)), part.get_content_charset(""))
+        text = html_to_unicode(str(part["content-type"]), cast(bytes, part.get_payload(decode=True)))[1]
         yield visible_text(text, whole=True) if kind == "text/html" else _unwrapped(text, part)
     elif part.is_attachment() or part.get_content_maintype() != "image":  # a logo is not worth a notice
         attachments.append(part.get_filename(kind))

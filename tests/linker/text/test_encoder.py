@@ -7,6 +7,7 @@ from pathlib import Path
 from threading import Thread
 
 import numpy as np
+import onnx
 import pytest
 from huggingface_hub import constants
 from tokenizers import Tokenizer, models, pre_tokenizers, processors
@@ -15,7 +16,6 @@ from linkwalk import SetupError
 from linkwalk.text.encoder import TextEncoder
 from linkwalk.text.encoder_files import EncoderSpec, spec_of
 
-onnx = pytest.importorskip("onnx")
 WORDS = ["[CLS]", "[SEP]", "[UNK]", "query", ":", "a", "wren"]
 
 

@@ -1,6 +1,6 @@
 """Reads a Wikipedia dump as gold, with its editors' links as the mentions.
 
-    python -m linkwalk.training.shipped.wiki_text DUMP.xml
+    python -m workshop.wiki_text DUMP.xml
 
 That writes Simple English Wikipedia with its held-out articles emptied, to be imported as `simple`.
 """
@@ -16,8 +16,8 @@ from xml.etree.ElementTree import Element, iterparse, tostring
 from linkwalk.files.archives import unpacked
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.training.shipped.data import data_folder
 from linkwalk_client.documents import Document, Mention
+from workshop.data import data_folder
 
 SIMPLE_DUMP = "wikis/simplewiki-200704-pages-articles.xml.gz"
 ENGLISH_DUMP = "wikis/enwiki-20060303-head-pages-articles.xml.bz2"

@@ -10,7 +10,7 @@ from linkwalk.kb.memory import MemoryKnowledgeBase
 from linkwalk.linker.linker import Linker
 from linkwalk.runtime.cores import cores
 from linkwalk.training.examples import Example, Examples, examples_of
-from linkwalk.training.shipped.mixture import Part
+from workshop.mixture import Part
 
 Work = Callable[[Iterable[Example]], Iterable[Any]]
 _inherited: list[Callable[[int], list[Any]]] = []  # a fork gets its work through this, with no pickling

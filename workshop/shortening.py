@@ -16,8 +16,8 @@ from linkwalk.linking.pieces import shifted
 from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.text.word_lists import CALENDAR, FIRM_WORDS, FUNCTION_WORDS, GENERATIONS, IMPERSONAL
-from linkwalk.training.shipped.recasing import cut, span_of, with_name
 from linkwalk_client.documents import Document
+from workshop.recasing import cut, span_of, with_name
 
 KNOWN_LINKS = 3  # only an entity with so many is called by a short name without being introduced
 COMMON_HEAD = (

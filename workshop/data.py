@@ -1,5 +1,7 @@
 """Reads the public data in the folder that LINKWALK_DATA names. docs/development.md describes it."""
 
+import csv
+import gzip
 import os
 from pathlib import Path
 
@@ -37,3 +39,9 @@ def names_of(name: str) -> list[FormalName]:
 
 def rows_of(name: str, split: str) -> list[tuple[str, str]]:
     return list(read_examples(data_folder() / "aliases" / name / f"{split}.tsv"))
+
+
+def duplicates_table(name: str, part: str) -> list[dict[str, str]]:
+    """Read the `names`, `edges`, `tune` or `report` of a set below duplicates/."""
+    with gzip.open(data_folder() / "duplicates" / name / f"{part}.csv.gz", "rt", encoding="utf-8") as file:
+        return list(csv.DictReader(file))

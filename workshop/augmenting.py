@@ -10,9 +10,9 @@ from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.text.casing import IN_LOWER, english_casing
 from linkwalk.text.word_lists import FUNCTION_WORDS, NUMERALS
-from linkwalk.training.shipped import recasing
-from linkwalk.training.shipped.name_variants import misspell
-from linkwalk.training.shipped.recasing import span_of
+from workshop import recasing
+from workshop.name_variants import misspell
+from workshop.recasing import span_of
 
 MISSPELT = 0.5  # of the pieces that have a long name. Set by hand.
 LONGEST_KIND = 5  # words; labels of each length up to this are drawn equally often

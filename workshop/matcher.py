@@ -1,7 +1,7 @@
 """Fits the ranker that ships with linkwalk.
 
-    python -m linkwalk.training.shipped.matcher --out linker/linkwalk/matching/default_ranker.npz
-    python -m linkwalk.training.shipped.matcher --without orgs   # how it does on a set it has not seen
+    python -m workshop.matcher --out linker/linkwalk/matching/default_ranker.npz
+    python -m workshop.matcher --without orgs   # how it does on a set it has not seen
 
 It reads only the train and dev splits of orgs (ROR, CC0) and wiki (AutoFuzzyJoin, MIT), whose licences
 allow the weights to be shipped. Those sets have few typos, initials or legal forms, so it adds
@@ -26,8 +26,8 @@ from linkwalk.matching.training.examples import Examples
 from linkwalk.matching.training.ranker_fitting import Windows, fit_ranker, recurring_swaps, training_windows
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk.text.names import without_qualifier
-from linkwalk.training.shipped.data import names_of, rows_of
-from linkwalk.training.shipped.name_variants import (
+from workshop.data import names_of, rows_of
+from workshop.name_variants import (
     ORGANISATION_RULES,
     PERSON_RULES,
     Rows,
@@ -36,7 +36,7 @@ from linkwalk.training.shipped.name_variants import (
     in_house_style,
     variants,
 )
-from linkwalk.training.shipped.redirects import people_with_aliases
+from workshop.redirects import people_with_aliases
 
 TEST_QUERIES = 2000
 NEAR_MISSES = 1.0  # for each alias. It sets how readily a changed word counts as a contradiction.

@@ -1,6 +1,6 @@
 """Fits the network that turns the matcher's outputs into probabilities, and writes it beside the shipped ranker.
 
-    python -m linkwalk.training.shipped.calibration
+    python -m workshop.calibration
 
 It sees only aliases that the ranker was not fitted on, with half of their answers off the list. Beside those it sees
 model-written affiliations, the lists' own names, and names with one word changed, on long lists and on short ones.
@@ -22,15 +22,15 @@ from linkwalk.models.descent import train_to_rank
 from linkwalk.models.network import Inputs
 from linkwalk.runtime.arrays import Array
 from linkwalk.runtime.ragged import Ragged
-from linkwalk.training.shipped.data import names_of, rows_of
-from linkwalk.training.shipped.name_variants import (
+from workshop.data import names_of, rows_of
+from workshop.name_variants import (
     ORGANISATION_RULES,
     PERSON_RULES,
     Rows,
     in_house_style,
     variants,
 )
-from linkwalk.training.shipped.redirects import people_with_aliases
+from workshop.redirects import people_with_aliases
 
 UNITS, PENALTY = (16, 1), 1.0
 ALIASES = 3000  # of each list

@@ -1,6 +1,6 @@
 """Writes linker/linkwalk/matching/legal_forms.txt from GLEIF's ISO 20275 code list (CC0).
 
-python -m linkwalk.training.shipped.legal_forms CODE_LIST.csv
+python -m workshop.legal_forms CODE_LIST.csv
 
 The list also has banks, trusts and universities, which tell names apart. So a form is kept only if it is a
 company's: its abbreviation or its initials are ones that the library cleanco knows, or it ends in the Chinese,

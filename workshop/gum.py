@@ -15,7 +15,7 @@ from linkwalk import Document, Mention
 from linkwalk.files.gold import Gold
 from linkwalk.text.names import normalise, without_qualifier
 from linkwalk.text.word_lists import FUNCTION_WORDS
-from linkwalk.training.shipped.data import data_folder
+from workshop.data import data_folder
 
 BRACKET = re.compile(r"\(([^()]+)(\))?|([^()]+)\)")
 LONGEST = 9

@@ -6,7 +6,7 @@ from random import Random
 
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.training.shipped.recasing import edited, excerpts, marked, marks_of
+from workshop.recasing import edited, excerpts, marked, marks_of
 
 LEAST_POPULATION = 3_000
 

@@ -4,8 +4,8 @@ from random import Random
 
 from linkwalk import Document, Entity, MemoryKnowledgeBase, Mention
 from linkwalk.files.gold import Gold
-from linkwalk.training.shipped.term_lists import VocabularyParts
-from linkwalk.training.shipped.towns import with_namesakes
+from workshop.term_lists import VocabularyParts
+from workshop.towns import with_namesakes
 
 
 def marking(text, name, uri):

@@ -16,10 +16,10 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.memory import Pointer
 from linkwalk.text.language import language_of
 from linkwalk.text.word_lists import FUNCTION_WORDS
-from linkwalk.training.shipped.gum import Tagged, Token
-from linkwalk.training.shipped.recasing import edited, marked, marks_of, span_of
-from linkwalk.training.shipped.samples import Sample, embeddings_of, size_between, some
 from linkwalk_client.results import Entity
+from workshop.gum import Tagged, Token
+from workshop.recasing import edited, marked, marks_of, span_of
+from workshop.samples import Sample, embeddings_of, size_between, some
 
 SMALLEST, LARGEST, LARGEST_PART = 4, 20_000, 3_000
 MOST_WORDS = 3

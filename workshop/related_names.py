@@ -13,7 +13,7 @@ from linkwalk.linking.spans.usage import name_share, usage
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.text.names import without_qualifier
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS
-from linkwalk.training.shipped.shortening import rewritten, title_for
+from workshop.shortening import rewritten, title_for
 
 WELL_KNOWN = 12  # links
 LONGEST = 140  # characters of a sentence

@@ -7,10 +7,10 @@ from random import Random
 
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.training.shipped.related_names import are_people
-from linkwalk.training.shipped.shortening import joined, rewritten
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.results import Entity
+from workshop.related_names import are_people
+from workshop.shortening import joined, rewritten
 
 BEARERS = 12  # the best known of a surname, among whom another is drawn
 ANOTHER = 0.6  # the share of texts that are about another bearer than the one whom the sentence was about

@@ -1,13 +1,11 @@
 """Fits the two networks that weigh the names and neighbours of two rows, and writes them beside their features.
 
-    python -m linkwalk.training.shipped.duplicates [--hold-out]
+    python -m workshop.duplicates [--hold-out]
 
 It reads the tune half of duplicates/phrases, and the dev aliases of orgs and wiki. It adds model-written variants of
 firms and people, and the casts of model-written stories. `--hold-out` leaves out every other group of the tune half.
 """
 
-import csv
-import gzip
 import json
 import sys
 from collections.abc import Iterator, Sequence
@@ -27,10 +25,10 @@ from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train
 from linkwalk.models.network import Inputs, Network
 from linkwalk.runtime.arrays import Array, Ints
-from linkwalk.training.shipped.casts import Labelled, cast
-from linkwalk.training.shipped.data import data_folder, names_of, rows_of
-from linkwalk.training.shipped.name_variants import ORGANISATION_RULES, PERSON_RULES, variants
-from linkwalk.training.shipped.redirects import people_with_aliases
+from workshop.casts import Labelled, cast
+from workshop.data import duplicates_table, names_of, rows_of
+from workshop.name_variants import ORGANISATION_RULES, PERSON_RULES, variants
+from workshop.redirects import people_with_aliases
 
 UNITS, PENALTY = (48, 1), 8.0
 ALIASES, SHORT_LISTS, CASTS = 2000, 60, 250
@@ -42,19 +40,17 @@ LIKE_A_THIRD = -1.5  # the log odds from which rows count as alike, in picking p
 Task = tuple[Rows, Describer, Ints, float]  # with each row's entity, and a weight
 
 
-def table(name: str, part: str) -> list[dict[str, str]]:
-    with gzip.open(data_folder() / "duplicates" / name / f"{part}.csv.gz", "rt", encoding="utf-8") as file:
-        return list(csv.DictReader(file))
-
-
 def phrases(*, hold_out: bool) -> Labelled:
-    rows, gold = table("phrases", "names"), {row["id"]: row["cluster"] for row in table("phrases", "tune")}
+    rows, gold = (
+        duplicates_table("phrases", "names"),
+        {row["id"]: row["cluster"] for row in duplicates_table("phrases", "tune")},
+    )
     numbers = {cluster: number for number, cluster in enumerate(sorted(set(gold.values()))[:: 1 + hold_out])}
     places = {row["id"]: place for place, row in enumerate(rows)}
     return Labelled(
         [row["name"] for row in rows],
         [numbers.get(gold.get(row["id"], ""), -1) for row in rows],
-        [(places[edge["source"]], places[edge["target"]]) for edge in table("phrases", "edges")],
+        [(places[edge["source"]], places[edge["target"]]) for edge in duplicates_table("phrases", "edges")],
     )
 
 

@@ -1,9 +1,9 @@
 """Fits a shipped model on tune data alone, from no earlier weights, and writes it to linkwalk/models/shipped/.
 
-    python -m linkwalk.training.shipped.ranking names
-    python -m linkwalk.training.shipped.ranking names --without simple --out FILE   ranks with a graph left out
-    python -m linkwalk.training.shipped.ranking terms --without cells --out FILE    leaves a vocabulary out
-    python -m linkwalk.training.shipped.ranking terms --hold-out --out FILE         leaves every fourth document out
+    python -m workshop.ranking names
+    python -m workshop.ranking names --without simple --out FILE   ranks with a graph left out
+    python -m workshop.ranking terms --without cells --out FILE    leaves a vocabulary out
+    python -m workshop.ranking terms --hold-out --out FILE         leaves every fourth document out
 
 The same knowledge bases and data always give the same file. docs/development.md says which each model needs.
 """
@@ -26,11 +26,11 @@ from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model, shipped_model
 from linkwalk.training.detection import fit_detection
 from linkwalk.training.ranking import WIDE_SHORTLIST, fit_confidence, fit_scores, fit_weights, solved, stacked
-from linkwalk.training.shipped.data import FULL, KB, SIMPLE
-from linkwalk.training.shipped.mixture import Mixture, Part
-from linkwalk.training.shipped.names_mixture import encoder_parts, names_mixture
-from linkwalk.training.shipped.parallel import examples_in
-from linkwalk.training.shipped.terms_mixture import VOCABULARIES, places_mixture, terms_mixture
+from workshop.data import FULL, KB, SIMPLE
+from workshop.mixture import Mixture, Part
+from workshop.names_mixture import encoder_parts, names_mixture
+from workshop.parallel import examples_in
+from workshop.terms_mixture import VOCABULARIES, places_mixture, terms_mixture
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4

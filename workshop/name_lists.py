@@ -17,9 +17,9 @@ from linkwalk.kb.memory import Pointer
 from linkwalk.linking.spans.usage import name_share, usage
 from linkwalk.text.names import without_qualifier
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS
-from linkwalk.training.shipped.recasing import edited, marks_of, span_of
-from linkwalk.training.shipped.samples import DECOY, Sample, size_between, some
 from linkwalk_client.results import Entity
+from workshop.recasing import edited, marks_of, span_of
+from workshop.samples import DECOY, Sample, size_between, some
 
 WELL_KNOWN = 20_000  # entities that fill the lists
 SMALLEST, LARGEST = 3, 2_000

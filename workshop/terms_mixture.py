@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from linkwalk.files.gold import Gold
-from linkwalk.training.shipped.augmenting import (
+from workshop.augmenting import (
     coordinated,
     fragments,
     lists,
@@ -14,16 +14,16 @@ from linkwalk.training.shipped.augmenting import (
     varied,
     without_composites,
 )
-from linkwalk.training.shipped.data import KB, domain_gold
-from linkwalk.training.shipped.gum import Tagged, tagged_documents
-from linkwalk.training.shipped.mixture import Keep, Mixture, Open, Part
-from linkwalk.training.shipped.name_lists import LARGEST, NameLists
-from linkwalk.training.shipped.names_mixture import only_names
-from linkwalk.training.shipped.recasing import cut, excerpts, marked, marks_of
-from linkwalk.training.shipped.samples import Sample, batches, some
-from linkwalk.training.shipped.scripts import in_another_script
-from linkwalk.training.shipped.term_lists import TERM, TermLists, VocabularyParts, with_capitalised_nouns
-from linkwalk.training.shipped.towns import with_namesakes
+from workshop.data import KB, domain_gold
+from workshop.gum import Tagged, tagged_documents
+from workshop.mixture import Keep, Mixture, Open, Part
+from workshop.name_lists import LARGEST, NameLists
+from workshop.names_mixture import only_names
+from workshop.recasing import cut, excerpts, marked, marks_of
+from workshop.samples import Sample, batches, some
+from workshop.scripts import in_another_script
+from workshop.term_lists import TERM, TermLists, VocabularyParts, with_capitalised_nouns
+from workshop.towns import with_namesakes
 
 VOCABULARIES = {"diseases": 1, "phenotypes": 5, "genes": 1, "cells": 1}  # with their weights
 ENCODED = ("diseases",)

@@ -11,8 +11,8 @@ from random import Random
 from zlib import crc32
 
 from linkwalk.text.word_lists import FUNCTION_WORDS, PARTICLES
-from linkwalk.training.shipped.recasing import edited
-from linkwalk.training.shipped.samples import Sample
+from workshop.recasing import edited
+from workshop.samples import Sample
 
 _WORD_OR_SPACE = re.compile(r"[^\W\d_]+| ")
 LETTERS = 900  # few enough for a name to turn up by chance across two words

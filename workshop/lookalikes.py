@@ -8,13 +8,13 @@ from random import Random
 from linkwalk.files.gold import Gold
 from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
 from linkwalk.text.word_lists import FIRM_WORDS
-from linkwalk.training.shipped.gum import Tagged
-from linkwalk.training.shipped.name_lists import LEGAL_FORMS
-from linkwalk.training.shipped.recasing import edited, marked, marks_of
-from linkwalk.training.shipped.samples import Sample
-from linkwalk.training.shipped.shortening import joined, title_for
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.results import Entity
+from workshop.gum import Tagged
+from workshop.name_lists import LEGAL_FORMS
+from workshop.recasing import edited, marked, marks_of
+from workshop.samples import Sample
+from workshop.shortening import joined, title_for
 
 STRANGERS = 0.4  # of the mentions that can be made a stranger's
 OPENING_WORDS = range(3, 13)

@@ -9,7 +9,7 @@ import numpy as np
 
 from linkwalk.linker.linker import Linker
 from linkwalk.text import casing
-from linkwalk.training.shipped.data import KB, gold_sets
+from workshop.data import KB, gold_sets
 
 LEAST_USES = 8
 WEB_WEIGHT = 4  # web pages have the everyday words that an encyclopedia lacks

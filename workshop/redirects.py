@@ -13,7 +13,7 @@ from rapidfuzz.fuzz import token_set_ratio
 
 from linkwalk.matching import FormalName
 from linkwalk.text.names import normalise, without_qualifier
-from linkwalk.training.shipped.data import ALIAS_SETS, data_folder, names_of
+from workshop.data import ALIAS_SETS, data_folder, names_of
 
 LIFE = re.compile(r'"[^"]{0,120}(\bborn |\([^)]*\d{4} ?[–-] ?[^)]*\d{4})')
 PERSONAL = re.compile(r"[^\W\d][\w.'-]*( [^\W\d][\w.'-]*){1,4}")

@@ -8,19 +8,19 @@ from random import Random
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.text.word_lists import FUNCTION_WORDS
-from linkwalk.training.shipped.augmenting import misspelt, renamed, varied
-from linkwalk.training.shipped.data import FULL, KB, SIMPLE, gold_sets
-from linkwalk.training.shipped.gum import gum_documents, tagged_documents
-from linkwalk.training.shipped.introductions import introduced
-from linkwalk.training.shipped.lookalikes import openings, with_openings, with_other_bearers, with_strangers
-from linkwalk.training.shipped.mixture import Keep, Mixture, Open, Part
-from linkwalk.training.shipped.name_lists import NameLists
-from linkwalk.training.shipped.recasing import cut, excerpts
-from linkwalk.training.shipped.related_names import with_related_names
-from linkwalk.training.shipped.samples import Sample, batches, some, without_decoys
-from linkwalk.training.shipped.scripts import in_another_script
-from linkwalk.training.shipped.shortening import Shortener, sentences, with_whole_towns
-from linkwalk.training.shipped.wiki_text import ENGLISH_HOME, english_gold, in_simple_english, simple_gold
+from workshop.augmenting import misspelt, renamed, varied
+from workshop.data import FULL, KB, SIMPLE, gold_sets
+from workshop.gum import gum_documents, tagged_documents
+from workshop.introductions import introduced
+from workshop.lookalikes import openings, with_openings, with_other_bearers, with_strangers
+from workshop.mixture import Keep, Mixture, Open, Part
+from workshop.name_lists import NameLists
+from workshop.recasing import cut, excerpts
+from workshop.related_names import with_related_names
+from workshop.samples import Sample, batches, some, without_decoys
+from workshop.scripts import in_another_script
+from workshop.shortening import Shortener, sentences, with_whole_towns
+from workshop.wiki_text import ENGLISH_HOME, english_gold, in_simple_english, simple_gold
 
 OPENING_CHARACTERS = 2500
 SHORT_SENTENCE = 90  # characters

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.training.shipped.samples import Sample
+from workshop.samples import Sample
 
 Open = Callable[[str], KnowledgeBase]
 Keep = Callable[[Sequence[Gold]], list[Gold]]
