@@ -19,8 +19,8 @@ from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.duplicates import features
 from linkwalk.matching.duplicates.blocking import candidate_pairs, ends_of, keys_of
 from linkwalk.matching.duplicates.features import Describer, Networks
-from linkwalk.matching.duplicates.lists import sorted_lists
 from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.matching.lists import sorted_lists
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train
 from linkwalk.models.network import Inputs, Network

@@ -13,7 +13,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import torch
 
 from linkwalk.matching import FormalName
 from linkwalk.matching.catalogue import Catalogue
@@ -114,8 +113,6 @@ def fit(without: str | None) -> Ranker:
     for names, train_rows, dev_rows in sources(without):
         train += [windows(names, train_rows, to_learn_from=True), *short_lists(names, train_rows, 200)]
         dev.append(windows(names, dev_rows, to_learn_from=False))
-    torch.manual_seed(0)
-    torch.set_num_threads(1)
     with progress_bars() as progress:
         schedule = Schedule(
             epochs=10, patience=4, random=np.random.default_rng(0), progress=progress, decay=0.8

@@ -30,7 +30,7 @@ _CARRIED = {
 
 @cache
 def shipped_calibration() -> Network:
-    """Return the network that `training.shipped.calibration` fits. Its output adds to the ranker's log odds."""
+    """Return the network that `workshop.calibration` fits. Its output adds to the ranker's log odds."""
     return Network.from_stored(json.loads((files("linkwalk.matching") / FILE).read_bytes()), 1)
 
 

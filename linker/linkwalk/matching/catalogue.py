@@ -3,7 +3,7 @@
 import json
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -13,7 +13,7 @@ import numpy as np
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.files.table import title_of
-from linkwalk.matching.columns import Columns
+from linkwalk.matching.columns import Column
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk_client.errors import InvalidInput
 
@@ -30,7 +30,7 @@ class Catalogue:
     aliases: tuple[str, ...]
     owners: Ints  # for each spelling, the place of its formal name
     members: dict[str, Ints]  # for each type, case-folded, the places of its formal names
-    columns: Columns
+    columns: dict[str, Column]  # by their titles
 
     @classmethod
     def of(cls, formal_names: Iterable[FormalName]) -> Self:
@@ -62,9 +62,7 @@ class Catalogue:
                 members[name_type.casefold()].append(place)
         owners = np.concatenate([np.arange(len(names)), np.array(alias_owners, np.int64)])
         by_type = {key: np.array(value) for key, value in members.items()}
-        return cls(
-            tuple(places), tuple(names), tuple(aliases), owners, by_type, Columns.of(cells, len(names))
-        )
+        return cls(tuple(places), tuple(names), tuple(aliases), owners, by_type, _columns(cells, len(names)))
 
     def spellings(self) -> Iterator[str]:
         yield from self.names
@@ -93,7 +91,7 @@ class Catalogue:
             "aliases": self.aliases,
             "alias_owners": self.owners[len(self.names) :].tolist(),
             "members": {key: value.tolist() for key, value in self.members.items()},
-            "columns": self.columns.cells(),
+            "columns": {title: list(column.pairs()) for title, column in self.columns.items()},
         }
         path.write_text(json.dumps(stored), encoding="utf-8")
 
@@ -108,5 +106,9 @@ class Catalogue:
             tuple(stored["aliases"]),
             owners,
             members,
-            Columns.of(stored.get("columns", {}), len(stored["ids"])),
+            _columns(stored.get("columns", {}), len(stored["ids"])),
         )
+
+
+def _columns(cells: Mapping[str, Iterable[tuple[int, str]]], rows: int) -> dict[str, Column]:
+    return {title: Column(title, pairs, rows) for title, pairs in cells.items()}

@@ -1,114 +1,123 @@
-"""A list's other columns, such as a country, as evidence for or against a match."""
+"""A list's other columns, such as a country, numbered so that many pairs of cells can be compared at once.
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+The matcher compares a query's cell with a row's, and the search for duplicates compares two rows' cells.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, cached_property
+from typing import Any, NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
+from rapidfuzz.process import cpdist
 
-from linkwalk.files.table import title_of
-from linkwalk.matching.agreement import BLANK, DIFFERENT, EQUAL, Comparison, fitted_m
-from linkwalk.matching.calibration import chances
-from linkwalk.models.network import log_odds
-from linkwalk.runtime.arrays import Doubles, Flags, Ints
-from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.matching.agreement import ALIKE, BLANK, CLOSE, DIFFERENT, EQUAL, Comparison
+from linkwalk.matching.lists import shared, sorted_lists
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.names import normalise
-from linkwalk_client.errors import InvalidInput
 
-Cells = Mapping[str, str]
+RANDOM_PAIRS = 50_000
+SHORTEST_SLIP = 5  # characters; shorter values that are one edit apart are simply different
+# How often two rows drawn at random have each level, and as how many pairs that guess counts.
+_USUAL_U = np.array([0.1, 0.01, 0.02, 0.87])
+_USUAL_PAIRS = 20
 
 
-@dataclass(frozen=True)
+class Cells(NamedTuple):
+    """Each row's values as the column numbers them, and its first value as text, or nothing."""
+
+    numbers: Ragged
+    firsts: Array
+    is_blank: Flags
+
+
 class Column:
-    holders: dict[str, Ints]  # for each value, the sorted places of its formal names
-    filled: Flags
+    """One column. It is made from pairs of a row and a cell, and a cell may hold several values, parted by `|`."""
 
+    def __init__(self, title: str, cells: Iterable[Sequence[Any]], rows: int) -> None:
+        self.title = title
+        held = _values_by_row(cells)
+        self._values = sorted({value for _, value in held})
+        self._numbers = {value: number for number, value in enumerate(self._values)}
+        self._cells = self._numbered(held, rows)
+        self._counts = np.bincount(self._cells.numbers.values, minlength=1)
+        self._filled = self._cells.numbers.sizes.nonzero()[0]
 
-@dataclass(frozen=True)
-class Columns:
-    by_title: dict[str, Column]
+    @cached_property
+    def codes(self) -> Ints:
+        """The number of each row's first value, in the values' order, or -1 for a blank cell."""
+        codes = np.full(len(self._cells.numbers), -1)
+        codes[self._filled] = self._cells.numbers.values[self._cells.numbers.starts[self._filled]]
+        return codes
 
-    @classmethod
-    def of(cls, cells: Mapping[str, Iterable[Sequence[object]]], count: int) -> Self:
-        """Make a column.
-
-        `cells` has pairs of a formal name's place and a value. A cell may hold several, parted by `|`.
-        """
-        columns = {}
-        for title, pairs in cells.items():
-            holders, filled = defaultdict(list), np.zeros(count, np.bool_)
-            for place, cell in pairs:
-                for value in values_of(str(cell)):
-                    holders[value].append(place)
-            unique = {value: np.unique(np.array(places, np.int64)) for value, places in holders.items()}
-            for places in unique.values():
-                filled[places] = True
-            columns[title] = Column(unique, filled)
-        return cls(columns)
-
-    def cells(self) -> dict[str, list[tuple[int, str]]]:
-        return {
-            title: [(place, value) for value, places in column.holders.items() for place in places.tolist()]
-            for title, column in self.by_title.items()
-        }
-
-    def groups(self, on: Sequence[Cells]) -> Iterator[tuple[str, Ints, Ints]]:
-        """Yield for each cell that some queries share: its title, those queries, and the formal names that agree."""
-        sharing = defaultdict(list)
-        for number, cells in enumerate(on):
-            for title, cell in cells.items():
-                if title_of(title) not in self.by_title:
-                    raise InvalidInput(
-                        f"on: the list has no column {title!r}; it has {', '.join(self.by_title) or 'none'}"
-                    )
-                if values := values_of(cell):  # a blank says nothing
-                    sharing[title_of(title), values].append(number)
-        for (title, values), queries in sharing.items():
-            holders = [self.by_title[title].holders.get(value, np.zeros(0, np.int64)) for value in values]
-            yield title, np.array(queries), np.unique(np.concatenate(holders))
-
-    def evidence(
-        self, on: Sequence[Cells], queries: Ints, owners: Ints, odds: Doubles
-    ) -> tuple[Doubles, dict[int, str]]:
-        """Return the log odds that the cells add to each pair, and a title in which it differs, if any.
-
-        What each column is worth is estimated from these queries' best names, by the `odds` of the names alone.
-        """
-        compared: dict[str, Comparison] = {}
-        differing: dict[int, str] = {}
-        by_query = Ragged.grouped(queries, np.arange(len(queries)), len(on))
-        for title, asked, holders in self.groups(on):
-            filled = self.by_title[title].filled
-            levels, log_u = compared.setdefault(
-                title, Comparison(np.full(len(owners), BLANK), np.zeros(len(owners)))
-            )
-            pairs = by_query.take(asked).values
-            pairs = pairs[filled[owners[pairs]]]
-            agrees = np.isin(owners[pairs], holders)
-            share = (len(holders) + 0.5) / (np.count_nonzero(filled) + 1)
-            levels[pairs] = np.where(agrees, EQUAL, DIFFERENT)
-            log_u[pairs] = np.log(np.where(agrees, share, 1 - share))
-            differing |= dict.fromkeys(pairs[~agrees].tolist(), title)
-        if not compared:
-            return np.zeros(len(owners)), differing
-        # A tie says nothing: the column that breaks it agrees with one of the namesakes, however little it is worth.
-        order, places = ranked(queries, odds)
-        best = order[places == 0]
-        shares = chances(queries, owners, odds)[best]
-        is_alone = (
-            np.bincount(queries, (odds == odds[best][queries[best].searchsorted(queries)]))[queries[best]]
-            == 1
+    def pairs(self) -> Iterator[tuple[int, str]]:
+        """Yield each row with each of its values, from which the column can be made again."""
+        numbers = self._cells.numbers
+        return zip(
+            numbers.owners.tolist(), map(self._values.__getitem__, numbers.values.tolist()), strict=True
         )
-        anchors = [
-            Comparison(levels[best[is_alone]], log_u[best[is_alone]]) for levels, log_u in compared.values()
-        ]
-        found = fitted_m(anchors, log_odds(shares[is_alone], 1e-4))
-        return np.sum(
-            [one.odds(m) for one, m in zip(compared.values(), found, strict=True)], axis=0
-        ), differing
+
+    def rows_with(self, values: Sequence[str]) -> Ints:
+        """Return the rows that have any of the values."""
+        numbers = self._cells.numbers
+        wanted = [self._numbers[value] for value in values if value in self._numbers]
+        return np.unique(numbers.owners[np.isin(numbers.values, wanted)])
+
+    def read(self, cells: Sequence[str]) -> Cells:
+        """Number cells that are not the list's own, such as those of queries."""
+        return self._numbered(_values_by_row(enumerate(cells)), len(cells))
+
+    def compare(self, left: Ints, right: Ints, others: Cells | None = None) -> Comparison:
+        """Compare pairs of rows. With `others`, each `left` is a row of those."""
+        levels, shares = self._levels(left, right, others)
+        log_u = np.where(levels == EQUAL, np.log(shares.clip(1e-12, 1)), self._log_u[levels])
+        return Comparison(levels, log_u)
+
+    def _numbered(self, held: Sequence[tuple[int, str]], count: int) -> Cells:
+        known = [(row, self._numbers[value]) for row, value in held if value in self._numbers]
+        rows, numbers = np.array(known, np.int64).reshape(-1, 2).T
+        firsts = np.full(count, "", object)
+        for row, value in held:
+            firsts[row] = min(firsts[row] or value, value)
+        return Cells(sorted_lists(rows, numbers, count), firsts, ~firsts.astype(np.bool_))
+
+    def _levels(self, left: Ints, right: Ints, others: Cells | None = None) -> tuple[Array, Floats]:
+        """Return each pair's level, and the share of the other rows that have the values which it shares."""
+        own = self._cells
+        # A short list only hints at a value's share. A row of the list is not evidence of its own value.
+        counts = self._counts + (0.5 if others else -0.5)
+        others = others or own
+        shares = shared(own.numbers, counts / (len(self._filled) + 1), left, right, others.numbers)
+        is_blank = others.is_blank[left] | own.is_blank[right]
+        levels = np.select([shares > 0, is_blank], [EQUAL, BLANK], DIFFERENT).astype(np.int8)
+        unequal = (levels == DIFFERENT).nonzero()[0]
+        firsts, seconds = others.firsts[left[unequal]], own.firsts[right[unequal]]
+        edits = cpdist(firsts, seconds, scorer=OSA.distance, score_cutoff=3)
+        near = (edits <= 2).nonzero()[0]
+        lengths = np.array([min(len(firsts[pair]), len(seconds[pair])) for pair in near.tolist()])
+        levels[unequal[near[(edits[near] == 2) & (lengths > SHORTEST_SLIP)]]] = ALIKE
+        levels[unequal[near[(edits[near] == 1) & (lengths >= SHORTEST_SLIP)]]] = CLOSE
+        return levels, shares
+
+    @cached_property
+    def _log_u(self) -> Floats:
+        """For each level, the log of how often two rows drawn at random have it."""
+        filled = self._filled
+        counts = _USUAL_PAIRS * _USUAL_U
+        if len(filled):
+            left, right = filled[np.random.default_rng(0).integers(len(filled), size=(2, RANDOM_PAIRS))]
+            levels, _ = self._levels(left[left != right], right[left != right])
+            independent_share = min(len(filled) ** 2 / 2 / RANDOM_PAIRS, 1)
+            counts = counts + np.bincount(levels, minlength=BLANK) * independent_share
+        return np.append(np.log(counts / counts.sum()), 0).astype(np.float32)
 
 
 def values_of(cell: str) -> tuple[str, ...]:
     """Return the values in a cell, in the form in which they are compared."""
     return tuple(normalise(part).replace(" ", "") for part in cell.split("|") if any(map(str.isalnum, part)))
+
+
+def _values_by_row(cells: Iterable[Sequence[Any]]) -> list[tuple[int, str]]:
+    read = cache(values_of)
+    return [(row, value) for row, cell in cells for value in read(cell)]

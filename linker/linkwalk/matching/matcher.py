@@ -12,13 +12,13 @@ from linkwalk.files.name_lists import FormalName
 from linkwalk.matching.affiliations import MOST_PARTS, with_parts
 from linkwalk.matching.calibration import calibration_inputs, chances, in_rankers_order, shipped_calibration
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH, Catalogue
-from linkwalk.matching.columns import Cells
 from linkwalk.matching.contrasts import Contrasts, contrasts_of
 from linkwalk.matching.differences import difference
 from linkwalk.matching.encoder import Vectors, compare
 from linkwalk.matching.index import WINDOW, NameIndex, Pairs, build_index
 from linkwalk.matching.model import BEST_INEXACT_SCORE, MatcherModel
 from linkwalk.matching.ordering import best_pairs
+from linkwalk.matching.query_cells import Cells, agreeing_rows, evidence
 from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.spellings import Spellings, spell
 from linkwalk.matching.storage import Layout, read_arrays, write_arrays
@@ -99,7 +99,7 @@ class Matcher:
     @property
     def columns(self) -> frozenset[str]:
         """The titles of the other columns that names in the list have, case-folded."""
-        return frozenset(self._catalogue.columns.by_title)
+        return frozenset(self._catalogue.columns)
 
     def match(
         self,
@@ -182,7 +182,7 @@ class Matcher:
     ) -> Pairs:
         """Add the closest among the names that agree in a column, which may be far from the closest of all."""
         keys = [pairs.query_rows << 32 | pairs.rows]
-        for _, asked, holders in self._catalogue.columns.groups(on):
+        for asked, holders in agreeing_rows(self._catalogue.columns, on):
             agreeing = np.zeros(len(self), np.bool_)
             agreeing[holders] = True
             spellings = spell([queries[number] for number in asked])
@@ -194,10 +194,9 @@ class Matcher:
     def _scores(self, window: Window, on: Sequence[Cells]) -> _Scores:
         queries, owners = window.pairs.query_rows, self._catalogue.owners[window.pairs.rows]
         merit = window.odds
-        if window.inputs:  # in doubles, so that a score does not depend on the rest of its batch
-            names, values = window.inputs
-            merit = (merit + shipped_calibration()(Inputs(names, values.astype(np.float64)))[:, 0]).round(6)
-        of_cells, differing = self._catalogue.columns.evidence(on, queries, owners, merit)
+        if window.inputs:
+            merit = (merit + shipped_calibration()(window.inputs)[:, 0].astype(np.float64)).round(6)
+        of_cells, differing = evidence(self._catalogue.columns, on, queries, owners, merit)
         merit = merit + of_cells
         certain = window.equal.copy()
         certain[list(differing)] = False

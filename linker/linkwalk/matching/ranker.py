@@ -9,8 +9,9 @@ import numpy as np
 
 from linkwalk.matching.features import FEATURES
 from linkwalk.matching.storage import read_arrays
-from linkwalk.runtime.arrays import Floats, ShortInts
-from linkwalk.runtime.compiled import borrowing, kernel
+from linkwalk.models.network import forward
+from linkwalk.runtime.arrays import Array, Floats, ShortInts
+from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.searching import place_of
 
 _ALWAYS = 12  # log odds
@@ -27,6 +28,11 @@ class Ranker(NamedTuple):
     last: Floats
     difference_keys: ShortInts  # sorted
     difference_weights: Floats
+
+    @property
+    def layers(self) -> tuple[Floats, ...]:
+        """The layers, as a `Network` has them."""
+        return tuple(map(np.ascontiguousarray, (self.first, self.second, self.last)))
 
 
 def read_ranker(path: Path) -> Ranker:
@@ -51,44 +57,25 @@ def _from_format_1(old: Ranker) -> Ranker:
 
 @cache
 def default_ranker() -> Ranker:
-    """Return the ranker that ships with linkwalk, which `training.shipped.matcher` fits."""
+    """Return the ranker that ships with linkwalk, which `workshop.matcher` fits."""
     with as_file(files("linkwalk.matching") / "default_ranker.npz") as path:
         return read_ranker(path)
 
 
-@kernel
-def log_odds(ranker: Ranker, features: Floats, differences: ShortInts) -> Floats:
-    """Return a row for each output.
+def log_odds(ranker: Ranker, features: Array, differences: ShortInts) -> Floats:
+    """Return a row for each of the two outputs, with a column for each pair."""
+    weights = np.append(np.float32(0), ranker.difference_weights)
+    learned = weights[slots_of(differences, ranker.difference_keys)].sum(axis=1)
+    return np.asarray(forward(ranker.layers, features).T + learned)
 
-    Pair by pair, since a matrix library's rounding depends on the rest of the batch.
-    """
-    first, second, last, keys, weights = ranker
-    found = np.empty((2, len(features)), np.float32)
-    lower, upper = np.empty(first.shape[1], np.float32), np.empty(second.shape[1], np.float32)
-    for pair in range(len(features)):
-        _layer(features[pair], first, lower)
-        _layer(lower, second, upper)
-        learned = np.float32(0)
-        for key in differences[pair]:
+
+@kernel
+def slots_of(differences: ShortInts, keys: ShortInts) -> ShortInts:
+    """Return the place of each difference among the sorted keys, from 1. It is 0 for one that has no weight."""
+    slots = np.zeros(differences.shape, np.int32)
+    for pair in range(len(differences)):
+        for column, key in enumerate(differences[pair]):
             if key and len(keys):
                 place = place_of(keys, key)
-                learned += weights[place] * (keys[place] == key)
-        for output in range(2):
-            total = last[len(upper), output] + learned
-            for unit in range(len(upper)):
-                total += upper[unit] * last[unit, output]
-            found[output, pair] = total
-    return found
-
-
-@borrowing
-def _layer(inputs: Floats, weights: Floats, outputs: Floats) -> None:
-    for unit in range(len(outputs)):
-        outputs[unit] = weights[len(inputs), unit]
-    for source in range(len(inputs)):
-        value = inputs[source]
-        if value:
-            for unit in range(len(outputs)):
-                outputs[unit] += value * weights[source, unit]
-    for unit in range(len(outputs)):
-        outputs[unit] = max(outputs[unit], np.float32(0))
+                slots[pair, column] = (place + 1) * (keys[place] == key)
+    return slots

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Floats
+from linkwalk.runtime.compiled import kernel
 
 
 class Inputs(NamedTuple):
@@ -15,6 +16,10 @@ class Inputs(NamedTuple):
 
     names: tuple[str, ...]
     values: Floats
+
+    def take(self, rows: Array) -> "Inputs":
+        """Return some of the rows."""
+        return Inputs(self.names, self.values[rows])
 
 
 def inputs_of(columns: Mapping[str, Array | float], count: int) -> Inputs:
@@ -47,10 +52,7 @@ class Network:
 
     def __call__(self, inputs: Inputs) -> Floats:
         """Return a row of outputs for each row of inputs."""
-        values = inputs.values
-        for layer in (self._first_layer(inputs.names), *self.layers[1:-1]):
-            values = np.maximum(values @ layer[:-1] + layer[-1], 0)
-        return np.asarray(values @ self.layers[-1][:-1] + self.layers[-1][-1])
+        return forward((self._first_layer(inputs.names), *self.layers[1:]), inputs.values)
 
     def slopes(self, inputs: Inputs) -> Floats:
         """Return how the first output moves with each input. With no biases, it is the sum of input times slope."""
@@ -102,6 +104,47 @@ class Network:
         if [layer.shape[1] for layer in layers] != [*(len(layer) - 1 for layer in layers[1:]), outputs]:
             raise ValueError("the layers do not fit together")
         return cls(tuple(stored["inputs"]), tuple(map(np.ascontiguousarray, layers)))
+
+
+def forward(layers: Sequence[Floats], values: Array) -> Floats:
+    """Run rows of inputs through layers with ReLU between them."""
+    for depth, layer in enumerate(layers, 1):
+        values = _layer(np.ascontiguousarray(values, np.float32), layer, depth < len(layers))
+    return values
+
+
+@kernel
+def _layer(values: Floats, weights: Floats, is_hidden: bool) -> Floats:
+    """Work row by row, since a matrix library's rounding would depend on the other rows. Most inputs are zero."""
+    inputs, units = weights.shape[0] - 1, weights.shape[1]
+    outputs = np.empty((len(values), units), np.float32)
+    sources = np.empty(inputs + 4, np.int64)
+    scales = np.empty(inputs + 4, np.float32)
+    for row in range(len(values)):
+        count = 0
+        for source in range(inputs):
+            sources[count] = source
+            scales[count] = values[row, source]
+            count += values[row, source] != 0
+        for spare in range(count, count + 4):
+            sources[spare] = 0
+            scales[spare] = 0
+        for unit in range(units):
+            outputs[row, unit] = weights[inputs, unit]
+        for first in range(0, count, 4):  # four inputs at a time save loads and stores
+            a, b, c, d = sources[first], sources[first + 1], sources[first + 2], sources[first + 3]
+            by_a, by_b, by_c, by_d = scales[first], scales[first + 1], scales[first + 2], scales[first + 3]
+            for unit in range(units):
+                outputs[row, unit] += (
+                    by_a * weights[a, unit]
+                    + by_b * weights[b, unit]
+                    + by_c * weights[c, unit]
+                    + by_d * weights[d, unit]
+                )
+        if is_hidden:
+            for unit in range(units):
+                outputs[row, unit] = max(outputs[row, unit], np.float32(0))
+    return outputs
 
 
 def check_names(weighted: Collection[str], features: Collection[str]) -> None:

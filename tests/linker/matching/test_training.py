@@ -1,5 +1,6 @@
 import itertools
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -117,15 +118,17 @@ def test_a_false_name_is_never_an_answer_or_its_alias(hard, expected):
 
 
 def test_training_stops_when_dev_stalls_and_keeps_the_best_epoch():
-    network = torch.nn.Linear(1, 1, bias=False)
-    torch.nn.init.zeros_(network.weight)
-    optimiser = torch.optim.SGD(network.parameters(), lr=1)  # so each epoch adds 1 until dev stalls
-    figures = iter([10, 20, 30, 25, 28, 99])
+    figures, steps = iter([10, 20, 30, 25, 28, 99]), []
+    learner = SimpleNamespace(
+        learn=lambda batch, pace: steps.append(pace),
+        figure=lambda: next(figures),
+        snapshot=lambda: len(steps),
+    )
     schedule = Schedule(
         epochs=9, patience=2, random=np.random.default_rng(0), progress=Progress(disable=True)
     )
-    schedule.run("Test", network, optimiser, 1, 1, lambda _: -network.weight.sum(), lambda: next(figures))
-    assert network.weight.item() == 2
+    assert schedule.run("Test", learner, 1, 1) == 2
+    assert steps == [1, 1, 1, 0.5]
     assert list(figures) == [99]
 
 

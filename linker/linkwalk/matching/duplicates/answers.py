@@ -10,9 +10,9 @@ from linkwalk.matching.agreement import ALIKE, CLOSE, DIFFERENT, EQUAL
 from linkwalk.matching.duplicates.blocking import ends_of
 from linkwalk.matching.duplicates.doubts import differ, other_bearers
 from linkwalk.matching.duplicates.grouping import CONTRADICTION
-from linkwalk.matching.duplicates.lists import shared
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Weights
+from linkwalk.matching.lists import shared
 from linkwalk.matching.verdicts import REVIEW, SAFE
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Array, Floats, Ints

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import numpy as np
 
-from linkwalk.matching.duplicates.lists import distinct
 from linkwalk.matching.duplicates.rows import Rows
+from linkwalk.matching.lists import distinct
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.ragged import Ragged, ranked
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.duplicates.blocking import keys_of
-from linkwalk.matching.duplicates.lists import shared
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.features import FEATURES, RIVAL_NUMBERS
 from linkwalk.matching.index import Pairs
+from linkwalk.matching.lists import shared
 from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.texts import are_equal
 from linkwalk.models.network import Inputs, Network, inputs_of

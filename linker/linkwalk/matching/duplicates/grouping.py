@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.duplicates.blocking import ends_of, keys_of
-from linkwalk.matching.duplicates.lists import distinct, sorted_lists
 from linkwalk.matching.duplicates.weighing import Weights
+from linkwalk.matching.lists import distinct, sorted_lists
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel

@@ -6,11 +6,11 @@ import numpy as np
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.files.table import title_of
+from linkwalk.matching.columns import Column
 from linkwalk.matching.contrasts import contrasts_of
 from linkwalk.matching.differences import is_placeholder
-from linkwalk.matching.duplicates.cells import Column
-from linkwalk.matching.duplicates.lists import heaviest, sorted_lists
 from linkwalk.matching.index import build_index
+from linkwalk.matching.lists import heaviest, sorted_lists
 from linkwalk.matching.spellings import KEY, as_typed
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
@@ -95,7 +95,7 @@ def _columns(rows: Sequence[FormalName]) -> Iterable[Column]:
         for title, value in (*((TYPE, kind) for kind in one.types), *one.columns):
             column = cells.get(title := title_of(title)) or cells.setdefault(title, [""] * len(rows))
             column[row] = f"{column[row]}|{value}" if column[row] else value
-    return (Column(title, column) for title, column in cells.items())
+    return (Column(title, enumerate(column), len(column)) for title, column in cells.items())
 
 
 @kernel

@@ -1,5 +1,9 @@
 """Fits the BiLSTM as the paper does: a true name against false ones, under the weighted hinge loss."""
 
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Any
+
 import numpy as np
 import torch
 
@@ -49,10 +53,34 @@ def fit_encoder(
         scores = likeness(options.comparison, aliases, _encode(network, names, window.rows)).cpu().numpy()
         return mean_reciprocal_rank(np.searchsorted(asked, window.query_rows), right, scores, len(asked))
 
-    optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
-    label = f"Encoder ({device.type})"
-    schedule.run(label, network, optimiser, len(train.answers.rows), _BATCH, loss_of, dev_figure)
+    learner = _EncoderLearner(network, loss_of, dev_figure)
+    network.load_state_dict(
+        schedule.run(f"Encoder ({device.type})", learner, len(train.answers.rows), _BATCH)
+    )
     return Encoder(to_onnx(network))
+
+
+class _EncoderLearner:
+    def __init__(
+        self, network: BiLstm, loss_of: Callable[[Ints], torch.Tensor], dev_figure: Callable[[], float]
+    ) -> None:
+        self._network, self._loss_of, self._dev_figure = network, loss_of, dev_figure
+        self._optimiser = torch.optim.Adam(network.parameters(), _LEARNING_RATE)
+
+    def learn(self, batch: Ints, pace: float) -> None:
+        self._network.train()
+        self._optimiser.param_groups[0]["lr"] = pace * _LEARNING_RATE
+        self._optimiser.zero_grad()
+        torch.autograd.backward(self._loss_of(batch))
+        self._optimiser.step()
+
+    def figure(self) -> float:
+        self._network.eval()
+        with torch.no_grad():
+            return self._dev_figure()
+
+    def snapshot(self) -> dict[str, Any]:
+        return deepcopy(self._network.state_dict())
 
 
 class FalseNames:

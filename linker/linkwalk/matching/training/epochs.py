@@ -1,63 +1,60 @@
-"""The loop that both networks train in: shuffled batches, a progress bar, and early stopping on dev."""
+"""The loop that the encoder and the ranker train in: shuffled batches, a progress bar, and early stopping on dev."""
 
-import copy
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Protocol, TypeVar
 
 import numpy as np
-import torch
 from rich.progress import Progress
 
 from linkwalk.runtime.arrays import Ints
 
 _FEWEST_STEPS = 20
 
+State = TypeVar("State", covariant=True)
+
+
+class Learner(Protocol[State]):
+    """A model in training."""
+
+    def learn(self, batch: Ints, pace: float) -> None:
+        """Take one step on some examples. `pace` scales the step size."""
+
+    def figure(self) -> float:
+        """Return how well it does on dev."""
+
+    def snapshot(self) -> State:
+        """Return a copy of its weights."""
+
 
 @dataclass(frozen=True)
 class Schedule:
+    """Training ends after so many `epochs`, or after `patience` of them in a row that do not help."""
+
     epochs: int
     patience: int
     random: np.random.Generator
     progress: Progress
     decay: float = 1.0  # of the step size, after an epoch that helps
 
-    def run(
-        self,
-        label: str,
-        network: torch.nn.Module,
-        optimiser: torch.optim.Optimizer,
-        examples: int,
-        batch_size: int,
-        loss_of: Callable[[Ints], torch.Tensor],
-        dev_figure: Callable[[], float],
-    ) -> None:
-        """Leave the network as it was when dev was best. An epoch that does not help halves the step size."""
-
-        def measure() -> float:
-            network.eval()
-            with torch.no_grad():
-                return dev_figure()
-
+    def run(self, label: str, learner: Learner[State], examples: int, batch_size: int) -> State:
+        """Return the weights with which dev was best. An epoch that does not help halves the step size."""
         batch_size = min(batch_size, max(examples // _FEWEST_STEPS, 8))
-        best, best_state, waited = measure(), copy.deepcopy(network.state_dict()), 0
+        best, best_state = learner.figure(), learner.snapshot()
+        waited = 0
+        pace = 1.0
         task = self.progress.add_task(label)
         for epoch in range(1, self.epochs + 1):
             self.progress.reset(task, total=examples, start=True)
             self.progress.update(task, description=f"{label}, epoch {epoch}, best dev MAP {best:.1f}")
-            network.train()
             for batch in np.split(self.random.permutation(examples), range(batch_size, examples, batch_size)):
-                optimiser.zero_grad()
-                torch.autograd.backward(loss_of(batch))
-                optimiser.step()
+                learner.learn(batch, pace)
                 self.progress.advance(task, len(batch))
-            figure = measure()
+            figure = learner.figure()
             waited = 0 if figure > best else waited + 1
             if figure >= best:
-                best, best_state = figure, copy.deepcopy(network.state_dict())
+                best, best_state = figure, learner.snapshot()
             if waited == self.patience:
                 break
-            for group in optimiser.param_groups:
-                group["lr"] *= 0.5 if waited else self.decay
+            pace *= 0.5 if waited else self.decay
         self.progress.update(task, description=f"{label}, {epoch} epochs, best dev MAP {best:.1f}")
-        network.load_state_dict(best_state)
-        network.eval()
+        return best_state

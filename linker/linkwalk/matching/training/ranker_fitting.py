@@ -1,33 +1,36 @@
 """Fits the ranker: a softmax over each window and one more choice, "no name", whose log odds are 0."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 from typing import Self
 
 import numpy as np
-import torch
 from numpy.typing import NDArray
-from torch import Tensor, nn
+from scipy.optimize import minimize
 
 from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.features import DIFFERENCES, FEATURES, WORD_DIFFERENCES
 from linkwalk.matching.index import NameIndex, Pairs
-from linkwalk.matching.ranker import Ranker
+from linkwalk.matching.ranker import Ranker, log_odds, slots_of
 from linkwalk.matching.texts import are_equal
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples, mean_reciprocal_rank
-from linkwalk.runtime.arrays import Flags, Floats, Ints, ShortInts
+from linkwalk.models.descent import Adam, Descent
+from linkwalk.models.network import Network, probability
+from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints, ShortInts
+from linkwalk.runtime.ragged import Ragged, ranges
 
 _HIDDEN = 128, 32
 _BATCH = 128
 _LEARNING_RATE = 0.003
 _DIFFERENCE_LEARNING_RATE = 0.02
-_DIFFERENCE_PENALTY = 0.5
+_DIFFERENCE_PENALTY = 1.0
 _FEWEST_SIGHTINGS = 3
 _WEIGHT_OF_AGREEMENT = 0.5
-_IMPOSSIBLE = -1e4
+_RANKER_ALONE = np.array([1.0, 0.0, 0.0])
+_BLEND_PENALTIES = np.array([10.0, 0.1, 0.5])
 _PAIRS_AT_ONCE = 100_000
 
 
@@ -111,50 +114,60 @@ class Windows:
         scores = np.where(self.equal, np.inf, odds).astype(np.float32)
         return mean_reciprocal_rank(self.pairs.query_rows, self.right, scores, self.queries)
 
-    def loss(self, queries: Ints, odds_of: Callable[[Ints], Tensor]) -> Tensor:
-        starts, ends = (np.searchsorted(self.pairs.query_rows, queries, side) for side in ("left", "right"))
-        places = starts[:, None] + np.arange((ends - starts).max())
-        inside = places < ends[:, None]
-        inside[inside] = ~self.equal[places[inside]]
-        is_right = np.zeros_like(inside)
-        is_right[inside] = self.right[chosen := places[inside]]
-        (values, agreement), right = odds_of(chosen).T, torch.from_numpy(is_right)
-        agrees, contradicts = (torch.from_numpy(flags[chosen]) for flags in (self.right, self.contradicting))
-        odds = torch.full(inside.shape, _IMPOSSIBLE).masked_scatter(
-            torch.from_numpy(inside), values.masked_fill(contradicts, _IMPOSSIBLE)
-        )
-        wrong = nn.functional.softplus(odds.masked_fill(right, _IMPOSSIBLE).logsumexp(dim=1))
-        answer = odds.masked_fill(~right, _IMPOSSIBLE).logsumexp(dim=1)
-        ranking = torch.where(right.any(dim=1), nn.functional.softplus(wrong - answer), wrong)
-        telling = nn.functional.softplus(torch.cat([-agreement[agrees], agreement[contradicts]]))
-        return (ranking.sum() + _WEIGHT_OF_AGREEMENT * telling.sum()) / len(queries)
+    def pairs_of(self, queries: Ints) -> Ragged:
+        """Return for each query its pairs that can be learned from."""
+        starts, ends = (self.pairs.query_rows.searchsorted(queries, side) for side in ("left", "right"))
+        pairs = ranges(starts, ends - starts)
+        return pairs.where(~self.equal[pairs.values])
+
+    def loss(self, pairs: Ragged, odds: Array) -> tuple[float, Doubles]:
+        """Return the mean cross-entropy of some queries' choices, and how it moves with each pair's log odds."""
+        right = self.right[pairs.values]
+        raised = np.exp(odds.astype(np.float64).clip(-80, 80)) * ~self.contradicting[pairs.values]
+        of_all = 1 + pairs.totals(raised)
+        of_answer = np.where(pairs.totals(right) > 0, pairs.totals(raised * right), 1)
+        slopes = raised * (1 / of_all[pairs.owners] - right / of_answer[pairs.owners])
+        return float(np.log(of_all / of_answer).mean()), slopes / len(pairs)
 
 
-class _Network(nn.Module):
-    def __init__(self, start: Ranker | None, keys: ShortInts) -> None:
-        super().__init__()
-        self.linear = nn.Linear(FEATURES, _HIDDEN[0]), nn.Linear(*_HIDDEN), nn.Linear(_HIDDEN[1], 2)
-        self.layers = nn.Sequential(self.linear[0], nn.ReLU(), self.linear[1], nn.ReLU(), self.linear[2])
-        known = np.zeros(len(keys), np.float32)
-        if start:
-            known[keys.searchsorted(start.difference_keys)] = start.difference_weights
-        self.difference_weights = nn.Parameter(torch.from_numpy(known))
-        self.anchors = torch.tensor(known)
-        for layer, weights in zip(self.linear, start[:3] if start else (), strict=False):
-            layer.load_state_dict({"weight": torch.tensor(weights[:-1].T), "bias": torch.tensor(weights[-1])})
+class _RankerLearner:
+    """Trains the layers, and beside them a weight for each difference, which adds to both outputs."""
 
-    def forward(self, features: NDArray[np.float16], slots: ShortInts) -> Tensor:
-        """Slot 0 stands for every difference that has no weight."""
-        weights = nn.functional.pad(self.difference_weights, (1, 0))
-        chosen = weights.index_select(0, torch.from_numpy(slots.ravel())).view(slots.shape)
-        odds: Tensor = self.layers(torch.from_numpy(features).float()) + chosen.sum(dim=1, keepdim=True)
-        return odds
+    def __init__(self, start: Ranker, train: Windows, dev: Windows, random: np.random.Generator) -> None:
+        self.queries = np.unique(train.pairs.query_rows[~train.equal])
+        self._keys = start.difference_keys
+        self._train, self._dev, self._random = train, dev, random
+        self._slots = slots_of(train.differences, self._keys)
+        self._descent = Descent(Network((), start.layers), penalty=0, dropped=0)
+        penalty = _DIFFERENCE_PENALTY / max(len(self.queries), 1)
+        self._differences = Adam(start.difference_weights, start.difference_weights, penalty)
 
-    def to_ranker(self, keys: ShortInts) -> Ranker:
-        first, second, last = (
-            torch.vstack([layer.weight.T, layer.bias]).detach().numpy() for layer in self.linear
-        )
-        return Ranker(first, second, last, keys, self.difference_weights.detach().numpy())
+    def learn(self, batch: Ints, pace: float) -> None:
+        """Take one step on some of the `queries`."""
+        pairs = self._train.pairs_of(self.queries[batch])
+        rows, slots = pairs.values, self._slots[pairs.values]
+        learned = np.append(0, self._differences.values)[slots].sum(axis=1)
+        right, contradicting = self._train.right[rows], self._train.contradicting[rows]
+
+        def errors_of(outputs: Floats) -> Array:
+            _, of_ranking = self._train.loss(pairs, outputs[:, 0] + learned)
+            misjudged = (probability(outputs[:, 1] + learned) - right) * (right | contradicting)
+            of_agreement = _WEIGHT_OF_AGREEMENT * misjudged / len(pairs)
+            of_slots = (of_ranking + of_agreement).repeat(DIFFERENCES)
+            gradient = np.bincount(slots.ravel(), of_slots, len(self._keys) + 1)[1:]
+            self._differences.step(gradient.astype(np.float32), pace * _DIFFERENCE_LEARNING_RATE)
+            return np.column_stack([of_ranking, of_agreement])
+
+        self._descent.step(self._train.features[rows], errors_of, pace * _LEARNING_RATE, self._random)
+
+    def snapshot(self) -> Ranker:
+        """Return the ranker as it is now."""
+        first, second, last = self._descent.network().layers
+        return Ranker(first, second, last, self._keys, self._differences.values.copy())
+
+    def figure(self) -> float:
+        """Return the mean average precision on dev."""
+        return self._dev.figure(log_odds(self.snapshot(), self._dev.features, self._dev.differences)[0])
 
 
 def training_windows(
@@ -171,35 +184,16 @@ def fit_ranker(
     train: Windows, dev: Windows, start: Ranker | None, keys: ShortInts, schedule: Schedule
 ) -> Ranker:
     """Fit on from `start`, with a weight for each of its differences and of those in `keys`."""
-    keys = np.union1d(keys, start.difference_keys) if start else keys
-    network = _Network(start, keys)
-    slots, dev_slots = _slots(train.differences, keys), _slots(dev.differences, keys)
-    learnable = np.unique(train.pairs.query_rows[~train.equal])
-    if start and not len(learnable):
-        return start
-
-    def loss_of(batch: Ints) -> Tensor:
-        penalty = (
-            _DIFFERENCE_PENALTY
-            * (network.difference_weights - network.anchors).square().sum()
-            / len(learnable)
-        )
-        return penalty + train.loss(
-            learnable[batch], lambda pairs: network(train.features[pairs], slots[pairs])
-        )
-
-    optimiser = torch.optim.Adam(
-        [
-            {"params": network.layers.parameters(), "lr": _LEARNING_RATE},
-            {"params": [network.difference_weights], "lr": _DIFFERENCE_LEARNING_RATE},
-        ]
+    if start is None:
+        first, second, last = Network.untrained(("",) * FEATURES, (*_HIDDEN, 2)).layers
+        start = Ranker(first, second, last, keys[:0], np.zeros(0, np.float32))
+    keys = np.union1d(keys, start.difference_keys)
+    weights = np.zeros(len(keys), np.float32)
+    weights[keys.searchsorted(start.difference_keys)] = start.difference_weights
+    learner = _RankerLearner(
+        start._replace(difference_keys=keys, difference_weights=weights), train, dev, schedule.random
     )
-
-    def dev_figure() -> float:
-        return dev.figure(network(dev.features, dev_slots)[:, 0].numpy())
-
-    schedule.run("Ranker", network, optimiser, len(learnable), _BATCH, loss_of, dev_figure)
-    return network.to_ranker(keys)
+    return schedule.run("Ranker", learner, len(learner.queries), _BATCH) if len(learner.queries) else start
 
 
 def recurring_differences(index: NameIndex, train: Windows) -> ShortInts:
@@ -223,32 +217,16 @@ def recurring_swaps(train: Windows) -> ShortInts:
     return np.asarray(keys[(sightings >= _FEWEST_SIGHTINGS) & (keys != 0)], np.int32)
 
 
-def _slots(differences: ShortInts, keys: ShortInts) -> ShortInts:
-    slots = np.zeros_like(differences)
-    for column in range(DIFFERENCES if len(keys) else 0):
-        places = np.searchsorted(keys[:-1], differences[:, column])
-        slots[:, column] = np.where(keys[places] == differences[:, column], places + 1, 0)
-    return slots
-
-
 def blend(dev: Windows, odds: Floats, likeness: Floats) -> tuple[float, float, float]:
     """Return the weights of the ranker, of the encoder and of 1. Fitted on dev, since both have seen train."""
-    inputs = torch.from_numpy(np.column_stack([odds, likeness, np.ones_like(odds)]))
-    prior = torch.tensor([1.0, 0.0, 0.0])
-    weights = prior.clone().requires_grad_()
-    queries = np.unique(dev.pairs.query_rows[~dev.equal])
-    optimiser = torch.optim.LBFGS([weights], max_iter=50, line_search_fn="strong_wolfe")
+    pairs = dev.pairs_of(np.unique(dev.pairs.query_rows[~dev.equal]))
+    inputs = np.column_stack([odds, likeness, np.ones_like(odds)])[pairs.values]
 
-    def loss() -> Tensor:
-        optimiser.zero_grad()
-        penalty = (torch.tensor([10.0, 0.1, 0.5]) * (weights - prior).square()).sum() / len(queries)
-        total = penalty + dev.loss(
-            queries, lambda pairs: nn.functional.pad(inputs[pairs] @ weights[:, None], (0, 1))
-        )
-        torch.autograd.backward(total)
-        return total
+    def loss(weights: Doubles) -> tuple[float, Doubles]:
+        value, slopes = dev.loss(pairs, inputs @ weights)
+        pull = _BLEND_PENALTIES * (weights - _RANKER_ALONE) / len(pairs)
+        return value + pull @ (weights - _RANKER_ALONE), slopes @ inputs + 2 * pull
 
-    if len(queries):
-        optimiser.step(loss)  # type: ignore[no-untyped-call]
+    weights = minimize(loss, _RANKER_ALONE, jac=True, method="L-BFGS-B").x if len(pairs) else _RANKER_ALONE
     ranker_weight, encoder_weight, bias = weights.tolist()
     return ranker_weight, encoder_weight, bias

@@ -27,22 +27,28 @@ def heaviest(lists: Ragged, weights: Floats, most: int) -> Ragged:
     return lists.where(kept)
 
 
-def shared(lists: Ragged, weights: Floats, left: Ints, right: Ints) -> Floats:
-    """Return for each pair of rows the summed weights of the keys that both have."""
+def shared(
+    lists: Ragged, weights: Array, left: Ints, right: Ints, left_lists: Ragged | None = None
+) -> Floats:
+    """Return for each pair of rows the summed weights of the keys that both have. `left` may be rows of other lists."""
+    others = lists if left_lists is None else left_lists
+    weights = weights.astype(np.float32, copy=False)
     return _shared(
-        lists.starts, lists.values, weights.astype(np.float32, copy=False), left.copy(), right.copy()
+        others.starts, others.values, left.copy(), lists.starts, lists.values, right.copy(), weights
     )
 
 
 @kernel
-def _shared(starts: Ints, keys: Ints, weights: Floats, left: Ints, right: Ints) -> Floats:
+def _shared(
+    left_starts: Ints, left_keys: Ints, left: Ints, starts: Ints, keys: Ints, right: Ints, weights: Floats
+) -> Floats:
     found = np.zeros(len(left), np.float32)
     for pair in range(len(left)):
-        one, other = starts[left[pair]], starts[right[pair]]
-        while one < starts[left[pair] + 1] and other < starts[right[pair] + 1]:
-            mine, theirs = keys[one], keys[other]
-            if mine == theirs:
-                found[pair] += weights[mine]
-            one += mine <= theirs
-            other += theirs <= mine
+        left_place, right_place = left_starts[left[pair]], starts[right[pair]]
+        while left_place < left_starts[left[pair] + 1] and right_place < starts[right[pair] + 1]:
+            left_key, right_key = left_keys[left_place], keys[right_place]
+            if left_key == right_key:
+                found[pair] += weights[left_key]
+            left_place += left_key <= right_key
+            right_place += right_key <= left_key
     return found
