@@ -95,7 +95,7 @@ class Readiness:
     def _index(self, kb: str) -> None:
         """Start on the index of names before it is asked for."""
         with self._service.linker.request(kb) as request:
-            request.linker.name_indexes.prepare(request.kb)
+            request.name_indexes.prepare(request.kb)
 
     def _report(self, problem: str | None) -> None:
         if problem == self.problem or self._stopped.is_set():

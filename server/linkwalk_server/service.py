@@ -1,50 +1,44 @@
 """The calls that gRPC and HTTP share, with their admission, deadlines, logs and metrics."""
 
 import hmac
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from grpc import StatusCode
 
+from linkwalk.linker.batching import size_of
 from linkwalk.linker.linker import Linker
 from linkwalk.linker.request import Request
 from linkwalk.linking.settings import settings_of
 from linkwalk.runtime.clock import Deadline
 from linkwalk.runtime.workers import Workers
 from linkwalk_client.documents import Document
-from linkwalk_client.errors import Overloaded, Unauthenticated
+from linkwalk_client.errors import InvalidInput, Overloaded, Unauthenticated
 from linkwalk_client.options import Options
 from linkwalk_client.results import LinkedDocument
 from linkwalk_client.status import code_of
-from linkwalk_server.admission import AdmissionQueue
+from linkwalk_server.linking import BATCH_CHARACTERS, Linking, Renderer, is_long
 from linkwalk_server.logs import log
-from linkwalk_server.metrics import Metrics, Tally
-from linkwalk_server.turns import in_turn
+from linkwalk_server.metrics import Metrics
+from linkwalk_server.queues import Job, WorkQueue
 
 DEFAULT_MATCHES = 5
-MENTION_EVERY = 100  # characters of plain text, as a guess at its work
-LONG_MENTIONS, LONG_LOOKUP, LONG_SEARCH = 500, 30_000, 60_000
-EAGER_SEARCH = 400  # of one mention; twice any preset's, so the guess above cannot be far out
 
 Result = TypeVar("Result")
-Renderer = Callable[[Request, LinkedDocument], Result]
 
 
 @dataclass(frozen=True)
 class Capacity:
-    """Calls in flight, short and long documents at work at once, and the seconds of a call that sets none."""
+    """How much the server does at once."""
 
-    calls: int
-    short: int
-    long: int
-    seconds: float
+    calls: int  # in flight
+    processes: int  # each links a batch of short documents and one long one
+    questions: int  # calls that link nothing
+    seconds: float  # of a call that sets no deadline
 
 
 class Service:
@@ -63,15 +57,11 @@ class Service:
         self.linker, self.workers, self.capacity = linker, workers, capacity
         self.metrics = Metrics(linker.catalog.cache, workers)
         # Each kind of work has its own queue, so that short calls are answered beside long ones.
-        self._short, self._long, self._other = (
-            AdmissionQueue(capacity.short),
-            AdmissionQueue(capacity.long),
-            AdmissionQueue(capacity.short),
-        )
-        self._matching = AdmissionQueue(capacity.short)
-        self._threads = ThreadPoolExecutor(
-            capacity.calls * (capacity.short + 1) + 3 * capacity.short + capacity.long
-        )
+        self._short = WorkQueue(capacity.processes, BATCH_CHARACTERS)
+        self._long = WorkQueue(capacity.processes)
+        self._matching = WorkQueue(capacity.questions)
+        self._other = WorkQueue(capacity.questions)
+        self.read_ahead = 2 * capacity.processes * BATCH_CHARACTERS  # by one stream
         self._tokens = [token.encode() for token in tokens]
         self._calls = threading.Semaphore(capacity.calls)
 
@@ -101,30 +91,28 @@ class Service:
             raise Unauthenticated("the token is missing or wrong; send it as `authorization: Bearer TOKEN`")
 
     def link(
-        self, kb: str, document: Document, options: Options, deadline: Deadline, render: Renderer[Result]
+        self,
+        kb: str,
+        document: Document,
+        options: Options,
+        deadline: Deadline,
+        render: Callable[[Request, LinkedDocument], Result],
     ) -> Result:
-        """Link a document in a worker.
+        """Link a document, and return the reply that `render` makes of it."""
+        return cast(Result, self.begin_link(kb, document, options, deadline, render).result())
 
-        `render` makes the reply where the document was linked, which spares this process the work.
-        """
-        settings = settings_of(options)
-        mentions = len(document.mentions or ()) + len(document.text) // MENTION_EVERY
-        settings.check_work(len(document.mentions or ()))
-        is_long = (
-            mentions > LONG_MENTIONS
-            or mentions * settings.candidates > LONG_LOOKUP
-            or settings.search_work(mentions + 1) > LONG_SEARCH
-            or settings.search_work(1) > EAGER_SEARCH
-        )
-        queue = self._long if is_long else self._short
-        deadline = deadline.or_within(self.capacity.seconds)
-        work = partial(_link, kb, self.linker.catalog.default_kb, document, options, render)
-        workers = self.workers
-        reply, tally = self._run(
-            queue, lambda: workers.run(work, deadline) if workers else work(self.linker, deadline), deadline
-        )
-        self.metrics.record_document(tally)
-        return reply
+    def begin_link(
+        self, kb: str, document: Document, options: Options, deadline: Deadline, render: Renderer
+    ) -> Job:
+        """Queue a document, to be linked in a batch with the others that are waiting."""
+        work = Linking(self.linker, self.workers, self.metrics, kb, options, render)
+        job = Job(work, document, deadline.or_within(self.capacity.seconds), size_of(document, options))
+        try:
+            settings_of(options).check_work(len(document.mentions or ()))
+        except InvalidInput as error:
+            job.outcome.set_exception(error)
+            return job
+        return (self._long if is_long(document, options) else self._short).submit(job)
 
     def is_stuck(self) -> bool:
         """Return whether no document can begin, because of work that should have stopped."""
@@ -149,7 +137,7 @@ class Service:
         return names, default if default in names else None
 
     def _run_here(
-        self, queue: AdmissionQueue, kb: str, work: Callable[[Request], Result], deadline: Deadline
+        self, queue: WorkQueue, kb: str, work: Callable[[Request], Result], deadline: Deadline
     ) -> Result:
         deadline = deadline.or_within(self.capacity.seconds)
 
@@ -159,14 +147,9 @@ class Service:
 
         return self._run(queue, opened, deadline)
 
-    def _run(self, queue: AdmissionQueue, work: Callable[[], Result], deadline: Deadline) -> Result:
-        """Work on another thread, so that the call ends on time even where Neo4j hangs. That thread keeps its place."""
-
-        def admitted() -> Result:
-            with queue.take(deadline):
-                return work()
-
-        return deadline.wait_for(self._threads.submit(admitted))
+    def _run(self, queue: WorkQueue, work: Callable[[], Result], deadline: Deadline) -> Result:
+        """Work on another thread, so that the call ends on time even where Neo4j hangs."""
+        return cast(Result, queue.submit(Job(lambda *_: [work()], None, deadline)).result())
 
     @contextmanager
     def _place(self) -> Iterator[None]:
@@ -179,24 +162,3 @@ class Service:
                 yield
         finally:
             self._calls.release()
-
-
-def _link(
-    kb: str,
-    default_kb: str | None,
-    document: Document,
-    options: Options,
-    render: Renderer[Result],
-    linker: Linker,
-    deadline: Deadline,
-) -> tuple[Result, Tally]:
-    """`default_kb` is the one that the server keeps to, which a worker may never have seen alone."""
-    catalog = linker.catalog
-    catalog.default_kb = default_kb or catalog.default_kb
-    with in_turn(), linker.request(kb, deadline) as request:
-        linked = request.link(document, options)
-        reply = render(request, linked)
-    count = sum(link.uri is not None for link in linked.mentions)
-    return reply, Tally(
-        linked.timings, count, len(linked.mentions) - count, os.getpid(), catalog.cache.figures()
-    )

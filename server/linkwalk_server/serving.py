@@ -11,8 +11,8 @@ from functools import partial
 from pathlib import Path
 
 from linkwalk.kb.neo4j.connection import Neo4jSettings
-from linkwalk.linker.batches import warmed
 from linkwalk.linker.linker import Linker
+from linkwalk.linker.processes import warmed
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.workers import Workers
 from linkwalk_client import limits
@@ -84,7 +84,7 @@ def serve(settings: ServerSettings) -> None:
                 count, partial(warmed, make_linker), lambda status: log.warning("worker died", status=status)
             )
             running.callback(workers.close)
-        capacity = Capacity(settings.max_calls, at_once * count, count, settings.seconds)
+        capacity = Capacity(settings.max_calls, count, at_once * count, settings.seconds)
         service = Service(
             linker, workers, settings.tokens, capacity, allows_corrections=settings.allows_corrections
         )

@@ -10,7 +10,7 @@ import openpyxl
 from linkwalk import Document, Options
 from linkwalk.files.corpus import corpus_files
 from linkwalk.files.own_tables import DOUBT_COLUMNS, MENTION_COLUMNS, SUMMARY_COLUMNS
-from linkwalk.linker import batches
+from linkwalk.linker import processes
 from linkwalk.linker.linker import Linker
 from tests.support.graphs import DBR, load, written
 from tests.support.processes import one_line_error, run
@@ -87,12 +87,12 @@ def test_a_doubt_is_exported_corrected_and_stays_right_after_a_refresh(database,
 
 
 def test_workers_keep_the_order_and_the_answers(sample, linker, monkeypatch):
-    monkeypatch.setattr(batches, "ALONE_SECONDS", -1)
+    monkeypatch.setattr(processes, "ALONE_SECONDS", -1)
     documents = [
         Document(f"We saw {name}.", id=str(n)) for n, name in enumerate(["Rome", "Lyon", "Google"] * 5)
     ]
     documents[7] = Document("a", ["b" * 501], "7")
-    results = list(batches.link_all(partial(Linker, "sample", threads=1), documents, Options(), 2))
+    results = list(processes.link_all(partial(Linker, "sample", threads=1), documents, Options(), 2))
     assert [one.id for one in results] == [one.id for one in documents]
     assert "500" in results.pop(7).error and documents.pop(7)
     assert [one.mentions for one in results] == [one.mentions for one in linker.link_many(documents)]
@@ -152,8 +152,8 @@ def test_an_earlier_runs_answers_are_not_linked_again(server, tmp_path):
 
 
 def test_a_killed_worker_costs_no_document(sample, monkeypatch):
-    monkeypatch.setattr(batches, "ALONE_SECONDS", -1)
-    results = batches.link_all(
+    monkeypatch.setattr(processes, "ALONE_SECONDS", -1)
+    results = processes.link_all(
         partial(Linker, "sample", threads=1), [Document("We saw Rome. " * 50)] * 60, Options(), 2
     )
     done = list(islice(results, 3))

@@ -46,15 +46,15 @@ def test_absurd_work_is_refused_by_its_product(client, document, options):
 
 
 def test_a_long_text_stops_at_the_first_piece_past_its_deadline(sample, monkeypatch):
-    deadline, begun, link_piece = Deadline(), [], pipeline._link_piece
+    deadline, begun, link_piece = Deadline(), [], pipeline.link_pieces
 
-    def cancelling(piece, *others):
-        begun.append(len(piece.text))
-        answered = link_piece(piece, *others)
+    def cancelling(batch, *others):
+        begun.extend(len(piece.text) for piece in batch)
+        answered = link_piece(batch, *others)
         deadline.cancel()
         return answered
 
-    monkeypatch.setattr(pipeline, "_link_piece", cancelling)
+    monkeypatch.setattr(pipeline, "link_pieces", cancelling)
     with (
         Linker("sample") as own_linker,
         own_linker.request(None, deadline) as own,

@@ -131,13 +131,16 @@ def link(
             results = stack.enter_context(client).link_many(documents, writer.needed())
         else:
             _import_driver()
-            from linkwalk.linker.batches import link_all
             from linkwalk.linker.linker import Linker
+            from linkwalk.linker.processes import link_all
             from linkwalk.runtime.cores import cores
 
             make_linker = partial(Linker, kb, ranking=ranking, matcher=matcher, detector=detector, threads=1)
             # A program that writes a line and waits for its answer must not be read ahead of.
-            results = link_all(make_linker, documents, writer.needed(), workers or (1 if piped else cores()))
+            if piped and not workers:
+                results = link_all(make_linker, documents, writer.needed(), processes=1, batch_size=1)
+            else:
+                results = link_all(make_linker, documents, writer.needed(), workers or cores())
         stack.enter_context(writer.writing())
         for result in results:
             writer.write(*waiting.popleft(), result)

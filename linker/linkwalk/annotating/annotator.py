@@ -15,8 +15,8 @@ from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
 from linkwalk.kb.neo4j.own_graph import graph_database
-from linkwalk.linker.batches import link_all
 from linkwalk.linker.linker import Linker
+from linkwalk.linker.processes import link_all
 from linkwalk_client.documents import Document
 from linkwalk_client.options import Options
 from linkwalk_client.results import Entity, Failure, LinkedDocument

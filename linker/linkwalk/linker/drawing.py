@@ -3,6 +3,7 @@
 import numpy as np
 
 from linkwalk.kb.neo4j.browser import drawing_url
+from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
 from linkwalk.kb.schema import ANCHOR
 from linkwalk.linker.request import Request
 from linkwalk.runtime.arrays import Ints
@@ -32,6 +33,7 @@ def document_url(request: Request, linked: LinkedDocument, options: Options) -> 
 
 def _url(request: Request, pages: Ints, entities: Ints) -> str:
     kb = request.kb
+    assert isinstance(kb, Neo4jKnowledgeBase)
     ends = set(kb.entities.id(entities).tolist())
     starts = ends.union(kb.pages.id(pages).tolist())
-    return drawing_url(request.linker.catalog.database.settings, kb.about.generation, starts, ends)
+    return drawing_url(kb.shared.database.settings, kb.about.generation, starts, ends)

@@ -11,6 +11,7 @@ from linkwalk.kb.holdings import HOLDS
 from linkwalk.kb.neo4j.catalog import Catalog
 from linkwalk.kb.neo4j.connection import Neo4jSettings
 from linkwalk.kb.neo4j.search_cache import DEFAULT_MEGABYTES
+from linkwalk.linker.batching import BATCH_DOCUMENTS, batches
 from linkwalk.linker.detectors import detector_named
 from linkwalk.linker.name_indexes import NameIndexes
 from linkwalk.linker.request import Request
@@ -95,14 +96,26 @@ class Linker:
         options: Options | None = None,
         *,
         kb: str | None = None,
+        batch_size: int = BATCH_DOCUMENTS,
     ) -> Iterator[LinkedDocument | Failure]:
-        """Link documents in order. A bad one yields a Failure, and the rest go on. A Failure passes through."""
-        self.similarity(options or Options())
-        for document in documents:
-            try:
-                yield document if isinstance(document, Failure) else self.link(document, options, kb=kb)
-            except InvalidInput as error:
-                yield Failure("" if isinstance(document, str) else document.id, str(error))
+        """Link documents in order. A bad one yields a Failure, and the rest go on. A Failure passes through.
+
+        Up to `batch_size` documents are read ahead and linked together, which changes no answer.
+        """
+        options = options or Options()
+        self.similarity(options)
+        for batch in batches(documents, options, batch_size):
+            yield from self._link_batch(batch, options, kb)
+
+    def _link_batch(
+        self, batch: Sequence[Document | Failure], options: Options, kb: str | None
+    ) -> Iterator[LinkedDocument | Failure]:
+        if documents := [document for document in batch if not isinstance(document, Failure)]:
+            with self.request(kb) as request:
+                results = iter(request.link_each(documents, options))
+        for document in batch:
+            result = document if isinstance(document, Failure) else next(results)
+            yield Failure(document.id, str(result)) if isinstance(result, InvalidInput) else result
 
     def candidates(
         self, name: Mention | str, options: Options | None = None, *, kb: str | None = None
@@ -150,9 +163,9 @@ class Linker:
         clock = Clock(deadline, self._threads)
         if isinstance(self._source, Catalog):
             with self._source.open(kb or self.kb, clock.deadline) as opened:
-                yield Request(self, opened, clock)
+                yield Request(opened, clock, self.method, self.name_indexes)
         elif kb in (None, "", self.kb):
-            yield Request(self, self._source, clock)
+            yield Request(self._source, clock, self.method, self.name_indexes)
         else:
             raise NotFound(f"there is no knowledge base {kb!r}; this linker has only {self.kb!r}")
 

@@ -1,24 +1,23 @@
 """One request: what a caller can ask of a linker, on one state of one knowledge base."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase, entities_named
 from linkwalk.kb.type_names import type_named
-from linkwalk.linker.name_indexes import Indexed
+from linkwalk.linker.name_indexes import Indexed, NameIndexes
 from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.candidates.filters import allowed, wanted
 from linkwalk.linking.methods import Method
 from linkwalk.linking.pieces import Piece
-from linkwalk.linking.pipeline import link_document
+from linkwalk.linking.pipeline import link_documents
 from linkwalk.matching.rules import match_corrected
 from linkwalk.matching.verdicts import LEAST_SCORE, REVIEW, SAFE
 from linkwalk.runtime.blas import one_blas_thread
-from linkwalk.runtime.clock import Clock
+from linkwalk.runtime.clock import Clock, Deadline
 from linkwalk.text.names import normalise
 from linkwalk_client import limits
 from linkwalk_client.documents import Document, Mention, check_queries, check_uris, checked_mention
@@ -27,33 +26,50 @@ from linkwalk_client.offsets import in_code_points, in_unit
 from linkwalk_client.options import Options
 from linkwalk_client.results import Candidate, Description, Entity, LinkedDocument, Match
 
-if TYPE_CHECKING:
-    from linkwalk.linker.linker import Linker
-
 COMPLETED_PAGES = 2000
 MATCH_BATCH = 100  # the deadline is looked at between batches
 
 
 @dataclass(frozen=True)
 class Request:
-    linker: "Linker"
+    """`method_for` and `name_indexes` are the linker's, which all its requests share."""
+
     kb: KnowledgeBase
     clock: Clock
+    method_for: Callable[[KnowledgeBase, Options, Deadline], Method]
+    name_indexes: NameIndexes
 
     def method(self, options: Options) -> Method:
-        return self.linker.method(self.kb, options, self.clock.deadline)
+        """Return the way of linking that the options ask for."""
+        return self.method_for(self.kb, options, self.clock.deadline)
 
     def link(self, document: Document, options: Options) -> LinkedDocument:
-        document = in_code_points(document, options.offsets)
+        """Link one document."""
+        return self._link([document], options)[0]
+
+    def link_each(
+        self, documents: Sequence[Document], options: Options
+    ) -> list[LinkedDocument | InvalidInput]:
+        """Link a batch of documents. One that is refused gets its error, and the others their answers."""
+        try:
+            return list(self._link(documents, options))
+        except InvalidInput as error:
+            if len(documents) == 1:
+                return [error]
+        half = len(documents) // 2
+        return [*self.link_each(documents[:half], options), *self.link_each(documents[half:], options)]
+
+    def _link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
+        counted = [in_code_points(document, options.offsets) for document in documents]
         with one_blas_thread():
-            linked = link_document(document, self.kb, self.method(options), self.clock)
-        return in_unit(linked, options.offsets)
+            linked = link_documents(counted, self.kb, self.method(options), self.clock)
+        return [in_unit(document, options.offsets) for document in linked]
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
         """Return a name's candidates: the most similar first, and among those the best known."""
         kb, method = self.kb, self.method(options)
-        mentions = method.find_mentions(kb, Piece("", [checked_mention(name, "", 0)], [0]))
-        found, _ = allowed(kb, mentions, method.find_candidates(kb, mentions, self.clock.deadline.remaining))
+        batch = method.find_mentions(kb, [Piece("", [checked_mention(name, "", 0)], [0])])
+        found, _ = allowed(kb, batch.groups, method.find_candidates(kb, batch, self.clock.deadline.remaining))
         found = found.take(wanted(kb, method.settings, found.entities))
         return found.take(np.lexsort((-kb.entities.pagerank(found.entities), -found.similarity)))
 
@@ -123,7 +139,7 @@ class Request:
     @cached_property
     def _indexed(self) -> Indexed:
         """The index of names, which is held for the whole request since a refresh meanwhile replaces it."""
-        return self.linker.name_indexes.of(self.kb, self.clock.deadline)
+        return self.name_indexes.of(self.kb, self.clock.deadline)
 
     def _checked(self, matches: Sequence[Match]) -> list[Match]:
         """Keep those answers of another revision's index that this one has too, and call none of them safe."""

@@ -7,17 +7,17 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.type_names import type_named
 from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.candidates.finder import by_grams, by_names, find_candidates
-from linkwalk.linking.candidates.inheritance import with_inherited
+from linkwalk.linking.candidates.inheritance import with_inherited, with_linked
 from linkwalk.linking.candidates.similarity import Similarity, ngram_similarity
 from linkwalk.linking.decision.choosing import Decision, by_model, by_scores
 from linkwalk.linking.features.fitted import fitted_scores
 from linkwalk.linking.features.paper import paper_scores
 from linkwalk.linking.features.scored import Outcome, Scored
+from linkwalk.linking.mentions.finding import certain_mentions, weighted_mentions
+from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.pieces import Piece, pieces
 from linkwalk.linking.settings import Settings, settings_of
 from linkwalk.linking.spans.detection import Detector
-from linkwalk.linking.spans.finding import certain_mentions, weighted_mentions
-from linkwalk.linking.spans.mentions import Mentions
 from linkwalk.models.ranking import Model, shipped_model
 from linkwalk_client.documents import Mention
 from linkwalk_client.options import Options
@@ -37,17 +37,15 @@ class Fitted:
     def pieces(self, text: str, mentions: Sequence[Mention], *, detect: bool) -> Iterator[Piece]:
         return pieces(text, mentions, detect=detect)
 
-    def find_mentions(self, kb: KnowledgeBase, piece: Piece) -> Mentions:
-        return weighted_mentions(kb, piece, self.settings, self.model)
+    def find_mentions(self, kb: KnowledgeBase, pieces: Sequence[Piece]) -> Batch:
+        return weighted_mentions(kb, pieces, self.settings, self.model)
 
-    def find_candidates(self, kb: KnowledgeBase, mentions: Mentions, checkpoint: Checkpoint) -> Candidates:
-        found = find_candidates(
-            kb, mentions.groups, by_names, self.settings.candidates, self.similarity, checkpoint
-        )
-        return with_inherited(kb, mentions, found)
+    def find_candidates(self, kb: KnowledgeBase, batch: Batch, checkpoint: Checkpoint) -> Candidates:
+        found = find_candidates(kb, batch, by_names, self.settings.candidates, self.similarity, checkpoint)
+        return with_inherited(kb, batch, with_linked(kb, batch, found, self.similarity))
 
-    def score(self, kb: KnowledgeBase, mentions: Mentions, candidates: Candidates) -> Scored:
-        return fitted_scores(kb, mentions, candidates, self.settings, self.model)
+    def score(self, kb: KnowledgeBase, batch: Batch, candidates: Candidates) -> Scored:
+        return fitted_scores(kb, batch, candidates, self.settings, self.model)
 
     def decide(self, outcome: Outcome) -> Decision:
         return by_model(outcome, self.model, self.settings.min_confidence)
@@ -65,16 +63,14 @@ class Paper:
     def pieces(self, text: str, mentions: Sequence[Mention], *, detect: bool) -> Iterator[Piece]:
         return pieces(text, mentions, detect=detect, whole=True)
 
-    def find_mentions(self, kb: KnowledgeBase, piece: Piece) -> Mentions:
-        return certain_mentions(kb, piece, self.settings, self.model)
+    def find_mentions(self, kb: KnowledgeBase, pieces: Sequence[Piece]) -> Batch:
+        return certain_mentions(kb, pieces, self.settings, self.model)
 
-    def find_candidates(self, kb: KnowledgeBase, mentions: Mentions, checkpoint: Checkpoint) -> Candidates:
-        return find_candidates(
-            kb, mentions.groups, by_grams, self.settings.candidates, self.similarity, checkpoint
-        )
+    def find_candidates(self, kb: KnowledgeBase, batch: Batch, checkpoint: Checkpoint) -> Candidates:
+        return find_candidates(kb, batch, by_grams, self.settings.candidates, self.similarity, checkpoint)
 
-    def score(self, kb: KnowledgeBase, mentions: Mentions, candidates: Candidates) -> Scored:
-        return paper_scores(kb, mentions, candidates, self.settings)
+    def score(self, kb: KnowledgeBase, batch: Batch, candidates: Candidates) -> Scored:
+        return paper_scores(kb, batch, candidates, self.settings)
 
     def decide(self, outcome: Outcome) -> Decision:
         return by_scores(outcome)

@@ -38,23 +38,27 @@ class Piece:
     defined: Mapping[str, str] = field(default_factory=dict)
     taken: int = 0
     until: int = limits.OFFSET
+    first_found: int = 0  # the place in the document's reply of the first mention that is found here
 
 
 def pieces(text: str, mentions: Sequence[Mention], *, detect: bool, whole: bool = False) -> Iterator[Piece]:
     """Cut a document into pieces. With `whole`, given mentions stay together however many they are."""
     defined = abbreviations(text)
-    return (replace(piece, defined=defined) for piece in _cut(text, mentions, detect, whole))
+    return (
+        replace(piece, defined=defined) if defined else piece for piece in _cut(text, mentions, detect, whole)
+    )
 
 
 def _cut(text: str, mentions: Sequence[Mention], detect: bool, whole: bool) -> Iterator[Piece]:
     order = sorted(range(len(mentions)), key=lambda place: mentions[place].start or 0)
-    if detect:
+    is_small = len(text) <= CHARACTERS if detect else whole or len(mentions) <= MENTIONS
+    if is_small:
+        yield Piece(text, mentions, range(len(mentions)), detect)
+    elif detect:
         for start, end in _stretches(text, mentions):
             inside = [place for place in order if start <= (mentions[place].start or 0) < end]
             stop = min([end + OVERLAP, *(one.start or 0 for one in mentions if (one.start or 0) >= end)])
             yield replace(_piece(text, start, stop, mentions, sorted(inside), detect=True), until=end - start)
-    elif whole or len(mentions) <= MENTIONS:
-        yield Piece(text, mentions, range(len(mentions)))
     else:
         for first in range(0, len(order), MENTIONS):
             places = sorted(order[first : first + MENTIONS])
@@ -88,6 +92,7 @@ def _piece(
 
 
 def shifted(mention: Mention, by: int) -> Mention:
+    """Return a mention whose offsets are moved."""
     if not by or mention.start is None or mention.end is None:
         return mention
     return replace(mention, start=mention.start + by, end=mention.end + by)

@@ -1,5 +1,6 @@
-"""Links a document: find mentions, find candidates, score, optimise, answer."""
+"""Links a batch of documents: find mentions, find candidates, score, optimise, answer."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import zip_longest
 
@@ -8,43 +9,105 @@ from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.candidates.filters import allowed
 from linkwalk.linking.decision.answers import answer
 from linkwalk.linking.features.scored import Outcome
+from linkwalk.linking.mentions.finding import given_mentions
+from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.methods import Method
-from linkwalk.linking.optimiser.search import optimise
+from linkwalk.linking.optimiser.pieces import optimise_pieces
 from linkwalk.linking.pieces import Piece, remembered
-from linkwalk.linking.spans.finding import given_mentions
-from linkwalk.linking.spans.mentions import Mentions
 from linkwalk.runtime.clock import Clock
 from linkwalk.text.markup import masked, whole_references
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.results import Link, LinkedDocument
 
-LONG_SEARCH = 300_000  # candidates × steps and so on; a shorter search ends before another thread has begun
 
+def link_documents(
+    documents: Sequence[Document], kb: KnowledgeBase, method: Method, clock: Clock | None = None
+) -> list[LinkedDocument]:
+    """Link documents together. Neither the other documents nor the `clock` ever change a document's answer.
 
-def link_document(
-    document: Document, kb: KnowledgeBase, method: Method, clock: Clock | None = None
-) -> LinkedDocument:
-    """Link a document, a piece at a time. A `clock` only adds a deadline and threads, and never changes the answer."""
+    A long document's pieces take turns, since each hands its sure names on to the next.
+    """
     clock = clock or Clock()
-    mentions, detect = given_mentions(document, method.detector)
-    method.settings.check_work(len(mentions))
-    given: dict[int, Link] = {}
-    found: list[Link] = []
-    known: list[Mention] = []
-    text = masked(document.text)
-    shown = [replace(one, text=name) if (name := masked(one.text)) != one.text else one for one in mentions]
-    for piece in method.pieces(text, shown, detect=detect):
-        piece = replace(piece, known=known, taken=(found[-1].end or 0) - piece.start if found else 0)
-        links = _link_piece(piece, kb, method, clock, len(mentions) + len(found))
-        given.update(zip(piece.places, links, strict=False))
-        found += links[len(piece.places) :]
-        known = remembered(known, links)
-    links = [*(given[place] for place in range(len(mentions))), *found]
-    if text != document.text or shown != mentions:
-        links = [_as_written(link, document.text, asked) for link, asked in zip_longest(links, mentions)]
-    return LinkedDocument(
-        document.id, document.text, tuple(links), kb.about.name, kb.about.generation, clock.timings()
-    )
+    readers = [_Reader(document, method) for document in documents]
+    while turn := [(reader, piece) for reader in readers if (piece := reader.next_piece())]:
+        answers = link_pieces([piece for _, piece in turn], kb, method, clock)
+        for (reader, piece), links in zip(turn, answers, strict=True):
+            reader.note(piece, links)
+    timings = clock.timings(len(documents))
+    return [
+        LinkedDocument(
+            document.id, document.text, reader.links(), kb.about.name, kb.about.generation, dict(timings)
+        )
+        for document, reader in zip(documents, readers, strict=True)
+    ]
+
+
+def link_pieces(pieces: Sequence[Piece], kb: KnowledgeBase, method: Method, clock: Clock) -> list[list[Link]]:
+    """Return for each piece the links of its given mentions, and then those of the mentions that it finds."""
+    with clock.stage("detection"):
+        batch = method.find_mentions(kb, pieces)
+    if not len(batch):
+        return [[] for _ in pieces]
+    outcome, blocked = solve(batch, kb, method, clock)
+    with clock.stage("answering"):
+        return answer(outcome, method.decide(outcome), blocked, method.settings, clock.deadline)
+
+
+def solve(batch: Batch, kb: KnowledgeBase, method: Method, clock: Clock) -> tuple[Outcome, Candidates]:
+    """Choose an entity for each group of mentions. Also return the candidates that a correction has blocked."""
+    with clock.stage("lookup"):
+        found = method.find_candidates(kb, batch, clock.deadline.remaining)
+        candidates, blocked = allowed(kb, batch.groups, found)
+    with clock.stage("scoring"):
+        scored = method.score(kb, batch, candidates)
+    with clock.stage("optimisation"):
+        return optimise_pieces(scored, method.settings, clock), blocked
+
+
+class _Reader:
+    """Hands out a document's pieces, with its HTML hidden, and gathers their links."""
+
+    def __init__(self, document: Document, method: Method) -> None:
+        self._text = document.text
+        self._mentions, detect = given_mentions(document, method.detector)
+        method.settings.check_work(len(self._mentions))
+        text = masked(document.text)
+        shown = list(map(_masked, self._mentions))
+        self._has_markup = text != document.text or shown != self._mentions
+        self._pieces: Iterator[Piece] = method.pieces(text, shown, detect=detect)
+        self._given: dict[int, Link] = {}
+        self._found: list[Link] = []
+        self._known: list[Mention] = []
+        self._latest: Sequence[Link] = ()
+
+    def next_piece(self) -> Piece | None:
+        piece = next(self._pieces, None)
+        if piece is None or not (self._mentions or self._found):
+            return piece
+        self._known = remembered(self._known, self._latest)
+        last_end = self._found[-1].end if self._found else None
+        taken = (last_end or piece.start) - piece.start
+        return replace(
+            piece, known=self._known, taken=taken, first_found=len(self._mentions) + len(self._found)
+        )
+
+    def note(self, piece: Piece, links: Sequence[Link]) -> None:
+        self._given.update(zip(piece.places, links, strict=False))
+        self._found += links[len(piece.places) :]
+        self._latest = links
+
+    def links(self) -> tuple[Link, ...]:
+        links = *map(self._given.__getitem__, range(len(self._mentions))), *self._found
+        if not self._has_markup:
+            return links
+        return tuple(
+            _as_written(link, self._text, given) for link, given in zip_longest(links, self._mentions)
+        )
+
+
+def _masked(mention: Mention) -> Mention:
+    text = masked(mention.text)
+    return mention if text == mention.text else replace(mention, text=text)
 
 
 def _as_written(link: Link, text: str, given: Mention | None) -> Link:
@@ -53,31 +116,3 @@ def _as_written(link: Link, text: str, given: Mention | None) -> Link:
         return replace(link, text=given.text)
     end = whole_references(text, link.end or 0)
     return replace(link, text=text[link.start : end], end=end)
-
-
-def _link_piece(
-    piece: Piece, kb: KnowledgeBase, method: Method, clock: Clock, first_found: int
-) -> list[Link]:
-    with clock.stage("detection"):
-        mentions = method.find_mentions(kb, piece)
-    if not mentions.groups:
-        return []
-    outcome, blocked = solve(mentions, kb, method, clock)
-    with clock.stage("answering"):
-        return list(
-            clock.paced(answer(piece, outcome, method.decide(outcome), blocked, method.settings, first_found))
-        )
-
-
-def solve(mentions: Mentions, kb: KnowledgeBase, method: Method, clock: Clock) -> tuple[Outcome, Candidates]:
-    """Choose an entity for each group of mentions. Also return the candidates that a correction has blocked."""
-    with clock.stage("lookup"):
-        candidates, blocked = allowed(
-            kb, mentions, method.find_candidates(kb, mentions, clock.deadline.remaining)
-        )
-    with clock.stage("scoring"):
-        scored = method.score(kb, mentions, candidates)
-    long = method.settings.search_work(len(candidates.groups)) > LONG_SEARCH
-    with clock.stage("optimisation"), clock.deadline.watched(long=long) as cancelled:
-        solution = optimise(scored.problem, method.settings, clock.threads if long else None, cancelled)
-    return Outcome(scored, solution), blocked

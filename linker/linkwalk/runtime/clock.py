@@ -26,9 +26,7 @@ class Deadline:
         self._cancelled = np.zeros(1, np.bool_) if cancelled is None else cancelled
 
     def or_within(self, seconds: float) -> "Deadline":
-        """Return this one if it has an end, or else one that ends so many seconds from now, and is cancelled with
-        it.
-        """
+        """Return this one if it has an end, or else one that ends so soon and is cancelled with it."""
         return self if self._end is not None else Deadline(seconds, self._cancelled)
 
     def wait_for(self, future: "Future[Result]") -> Result:
@@ -42,6 +40,7 @@ class Deadline:
                 self.remaining()
 
     def cancel(self) -> None:
+        """Make the deadline pass now."""
         self._cancelled[0] = True
 
     def has_passed(self) -> bool:
@@ -50,10 +49,14 @@ class Deadline:
 
     def remaining(self) -> float | None:
         """Return the seconds left, if they are limited. Raises DeadlineExceeded once there are none."""
-        left = None if self._end is None else self._end - time.monotonic()
-        if self._cancelled[0] or (left is not None and left <= 0):
+        left = self.seconds_left()
+        if self.has_passed():
             raise DeadlineExceeded("the call was cancelled, or its deadline passed")
         return left
+
+    def seconds_left(self) -> float | None:
+        """Return the seconds until the end, or None if there is no end."""
+        return None if self._end is None else self._end - time.monotonic()
 
     @contextmanager
     def watched(self, *, long: bool) -> Iterator[Flags]:
@@ -96,5 +99,7 @@ class Clock:
             self.deadline.remaining()
             yield item
 
-    def timings(self) -> dict[str, float]:
-        return {**self._spent, "total": time.perf_counter() - self._started}
+    def timings(self, documents: int = 1) -> dict[str, float]:
+        """Return the seconds of each stage, shared out evenly among the documents of a batch."""
+        spent = {**self._spent, "total": time.perf_counter() - self._started}
+        return {stage: seconds / max(documents, 1) for stage, seconds in spent.items()}

@@ -5,6 +5,7 @@ Those that linking needs are written as loops: `sum`, `argmax` and the like make
 
 import hashlib
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any, TypeVar, cast
@@ -16,7 +17,7 @@ from numba.core.caching import FunctionCache
 from numba.core.runtime.nrt import rtsys
 from numba.extending import intrinsic, register_jitable
 
-from linkwalk.runtime.arrays import RandomState
+from linkwalk.runtime.arrays import Floats, RandomState
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -92,7 +93,12 @@ def inlined(function: Function) -> Function:
 
 def random_stream(seed: int, stream: int) -> RandomState:
     """Return a stream of its own for each unit of work, so that threads do not change what is drawn."""
-    return np.asarray(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64), np.uint64)
+    return np.array([_first_state(seed, stream)], np.uint64)
+
+
+@lru_cache(256)
+def _first_state(seed: int, stream: int) -> int:
+    return int(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64)[0])
 
 
 @part
@@ -103,6 +109,15 @@ def draw(state: RandomState, bound: int) -> int:
     mixed = (mixed ^ (mixed >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return np.int64(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
+
+
+@borrowing
+def dot(left: Floats, right: Floats) -> np.float32:
+    """Return the dot product of two vectors, for kernels."""
+    total = np.float32(0)
+    for column in range(len(left)):
+        total += left[column] * right[column]
+    return total
 
 
 def _prefetch(_: Any, address: Any) -> Any:

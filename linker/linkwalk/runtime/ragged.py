@@ -81,7 +81,13 @@ def _running(sizes: Ints) -> Ints:
     return starts
 
 
+def ranges(firsts: Ints, sizes: Ints) -> Ragged:
+    """Return lists of consecutive numbers, each from its first."""
+    return Ragged(*_places(_plain(firsts), _plain(sizes)))
+
+
 def slices(values: Array, firsts: Ints, sizes: Ints) -> Ragged:
+    """Return stretches of an array as lists."""
     return _taken(values, *_places(_plain(firsts), _plain(sizes)))
 
 
@@ -113,7 +119,8 @@ def _places_of_lists(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
 
 def _plain(numbers: Array) -> Ints:
     """Return the numbers as one type of array, so that a kernel is compiled once."""
-    return numbers.astype(np.int64)
+    is_plain = numbers.dtype == np.int64 and numbers.flags.carray
+    return numbers if is_plain else numbers.astype(np.int64)
 
 
 def among(values: Ints, known: Ints) -> Flags:
@@ -136,9 +143,54 @@ def _hashed(values: Ints, known: Ints) -> Flags:
     return found
 
 
-def paired(first: Ints, second: Ints) -> Ints:
+def found_in(values: Ints, known: Ints) -> Flags:
+    """Do as `among`, where `known` is in any order."""
+    return _hashed(_plain(values), _plain(known)) if len(known) else np.zeros(len(values), np.bool_)
+
+
+def numbered(keys: Array) -> tuple[Ints, Ints]:
+    """Number the distinct keys in the order that they come. Return the first row of each, and each row's number."""
+    return _numbered(_plain(keys))
+
+
+@kernel
+def _numbered(keys: Ints) -> tuple[Ints, Ints]:
+    table = new_table(len(keys))
+    held = np.empty(len(table), np.int64)
+    firsts, numbers = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
+    count = 0
+    for row, key in enumerate(keys):
+        slot = slot_of(table, key)
+        if table[slot] == EMPTY:
+            table[slot] = key
+            held[slot] = count
+            firsts[count] = row
+            count += 1
+        numbers[row] = held[slot]
+    return firsts[:count], numbers
+
+
+def rows_with(keys: Ints, asked: Ints) -> Ragged:
+    """Return for each of the `asked` keys the rows of `keys` that have it, in their order."""
+    order = np.argsort(keys, kind="stable")
+    firsts = keys.searchsorted(asked, sorter=order)
+    return slices(order, firsts, keys.searchsorted(asked, "right", order) - firsts)
+
+
+def sums(values: Array, firsts: Ints, stops: Ints) -> Ints:
+    """Return the sum of the whole numbers from each of `firsts` up to its stop."""
+    running = starts_of(values)
+    return running[stops] - running[firsts]
+
+
+def places_in_runs(owners: Ints) -> Ints:
+    """Number the items of each run of equal owners from 0. The owners are sorted."""
+    return np.arange(len(owners)) - owners.searchsorted(owners)
+
+
+def paired(first: Ints, second: Array) -> Ints:
     """Return one key for two numbers, in which their order counts."""
-    return first * 0x2545F4914F6CDD1D + second
+    return np.asarray(first * 0x2545F4914F6CDD1D + second)
 
 
 def run_starts(keys: Ints) -> Ints:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.runtime.arrays import Array, Ints
+from linkwalk.runtime.arrays import Array, Flags, Ints
 from linkwalk.runtime.compiled import borrowing, kernel
 from linkwalk.text.names import folded
 from linkwalk.text.word_lists import GREEK_LETTERS, PARTICLES
@@ -19,6 +19,8 @@ _UNSEEN, _GAP, _SILENT, _APOSTROPHE, _SIGN, _ALONE, _SMALL, _CAPITAL, _DIGIT, _C
 LOWER, TITLE, UPPER, MIXED, NUMBER, CASELESS = range(6)  # the shapes of words
 SHAPES = 6
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
+ALPHABET = 32  # code points; the small letters of most scripts lie in one such block
+ALPHABETS = 3
 _LONGEST_PARTICLE = 3
 _MOST_SPELT = 2  # Greek letters; a word with more is Greek, and no symbol
 
@@ -189,6 +191,40 @@ def phrase_keys(hashes: Ints, powers: Ints, firsts: Ints, stops: Ints) -> Ints:
         for word in range(firsts[number], stops[number]):
             keys[number] = keys[number] * powers[word] + hashes[word]
     return keys
+
+
+@kernel
+def one_edit_keys_of_each(letters: Array, starts: Ints, is_letter: Flags) -> tuple[Ints, Ints]:
+    """Return the `one_edit_keys` of several words as lists. Each word's alphabet is the blocks that its letters lie in.
+
+    A word with no letter, or with letters of many blocks, gets none.
+    """
+    key_starts = np.zeros(len(starts), np.int64)
+    keys = np.empty((len(letters) + len(starts)) * (2 * ALPHABET * ALPHABETS + 2), np.int64)
+    alphabet = np.empty(ALPHABET * (ALPHABETS + 1), np.int64)
+    for word in range(len(starts) - 1):
+        size = 0
+        for place in range(starts[word], starts[word + 1]):
+            block = letters[place] // ALPHABET * ALPHABET
+            is_new = is_letter[place] and size < len(alphabet)
+            for known in range(0, size, ALPHABET):
+                is_new &= alphabet[known] != block
+            for letter in range(ALPHABET * is_new):
+                alphabet[size] = block + letter
+                size += 1
+        filled = key_starts[word]
+        if 0 < size < len(alphabet):
+            for key in one_edit_keys(letters[starts[word] : starts[word + 1]], alphabet[:size]):
+                keys[filled] = key
+                filled += 1
+        key_starts[word + 1] = filled
+    return key_starts, keys[: key_starts[-1]]
+
+
+def are_letters(points: Array) -> Flags:
+    """Return whether each code point is a letter. `tokens_of` must have seen them."""
+    classes = _CHARACTERS[points, 0]
+    return np.asarray((classes >= _ALONE) & (classes != _DIGIT))
 
 
 @kernel

@@ -17,7 +17,7 @@ SIGNS = PLUS | MINUS
 _INNER_CAPITAL = re.compile(r"[^\W_][A-Z]|[A-Z]\d")
 _ROMAN = re.compile(r"(?<= )[IVX]+\b")
 _SMALL_WORD = re.compile(r" ([a-z]{3,})\b")
-SIGN = re.compile(r"\(([-−+±]|\+/?[-−])\)|[-−](?<=[A-Z\d].)(?=[ /),]|$)")
+SIGN = re.compile(r"\(([-−+±]|\+/?[-−])\)|[-−](?<=[A-Z\d].)(?=[ /),\0]|$)")
 GREEK = re.compile(
     "|".join(f"{letter}|{name}(?![a-z]{{2}})" for letter, name in GREEK_LETTERS.items() if len(name) > 3)
 )

@@ -1,15 +1,18 @@
 """Measures a model on documents that it was not fitted on."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby, islice, tee
 
+from linkwalk.linker.batching import batches
 from linkwalk.linking.methods import method_for
-from linkwalk.linking.pipeline import link_document
+from linkwalk.linking.pipeline import link_documents
 from linkwalk.models.ranking import Model
 from linkwalk.training.evaluation import PlainTextTally
 from linkwalk.training.examples import Example
 from linkwalk_client.documents import Document
 from linkwalk_client.options import Options
+from linkwalk_client.results import Link
 
 
 @dataclass(frozen=True)
@@ -27,15 +30,15 @@ class Checked:
 
 
 def check(examples: Iterable[Example], model: Model) -> Checked:
+    """Link the examples with a model, and score it."""
     right = known = judged = 0
     squared_error = 0.0
     plain = PlainTextTally()
     in_lower_case = False
-    for example in examples:
-        kb, gold = example.kb, example.gold
-        in_lower_case = kb.about.holds.has_terms
+    for example, links, found in _linked(examples, model):
+        gold = example.gold
+        in_lower_case = example.kb.about.holds.has_terms
         wanted = example.wanted_uris()
-        links = link_document(gold.document, kb, method_for(kb, Options(min_confidence=0), model)).mentions
         for place, uris in wanted.items():
             is_right = links[place].uri in uris
             right += is_right
@@ -43,14 +46,27 @@ def check(examples: Iterable[Example], model: Model) -> Checked:
             judged += 1
             squared_error += (links[place].confidence - is_right) ** 2
         if gold.document.text and all(mention.start is not None for mention in gold.mentions):
-            plain.add(
-                gold,
-                wanted,
-                link_document(Document(gold.document.text), kb, method_for(kb, Options(), model)).mentions,
-            )
+            plain.add(gold, wanted, found)
     figures = plain.figures(in_lower_case) if plain.wanted else {}
     return Checked(
         100 * right / known if known else None,
         100 * (1 - squared_error / judged) if judged else None,
         *(figures.get(name) for name in ("precision", "recall", "f1")),
     )
+
+
+def _linked(
+    examples: Iterable[Example], model: Model
+) -> Iterator[tuple[Example, Sequence[Link], Sequence[Link]]]:
+    """Yield each example with the links of its given mentions, and with those that are found in its plain text."""
+    for _, alike in groupby(examples, lambda example: id(example.kb)):
+        waiting, ahead = tee(alike)
+        for documents in batches((example.gold.document for example in ahead), Options()):
+            batch = list(islice(waiting, len(documents)))
+            kb = batch[0].kb
+            marked = [example.gold.document for example in batch]
+            given = link_documents(marked, kb, method_for(kb, Options(min_confidence=0), model))
+            plain = [Document(document.text) for document in marked]
+            found = link_documents(plain, kb, method_for(kb, Options(), model))
+            for example, with_mentions, without in zip(batch, given, found, strict=True):
+                yield example, with_mentions.mentions, without.mentions

@@ -1,8 +1,10 @@
 """Fits detection: first which spans are mentions, then, with those linked, which to keep."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -11,18 +13,18 @@ from linkwalk.kb.corrections import Corrections
 from linkwalk.linking.decision.choosing import link_ceilings, linked_features
 from linkwalk.linking.decision.confidence import confidences, evidence
 from linkwalk.linking.methods import Fitted
-from linkwalk.linking.pieces import Piece, pieces
+from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import solve
 from linkwalk.linking.settings import settings_of
-from linkwalk.linking.spans.features import span_features
-from linkwalk.linking.spans.spans import Spans, propose
+from linkwalk.linking.spans.detection import described_spans
+from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.descent import Start, train
 from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
 from linkwalk.text.passage import Passage
-from linkwalk.training.examples import Example, Examples
+from linkwalk.training.examples import Example, Examples, in_batches
 from linkwalk.training.ranking import stacked
 from linkwalk.training.spans import core, is_judged
 from linkwalk_client.options import Options
@@ -54,43 +56,37 @@ def fitted(start: Start, rows: Sequence[Rows], penalty: float) -> Network:
 
 
 def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
-    for example, piece in _pieces(examples):
-        kb = example.kb
-        passage = Passage(kb.about.language.read([piece.text]))
-        if len(passage) and len(spans := propose(kb, passage, piece.defined, Corrections(kb.about.language))):
-            places, judged = _gold_places(example, piece, spans, np.arange(len(spans)))
-            ones = np.ones(len(places))
-            yield _rows(span_features(kb, spans), judged, [places >= 0], [example.weight * ones], [ones])
+    """Yield every proposed span that the gold judges."""
+    for owners, pieces in in_batches(examples, detect=True):
+        kb = owners[0].kb
+        passage = Passage(kb.about.language, [piece.text for piece in pieces])
+        spans = described_spans(kb, passage, pieces, Corrections(kb.about.language))
+        places, judged = _gold_places(owners, pieces, spans)
+        weights = np.array([example.weight for example in owners])[spans.pieces]
+        yield _rows(spans.features, judged, [places >= 0], [weights], [np.ones(len(spans))])
 
 
 def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
+    """Link the likely spans, and yield those that the gold judges."""
     method = Fitted(settings_of(Options()), model)
-    for example, piece in _pieces(examples):
-        mentions = method.find_mentions(example.kb, piece)
-        if likely := mentions.likely:
-            outcome, _ = solve(mentions, example.kb, method, Clock())
-            sure = confidences(outcome, known := evidence(outcome), model)
-            places, judged = _gold_places(example, piece, likely.spans, likely.numbers)
-            winners = np.append(outcome.table.candidates.entities, -1)[
-                outcome.winners[mentions.groups_of_likely]
-            ].tolist()
-            right = [
-                place >= 0 and won in example.wanted[place]
-                for place, won in zip(places.tolist(), winners, strict=True)
-            ]
-            weights = [
-                example.weight_of(place) if place >= 0 else example.weight for place in places.tolist()
-            ]
-            features = linked_features(likely, outcome, known, sure)
-            ones = np.ones(len(places))
-            ceilings = [ones, link_ceilings(outcome, model)]
-            yield _rows(features, judged, [places >= 0, right], [example.weight * ones, weights], ceilings)
-
-
-def _pieces(examples: Iterable[Example]) -> Iterator[tuple[Example, Piece]]:
-    for example in examples:
-        if all(mention.start is not None for mention in example.gold.mentions):
-            yield from ((example, piece) for piece in pieces(example.gold.document.text, [], detect=True))
+    for owners, pieces in in_batches(examples, detect=True):
+        kb = owners[0].kb
+        batch = method.find_mentions(kb, pieces)
+        if not (spans := batch.spans):
+            continue
+        outcome, _ = solve(batch, kb, method, Clock())
+        known = evidence(outcome)
+        features = linked_features(spans, outcome, known, confidences(outcome, known, model))
+        places, judged = _gold_places(owners, pieces, spans)
+        winners = np.append(outcome.table.entities, -1)[outcome.winners[batch.group_of[batch.detected]]]
+        weights = np.array([example.weight for example in owners])[spans.pieces]
+        right, link_weights = np.zeros(len(spans), np.bool_), weights.copy()
+        for span in (places >= 0).nonzero()[0].tolist():
+            example = owners[spans.pieces[span]]
+            right[span] = winners[span] in example.wanted[places[span]]
+            link_weights[span] = example.weight_of(places[span])
+        ceilings = [np.ones(len(spans)), link_ceilings(outcome, model)]
+        yield _rows(features, judged, [places >= 0, right], [weights, link_weights], ceilings)
 
 
 def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object]) -> Rows:
@@ -99,31 +95,34 @@ def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object]) -> Rows:
     return Rows(Inputs(inputs.names, inputs.values[judged].astype(np.float16)), *columns)
 
 
-def _gold_places(example: Example, piece: Piece, spans: Spans, numbers: Ints) -> tuple[Ints, Flags]:
-    """Return which gold mention each span is, or -1, and whether the gold says.
-
-    Of spans that differ by a "the" or an "'s", the mention is the one that its entity is called, or the shortest.
-    """
-    gold, entities, text = example.gold, example.kb.entities, example.gold.document.text
-    marked = {core(text, one.start or 0, one.end or 0): place for place, one in enumerate(gold.mentions)}
-    offsets = (spans.offsets[numbers] + piece.start).tolist()
-    alike: dict[int, list[int]] = {}
-    for number, span in enumerate(offsets):
-        if (place := marked.get(core(text, *span))) is not None:
-            alike.setdefault(place, []).append(number)
-    places, judged = (
-        np.full(len(offsets), -1),
-        np.array([is_judged(gold, *span) for span in offsets], np.bool_),
-    )
-    for place, its in alike.items():
-        keys = entities.keys(np.array(list(example.wanted[place]), np.int64))[:, 0] if its[1:] else ()
-        best = min(
-            its,
-            key=lambda n: (
-                numbers[n] not in spans.in_full,
-                spans.keys[numbers[n]] not in keys,
-                offsets[n][1] - offsets[n][0],
-            ),
-        )
-        places[best], judged[best] = place, True
+def _gold_places(owners: Sequence[Example], pieces: Sequence[Piece], spans: Spans) -> tuple[Ints, Flags]:
+    """Return which gold mention of its document each span is, or -1, and whether the gold says."""
+    places, judged = np.full(len(spans), -1), np.zeros(len(spans), np.bool_)
+    bounds = pairwise(spans.pieces.searchsorted(np.arange(len(pieces) + 1)).tolist())
+    for example, piece, (first, stop) in zip(owners, pieces, bounds, strict=True):
+        gold, text = example.gold, example.gold.document.text
+        offsets = (spans.offsets[first:stop] + piece.start).tolist()
+        judged[first:stop] = [is_judged(gold, *span) for span in offsets]
+        marked = {
+            core(text, mention.start or 0, mention.end or 0): place
+            for place, mention in enumerate(gold.mentions)
+        }
+        alike = defaultdict(list)
+        for row, span in enumerate(offsets if marked else (), first):
+            if (place := marked.get(core(text, *span))) is not None:
+                alike[place].append(row)
+        for place, rows in alike.items():
+            best = _best_of(example, place, spans, rows) if rows[1:] else rows[0]
+            places[best], judged[best] = place, True
     return places, judged
+
+
+def _best_of(example: Example, place: int, spans: Spans, rows: Sequence[int]) -> int:
+    """Of spans that differ by a "the" or an "'s", return the one that the gold entity is called, or the shortest."""
+    keys = example.kb.entities.keys(np.array(list(example.wanted[place]), np.int64))[:, 0]
+
+    def order(row: int) -> tuple[bool, bool, int]:
+        start, end = spans.offsets[row]
+        return spans.in_full[row] is None, spans.keys[row] not in keys, end - start
+
+    return min(rows, key=order)

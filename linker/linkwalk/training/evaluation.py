@@ -1,7 +1,7 @@
 """Section 5.3's figures. As in the paper, a mention whose gold entity the graph lacks is not counted."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from statistics import fmean
 
@@ -13,7 +13,7 @@ from linkwalk.training.spans import core, is_judged
 from linkwalk_client.documents import Document
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
-from linkwalk_client.results import Entity, Link, LinkedDocument
+from linkwalk_client.results import Entity, Failure, Link, LinkedDocument
 
 STRAY_SHARE = 0.02  # of gold mentions in lower case, up to which the gold is still one of names
 
@@ -65,13 +65,14 @@ def wanted_entities(
     }
 
 
-def evaluate(linker: Linker, golds: Iterable[Gold], options: Options) -> Figures:
-    documents, results = [], []
-    for gold in golds:
-        results.append(linker.link(gold.document, options))
+def evaluate(linker: Linker, golds: Sequence[Gold], options: Options) -> Figures:
+    """Link the gold's own mentions, and score them."""
+    documents = []
+    results = list(_linked(linker, [gold.document for gold in golds], options))
+    for gold, result in zip(golds, results, strict=True):
         judged = []
         for place, wanted in wanted_entities(linker.entities, gold).items():
-            link = results[-1].mentions[place]
+            link = result.mentions[place]
             if link.uri in wanted:
                 judged.append(Judged(link, link.uri, among_candidates=True))
             else:
@@ -79,6 +80,13 @@ def evaluate(linker: Linker, golds: Iterable[Gold], options: Options) -> Figures
                 judged.append(Judged(link, min(wanted, default=None), not offered.isdisjoint(wanted)))
         documents.append(judged)
     return figures_of(documents, results)
+
+
+def _linked(linker: Linker, documents: Sequence[Document], options: Options) -> Iterator[LinkedDocument]:
+    for result in linker.link_many(documents, options):
+        if isinstance(result, Failure):
+            raise InvalidInput(result.error)
+        yield result
 
 
 def figures_of(documents: Sequence[Sequence[Judged]], results: Sequence[LinkedDocument]) -> Figures:
@@ -107,7 +115,7 @@ def figures_of(documents: Sequence[Sequence[Judged]], results: Sequence[LinkedDo
 
 
 def end_to_end(
-    linker: Linker, golds: Iterable[Gold], options: Options, recase: Callable[[str], str] = str
+    linker: Linker, golds: Sequence[Gold], options: Options, recase: Callable[[str], str] = str
 ) -> dict[str, float | None]:
     """Score detection and linking together. `recase` changes the text that is linked, and not its length."""
     tally = PlainTextTally()
@@ -116,8 +124,9 @@ def end_to_end(
             raise InvalidInput(
                 f"the gold mention {unplaced[0][:80]!r} has no start and end, which scoring plain text needs"
             )
-        links = linker.link(Document(recase(gold.document.text)), options).mentions
-        tally.add(gold, wanted_entities(linker.entities, gold), links)
+    results = _linked(linker, [Document(recase(gold.document.text)) for gold in golds], options)
+    for gold, result in zip(golds, results, strict=True):
+        tally.add(gold, wanted_entities(linker.entities, gold), result.mentions)
     return tally.figures(HOLDS[linker.describe().holds].has_terms)
 
 

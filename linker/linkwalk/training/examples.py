@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
+from itertools import groupby
 from typing import Protocol, TypeVar
 
 from linkwalk.files.gold import Gold
 from linkwalk.files.nif import NO_ENTITY
 from linkwalk.kb.base import KnowledgeBase, entities_named
+from linkwalk.linker.batching import BATCH_CHARACTERS, MENTION_CHARACTERS
+from linkwalk.linking.pieces import Piece, pieces
 from linkwalk.training.anchors import digest, without_examples
 from linkwalk.training.evaluation import wanted_entities
 
@@ -56,3 +59,31 @@ def examples_of(kb: KnowledgeBase, golds: Sequence[Gold], weight: float = 1.0) -
     for fold in filter(None, (seen[number::FOLDS] for number in range(FOLDS))):
         unseen = without_examples(kb, fold)
         yield from (Example(unseen, gold, weight) for gold in fold)
+
+
+def in_batches(examples: Iterable[Example], *, detect: bool) -> Iterator[tuple[list[Example], list[Piece]]]:
+    """Yield pieces that share a knowledge base, each with its example.
+
+    They have their gold mentions, or with `detect` none, and then gold that gives no offsets is left out.
+    """
+    for _, alike in groupby(examples, lambda example: id(example.kb)):
+        owners: list[Example] = []
+        batch: list[Piece] = []
+        characters = 0
+        for example in alike:
+            for piece in _pieces_of(example.gold, detect=detect):
+                owners.append(example)
+                batch.append(piece)
+                characters += len(piece.text) + MENTION_CHARACTERS * len(piece.mentions)
+                if characters > BATCH_CHARACTERS:
+                    yield owners, batch
+                    owners, batch, characters = [], [], 0
+        if batch:
+            yield owners, batch
+
+
+def _pieces_of(gold: Gold, *, detect: bool) -> Iterable[Piece]:
+    if not detect:
+        return pieces(gold.document.text, gold.mentions, detect=False) if gold.mentions else ()
+    has_offsets = all(mention.start is not None for mention in gold.mentions)
+    return pieces(gold.document.text, [], detect=True) if has_offsets else ()

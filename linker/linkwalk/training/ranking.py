@@ -11,9 +11,9 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from linkwalk.linking.decision.confidence import ceilings, circumstances, evidence, linear_odds
+from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.methods import Fitted
-from linkwalk.linking.pieces import pieces
 from linkwalk.linking.pipeline import solve
 from linkwalk.linking.settings import settings_of
 from linkwalk.models.descent import cross_entropy_slopes, train, train_to_rank
@@ -21,8 +21,8 @@ from linkwalk.models.network import Inputs, Network, inputs_of
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
-from linkwalk.runtime.ragged import Ragged, maxima, run_starts, starts_of
-from linkwalk.training.examples import Example, Examples
+from linkwalk.runtime.ragged import Ragged, maxima, starts_of
+from linkwalk.training.examples import Example, Examples, in_batches
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 
@@ -39,14 +39,13 @@ REFINED_MARGIN = 10.0  # log odds; a candidate that is further behind teaches no
 
 @dataclass(frozen=True)
 class Solved:
-    """A linked piece: the candidates of each judged group, which of them are right, and its winner's evidence."""
+    """A linked batch: the candidates of each judged group, which of them are right, and its winner's evidence."""
 
     features: Inputs
     stages: Mapping[str, Stage]
     right: Flags
     sizes: Ints
     weights: Floats
-    mentions: Ints
     evidence: Inputs
     circumstances: Inputs
     won: Flags
@@ -77,47 +76,39 @@ def solved(examples: Iterable[Example], model: Model, width: int = 0) -> Iterato
     settings = settings_of(Options())
     settings = replace(settings, shortlist=width, margin=WIDE_MARGIN) if width else settings
     method = Fitted(settings, model)
-    stages: dict[str, Stage] = {}
-    for example in examples:
-        gold = example.gold
-        for piece in pieces(gold.document.text, gold.mentions, detect=False) if gold.mentions else ():
-            mentions = method.find_mentions(example.kb, piece)
-            outcome, _ = solve(mentions, example.kb, method, Clock())
-            found, groups = outcome.table.candidates, mentions.groups
-            judged = ~mentions.fixed & ~mentions.is_context & (outcome.winners >= 0)
-            places = {n: piece.places[groups[n].places[0]] for n in judged.nonzero()[0].tolist()}
-            pairs = zip(found.groups.tolist(), found.entities.tolist(), strict=True)
-            right = np.array(
-                [group in places and entity in example.wanted[places[group]] for group, entity in pairs],
-                np.bool_,
-            )
-            rows, repeats = judged[found.groups], [len(groups[n].places) for n in places]
-            features = inputs_of({**outcome.table.features, "coherence": outcome.solution.gains}, len(rows))
-            known = evidence(outcome)
-            stages = stages or {name: SIGNALS[source].stage for name, source in outcome.table.sources.items()}
-            shown, around = (
-                Inputs(names, values[judged[outcome.winners >= 0]])
-                for names, values in (inputs_of(known, len(outcome.won)), circumstances(outcome, known))
-            )
-            yield Solved(
-                Inputs(features.names, features.values[rows].astype(np.float16)),
-                stages,
-                right[rows],
-                np.diff(run_starts(found.groups[rows]), append=rows.sum()),
-                # A name's repeats are one decision, so they count for less than as many names.
-                np.array(
-                    [
-                        sqrt(count) * example.weight_of(p)
-                        for count, p in zip(repeats, places.values(), strict=True)
-                    ],
-                    np.float32,
-                ),
-                np.array(repeats, np.int64),
-                shown,
-                around,
-                right[outcome.winners[judged]],
-                ceilings(outcome, model)[judged[outcome.winners >= 0]],
-            )
+    for owners, pieces in in_batches(examples, detect=False):
+        kb = owners[0].kb
+        outcome, _ = solve(method.find_mentions(kb, pieces), kb, method, Clock())
+        yield _judged(outcome, owners, model)
+
+
+def _judged(outcome: Outcome, owners: Sequence[Example], model: Model) -> Solved:
+    """Compare a batch's outcome with the gold. `owners` has the example of each piece."""
+    batch, table, groups = outcome.batch, outcome.table, outcome.batch.groups
+    is_judged = ~groups.fixed & ~groups.is_context & (outcome.winners >= 0)
+    wanted, weights = [], []
+    for group in is_judged.nonzero()[0].tolist():
+        piece = groups.pieces[group]
+        place = batch.pieces[piece].places[batch.mentions.sources[groups.firsts[group]]]
+        wanted += [group << 32 | entity for entity in owners[piece].wanted[place]]
+        # A name's repeats are one decision, so they count for less than as many names.
+        weights.append(sqrt(groups.sizes[group]) * owners[piece].weight_of(place))
+    right = np.isin(table.candidates.keys, wanted)
+    rows, winners = is_judged[table.groups], is_judged[outcome.won.groups]
+    names, values = table.inputs()
+    features = np.column_stack([values[rows], outcome.gains[rows]]).astype(np.float16)
+    known = evidence(outcome)
+    return Solved(
+        Inputs((*names, "coherence"), features),
+        {name: SIGNALS[source].stage for name, source in table.sources.items()},
+        right[rows],
+        np.bincount(table.groups, minlength=len(batch))[is_judged],
+        np.array(weights, np.float32),
+        inputs_of(known, len(outcome.won)).take(winners),
+        circumstances(outcome, known).take(winners),
+        right[outcome.winners[is_judged]],
+        ceilings(outcome, model)[winners],
+    )
 
 
 def fit_weights(

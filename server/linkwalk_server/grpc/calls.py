@@ -16,25 +16,13 @@ def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.Li
     document, options = messages.document_from(message.document), messages.options_from(message.options)
     return pb.LinkResponse(
         document=pb.LinkedDocument.FromString(
-            service.link(message.kb, document, options, deadline, _serialised)
+            service.link(message.kb, document, options, deadline, serialised)
         )
     )
 
 
-def link_streamed(
-    service: Service, message: pb.LinkStreamRequest, deadline: Deadline
-) -> pb.LinkStreamResponse:
-    """Bad options end the stream, since the next document would fail too. A bad document does not."""
-    document, options = messages.document_from(message.document), messages.options_from(message.options)
-    service.linker.similarity(options)
-    try:
-        linked = service.link(message.kb, document, options, deadline, _serialised)
-    except InvalidInput as error:
-        return pb.LinkStreamResponse(failure=pb.Failure(id=document.id, error=str(error)))
-    return pb.LinkStreamResponse(document=pb.LinkedDocument.FromString(linked))
-
-
-def _serialised(_: Request, linked: LinkedDocument) -> bytes:
+def serialised(_: Request, linked: LinkedDocument) -> bytes:
+    """Return a linked document as a message."""
     return messages.linked_message(linked).SerializeToString()
 
 

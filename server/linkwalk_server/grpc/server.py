@@ -1,10 +1,8 @@
 """Serves the calls over gRPC."""
 
-import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
-from queue import Full, Queue
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any
 
 import grpc
@@ -18,6 +16,7 @@ from linkwalk_client.status import ANSWERED, code_of
 from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_client.v1.linkwalk_pb2_grpc import add_LinkerServiceServicer_to_server
 from linkwalk_server.grpc import calls
+from linkwalk_server.grpc.stream import Stream
 from linkwalk_server.readiness import Readiness
 from linkwalk_server.service import Service
 
@@ -59,28 +58,8 @@ class _Servicer:
     def LinkStream(
         self, requests: Iterator[pb.LinkStreamRequest], context: grpc.ServicerContext
     ) -> Iterator[pb.LinkStreamResponse]:
-        """A thread reads ahead, so that a client may send many documents or wait for each reply."""
-        size = self._service.capacity.short
-        replies: Queue[Future[pb.LinkStreamResponse] | None] = Queue(size)
-
-        def offer(reply: Future[pb.LinkStreamResponse] | None) -> None:
-            while context.is_active() or not replies.full():
-                with suppress(Full):
-                    return replies.put(reply, timeout=0.5)
-
-        def read() -> None:
-            with suppress(grpc.RpcError, RuntimeError):  # the call ended, and its pool with it
-                for request in requests:
-                    offer(pool.submit(calls.link_streamed, self._service, request, deadline))
-            offer(None)
-
-        with self._call("LinkStream", context) as deadline, ThreadPoolExecutor(size) as pool:
-            threading.Thread(target=read, daemon=True).start()
-            try:
-                while reply := replies.get():
-                    yield reply.result()
-            finally:
-                deadline.cancel()
+        with self._call("LinkStream", context) as deadline:
+            yield from Stream(self._service, deadline).replies(requests)
 
     def _unary(self, method: str, answer: Callable[[Service, Any, Deadline], Any]) -> Callable[..., Any]:
         def handle(request: Any, context: grpc.ServicerContext) -> Any:

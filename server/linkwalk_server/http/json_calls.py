@@ -1,6 +1,7 @@
 """The gRPC calls as JSON, and the two more that the page needs."""
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 
 from starlette.responses import Response
 
@@ -12,11 +13,12 @@ from linkwalk_client.results import LinkedDocument
 from linkwalk_server.http import json_requests as requests
 from linkwalk_server.http.calls import Call, Handler, TooLarge, json_reply, to_json
 from linkwalk_server.http.json_requests import request_of
+from linkwalk_server.queues import Job
 
 
 def link(call: Call) -> Response:
     message = request_of(requests.LinkRequest, call.body, call.kb)
-    return Response(b'{"document":%b}' % _linked(call, message), media_type="application/json")
+    return Response(b'{"document":%b}' % _begun(call, message).result(), media_type="application/json")
 
 
 def link_stream(call: Call) -> Response:
@@ -26,25 +28,41 @@ def link_stream(call: Call) -> Response:
         raise TooLarge(f"the request has over {limits.HTTP_DOCUMENTS:,} lines; split it")
     numbered, replies = [(number, line) for number, line in enumerate(lines, 1) if line.strip()], []
     try:
-        for number, line in numbered:
-            replies.append(_streamed(call, number, line))
+        for begun in _read_ahead(call, numbered):
+            replies.append(_streamed(begun))
     except DeadlineExceeded:
         if not replies:
             raise
-        cause = f"not linked, since line {number} passed its deadline"
+        cause = f"not linked, since line {numbered[len(replies)][0]} passed its deadline"
         replies += [_failure("", f"line {later}: {cause}") for later, _ in numbered[len(replies) :]]
     return Response(b"".join(reply + b"\n" for reply in replies), media_type="application/x-ndjson")
 
 
-def _streamed(call: Call, number: int, line: bytes) -> bytes:
-    name, where = "", f"line {number}: "
+def _read_ahead(call: Call, lines: Sequence[tuple[int, bytes]]) -> Iterator[Job | bytes]:
+    """Yield each line's job, or the reply that refuses it, once enough later lines are queued to fill batches."""
+    begun: deque[tuple[Job | bytes, int]] = deque()
+    queued = 0
+    for number, line in lines:
+        try:
+            job = _begun(call, request_of(requests.LinkRequest, line, call.kb))
+            begun.append((job, job.size))
+            queued += job.size
+        except InvalidInput as error:
+            begun.append((_failure("", f"line {number}: {error}"), 0))
+        while queued > call.service.read_ahead:
+            first, size = begun.popleft()
+            queued -= size
+            yield first
+    yield from (rest for rest, _ in begun)
+
+
+def _streamed(begun: Job | bytes) -> bytes:
+    if isinstance(begun, bytes):
+        return begun
     try:
-        message = request_of(requests.LinkRequest, line, call.kb)
-        message.chosen()
-        name, where = message.document.id, ""
-        return b'{"document":%b,"failure":null}' % _linked(call, message)
+        return b'{"document":%b,"failure":null}' % begun.result()
     except InvalidInput as error:
-        return _failure(name, f"{where}{error}")
+        return _failure(begun.item.id, str(error))
 
 
 def _failure(name: str, error: str) -> bytes:
@@ -52,8 +70,8 @@ def _failure(name: str, error: str) -> bytes:
     return to_json({"document": None, "failure": {"id": name, "error": error}})
 
 
-def _linked(call: Call, message: requests.LinkRequest) -> bytes:
-    return call.service.link(
+def _begun(call: Call, message: requests.LinkRequest) -> Job:
+    return call.service.begin_link(
         message.kb, message.document.document(), message.chosen(), call.deadline, _as_json
     )
 

@@ -190,7 +190,7 @@ def test_a_partly_scanned_pdf_is_linked_and_then_fails_the_run(canvas, tmp_path,
     def link_all(make_linker, documents, options, workers):
         return (LinkedDocument(document.id, document.text, ()) for document in documents)
 
-    monkeypatch.setattr("linkwalk.linker.batches.link_all", link_all)
+    monkeypatch.setattr("linkwalk.linker.processes.link_all", link_all)
     write_lines(canvas, "From Kelsworth.")
     canvas.showPage()
     draw_scan(canvas)

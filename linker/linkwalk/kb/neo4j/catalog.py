@@ -1,34 +1,23 @@
-"""The knowledge bases of one Neo4j database, and what the requests on them share."""
+"""The knowledge bases of one Neo4j database."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import contextmanager, suppress
 
-from linkwalk.kb.neo4j.connection import REQUEST, Database, Neo4jSettings, Transaction
-from linkwalk.kb.neo4j.extracts import ExtractCache
+from linkwalk.kb.neo4j.connection import Neo4jSettings, Transaction
 from linkwalk.kb.neo4j.generation import Generation, live_generation
-from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase, OwnWork
-from linkwalk.kb.neo4j.search_cache import Cache
+from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
+from linkwalk.kb.neo4j.shared import Shared
 from linkwalk.runtime.clock import Deadline
 from linkwalk_client.errors import NotFound
 
 
-class Catalog:
-    """With several `threads`, one request's full-text searches are spread over as many connections."""
+class Catalog(Shared):
+    """Opens knowledge bases by name."""
 
     def __init__(self, settings: Neo4jSettings | None, cache_mb: float, threads: int) -> None:
-        self.database = Database(settings)
-        self.cache = Cache(cache_mb)
-        self.extracts = ExtractCache(self.database)
-        self.threads = threads
-        self.pool = ThreadPoolExecutor(threads)
-        self.own_work: dict[str, OwnWork] = {}
+        super().__init__(settings, cache_mb, threads)
         self.default_kb: str | None = None
         self._known: dict[str, Generation] = {}
-
-    def close(self) -> None:
-        self.pool.shutdown()
-        self.database.close()
 
     @contextmanager
     def open(self, kb: str | None, deadline: Deadline) -> Iterator[Neo4jKnowledgeBase]:
@@ -56,6 +45,3 @@ class Catalog:
     def names(self, deadline: Deadline) -> list[str]:
         with self.transaction(deadline) as transaction:
             return [name for (name,) in transaction.rows("read/knowledge_bases")]
-
-    def transaction(self, deadline: Deadline) -> AbstractContextManager[Transaction]:
-        return self.database.transaction(tag=REQUEST, timeout=deadline.remaining())

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from itertools import chain
-from typing import TYPE_CHECKING, Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from linkwalk.kb.neo4j.connection import REQUEST, Transaction
 from linkwalk.kb.neo4j.extracts import Extract
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.rules import read_rules
+from linkwalk.kb.neo4j.shared import OwnWork, Shared
 from linkwalk.kb.neo4j.stored_model import read_model
 from linkwalk.kb.schema import SEPARATOR, Entities, Pages, page_key
 from linkwalk.models.ranking import Model
@@ -26,21 +27,10 @@ from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.language import language_of
 from linkwalk_client.results import Description
 
-if TYPE_CHECKING:
-    from linkwalk.kb.neo4j.catalog import Catalog
-
 SEARCH_BATCH = 64  # the deadline is looked at between batches
 SHARED_SEARCHES = 16  # fewer do not repay a second connection
 BATCH = 5_000
 CACHED_URIS = 100  # a list this long is a filter, which comes again with each document
-
-
-class OwnWork(NamedTuple):
-    """What the user has added to a knowledge base, as it was read for one `version` of it."""
-
-    version: object
-    corrections: Corrections
-    model: Model | None
 
 
 class _Nodes(NamedTuple):
@@ -63,7 +53,7 @@ class Neo4jKnowledgeBase:
     """Implements `KnowledgeBase` on one generation, within one transaction."""
 
     generation: Generation
-    _catalog: "Catalog"
+    shared: Shared
     _transaction: Transaction
     _deadline: Deadline
     _own_tables: tuple[Pages, Entities] | None = None
@@ -110,13 +100,13 @@ class Neo4jKnowledgeBase:
     def _own_work(self) -> OwnWork:
         generation, about = self.generation, self.about
         version = generation.scope, generation.corrections, id(self._extract)
-        held = self._catalog.own_work.get(generation.kb)
+        held = self.shared.own_work.get(generation.kb)
         if not held or held.version != version:
             rules = read_rules(self._transaction, generation.kb)
             rows = self._entities_at([rule.entity for rule in rules])
             corrections = Corrections.of(rules, rows, self.entities, about.language, about.holds)
             held = OwnWork(version, corrections, read_model(self._transaction, generation.kb, about.holds))
-            self._catalog.own_work[generation.kb] = held
+            self.shared.own_work[generation.kb] = held
         return held
 
     def entities_at(self, uris: Sequence[str]) -> Ints:
@@ -124,7 +114,7 @@ class Neo4jKnowledgeBase:
             return self._entities_at(uris)
         key = tuple(uris)
         scope = self.generation.scope, id(self._extract)
-        return self._catalog.cache.get_many(
+        return self.shared.cache.get_many(
             scope, [key], lambda _: {key: _Listed(self._entities_at(key), key)}
         )[key].entities
 
@@ -149,7 +139,7 @@ class Neo4jKnowledgeBase:
         return [(ids.index(a), ids.index(b)) for a, b in self._read("links_among", "ids", ids)]
 
     def formal_names(self) -> Iterator[FormalName]:
-        database = self._catalog.database
+        database = self.shared.database
         with database.transaction(tag=REQUEST) as holding:  # keeps the loader from deleting the generation
             holding.rows("read/ping")
             for uri, label, aliases, types, attributes in database.stream(
@@ -173,7 +163,7 @@ class Neo4jKnowledgeBase:
 
     @cached_property
     def _extract(self) -> Extract:
-        return self._deadline.wait_for(self._catalog.extracts.opening(self.generation))
+        return self._deadline.wait_for(self.shared.extracts.opening(self.generation))
 
     def _entities_at(self, uris: Sequence[str]) -> Ints:
         found = self._read("by_key", "keys", [page_key(uri) for uri in uris])
@@ -183,17 +173,17 @@ class Neo4jKnowledgeBase:
         """Return for each Lucene query, its best pages."""
 
         def run(part: Sequence[str]) -> list[Any]:
-            with self._catalog.transaction(self._deadline) as own:
+            with self.shared.transaction(self._deadline) as own:
                 return self._read("search", "queries", part, SEARCH_BATCH, own, limit=limit)
 
         def fetch(missing: list[str]) -> dict[str, _Nodes]:
-            share = max(-(-len(missing) // self._catalog.threads), SHARED_SEARCHES)
-            others = [self._catalog.pool.submit(run, part) for part in _parts(missing[share:], share)]
+            share = max(-(-len(missing) // self.shared.threads), SHARED_SEARCHES)
+            others = [self.shared.pool.submit(run, part) for part in _parts(missing[share:], share)]
             first = self._read("search", "queries", missing[:share], SEARCH_BATCH, limit=limit)
             found = chain(first, *(other.result() for other in others))
             return {query: _Nodes(np.array(ids, np.int64)) for query, ids in zip(missing, found, strict=True)}
 
-        found = self._catalog.cache.get_many((self.generation.scope, limit), queries, fetch)
+        found = self.shared.cache.get_many((self.generation.scope, limit), queries, fetch)
         return self._pages([found[query].ids for query in queries])
 
     def _pages(self, nodes: Sequence[Any]) -> Ragged:

@@ -10,7 +10,7 @@ from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 
 # How a candidate was reached. A page with the very name is the entity's `title`, a `redirect` to it, a `related`
 # synonym, or lists it among others. The rest are other forms of the name, and then looser ways.
-# A `bearer` has the name as the first or last word of its own, and `headless` all of it but a word such as "cell".
+# A `longer` name has it as its first or last word, and `headless` all of it but a word such as "cell".
 NAMED_ROUTES = (
     "title", "redirect", "related", "listed", "bare", "bare_listed", "singular", "singular_listed", "demonym",
     "demonym_listed", "respaced", "stemmed", "with_qualifier", "in_region", "lettered",
@@ -18,7 +18,7 @@ NAMED_ROUTES = (
 ROUTES = {
     name: 1 << bit
     for bit, name in enumerate(
-        (*NAMED_ROUTES, "typo", "clipped", "short_form", "bearer", "headless", "inherited")
+        (*NAMED_ROUTES, "typo", "clipped", "short_form", "longer", "headless", "inherited")
     )
 }
 NAMED = (1 << len(NAMED_ROUTES)) - 1
@@ -42,6 +42,11 @@ class Candidates(NamedTuple):
     @property
     def named(self) -> Flags:
         return np.asarray((self.routes & NAMED > 0) | (self.uses > 0))
+
+    @property
+    def keys(self) -> Ints:
+        """One number for each pair of a group and an entity."""
+        return self.groups << 32 | self.entities
 
     def by(self, route: str) -> Flags:
         return np.asarray(self.routes & ROUTES[route] > 0)

@@ -4,20 +4,20 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import Candidates
+from linkwalk.linking.mentions.tables import Groups
 from linkwalk.linking.settings import Settings
-from linkwalk.linking.spans.mentions import Mentions
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.ragged import among
 
 
-def allowed(kb: KnowledgeBase, mentions: Mentions, found: Candidates) -> tuple[Candidates, Candidates]:
+def allowed(kb: KnowledgeBase, groups: Groups, found: Candidates) -> tuple[Candidates, Candidates]:
     """Return the candidates that remain, and the blocked ones that have their mention's name."""
-    blocked = among(found.entities, kb.corrections.blocked) & ~mentions.fixed[found.groups]
+    blocked = among(found.entities, kb.corrections.blocked) & ~groups.fixed[found.groups]
     kept = ~blocked
-    for name in {group.type for group in mentions.groups if group.type}:
-        rows = np.array([group.type == name for group in mentions.groups])[found.groups].nonzero()[0]
+    for name in set(filter(None, groups.types)):
+        rows = (groups.types == name)[found.groups].nonzero()[0]
         kept[rows] &= kb.entities.of_type(found.entities[rows], [name])
-    return found if kept.all() else found.take(kept), found.take(blocked & found.named)
+    return found if kept.all() else found.take(kept), found.take((blocked & found.named).nonzero()[0])
 
 
 def wanted(kb: KnowledgeBase, settings: Settings, entities: Ints) -> Flags:

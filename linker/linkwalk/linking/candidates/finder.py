@@ -7,75 +7,92 @@ import numpy as np
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import ROUTES, Candidates, joined, own_pages, plain_candidates
-from linkwalk.linking.candidates.lookup import ANCHORED, OTHER_FORM, Matches, look_up
+from linkwalk.linking.candidates.lookup import ANCHORED, OTHER_FORM, Matches, look_up, routed
+from linkwalk.linking.candidates.queries import Queries, queries_of
 from linkwalk.linking.candidates.similarity import Similarity, compare
 from linkwalk.linking.candidates.words import WordQuery
-from linkwalk.linking.spans.groups import MentionGroup
+from linkwalk.linking.mentions.tables import IGNORED, Batch
 from linkwalk.runtime.arrays import Floats, Ints
-from linkwalk.runtime.ragged import ranked, run_starts
+from linkwalk.runtime.ragged import Ragged, ranked, run_starts
 from linkwalk.text.encoder import encoder_of, unit
 
-BATCH_PAGES = 10_000  # groups × K. The deadline is looked at between batches.
+BATCH_PAGES = 25_000  # queries × K. The deadline is looked at between so many.
 LISTED = 300  # entities that are kept of one group, however long its disambiguation pages
 
-
-# Finds the candidates of a batch of groups, with the K pages and the similarity that it is given.
-Finder = Callable[[KnowledgeBase, Sequence[MentionGroup], int, Similarity], Candidates]
+# Finds the candidates of some queries, with the K pages and the similarity that it is given.
+Finder = Callable[[KnowledgeBase, Queries, int, Similarity], Candidates]
 
 
 def find_candidates(
     kb: KnowledgeBase,
-    groups: Sequence[MentionGroup],
+    batch: Batch,
     find: Finder,
     limit: int,
     similarity: Similarity,
     checkpoint: Callable[[], object],
 ) -> Candidates:
-    """Find every group's candidates, calling `checkpoint` between batches. A fixed group has its entity alone."""
-    fixed = np.array([n for n, group in enumerate(groups) if group.fixed], np.int64)
-    entities = np.array([groups[n].entity for n in fixed], np.int64)
-    parts = [plain_candidates(fixed, entities, own_pages(kb, entities), similarity=1)]
-    asked = np.array([n for n, group in enumerate(groups) if group.name and not group.fixed], np.int64)
+    """Find every group's candidates, calling `checkpoint` now and then. A fixed group has its entity alone."""
+    groups = batch.groups
+    fixed = groups.fixed.nonzero()[0]
+    entities = groups.entities[fixed]
+    settled = plain_candidates(fixed, entities, own_pages(kb, entities), similarity=1)
+    asking = (~groups.fixed & (groups.rules != IGNORED) & (batch.names.letters[groups.names] > 0)).nonzero()[
+        0
+    ]
+    if not len(asking):
+        return settled
+    queries, query_of = queries_of(kb, batch, asking)
     size = BATCH_PAGES // max(limit, 50)
-    for start in range(0, len(asked), size):
+    parts = []
+    for start in range(0, len(queries.names), size):
         checkpoint()
-        numbers = asked[start : start + size]
-        found = find(kb, [groups[n] for n in numbers.tolist()], limit, similarity)
-        parts.append(found._replace(groups=numbers[found.groups]))
-    return joined(parts)
+        found = find(kb, queries.take(slice(start, start + size)), limit, similarity)
+        parts.append(found._replace(groups=found.groups + start))
+    found = joined(parts)
+    rows = Ragged.grouped(found.groups, np.arange(len(found.groups)), len(queries.names)).take(query_of)
+    return joined([settled, found.take(rows.values)._replace(groups=asking[rows.owners])])
 
 
-def by_grams(
-    kb: KnowledgeBase, groups: Sequence[MentionGroup], limit: int, similarity: Similarity
-) -> Candidates:
+def by_grams(kb: KnowledgeBase, queries: Queries, limit: int, similarity: Similarity) -> Candidates:
     """Find candidates as the paper does, from the pages that share the most 2- and 3-grams with each name."""
-    names = [group.name for group in groups]
+    names = queries.names.tolist()
     hits = kb.sharing_grams(names, limit)
-    matches = _distinct(Matches(hits.owners, hits.values, np.zeros(len(hits.values), np.int64)))
-    pages = _compared(kb, matches, names, _word_query(kb, names), None, similarity)
+    matches = _distinct(routed(hits.owners, hits.values, 0))
+    pages = _compared(kb, matches, names, WordQuery(kb, queries.bare.tolist()), None, similarity)
     return _with_own_names(kb, _propagated(kb, pages, pages.similarity, limit), names, similarity)
 
 
-def by_names(
-    kb: KnowledgeBase, groups: Sequence[MentionGroup], limit: int, similarity: Similarity
-) -> Candidates:
+def by_names(kb: KnowledgeBase, queries: Queries, limit: int, similarity: Similarity) -> Candidates:
     """Find candidates by each name, its other forms, its words and its anchors."""
-    names = [group.name for group in groups]
-    words = _word_query(kb, names)
-    encoder = kb.about.encoder
-    meanings = encoder_of(encoder).encode(names) if encoder and kb.about.encoded_names else None
-    matches = _distinct(look_up(kb, groups, words, meanings, limit))
+    names = queries.names.tolist()
+    words = WordQuery(kb, queries.bare.tolist())
+    meanings = _meanings(kb, names)
+    matches = _distinct(look_up(kb, queries, words, meanings, limit))
     pages = _compared(kb, matches, names, words, meanings, similarity)
     found = _with_own_names(kb, _propagated(kb, pages, _closeness(pages), limit), names, similarity)
-    if len(found.groups) <= LISTED:
+    if np.bincount(found.groups).max(initial=0) <= max(LISTED, limit):
         return found
     prior = np.log(kb.entities.pagerank(found.entities))
     order, places = ranked(found.groups, 100 * (found.similarity + found.share) + prior)
     return found.take(np.sort(order[places < max(LISTED, limit)]))
 
 
-def _word_query(kb: KnowledgeBase, names: Sequence[str]) -> WordQuery:
-    return WordQuery(kb, list(map(kb.about.language.bare, names)))
+def as_candidates(
+    kb: KnowledgeBase, batch: Batch, groups: Ints, entities: Ints, similarity: Similarity
+) -> Candidates:
+    """Return some more entities as candidates of their groups, each compared by its own name."""
+    asking, owners = np.unique(groups, return_inverse=True)
+    rows = batch.groups.names[asking]
+    names = batch.names.normalised[rows].tolist()
+    words = WordQuery(kb, batch.names.bare[rows].tolist())
+    matches = routed(owners, own_pages(kb, entities), 0)
+    found = _compared(kb, matches, names, words, _meanings(kb, names), similarity)
+    return found._replace(groups=groups, entities=entities)
+
+
+def _meanings(kb: KnowledgeBase, names: Sequence[str]) -> Floats | None:
+    encoder = kb.about.encoder
+    return encoder_of(encoder).encode(names) if encoder and kb.about.encoded_names else None
 
 
 def _with_own_names(

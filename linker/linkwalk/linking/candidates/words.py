@@ -8,7 +8,7 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import rarity
 from linkwalk.runtime.arrays import Doubles, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import paired, ranked
+from linkwalk.runtime.ragged import numbered, paired, ranked
 from linkwalk.text.language import FILLER, marked
 
 POSTINGS = 5  # pages that are read for each word, as a multiple of K
@@ -20,8 +20,7 @@ class WordQuery:
         self._kb = kb
         words = kb.about.language.read(names)
         stems = words.by_text(words.stems).where(~marked(words.stems, FILLER))
-        distinct = np.unique(paired(stems.owners, stems.values), return_index=True)[1]
-        distinct = distinct[np.argsort(stems.owners[distinct], kind="stable")]
+        distinct = numbered(paired(stems.owners, stems.values))[0]
         self._owners, self._stems = stems.owners[distinct], stems.values[distinct]
         self._counts = kb.pages.stem_counts(self._stems)
         self._weights = rarity(self._counts, kb.pages.size)
@@ -55,7 +54,7 @@ class WordQuery:
         names = self._owners[asked][which]
         covered, covering = self.coverage(names, pages)
         kept = (any_word[names] | (covered > 0.99)).nonzero()[0]
-        kept = kept[np.sort(np.unique(paired(names[kept], pages[kept]), return_index=True)[1])]
+        kept = kept[numbered(paired(names[kept], pages[kept]))[0]]
         order, places = ranked(
             names[kept], (covered * np.where(any_word[names], covering + 0.5, 1))[kept].round(3)
         )

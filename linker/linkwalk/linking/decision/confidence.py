@@ -8,20 +8,19 @@ from collections.abc import Mapping
 import numpy as np
 
 from linkwalk.linking.features.scored import Outcome
+from linkwalk.linking.features.signals.references import inherited
 from linkwalk.linking.features.table import Features
-from linkwalk.linking.spans.coreference import WAYS
 from linkwalk.linking.spans.features import ENTITY_MARKS
-from linkwalk.models.network import Inputs, inputs_of, log_odds, probability
+from linkwalk.models.network import Inputs, forward, inputs_of, log_odds, probability
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Floats
-from linkwalk.runtime.ragged import paired
-from linkwalk.text import english
+from linkwalk.runtime.ragged import numbered, paired
 
 LONG_NAME = 10  # letters; two such names are seldom one letter apart by chance
 _AS_THEY_ARE = """
     topic pagerank anchored anchor_share not_a_firm typo clipped common_noun shared_neighbour closest_mention
     abstract_in_text nearby_meaning mention_meaning described_nearby_meaning name_meaning has_abstract same_words
-    joint near_joint best_joint best_link near_link bearer in_region other_sex other_generation anchor_odds links_lag
+    joint near_joint best_joint best_link near_link longer in_region other_sex other_generation anchor_odds links_lag
     inflected derived reordered symbol_lost other_sign other_number headless name_in_lower_case small_list
     """.split()
 
@@ -31,28 +30,24 @@ def evidence(outcome: Outcome) -> Features:
 
     Its share is not enough, since a lone candidate has it all.
     """
-    rows, won = outcome.solution.choice, outcome.won
-    groups = [won.mentions.groups[number] for number in won.candidates.groups.tolist()]
-    inherited, named = np.max([won[way] for way in WAYS], axis=0), won.candidates.named
-    unnamed = ~named * (1 - inherited)
+    rows, won, names = outcome.choice, outcome.won, outcome.batch.names
+    inherits, named = inherited(won), won.named
+    unnamed = ~named * (1 - inherits)
     odds = np.minimum(outcome.shares()[rows], won.trust()).clip(0.02, 0.995)  # a loose match leads easily
-    personal = np.array(
-        [group.text.istitle() and english.may_be_personal(group.name) for group in groups], np.bool_
-    )
+    personal = (names.is_personal & names.are(str.istitle))[won.names]
+    opens_with_letter = names.are(lambda text: text[:1].isalpha())[won.names]
     return {name: won[name] for name in _AS_THEY_ARE} | {
         "bias": np.ones(len(rows)),
         "log_odds": log_odds(odds) / 3,
-        "coherence": np.minimum(outcome.solution.gains[rows], 2),
-        "stranger": won["stranger"] * (1 - inherited),
-        "inherited": inherited,
-        "not_a_name": np.array(
-            [group.lower_case or not group.text[:1].isalpha() for group in groups], np.bool_
-        ),
+        "coherence": np.minimum(outcome.gains[rows], 2),
+        "stranger": won["stranger"] * (1 - inherits),
+        "inherited": inherits,
+        "not_a_name": won.batch.groups.lower_case[won.groups] | ~opens_with_letter,
         "unseen_words": (won["extra_words"] > 0) * (1 - won["title_in_text"]),
         "own_name": np.maximum(won["title"], won["redirect"]),
-        "several_words": named & (won.mentions.telling.sizes[won.candidates.groups] > 1),
+        "several_words": named & (won.batch.distinctive.sizes[won.groups] > 1),
         "qualified": won["qualified_title"],
-        "slip": won["typo"] * np.array([len(group.name) >= LONG_NAME for group in groups]),
+        "slip": won["typo"] * (names.letters[won.names] >= LONG_NAME),
         "unnamed": unnamed,
         "unnamed_similarity": unnamed * won.candidates.similarity**2,
         "unnamed_share": unnamed * outcome.shares()[rows],
@@ -66,23 +61,24 @@ def _namesakes(outcome: Outcome) -> Floats:
     """Count for each winner the rivals that have its very label, and as many links. Only the text can part them."""
     table, entities = outcome.table, outcome.table.kb.entities
     keys = paired(paired(table.groups, entities.keys(table.entities)[:, 2]), entities.links(table.entities))
-    _, back, counts = np.unique(keys, return_inverse=True, return_counts=True)
-    return np.asarray(counts[back[outcome.solution.choice]] - 1, np.float32)
+    numbers = numbered(keys)[1]
+    return np.asarray(np.bincount(numbers)[numbers[outcome.choice]] - 1, np.float32)
 
 
 def circumstances(outcome: Outcome, features: Features) -> Inputs:
     """Return the evidence, the winner's own features, and how the other mentions fared: known names come together."""
-    won, mentions = outcome.won, outcome.table.mentions
-    groups, heard = won.candidates.groups, mentions.weights * ~mentions.is_context
+    won, batch = outcome.won, outcome.batch
+    groups, heard = won.groups, batch.groups.weights * ~batch.groups.is_context
+    others_heard = np.bincount(batch.groups.pieces, heard)[won.pieces] - heard[groups]
 
     def of_others(values: Array, usual: float) -> Array:
         own = heard[groups] * values
-        return np.asarray((own.sum() - own + 2 * usual) / (heard.sum() - heard[groups] + 2))
+        return np.asarray((np.bincount(won.pieces, own)[won.pieces] - own + 2 * usual) / (others_heard + 2))
 
     more = {
         "score": won.scores / 10,
-        "repeats": np.log([len(mentions.groups[group].places) for group in groups.tolist()]) / 2,
-        "rivals": np.log(np.diff(outcome.scored.problem.starts)) / 2,
+        "repeats": np.log(batch.groups.sizes[groups]) / 2,
+        "rivals": np.log(np.bincount(outcome.table.groups)[groups]) / 2,
         "others_named": 2 * of_others(1 - features["unnamed"], 0.8),
         "others_clear": 2 * of_others(probability(3 * features["log_odds"]), 0.7),
     }
@@ -93,8 +89,9 @@ def circumstances(outcome: Outcome, features: Features) -> Inputs:
 
 
 def linear_odds(features: Inputs, calibration: Mapping[str, float]) -> Array:
-    weights = [calibration[name] for name in features.names]
-    return np.asarray(features.values @ np.array(weights))
+    """Return the linear part of each winner's log odds."""
+    layer = np.array([*map(calibration.__getitem__, features.names), 0], np.float32)[:, None]
+    return forward([layer], features.values)[:, 0]
 
 
 def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:
@@ -107,11 +104,7 @@ def confidences(outcome: Outcome, features: Features, model: Model) -> Floats:
 
 def ceilings(outcome: Outcome, model: Model) -> Floats:
     """Return each winner's probability of being right, given that one of its group's candidates is."""
-    return (
-        outcome.shares()[outcome.solution.choice]
-        if model.shared_out
-        else np.ones(len(outcome.won), np.float32)
-    )
+    return outcome.shares()[outcome.choice] if model.shared_out else np.ones(len(outcome.won), np.float32)
 
 
 def by_group(outcome: Outcome, values: Array, fixed: float | None = None) -> Floats:
@@ -119,7 +112,7 @@ def by_group(outcome: Outcome, values: Array, fixed: float | None = None) -> Flo
     spread = np.zeros(len(outcome.winners), np.float32)
     spread[outcome.winners >= 0] = values
     if fixed is not None:
-        spread[outcome.table.mentions.fixed & (outcome.winners >= 0)] = fixed
+        spread[outcome.batch.groups.fixed & (outcome.winners >= 0)] = fixed
     return spread
 
 

@@ -4,8 +4,8 @@ from functools import cache
 
 import numpy as np
 
-from linkwalk.linking.spans.detection import LIKELY, LikelySpans
-from linkwalk.linking.spans.features import rivals
+from linkwalk.linking.spans.detection import LIKELY
+from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.network import Inputs, inputs_of, log_odds, probability
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
@@ -19,23 +19,23 @@ _NOT_CARRIED = (
 )  # the features of a span that are not seen again
 
 
-def link_features(likely: LikelySpans, groups: Ints, of_links: Inputs) -> Inputs:
+def link_features(spans: Spans, groups: Ints, of_links: Inputs) -> Inputs:
     """Describe each span for the second network.
 
     `groups` tells which spans are repeats of one name, and `of_links` describes each one's best entity.
     """
-    chances, sure = likely.chances, of_links.values[:, of_links.names.index("confidence")]
+    chances, sure = spans.chances, of_links.values[:, of_links.names.index("confidence")]
     added: dict[str, Array] = {
         "chance": log_odds(chances) / 3,
         "chance_of_repeats": log_odds(np.bincount(groups, chances)[groups] / np.bincount(groups)[groups]) / 3,
-        "chance_of_rival": rivals(likely.spans, likely.numbers, chances),
-        "link_of_rival": rivals(likely.spans, likely.numbers, chances * sure),
-        "confidence_of_rival": rivals(likely.spans, likely.numbers, sure),
+        "chance_of_rival": spans.rivals(chances),
+        "link_of_rival": spans.rivals(chances * sure),
+        "confidence_of_rival": spans.rivals(sure),
         "chance_of_link": log_odds(chances * sure) / 3,
     }
     more = inputs_of(added, len(chances))
-    carried, names = _columns(likely.features.names, of_links.names)
-    values = np.concatenate([more.values, of_links.values, likely.features.values[:, carried]], axis=1)
+    carried, names = _columns(spans.features.names, of_links.names)
+    values = np.concatenate([more.values, of_links.values, spans.features.values[:, carried]], axis=1)
     return Inputs(more.names + names, values)
 
 
@@ -50,7 +50,7 @@ def _columns(of_spans: tuple[str, ...], of_links: tuple[str, ...]) -> tuple[Ints
 
 
 def select(
-    likely: LikelySpans,
+    spans: Spans,
     features: Inputs,
     ceilings: Floats,
     model: Model,
@@ -66,8 +66,8 @@ def select(
     worth = (mention + link) * (
         (mention >= LIKELY) | (link >= max(min_confidence, model.constants.worth_linking))
     )
-    if pinned.any():
-        sizes = (likely.spans.stops - likely.spans.firsts)[likely.numbers]
-        worth = np.where(pinned | (mention >= LIKELY), 2 + sizes + pinned / 2 + worth / 5, worth)
-    chosen = likely.apart(worth)
+    has_pin = np.bincount(spans.pieces, pinned)[spans.pieces] > 0
+    is_sure = has_pin & (pinned | (mention >= LIKELY))
+    worth = np.where(is_sure, 2 + spans.covered.sizes + pinned / 2 + worth / 5, worth)
+    chosen = spans.apart(worth)
     return chosen, link[chosen]

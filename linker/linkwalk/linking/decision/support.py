@@ -6,6 +6,7 @@ import numpy as np
 
 from linkwalk.linking.features.relatedness import DIRECT, SHARED
 from linkwalk.linking.features.scored import Outcome
+from linkwalk.text.encoder import unit
 
 SUPPORTERS = 3
 LEAST_SHARED = 0.7  # about twice what chance would give
@@ -14,9 +15,10 @@ LEAST_COSINE = 0.1
 
 def supporters(outcome: Outcome, group: int, others: Sequence[int]) -> Iterator[tuple[int, float, str]]:
     """Yield the best of the other groups, each with its winner's cosine and relation. Links come first."""
-    problem, relations = outcome.scored.problem, outcome.table.relations
+    relations = outcome.table.relations
     winner, rows = outcome.winners[group], outcome.winners[list(others)]
-    cosines = problem.units[problem.rows[rows]] @ problem.units[problem.rows[winner]]
+    vectors = unit(outcome.scored.vectors[np.append(rows, winner)])
+    cosines = vectors[:-1] @ vectors[-1]
     own = relations.sources == winner
     measures = dict(zip(relations.targets[own].tolist(), relations.measures[own].tolist(), strict=True))
     found = {}

@@ -4,72 +4,67 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import Candidates
-from linkwalk.linking.features.relatedness import NO_RELATIONS, Relations, relate
-from linkwalk.linking.features.scored import Scored, problem_for
+from linkwalk.linking.features.relatedness import Relations, relate
+from linkwalk.linking.features.scored import Scored
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.features.table import FeatureTable
-from linkwalk.linking.features.ties import with_ties_evened
+from linkwalk.linking.features.ties import evened_scores
+from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.settings import Settings
-from linkwalk.linking.spans.mentions import Mentions
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Floats
-from linkwalk.runtime.ragged import maxima, ranked
+from linkwalk.runtime.ragged import ranked
 
 CONTEXT_SHORTLIST = 3
-RELATED, LEAST_RELATED = 400, 4  # candidates whose links are read: in all, and at least for each group
+RELATED, LEAST_RELATED = 400, 4  # candidates whose links are read: in a piece, and at least for each group
 RELATED_MARGIN = 12.0  # log odds; links do not save a candidate that is further behind
 
 
 def fitted_scores(
-    kb: KnowledgeBase, mentions: Mentions, candidates: Candidates, settings: Settings, model: Model
+    kb: KnowledgeBase, batch: Batch, candidates: Candidates, settings: Settings, model: Model
 ) -> Scored:
     """Score every candidate by its name and its links, and those that can still win by the costly signals too."""
-    table = _with_signals(FeatureTable.blank(kb, mentions, candidates), model, Stage.NAMES)
-    table = _with_signals(table.with_relations(_relations(table)), model, Stage.GRAPH)
-    order, places = ranked(table.groups, table.scores)
-    groups, behind = table.groups[order], _behind(table)[order]
-    sizes = np.where(mentions.is_context, CONTEXT_SHORTLIST, settings.shortlist)
-    kept = (places < sizes[groups]) & (behind < settings.margin)
-    others = table.take(order[~kept & (places <= settings.alternatives)]) if settings.alternatives else None
-    shortlist = table.take(order[kept]).with_relations(table.relations.among(order[kept], len(table)))
-    table = _with_signals(shortlist, model, Stage.SHORTLIST)
+    every = FeatureTable(kb, batch, candidates)
+    _add_signals(every, model, Stage.NAMES)
+    every.relations = _relations(every)
+    _add_signals(every, model, Stage.GRAPH)
+    order, places = ranked(every.groups, every.scores)
+    sizes = np.where(batch.groups.is_context, CONTEXT_SHORTLIST, settings.shortlist)
+    kept = (places < sizes[every.groups[order]]) & (_behind(every)[order] < settings.margin)
+    others = every.take(order[~kept & (places <= settings.alternatives)]) if settings.alternatives else None
+    table = every.take(order[kept])
+    table.relations = every.relations.among(order[kept], len(every))
+    _add_signals(table, model, Stage.SHORTLIST)
     if model.refinement:
-        table = table.with_scores(table.scores + model.refinement(table.inputs())[:, 0])
-    table = with_ties_evened(table)
-    _, firsts, rows = np.unique(table.entities, return_index=True, return_inverse=True)
-    trust = np.where(mentions.fixed[table.groups], 1, table.trust()) * mentions.weights[table.groups]
-    problem = problem_for(
-        table,
-        table.units[firsts],
-        rows,
-        settings.global_score,
-        model.weights["coherence"],
-        trust.astype(np.float32),
-    )
-    return Scored(table, model.weights, problem, others, model.refinement)
+        table.scores += model.refinement(table.inputs())[:, 0]
+    table.scores = evened_scores(table)
+    trust = np.where(table.fixed, np.float32(1), table.trust()) * table.weights
+    return Scored(table, model.weights, table.units, trust, others, model.refinement)
 
 
 def _behind(table: FeatureTable) -> Floats:
     """Return how far each candidate's score is below the best of its group."""
-    leads = maxima(table.groups, table.scores, len(table.mentions.groups), -np.inf)
-    return np.asarray(leads[table.groups] - table.scores)
+    return table.best(table.scores, -np.inf) - table.scores
 
 
 def _relations(table: FeatureTable) -> Relations:
-    """Relate the best of each group's linked candidates. The fewer the groups, the more of each take part."""
-    mentions, entities = table.mentions, table.kb.entities
-    rows = ((entities.links(table.entities) > 0) & (_behind(table) < RELATED_MARGIN)).nonzero()[0]
-    if not len(rows) or table.groups[rows[0]] == table.groups[rows[-1]]:
-        return NO_RELATIONS
+    """Relate the best of each group's linked candidates. The fewer a piece's groups, the more of each take part."""
+    batch = table.batch
+    rows = ((table.links > 0) & (_behind(table) < RELATED_MARGIN)).nonzero()[0]
     order, places = ranked(table.groups[rows], table.scores[rows])
-    fitting = int(np.count_nonzero(np.bincount(places).cumsum() <= RELATED))
-    rows = rows[order[places < max(fitting, LEAST_RELATED)]]
-    found = relate(entities, table.entities[rows], table.groups[rows], mentions.telling, mentions.offsets)
+    rows = rows[order]
+    pieces, depth = table.pieces[rows], places.max(initial=0) + 1
+    by_place = np.bincount(pieces * depth + places, minlength=len(batch.pieces) * depth).reshape(-1, depth)
+    fitting = (by_place.cumsum(axis=1) <= RELATED).sum(axis=1)
+    rows = rows[places < fitting.clip(LEAST_RELATED)[pieces]]
+    groups = table.groups[rows]
+    found = relate(
+        table.kb.entities, table.entities[rows], groups, batch.group_starts, batch.distinctive, batch.offsets
+    )
     return Relations(rows[found.sources], rows[found.targets], found.measures)
 
 
-def _with_signals(table: FeatureTable, model: Model, stage: Stage) -> FeatureTable:
+def _add_signals(table: FeatureTable, model: Model, stage: Stage) -> None:
     for name, listed in SIGNALS.items():
         if listed.stage is stage:
-            table = table.with_features(name, listed.signal(table), model.weights)
-    return table
+            table.add(name, listed.signal(table), model.weights)

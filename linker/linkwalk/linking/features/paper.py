@@ -4,27 +4,22 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import Candidates
-from linkwalk.linking.features.scored import Scored, problem_for
+from linkwalk.linking.features.scored import Scored
 from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.settings import Settings
-from linkwalk.linking.spans.mentions import Mentions
 
 
-def paper_scores(kb: KnowledgeBase, mentions: Mentions, candidates: Candidates, settings: Settings) -> Scored:
+def paper_scores(kb: KnowledgeBase, batch: Batch, candidates: Candidates, settings: Settings) -> Scored:
+    """Score each candidate by its similarity and its PageRank."""
     weights = {
         "similarity": settings.string_weight,
         "pagerank": settings.pagerank_weight,
         "coherence": 1 - settings.string_weight - settings.pagerank_weight,
     }
-    table = FeatureTable.blank(kb, mentions, candidates)
-    table = table.with_features(
-        "routes", {"similarity": candidates.similarity**settings.string_exponent}, weights
-    )
+    table = FeatureTable(kb, batch, candidates)
+    table.add("routes", {"similarity": candidates.similarity**settings.string_exponent}, weights)
     # The paper leaves PageRank's scale open. Divided by its maximum it lies in [0, 1], as similarity does.
     rank = kb.entities.pagerank(candidates.entities) / kb.about.max_pagerank
-    table = table.with_features("prior", {"pagerank": rank**settings.pagerank_exponent}, weights)
-    entities, rows = np.unique(candidates.entities, return_inverse=True)
-    vectors = kb.entities.embedding(entities)
-    return Scored(
-        table, weights, problem_for(table, vectors, rows, settings.global_score, weights["coherence"], None)
-    )
+    table.add("prior", {"pagerank": rank**settings.pagerank_exponent}, weights)
+    return Scored(table, weights, kb.entities.embedding(candidates.entities), np.ones(len(table), np.float32))

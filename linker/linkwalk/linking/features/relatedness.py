@@ -4,6 +4,7 @@ Both measures compare what is there with what chance would give entities of thos
 graph of any size, and a link to a hub says little.
 """
 
+from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
@@ -64,15 +65,26 @@ def graph_of(entities: Entities) -> Graph:
     return Graph(base, patch, entities.size, ends, max(sqrt(ends) / 2, LEAST_HUB))
 
 
-def relate(entities: Entities, rows: Ints, groups: Ints, words: Ragged, offsets: Ragged) -> Relations:
-    """Relate candidates, given as their entities' `rows` and their sorted `groups`.
+def relate(
+    entities: Entities, rows: Ints, groups: Ints, bounds: Ints, words: Ragged, offsets: Ragged
+) -> Relations:
+    """Relate candidates, given as their entities' `rows` and their sorted `groups`, within each piece.
 
-    Each group has its `words` and its sorted `offsets` in the text. Two that share a word are not compared, since
-    "Boston College" says nothing new about "Boston".
+    `bounds` has the first group of each piece, and then their number. Each group has its `words` and its sorted
+    `offsets` in the text. Two that share a word are not compared, since "Boston College" says nothing new about
+    "Boston".
     """
-    keys = entities.link_key(rows).astype(np.int64)
-    lists = words.starts, words.values, offsets.starts, offsets.values
-    return Relations(*_relate(graph_of(entities), rows, keys, groups, *lists))
+    graph, keys = graph_of(entities), entities.link_key(rows).astype(np.int64)
+    parts = [NO_RELATIONS]
+    for first, stop in pairwise(groups.searchsorted(bounds).tolist()):
+        if first < stop and groups[first] < groups[stop - 1]:
+            own, listed = slice(first, stop), slice(groups[first], groups[stop - 1] + 2)
+            lists = words.starts[listed], words.values, offsets.starts[listed], offsets.values
+            sources, targets, measures = _relate(
+                graph, rows[own], keys[own], groups[own] - groups[first], *lists
+            )
+            parts.append(Relations(sources + first, targets + first, measures))
+    return Relations(*map(np.concatenate, zip(*parts, strict=True)))
 
 
 @kernel
@@ -126,7 +138,7 @@ def _relate(
                 continue
             if closeness_stamps[group] != own:
                 closeness_stamps[group] = own
-                is_alike = _overlap(_list(word_starts, words, own), _list(word_starts, words, group))
+                is_alike = overlap(_list(word_starts, words, own), _list(word_starts, words, group))
                 distance = _distance(_list(starts, offsets, own), _list(starts, offsets, group))
                 closeness[group] = 0 if is_alike else 1 / (1 + distance / NEARBY_CHARACTERS)
             if closeness[group]:
@@ -206,7 +218,8 @@ def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
 
 
 @borrowing
-def _overlap(words: Ints, others: Ints) -> bool:
+def overlap(words: Ints, others: Ints) -> bool:
+    """Return whether two short lists share a word."""
     for word in words:
         for other in others:
             if word == other:

@@ -3,29 +3,24 @@
 import numpy as np
 
 from linkwalk.linking.features.table import FeatureTable
-from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.ragged import paired
+from linkwalk.runtime.arrays import Floats
+from linkwalk.runtime.ragged import numbered, paired
+from linkwalk.text.tokens import mixed
 
+_PRECISION = 10_000  # features that differ by less than one part in so many are equal
 # These say how fully an entity's record is filled in, and what kind of thing it is, whatever the text says.
 _OF_THE_RECORD = frozenset({"has_abstract", "other_names", "typed", "person", "place", "concept", "work"})
 
 
-def with_ties_evened(table: FeatureTable) -> FeatureTable:
-    """Give such namesakes the mean of their scores, so that each has the same share."""
-    ties = tie_numbers(table)
-    means = np.bincount(ties, table.scores) / np.bincount(ties)
-    return table.with_scores(means[ties].astype(np.float32))
-
-
-def tie_numbers(table: FeatureTable) -> Ints:
-    """Number the candidates so that those which nothing tells apart share a number."""
+def evened_scores(table: FeatureTable) -> Floats:
+    """Return the scores, in which such namesakes have the mean of theirs, so that each gets the same share."""
     name_keys = table.kb.entities.keys(table.entities)[:, 0]
-    numbers = np.unique(paired(table.groups, name_keys), return_inverse=True)[1]
-    namesakes = (np.bincount(numbers)[numbers] > 1).nonzero()[0]
-    if not len(namesakes):
-        return numbers
-    evidence = [values[namesakes] for name, values in table.features.items() if name not in _OF_THE_RECORD]
-    rows = np.column_stack([numbers[namesakes], *evidence]).round(4) + 0  # adding 0 turns -0.0 into 0.0
-    as_bytes = np.ascontiguousarray(rows).view(f"V{rows.shape[1] * rows.itemsize}")[:, 0]
-    numbers[namesakes] = len(numbers) + np.unique(as_bytes, return_inverse=True)[1]
-    return np.unique(numbers, return_inverse=True)[1]
+    namesakes = numbered(paired(table.groups, name_keys))[1]
+    rows = (np.bincount(namesakes)[namesakes] > 1).nonzero()[0]
+    names, values = table.inputs()
+    evidence = values[rows][:, [name not in _OF_THE_RECORD for name in names]]
+    rounded = np.rint(evidence * _PRECISION).astype(np.int64)
+    ties = numbered(paired(namesakes[rows], rounded @ mixed(np.arange(1, rounded.shape[1] + 1))))[1]
+    scores = table.scores.copy()
+    scores[rows] = (np.bincount(ties, scores[rows]) / np.bincount(ties))[ties]
+    return scores

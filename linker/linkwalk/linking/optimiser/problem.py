@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.runtime.arrays import Doubles, Floats, Ints
+from linkwalk.runtime.arrays import Array, Doubles, Floats, Ints
 from linkwalk_client.options import GLOBAL_SCORES
 
 MEAN, PAIRWISE, NEAREST = range(3)
@@ -33,17 +33,17 @@ class Problem(NamedTuple):
 
 
 def problem_of(
-    sizes: list[int],
-    local: Doubles,
+    starts: Ints,
+    local: Array,
     rows: Ints,
     vectors: Floats,
     global_score: str,
     weight: float,
     trust: Floats | None = None,
 ) -> Problem:
-    norms = np.linalg.norm(vectors, axis=1).astype(np.float32)
+    """Return a problem whose candidates have the `vectors` at their `rows`."""
+    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors), dtype=np.float32)
     units = np.ascontiguousarray(vectors / np.maximum(norms, 1e-20)[:, None], np.float32)
-    starts = np.cumsum([0, *sizes], dtype=np.int64)
     local, rows = np.ascontiguousarray(local, np.float64), np.ascontiguousarray(rows, np.int64)
     trust = np.ones(len(local), np.float32) if trust is None else trust
     kind = GLOBAL_SCORES.index(global_score)

@@ -18,6 +18,8 @@ def abbreviations(text: str) -> dict[str, str]:
     The first definition holds.
     """
     defined: dict[str, str] = {}
+    if "(" not in text and "[" not in text:
+        return defined
     for found in _BRACKETED.finditer(text):
         if found[1] not in defined and _is_abbreviation(found[1]):
             clause = _CLAUSE_END.split(text[max(found.start() - LOOK_BACK, 0) : found.start()])[-1].rstrip()

@@ -1,7 +1,6 @@
 """Finds the terms that share words with the one beside them: "breast and ovarian cancer", "hepatitis B and C"."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -16,16 +15,8 @@ LABEL_LETTERS = 3  # of what ends a name and is coordinated alone: "C", "2", "II
 _CONJUNCTIONS = tokens_of(code_points("and or")).hashes.tolist()
 
 
-class Conjunct(NamedTuple):
-    """A word that stands for a longer name, which a page has."""
-
-    word: int
-    name: str
-    page: int
-
-
-def conjuncts(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) -> list[Conjunct]:
-    """Return the words beside the given spans that make a known name with a part of one of them."""
+def conjuncts(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) -> tuple[Ints, list[str], Ints]:
+    """Return the words beside some spans that make a known name with a part of one, the names, and their pages."""
     tokens, text = passage.words.tokens, passage.text
     asked: dict[tuple[int, str], None] = {}
     is_conjunction = np.append(np.isin(tokens.hashes, _CONJUNCTIONS), False)
@@ -42,16 +33,12 @@ def conjuncts(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) ->
             for word in _coordinated(passage, stop - 1, 1):
                 if _is_label(passage, word):
                     asked[word, opening + text[tokens.starts[word] : tokens.ends[word]]] = None
-    if not asked:
-        return []
-    pairs = list(asked)
+    pairs = sorted(asked, key=lambda pair: len(pair[1]))
     names = kb.about.language.read([name for _, name in pairs])
     which, pages = kb.pages.by_bag(names.bags(names.roots), 1)
-    found = [
-        Conjunct(word, name, page)
-        for (word, name), page in zip(map(pairs.__getitem__, which.tolist()), pages.tolist(), strict=True)
-    ]
-    return list({one.word: one for one in sorted(found, key=lambda one: len(one.name))}.values())
+    longest = {pairs[number][0]: place for place, number in enumerate(which.tolist())}
+    places = np.array(list(longest.values()), np.int64)
+    return np.array(list(longest), np.int64), [pairs[number][1] for number in which[places]], pages[places]
 
 
 def _coordinated(passage: Passage, word: int, step: int) -> Iterator[int]:

@@ -1,6 +1,6 @@
 """Describes proposed spans, before anything is linked: their words, their neighbours and their pages."""
 
-from collections.abc import Mapping
+from functools import cache
 from math import log
 
 import numpy as np
@@ -8,13 +8,14 @@ import numpy as np
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import UNLINKED_PAGERANK
-from linkwalk.linking.spans.naming import WAYS, sums
+from linkwalk.linking.spans.naming import WAYS
 from linkwalk.linking.spans.runs import continues
-from linkwalk.linking.spans.spans import NAME_LIKE, Spans, shouted
+from linkwalk.linking.spans.spans import NAME_LIKE, Spans, name_parts, shouted
 from linkwalk.linking.spans.usage import name_share, total, usage
 from linkwalk.models.network import Inputs, inputs_of
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.ragged import among, maxima, run_starts
+from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import maxima, numbered, paired, run_starts, sums
 from linkwalk.text import casing, language, writing
 from linkwalk.text.passage import COMMA, GAP_NAMES, LINE
 from linkwalk.text.tokens import CASELESS, LOWER, MIXED, TITLE, UPPER, code_points, tokens_of
@@ -44,54 +45,88 @@ _GAP_BITS = 1 << np.arange(len(GAP_NAMES))
 _INNER_GAPS = ("line", "hyphen", "dot", "comma", "colon", "apostrophe", "slash")
 _AVERAGED = ("high", "telling_capital", "name_odds", "uses", "function", "lower_elsewhere", "and", "of")
 
-Columns = Mapping[str, Array | float]
+# Which words a feature is read from. _BEFORE and _AFTER count only within the span's sentence, and _NEXT always.
+_FIRST, _LAST, _BEFORE, _AFTER, _NEXT, _MEAN, _INSIDE = range(7)
+
+Columns = dict[str, Array | float]
 
 
-def span_features(kb: KnowledgeBase, spans: Spans) -> Inputs:
+def span_features(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Inputs:
+    """Describe each span. `counts` is the `usage` of each word."""
     passage, firsts, stops = spans.passage, spans.firsts, spans.stops
-    pages = _of_pages(kb, spans)
-    words = inputs_of(_of_words(spans, np.asarray(pages["capitalised_page"]) > 0), len(passage))
-    padded = np.zeros((len(passage) + 2, len(words.names)), np.float32)
-    padded[1:-1] = words.values
-    gaps = passage.gaps[:, None] & _GAP_BITS > 0
-    inner = gaps[:, [GAP_NAMES.index(name) for name in _INNER_GAPS]].cumsum(axis=0)
-    running = padded[:, [words.names.index(name) for name in _AVERAGED]].cumsum(axis=0, dtype=np.float64)
-    apart = np.append(passage.opens, True)
-    own = inputs_of(
-        {**pages, **_of_phrases(kb, spans), **_of_overlaps(spans), **_of_text(kb, spans)},
-        len(spans),
-    )
-    blocks = {
-        "": (own.names, own.values),
-        "first.": (words.names, padded[firsts + 1]),
-        "last.": (words.names, padded[stops]),
-        "before.": (words.names, padded[firsts] * ~apart[firsts, None]),
-        "after.": (words.names, padded[stops + 1] * ~apart[stops, None]),
-        "mean.": (_AVERAGED, (running[stops] - running[firsts]) / (stops - firsts)[:, None]),
-        "gap_before.": (GAP_NAMES, gaps[firsts]),
-        "gap_after.": (GAP_NAMES, gaps[stops]),
-        "gap_inside.": (_INNER_GAPS, inner[stops - 1] > inner[firsts]),
-    }
-    return Inputs(
-        tuple(prefix + name for prefix, (names, _) in blocks.items() for name in names),
-        np.concatenate([values for _, values in blocks.values()], axis=1, dtype=np.float32),
-    )
+    own = {**_of_pages(kb, spans), **_of_phrases(kb, spans, counts), **_of_overlaps(spans, counts)}
+    own |= _of_text(kb, spans, counts)
+    words = _of_words(spans, counts, np.asarray(own["capitalised_page"]) > 0)
+    words |= {f"gap_{name}": passage.gaps[:-1] & 1 << bit > 0 for bit, name in enumerate(GAP_NAMES)}
+    of_spans, of_words = inputs_of(own, len(spans)), inputs_of(words, len(passage))
+    names, places, columns = _layout(of_spans.names, of_words.names)
+    by_word = np.ascontiguousarray(of_words.values)
+    return Inputs(names, _gathered(of_spans.values.T, by_word, places, columns, firsts, stops, passage.opens))
 
 
-def _of_words(spans: Spans, capitalised: Flags) -> Columns:
-    passage, counts = spans.passage, spans.usage
+@cache
+def _layout(of_spans: tuple[str, ...], of_words: tuple[str, ...]) -> tuple[tuple[str, ...], Ints, Ints]:
+    """Return the names of all features. For those that come from words, also return the place and the column."""
+    plain = [name for name in of_words if not name.startswith("gap_")]
+    gathered = [
+        *((f"first.{name}", _FIRST, name) for name in plain),
+        *((f"last.{name}", _LAST, name) for name in plain),
+        *((f"before.{name}", _BEFORE, name) for name in plain),
+        *((f"after.{name}", _AFTER, name) for name in plain),
+        *((f"mean.{name}", _MEAN, name) for name in _AVERAGED),
+        *((f"gap_before.{name}", _FIRST, f"gap_{name}") for name in GAP_NAMES),
+        *((f"gap_after.{name}", _NEXT, f"gap_{name}") for name in GAP_NAMES),
+        *((f"gap_inside.{name}", _INSIDE, f"gap_{name}") for name in _INNER_GAPS),
+    ]
+    names, places, sources = zip(*gathered, strict=True)
+    return of_spans + names, np.array(places), np.array(list(map(of_words.index, sources)))
+
+
+@kernel
+def _gathered(
+    own: Floats, words: Floats, places: Ints, columns: Ints, firsts: Ints, stops: Ints, opens: Flags
+) -> Floats:
+    """Fill the matrix of features: each span's `own`, and then a column of the words at each of the `places`."""
+    found = np.empty((len(firsts), len(own) + len(places)), np.float32)
+    rows, scales = np.empty(_MEAN, np.int64), np.ones(_MEAN, np.float32)
+    for span in range(len(firsts)):
+        first, stop = firsts[span], stops[span]
+        for feature in range(len(own)):
+            found[span, feature] = own[feature, span]
+        rows[_FIRST], rows[_LAST] = first, stop - 1
+        rows[_BEFORE], scales[_BEFORE] = first - 1, not opens[first]
+        rows[_AFTER], scales[_AFTER] = stop, not opens[stop]
+        rows[_NEXT] = stop
+        for feature in range(len(places)):
+            place, column = places[feature], columns[feature]
+            if place < _MEAN:
+                value = words[rows[place], column] * scales[place]
+            else:
+                value = np.float32(0)
+                for word in range(first + (place == _INSIDE), stop):
+                    value += words[word, column]
+                value = value / np.float32(stop - first) if place == _MEAN else min(value, np.float32(1))
+            found[span, len(own) + feature] = value
+    return found
+
+
+def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
+    passage = spans.passage
     tokens, codes, high = passage.words.tokens, passage.words.codes, passage.high
     telling = high & passage.tells_case & ~passage.opens
     uses, share = total(counts), name_share(counts)
-    longer = spans.covered.take((capitalised & (spans.stops - spans.firsts > 1)).nonzero()[0]).values
+    longer = np.zeros(len(passage), np.bool_)
+    longer[spans.covered.values[(capitalised & (spans.covered.sizes > 1))[spans.covered.owners]]] = True
 
     letters = (
         passage.words.points.take(tokens.ends[:, None] - np.arange(2, 0, -1), mode="clip").clip(max=127) | 32
     )
     classes = _CLASSES[letters[:, 0], letters[:, 1]] * (tokens.ends - tokens.starts > 4)
 
-    def elsewhere(flags: Array) -> Flags:
-        return among(codes, np.sort(codes[flags]))
+    spellings = numbered(passage.own_codes)[1]
+
+    def elsewhere(flags: Flags) -> Flags:
+        return np.asarray(maxima(spellings, flags, len(passage))[spellings] > 0)
 
     def rate(column: int) -> Floats:
         return np.asarray(np.log((counts[:, column] + 0.2) / (uses + 1)) / 3)
@@ -114,11 +149,11 @@ def _of_words(spans: Spans, capitalised: Flags) -> Columns:
         "after_name": rate(casing.AFTER_NAME),
         "given_name": np.log1p(counts[:, casing.GIVEN_NAME]) / 3,
         "family_name": np.log1p(counts[:, casing.FAMILY_NAME]) / 3,
-        "lower_elsewhere": elsewhere(tokens.shapes == LOWER) & passage.cased,
+        "lower_elsewhere": elsewhere(tokens.shapes == LOWER) & passage.in_cased,
         "capital_elsewhere": elsewhere(telling),
         "in_longer_name": elsewhere(longer),
         "caseless": tokens.shapes == CASELESS,
-        "shouted": (tokens.shapes == UPPER) & passage.cased,
+        "shouted": (tokens.shapes == UPPER) & passage.in_cased,
         **{name: classes == number for number, name in enumerate(_ENDINGS, 1)},
         **{name: codes & mark > 0 for name, mark in _MARKS.items()},
         **{word: tokens.hashes == key for word, key in _WORDS.items()},
@@ -176,32 +211,30 @@ def _of_pages(kb: KnowledgeBase, spans: Spans) -> Columns:
     }
 
 
-def _of_phrases(kb: KnowledgeBase, spans: Spans) -> Columns:
-    counts, sizes = (
-        usage(kb, spans.keys) * (total(spans.usage)[spans.firsts] > 0)[:, None],
-        spans.stops - spans.firsts,
-    )
-    _, back, repeats = np.unique(spans.keys, return_inverse=True, return_counts=True)
-    share = name_share(spans.usage)[spans.covered.values]
+def _of_phrases(kb: KnowledgeBase, spans: Spans, of_words: Floats) -> Columns:
+    counts = usage(kb, spans.keys) * (total(of_words[spans.firsts]) > 0)[:, None]
+    sizes = spans.covered.sizes
+    phrases = numbered(paired(spans.pieces, spans.keys))[1]
+    share = name_share(of_words)[spans.covered.values]
     return {
         **{f"words_{size}": sizes == size for size in (1, 2, 3)},
         "words": np.log(sizes),
-        "repeats": np.log(repeats[back]) / 2,
+        "repeats": np.log(np.bincount(phrases)[phrases]) / 2,
         "phrase_lower": np.log1p(counts[:, casing.IN_LOWER]) / 4,
         "phrase_whole": np.log1p(counts[:, casing.WHOLE] + counts[:, casing.ACRONYM]) / 4,
         "phrase_part": np.log1p(counts[:, casing.PART]) / 4,
-        "least_name_share": np.minimum.reduceat(share, spans.covered.starts[:-1]),
-        "most_name_share": np.maximum.reduceat(share, spans.covered.starts[:-1]),
+        "least_name_share": -maxima(spans.covered.owners, -share, len(spans), -1),
+        "most_name_share": maxima(spans.covered.owners, share, len(spans)),
     }
 
 
-def _of_overlaps(spans: Spans) -> Columns:
+def _of_overlaps(spans: Spans, counts: Floats) -> Columns:
     """Describe whether a span's ends cut through a run or a known name, and whether it consists of known names."""
     passage, firsts, stops, covered = spans.passage, spans.firsts, spans.stops, spans.covered
     known, sizes = spans.pages.sizes > 0, stops - firsts
     inside = covered.values != firsts[covered.owners]
     bridged = maxima(covered.values[inside], (sizes * known)[covered.owners[inside]], len(passage) + 1)
-    goes_on = np.append(continues(passage, spans.parts), False)
+    goes_on = np.append(continues(passage, name_parts(passage, counts)), False)
     opening, closing = (maxima(ends, sizes * known, len(passage) + 1) for ends in (firsts, stops))
     is_and = np.append(passage.words.tokens.hashes == _WORDS["and"], False)
     is_listed = passage.gaps & (COMMA | LINE) > 0
@@ -221,28 +254,28 @@ def _of_overlaps(spans: Spans) -> Columns:
     }
 
 
-def _of_text(kb: KnowledgeBase, spans: Spans) -> Columns:
+def _of_text(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Columns:
     """Describe how the whole text uses capitals.
 
     A capital says less where ordinary words have one too, and its lack says less where names lack one.
     """
-    passage, share = spans.passage, name_share(spans.usage)
+    passage, share = spans.passage, name_share(counts)
     shapes, firsts = passage.words.tokens.shapes, spans.firsts
     middle = passage.content & ~passage.opens
-    ordinary, names = middle & (share < NAME_LIKE), middle & (share > 0.9) & (total(spans.usage) > 0)
+    ordinary, names = middle & (share < NAME_LIKE), middle & (share > 0.9) & (total(counts) > 0)
 
-    def overall(flags: Flags, counted: Flags) -> float:
-        return float((flags & counted).sum() / (counted.sum() + 1))
+    def overall(flags: Flags, counted: Flags) -> Array:
+        return np.asarray(passage.count(flags & counted) / (passage.count(counted) + 1))[spans.pieces]
 
     return {
         "sentence_capitals": passage.capital_share[firsts],
         "sentence_needless_capitals": passage.around(shapes == TITLE, ordinary)[firsts],
         "sentence_in_capitals": passage.around(shapes == UPPER, passage.content)[firsts],
         "tells_case": passage.tells_case[firsts],
-        "cased": float(passage.cased),
+        "cased": passage.cased[spans.pieces],
         "needless_capitals": overall(passage.high, ordinary),
         "missing_capitals": overall(~passage.high, names),
-        "unseen_words": overall(total(spans.usage) == 0, passage.content & ~passage.high),
+        "unseen_words": overall(total(counts) == 0, passage.content & ~passage.high),
         "pages": _size(kb.pages.size),
         "many_pages": log(min(max(kb.pages.size, 2 * 10**6), 10**7) / (2 * 10**6)) / log(5),
         "few_pages": smallness(kb),
@@ -251,7 +284,7 @@ def _of_text(kb: KnowledgeBase, spans: Spans) -> Columns:
         "names_in_capitals": kb.about.in_capitals,
         "names_too": float(kb.about.holds.has_names),
         "foreign": float(not kb.about.language.is_english),
-        "short_text": 1 / np.sqrt(len(passage)),
+        "short_text": 1 / np.sqrt((passage.stops - passage.firsts)[spans.pieces]),
     }
 
 
@@ -265,13 +298,3 @@ def _size(pages: int) -> float:
     chance.
     """
     return log(min(max(pages, 10**4), 10**6) / 10**4) / log(100)
-
-
-def rivals(spans: Spans, chosen: Ints, values: Floats) -> Floats:
-    """Return for each of the `chosen` spans, the highest value of another that overlaps it."""
-    covered = spans.covered.take(chosen)
-    words, owners = covered.values, covered.owners
-    best = maxima(words, values[owners], len(spans.passage))
-    leads = values[owners] >= best[words]
-    second = maxima(words, values[owners] * ~leads, len(spans.passage))
-    return maxima(owners, np.where(leads, second[words], best[words]), len(chosen))

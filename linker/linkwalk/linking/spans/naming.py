@@ -1,14 +1,14 @@
 """Finds the pages that stretches of a text may name, and says how each was matched."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import ANCHOR
-from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.ragged import among, slices, starts_of
+from linkwalk.runtime.arrays import Flags, Ints
+from linkwalk.runtime.ragged import paired, ranges, rows_with, sums
 from linkwalk.text import writing
 from linkwalk.text.language import FILLER, FUNCTION, marked
 from linkwalk.text.likeness import likeness
@@ -42,21 +42,20 @@ class Named(NamedTuple):
     ways: Ints
 
 
-def sums(values: Array, firsts: Ints, stops: Ints) -> Ints:
-    """Return the sum of the values from each of `firsts` up to its stop."""
-    running = starts_of(values)
-    return running[stops] - running[firsts]
-
-
 def named(
-    kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, letters: Ints, defined: Mapping[str, str]
+    kb: KnowledgeBase,
+    passage: Passage,
+    firsts: Ints,
+    stops: Ints,
+    letters: Ints,
+    defined: Sequence[Mapping[str, str]],
 ) -> Named:
     """Look spans up by the keys of their `letters`, and by their roots where the knowledge base has terms."""
     keys = Keys(
         letters, sums(mixed(passage.words.tokens.hashes), firsts, stops), _bags(kb, passage, firsts, stops)
     )
     ways = np.zeros(len(firsts), np.int64)
-    if defined:
+    if any(defined):
         keys, is_defined = _spelled_out(kb, passage, firsts, stops, keys, defined)
         ways[is_defined] = WAYS["defined"]
     ways[kb.entities.by_firm(keys.letters, 1)[0]] |= WAYS["firm"]
@@ -88,27 +87,37 @@ def _bags(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) -> Int
 
 
 def _spelled_out(
-    kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, keys: Keys, defined: Mapping[str, str]
+    kb: KnowledgeBase,
+    passage: Passage,
+    firsts: Ints,
+    stops: Ints,
+    keys: Keys,
+    defined: Sequence[Mapping[str, str]],
 ) -> tuple[Keys, Flags]:
-    """Give each abbreviation that the text defines the keys of its long form, and say which spans those are."""
-    is_defined = np.zeros(len(firsts), np.bool_)
-    tokens, numbers = passage.words.tokens, {short: number for number, short in enumerate(defined)}
-    long, changed = kb.about.language.read(list(defined.values())), np.stack(keys)
-    bags = long.bags(long.roots) if kb.about.holds.has_terms else np.zeros(len(defined), np.int64)
-    replacements = np.stack([long.name_keys, long.spacings, bags])
-    is_known = np.zeros(len(defined), np.bool_)
-    is_known[np.append(kb.pages.by_key(long.name_keys, 1)[0], kb.pages.by_bag(bags, 1 * (bags != 0))[0])] = (
-        True
+    """Give each abbreviation that its text defines the keys of its long form, and say which spans those are."""
+    has_terms, tokens = kb.about.holds.has_terms, passage.words.tokens
+    texts = np.arange(len(defined)).repeat(list(map(len, defined)))
+    short_forms = [short for own in defined for short in own]
+    long = kb.about.language.read([long for own in defined for long in own.values()])
+    bags = long.bags(long.roots) if has_terms else np.zeros(len(texts), np.int64)
+    is_used = np.full(len(texts), not has_terms)  # a vocabulary often has the short form alone
+    is_used[kb.pages.by_key(long.name_keys, 1)[0]] = True
+    is_used[kb.pages.by_bag(bags, 1 * (bags != 0))[0]] = True
+    alike = rows_with(
+        paired(texts, kb.about.language.read(short_forms).name_keys),
+        paired(passage.text_of[firsts], keys.letters),
     )
-    for span in among(keys.letters, np.sort(kb.about.language.read(list(defined)).name_keys)).nonzero()[0]:
-        number = numbers.get(passage.text[tokens.starts[firsts[span]] : tokens.ends[stops[span] - 1]])
-        if number is not None:
-            is_defined[span] = True
-            if (
-                is_known[number] or not kb.about.holds.has_terms
-            ):  # a vocabulary often has the short form alone
-                changed[:, span] = replacements[:, number]
-    return Keys(*changed), is_defined
+    spans, numbers = alike.owners, alike.values
+    written = map(slice, tokens.starts[firsts[spans]].tolist(), tokens.ends[stops[spans] - 1].tolist())
+    is_exact = (
+        np.array(list(map(passage.text.__getitem__, written)), object)
+        == np.array(short_forms, object)[numbers]
+    )
+    spans, numbers = spans[is_exact], numbers[is_exact]
+    changed = np.stack(keys)
+    replacements = np.stack([long.name_keys, long.spacings, bags])
+    changed[:, spans[is_used[numbers]]] = replacements[:, numbers[is_used[numbers]]]
+    return Keys(*changed), np.bincount(spans, minlength=len(firsts)) > 0
 
 
 def _by_letters(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, keys: Keys) -> Named:
@@ -133,7 +142,7 @@ def _by_roots(
     asked = bags.nonzero()[0]
     which, pages = kb.pages.by_bag(bags[asked], 2 * PAGES)
     which = asked[which]
-    phrases = slices(np.arange(len(passage)), firsts[which], (stops - firsts)[which])
+    phrases = ranges(firsts[which], (stops - firsts)[which])
     like = likeness(passage.words, phrases, kb.about.language.read(kb.pages.name(pages)))
     inflected, reordered = like.inflected | is_other[which], like.reordered & ~is_other[which]
     rephrased = reordered & (like.rephrased | (kb.pages.written(pages) & writing.COMMA > 0))

@@ -1,7 +1,7 @@
 """Proposes, generously, the spans of a text that may be mentions. They overlap, and most are not."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,11 +10,13 @@ import numpy as np
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.corrections import Corrections
 from linkwalk.linking.spans.coordination import conjuncts
-from linkwalk.linking.spans.naming import WAYS, named, sums
+from linkwalk.linking.spans.naming import WAYS, named
 from linkwalk.linking.spans.runs import continues
-from linkwalk.linking.spans.usage import name_share, total, usage
-from linkwalk.runtime.arrays import Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged, among, slices
+from linkwalk.linking.spans.usage import name_share, total
+from linkwalk.models.network import Inputs
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import Ragged, found_in, maxima, ranges, sums
 from linkwalk.text.language import DIGITS, FUNCTION, marked
 from linkwalk.text.passage import APOSTROPHE, BRACKET, DOT, HYPHEN, LINE, SPACE, Passage
 from linkwalk.text.tokens import CASELESS, UPPER
@@ -33,57 +35,95 @@ _SIGN_BEFORE, _LONGEST_SIGN = re.compile(r"\([-−+±/]+\).?$"), 6
 class Spans:
     """Span `i` has the words from `firsts[i]` up to `stops[i]`, and `pages[i]` are those that have its name.
 
-    `ways` says how they were matched, and `in_full` has the whole name of a span that shares words with the next.
+    `ways` says how they were matched. `in_full` is for a span that shares words with the one beside it: its whole
+    name, and otherwise None. Detection fills in the `features`, and the `chances` of being a mention.
     """
 
     passage: Passage
-    usage: Floats  # of each word
-    parts: Flags  # the words that look like parts of a name
     firsts: Ints
     stops: Ints
     keys: Ints
     pages: Ragged
     ways: Ints
     pinned: Flags
-    in_full: Mapping[int, str]
+    in_full: Array
+    features: Inputs
+    chances: Floats
 
     def __len__(self) -> int:
         return len(self.firsts)
 
     def by(self, way: str) -> Flags:
+        """Return whether a page has each span's name in one of the `WAYS`."""
         return np.asarray(self.ways & WAYS[way] > 0)
+
+    def take(self, rows: Ints) -> "Spans":
+        """Return some of the spans."""
+        return Spans(
+            self.passage,
+            self.firsts[rows],
+            self.stops[rows],
+            self.keys[rows],
+            self.pages.take(rows),
+            self.ways[rows],
+            self.pinned[rows],
+            self.in_full[rows],
+            self.features.take(rows),
+            self.chances[rows],
+        )
+
+    def apart(self, worth: Array) -> Ints:
+        """Return those that overlap none of more worth, in the order of the text. A worth of 0 leaves one out."""
+        order = np.argsort(-worth, kind="stable")[: np.count_nonzero(worth)]
+        return _not_overlapping(order, self.firsts, self.stops, len(self.passage)).nonzero()[0]
+
+    def rivals(self, values: Floats) -> Floats:
+        """Return for each span the highest value of another that overlaps it."""
+        words, owners = self.covered.values, self.covered.owners
+        best = maxima(words, values[owners], len(self.passage))
+        leads = values[owners] >= best[words]
+        second = maxima(words, values[owners] * ~leads, len(self.passage))
+        return maxima(owners, np.where(leads, second[words], best[words]), len(self))
+
+    @cached_property
+    def pieces(self) -> Ints:
+        """The number of each span's text."""
+        return self.passage.text_of[self.firsts]
 
     @cached_property
     def covered(self) -> Ragged:
         """The words of each span."""
-        return slices(np.arange(len(self.passage)), self.firsts, self.stops - self.firsts)
+        return ranges(self.firsts, self.stops - self.firsts)
 
     @cached_property
     def offsets(self) -> Ints:
-        """Start and end, in code points. "U.S." keeps its last full stop, and "(+)-limonene" its sign."""
-        words, lasts = self.passage.words, self.stops - 1
+        """Start and end in its own text. "U.S." keeps its last full stop, and "(+)-limonene" its sign."""
+        passage, words, lasts = self.passage, self.passage.words, self.stops - 1
         ends = words.tokens.ends[lasts]
-        initials = (
-            (lasts > self.firsts)
-            & (self.passage.gaps[lasts] == DOT)
-            & (ends - words.tokens.starts[lasts] == 1)
-        )
-        following = words.points.take(
-            ends[:, None] + np.arange(1, 3), mode="clip"
-        )  # "Calif.," and "Calif. and"
-        goes_on = (following[:, 0] == ord(",")) | (
-            (following[:, 0] == ord(" ")) & (following[:, 1] - ord("a") < 26)
-        )
-        initials |= (
-            goes_on & self.passage.high[lasts] & self.passage.cased & (ends - words.tokens.starts[lasts] < 6)
-        )
-        dotted = initials & (ends < len(words.points)) & (words.points.take(ends, mode="clip") == ord("."))
-        offsets = np.stack([words.tokens.starts[self.firsts], ends + dotted], axis=1)
-        bracketed = sums(self.passage.gaps & BRACKET > 0, self.firsts + 1, self.stops) > 0
-        signed = self.by("signed")
-        for number in (signed | bracketed).nonzero()[0].tolist():
-            offsets[number] = _widened(words.text, *offsets[number], is_signed=signed[number])
-        return offsets
+        letters = ends - words.tokens.starts[lasts]
+        is_initial = (lasts > self.firsts) & (passage.gaps[lasts] == DOT) & (letters == 1)
+        second, third = words.points[ends + 1], words.points.take(ends + 2, mode="clip")
+        goes_on = (second == ord(",")) | ((second == ord(" ")) & (third - ord("a") < 26))  # "Calif. and"
+        is_clipped = goes_on & passage.high[lasts] & passage.in_cased[lasts] & (letters < 6)
+        is_dotted = (is_initial | is_clipped) & (words.points[ends] == ord("."))
+        offsets = np.stack([words.tokens.starts[self.firsts], ends + is_dotted], axis=1)
+        is_bracketed = sums(passage.gaps & BRACKET > 0, self.firsts + 1, self.stops) > 0
+        is_signed = self.by("signed")
+        for span in (is_signed | is_bracketed).nonzero()[0].tolist():
+            offsets[span] = _widened(words.text, *offsets[span], is_signed=is_signed[span])
+        return offsets - passage.offsets[self.pieces, None]
+
+
+@kernel
+def _not_overlapping(order: Ints, firsts: Ints, stops: Ints, words: int) -> Flags:
+    is_taken, is_chosen = np.zeros(words, np.bool_), np.zeros(len(firsts), np.bool_)
+    for span in order:
+        is_chosen[span] = True
+        for word in range(firsts[span], stops[span]):
+            is_chosen[span] &= not is_taken[word]
+        for word in range(firsts[span], stops[span]):
+            is_taken[word] |= is_chosen[span]
+    return is_chosen
 
 
 def _widened(text: str, start: int, end: int, *, is_signed: bool) -> tuple[int, int]:
@@ -97,18 +137,27 @@ def _widened(text: str, start: int, end: int, *, is_signed: bool) -> tuple[int, 
     )
 
 
-def propose(
-    kb: KnowledgeBase, passage: Passage, defined: Mapping[str, str], corrections: Corrections
-) -> Spans:
-    """Return phrases that a page is named by or that a correction pins, and runs of words that look like a name."""
-    words, holds = passage.words, kb.about.holds
-    counts = usage(kb, words.tokens.hashes) * (words.tokens.shapes != CASELESS)[:, None]
-    counts = counts.astype(np.float32)
-    function, digits = marked(words.codes, FUNCTION), marked(words.codes, DIGITS)
-    name_like = (name_share(counts) > NAME_LIKE) & ~function & ~digits & (words.tokens.shapes != CASELESS)
-    parts = np.where(passage.tells_case, passage.high & ~(function & passage.opens), name_like)
-    parts &= ~passage.in_address
+def name_parts(passage: Passage, counts: Floats) -> Flags:
+    """Return which words look like parts of a name: by their capitals, or else by how they are usually written."""
+    codes, shapes = passage.words.codes, passage.words.tokens.shapes
+    is_name_like = (name_share(counts) > NAME_LIKE) & ~marked(codes, FUNCTION | DIGITS) & (shapes != CASELESS)
+    is_capitalised = passage.high & ~(marked(codes, FUNCTION) & passage.opens)
+    return np.asarray(np.where(passage.tells_case, is_capitalised, is_name_like) & ~passage.is_outside)
 
+
+def propose(
+    kb: KnowledgeBase,
+    passage: Passage,
+    counts: Floats,
+    defined: Sequence[Mapping[str, str]],
+    corrections: Corrections,
+) -> Spans:
+    """Return phrases that a page is named by or that a correction pins, and runs of words that look like a name.
+
+    `counts` is the `usage` of each word, and `defined` has each text's abbreviations.
+    """
+    words, holds = passage.words, kb.about.holds
+    parts = name_parts(passage, counts)
     firsts, stops = _spans(passage)
     pinned = corrections.pins(words, firsts, stops)
     possible = pinned | _may_be_names(kb, passage, counts, firsts, stops)
@@ -116,39 +165,40 @@ def propose(
     keys = words.keys(firsts, stops)
     which, pages, ways = named(kb, passage, firsts, stops, keys, defined)
 
-    in_full = {}
+    in_full = np.full(len(firsts), None)
     if holds.has_terms and kb.about.language.is_english:
         known = np.unique(which)
-        found = conjuncts(kb, passage, firsts[known], stops[known])
-        added = np.array([(one.word, one.page) for one in found], np.int64).reshape(-1, 2)
-        in_full = {len(firsts) + number: one.name for number, one in enumerate(found)}
-        which, pages = np.append(which, np.array(list(in_full), np.int64)), np.append(pages, added[:, 1])
-        firsts, stops = np.append(firsts, added[:, 0]), np.append(stops, added[:, 0] + 1)
-        keys = np.append(keys, kb.pages.key(added[:, 1]))
-        ways = np.append(ways, np.full(len(found), WAYS["elliptical"]))
-        pinned = np.append(pinned, np.zeros(len(found), np.bool_))
+        shared_words, names, more_pages = conjuncts(kb, passage, firsts[known], stops[known])
+        which = np.append(which, len(firsts) + np.arange(len(names)))
+        pages = np.append(pages, more_pages)
+        firsts, stops = np.append(firsts, shared_words), np.append(stops, shared_words + 1)
+        keys = np.append(keys, kb.pages.key(more_pages))
+        ways = np.append(ways, np.full(len(names), WAYS["elliptical"]))
+        pinned = np.append(pinned, np.zeros(len(names), np.bool_))
+        in_full = np.append(in_full, np.array(names, object))
 
     kept = (ways > 0) | pinned | _in_runs(passage, parts, firsts, stops)
     kept[which] = True
     if holds.has_terms:
         kept |= _beside(passage, firsts, stops, which)
-    order = kept.nonzero()[0]
-    order = order[np.lexsort((stops[order], firsts[order]))] if in_full else order
-    numbers = np.zeros(len(kept), np.int64)
-    numbers[order] = np.arange(len(order))
-    pairs = np.argsort(numbers[which], kind="stable")
-    return Spans(
+    rows = kept.nonzero()[0]
+    rows = rows[np.lexsort((stops[rows], firsts[rows]))]
+    count = len(firsts)
+    named_pages = Ragged.grouped(which, pages, count)
+    no_features = Inputs((), np.zeros((count, 0), np.float32))
+    every = Spans(
         passage,
-        counts,
-        parts,
-        firsts[order],
-        stops[order],
-        keys[order],
-        Ragged.grouped(numbers[which][pairs], pages[pairs], len(order)),
-        ways[order],
-        pinned[order],
-        {int(numbers[span]): name for span, name in in_full.items()},
+        firsts,
+        stops,
+        keys,
+        named_pages,
+        ways,
+        pinned,
+        in_full,
+        no_features,
+        np.zeros(count, np.float32),
     )
+    return every.take(rows)
 
 
 def _may_be_names(kb: KnowledgeBase, passage: Passage, counts: Floats, firsts: Ints, stops: Ints) -> Flags:
@@ -162,8 +212,8 @@ def _may_be_names(kb: KnowledgeBase, passage: Passage, counts: Floats, firsts: I
         ordinary = (name_share(counts) < ORDINARY) & (total(counts) > ORDINARY_USES) & ~passage.high
         possible &= ~((stops - firsts == 1) & ordinary[firsts])
         possible &= (~function | passage.high | ~passage.tells_case)[firsts]
-    if kb.about.language.capitalises_nouns and passage.cased:
-        possible &= sums(passage.high, firsts, stops) > 0
+    if kb.about.language.capitalises_nouns:
+        possible &= (sums(passage.high, firsts, stops) > 0) | ~passage.in_cased[firsts]
     return np.asarray(possible)
 
 
@@ -175,7 +225,7 @@ def _spans(passage: Passage) -> tuple[Ints, Ints]:
         breaks[breaks.searchsorted(places, "right")],
         tokens.ends.searchsorted(tokens.starts + MOST_CHARACTERS, "right"),
     )
-    spans = slices(places + 1, places, (reach - places).clip(0, MOST_WORDS) * ~passage.in_address)
+    spans = ranges(places + 1, (reach - places).clip(0, MOST_WORDS) * ~passage.is_outside)
     return spans.owners, spans.values
 
 
@@ -199,4 +249,4 @@ def _beside(passage: Passage, firsts: Ints, stops: Ints, known: Ints) -> Flags:
     wider = [(firsts[known] + left) * width + stops[known] + right for left, right in TERM_REACH]
     plain = sums(passage.gaps & ~(SPACE | HYPHEN | LINE | APOSTROPHE) > 0, firsts + 1, stops) == 0
     content = ~marked(passage.words.codes, FUNCTION)
-    return np.asarray(among(firsts * width + stops, np.sort(np.concatenate(wider))) & plain & content[firsts])
+    return np.asarray(found_in(firsts * width + stops, np.concatenate(wider)) & plain & content[firsts])

@@ -5,6 +5,8 @@ import numpy as np
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.runtime.arrays import Floats, Ints
 from linkwalk.text.casing import ACRONYM, IN_LOWER, OPENING, PART, WHOLE, english_casing
+from linkwalk.text.passage import Passage
+from linkwalk.text.tokens import CASELESS
 
 
 def usage(kb: KnowledgeBase, keys: Ints) -> Floats:
@@ -24,3 +26,11 @@ def name_share(counts: Floats) -> Floats:
     """Return how often it is capitalised in the middle of a sentence. What was never seen is more likely a name."""
     higher = counts[:, WHOLE] + counts[:, PART] + counts[:, ACRONYM]
     return np.asarray((higher + 0.7) / (higher + counts[:, IN_LOWER] + 1))
+
+
+def usage_of_words(kb: KnowledgeBase, passage: Passage) -> Floats:
+    """Return the `usage` of each word. A script with no capitals has none."""
+    tokens = passage.words.tokens
+    counts = usage(kb, tokens.hashes)
+    counts[tokens.shapes == CASELESS] = 0
+    return counts

@@ -93,7 +93,6 @@ async function showEntity(uri) {
 async function linkAgain() {
   if (!byId("result").textContent) return;
   await link(++latest, shownText).catch(complain);
-  byId("details").hidden = true;
 }
 
 const offer = (caption, add, remove) => (canCorrect ? [correctionButton(caption, shownKb, add, remove)] : []);
@@ -212,6 +211,7 @@ async function link(turn, text) {
   if (turn !== latest) return;
   shownKb = linked.kb;
   shownText = text;
+  byId("details").hidden = true;
   const entities = showText(text, linked.mentions);
   const count = linked.mentions.filter((one) => one.uri).length;
   const time = Math.round(1000 * linked.timings.total);

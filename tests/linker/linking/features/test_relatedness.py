@@ -11,7 +11,9 @@ from linkwalk import Entity, MemoryKnowledgeBase
 from linkwalk.linking.features import relatedness
 from linkwalk.linking.features.relatedness import SAMPLED, SMOOTHING, Relations, graph_of, relate
 from linkwalk.linking.features.signals.edges import OFFERS, pass_messages
+from linkwalk.linking.features.signals.topics import fits_to_others
 from linkwalk.runtime.ragged import Ragged
+from linkwalk.text.encoder import unit
 
 
 def random_case(seed, size):
@@ -56,7 +58,9 @@ def brute_relations(kb, neighbours, rows, groups, words, offsets):
 def test_relations_are_those_of_the_definition(seed, size):
     kb, neighbours, rows, groups, words, offsets = case = random_case(seed, size)
     assert (max(len(neighbours[row]) for row in rows) > graph_of(kb.entities).hub) == (size == 500)
-    found = relate(kb.entities, np.array(rows), np.array(groups), Ragged.of(words), Ragged.of(offsets))
+    found = relate(
+        kb.entities, np.array(rows), np.array(groups), np.array([0, 8]), Ragged.of(words), Ragged.of(offsets)
+    )
     pairs, expected = (
         list(zip(found.sources.tolist(), found.targets.tolist(), strict=True)),
         brute_relations(*case),
@@ -81,3 +85,21 @@ def test_messages_are_those_of_the_definition(seed):
     expected = np.stack([sent.sum(axis=2), (sent * closeness[groups]).sum(axis=2), sent.max(axis=2)], axis=1)
     relations = Relations(sources.copy(), targets.copy(), measures)
     assert pass_messages(relations, groups, 5, deficits, beliefs) == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_fit_to_other_mentions_is_that_of_the_definition(seed):
+    random = np.random.default_rng(seed)
+    groups, pieces = np.sort(np.append(np.arange(8), random.integers(8, size=16))), np.arange(8) // 5
+    entities, words = random.integers(12, size=24), random.integers(6, size=8)
+    units = unit(random.standard_normal((12, 8), np.float32))[entities]
+    believed, votes = random.random(24, np.float32), 1 + random.random(8, np.float32)
+    expected = np.array([believed[groups == group] @ units[groups == group] for group in range(8)])
+    leaders = np.array([np.argmax(believed * (groups == group)) for group in range(8)])
+    heard = (pieces[groups, None] == pieces) & (words[groups, None] != words)
+    cosines = (units @ expected.T - believed[leaders] * (entities[:, None] == entities[leaders])) * heard
+    lengths = np.linalg.norm((heard * votes) @ expected, axis=1) + 1
+    starts, bounds = groups.searchsorted(np.arange(9)), np.array([0, 5, 8])
+    fits, closest = fits_to_others(units, entities, starts, believed, votes, bounds, np.arange(9), words)
+    assert fits == pytest.approx(cosines @ votes / lengths, abs=1e-5)
+    assert closest == pytest.approx(cosines.max(axis=1).clip(0), abs=1e-5)

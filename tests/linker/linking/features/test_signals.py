@@ -42,7 +42,7 @@ def having(feature, text, least=0):
         mentions += [Mention(part, len(plain), len(plain) + len(part))] * (number % 2)
         plain += part
     method = method_for(KB, Options(), replace(shipped_model(), weights=defaultdict(float), refinement=None))
-    found = method.find_mentions(KB, Piece(plain, mentions, range(len(mentions))))
+    found = method.find_mentions(KB, [Piece(plain, mentions, range(len(mentions)))])
     table = solve(found, KB, method, Clock())[0].table
     rows = (table.groups == found.group_of[len(mentions) - 1]) & (abs(table[feature]) > least)
     return set(KB.entities.label(table.entities[rows]))
@@ -56,7 +56,7 @@ def having(feature, text, least=0):
         ("redirect", "We saw [Toolco].", {"Corran Tools"}),
         ("listed", "We saw [Aldwick].", {"Aldwick, Maine", "Aldwick, Oregon"}),
         ("typo", "We saw [Mary Dorrat].", {"Mary Dorrit"}),
-        ("bearer", "We saw [Quill].", {"Ada Quill", "John Quill"}),
+        ("longer", "We saw [Quill].", {"Ada Quill", "John Quill"}),
         ("starts_title", "We saw [Corran].", {"Corran Tools"}),
         ("in_region", "We saw [Aldwick], ME today.", {"Aldwick, Maine"}),
         ("in_region", "We saw [Aldwick, Ore.] today.", {"Aldwick, Oregon"}),

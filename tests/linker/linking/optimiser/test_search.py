@@ -21,7 +21,7 @@ def random_problem(seed, kind, mentions=5, most=4):
     rows = random.integers(len(vectors), size=len(vectors))
     trust = random.uniform(0.5, 1, len(rows)).astype(np.float32)
     return problem_of(
-        sizes, random.random(len(rows)), rows, vectors.astype(np.float32), kind, 0.8, trust
+        np.cumsum([0, *sizes]), random.random(len(rows)), rows, vectors.astype(np.float32), kind, 0.8, trust
     ), vectors[rows]
 
 
@@ -81,7 +81,7 @@ def test_no_steps_gives_the_best_local_scores():
 @pytest.mark.parametrize("kind", GLOBAL_SCORES)
 def test_entities_with_no_embedding_add_nothing(kind):
     problem = problem_of(
-        [2, 1], np.array([0.1, 0.5, 0.25]), np.arange(3), np.zeros((3, 4), np.float32), kind, 1
+        np.array([0, 2, 3]), np.array([0.1, 0.5, 0.25]), np.arange(3), np.zeros((3, 4), np.float32), kind, 1
     )
     solution = optimise(problem, THOROUGH)
     assert (solution.choice.tolist(), solution.score, solution.gains.tolist()) == ([1, 2], 0.75, [0, 0, 0])

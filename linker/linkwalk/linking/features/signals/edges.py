@@ -10,7 +10,6 @@ from linkwalk.linking.features.relatedness import ADAMIC_ADAR, CLOSENESS, DIRECT
 from linkwalk.linking.features.table import Features, FeatureTable
 from linkwalk.runtime.arrays import Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import maxima
 
 OFFERS = (1.0, 0.5, 1.0)  # the log odds that a unit of DIRECT, SHARED and ADAMIC_ADAR offers
 SUPPORTED = 1.5  # the log odds that a unit of `first_best_joint` adds to a span
@@ -21,7 +20,7 @@ TOTAL, NEAR, BEST = range(3)
 
 def first_messages(table: FeatureTable) -> Features:
     """Describe every candidate's support, by the scores that names and priors have given."""
-    received = _received(table, table.mentions.weights[table.groups])
+    received = _received(table, table.weights)
     return {
         "first_joint": np.log1p(received[0, TOTAL]) / 2,
         "first_near_joint": np.log1p(received[0, NEAR]) / 2,
@@ -33,7 +32,7 @@ def first_messages(table: FeatureTable) -> Features:
 def second_messages(table: FeatureTable) -> Features:
     """Describe the shortlist's support, now that the first messages and the text have moved the scores."""
     # A span that is unlikely to be a name becomes likelier, and so is heard more, where others have supported it.
-    weights = table.mentions.weights[table.groups]
+    weights = table.weights
     raised = weights * np.exp(SUPPORTED * table["first_best_joint"])
     received = _received(table, raised / (raised + 1 - weights))
     received[:, :BEST] = np.log1p(received[:, :BEST]) / 2
@@ -43,17 +42,16 @@ def second_messages(table: FeatureTable) -> Features:
         for kind, rows in zip(_KINDS, received, strict=True)
         for summary, values in zip(_SUMMARIES, rows, strict=True)
     }
-    count = len(table.mentions.groups)
     for name in ("joint", "near_joint", "link"):
-        features[f"{name}_lag"] = features[name] - maxima(table.groups, features[name], count)[table.groups]
+        features[f"{name}_lag"] = features[name] - table.best(features[name])
     return features
 
 
 def _received(table: FeatureTable, weights: Floats) -> Floats:
-    groups, count = table.groups, len(table.mentions.groups)
-    trust = np.where(table.mentions.fixed[groups], 1, table.trust())
+    groups, count = table.groups, len(table.batch)
+    trust = np.where(table.fixed, 1, table.trust())
     heard = (trust * weights).astype(np.float32)
-    deficits = maxima(groups, table.scores, count, -np.inf)[groups] - table.scores - np.log(heard + 1e-6)
+    deficits = table.best(table.scores, -np.inf) - table.scores - np.log(heard + 1e-6)
     received = pass_messages(
         table.relations, groups, count, deficits.astype(np.float32), table.shares() * heard
     )

@@ -13,36 +13,34 @@ _THE = language_of("en").read(["the"]).codes[0]
 
 
 def kinds(table: FeatureTable) -> Features:
-    mentions, groups = table.mentions, table.candidates.groups
-    own = np.append(mentions.written.codes, 0)
-    several = np.diff(mentions.written.firsts) > 1
-    is_firm = several & marked(own[mentions.written.firsts[1:] - 1], FIRM)
-    suggested = ORGANISATION * is_firm | PERSON * (
-        several & marked(own[mentions.written.firsts[:-1]], HONORIFIC)
-    )
-    codes = np.append(mentions.passage.words.codes, 0)
-    before, after = codes[mentions.spans[:, 0] - 1], codes[mentions.spans[:, 1]]
+    """Describe the kind of each entity, and the kind that the mention and its neighbours suggest."""
+    batch, groups, written = table.batch, table.groups, table.batch.written
+    own = np.append(written.values, 0)
+    several = written.sizes > 1
+    is_firm = several & marked(own[written.starts[1:] - 1], FIRM)
+    has_title = several & marked(own[written.starts[:-1]], HONORIFIC)
+    suggested = ORGANISATION * is_firm | PERSON * has_title
+    codes = batch.passage.words.codes
+    before, after = codes[batch.occurrence_words[:, 0] - 1], codes[batch.occurrence_words[:, 1]]
     cues = (
         PLACE * marked(before, PLACE_CUE)
         | PERSON * marked(before, HONORIFIC)
         | ORGANISATION * marked(after, FIRM)
     )
-    np.bitwise_or.at(suggested, mentions.occurrences[:, 0], cues)
+    np.bitwise_or.at(suggested, batch.occurrences[:, 0], cues)
 
     typed = table.has(PERSON | PLACE | ORGANISATION)
     is_person = table.has(PERSON) | (table.has(BIOGRAPHY) & ~typed)
     only_a_place = table.has(PLACE) & ~table.has(ORGANISATION)
     # The fruit is seldom what a capitalised "Apple" means.
-    counts = usage(table.kb, mentions.names.name_keys)
+    counts = usage(table.kb, batch.name_keys)
     is_word = name_share(counts) < 0.5
-    after_the = maxima(mentions.occurrences[:, 0], before == _THE, len(several))[groups]
+    after_the = maxima(batch.occurrences[:, 0], before == _THE, len(several))[groups]
     family_name = np.minimum(np.log1p(counts[:, FAMILY_NAME]) / 3, 1)[groups]
-    is_concept = (
-        (table["title"] > 0) & table.has(LOWER_CASE) & ~typed & ~table.mentions.lower_case[table.groups]
-    )
+    is_concept = (table["title"] > 0) & table.has(LOWER_CASE) & ~typed & ~batch.groups.lower_case[groups]
     return {
-        "common_noun": is_word[groups] & is_concept & mentions.passage.cased,
-        "typed": typed & ~table.mentions.lower_case[table.groups],
+        "common_noun": is_word[groups] & is_concept & batch.passage.cased[table.pieces],
+        "typed": typed & ~batch.groups.lower_case[groups],
         "person": is_person,
         "place": table.has(PLACE | HAS_COMMA) & ~is_person,
         "concept": table.has(LOWER_CASE) & ~typed,
@@ -52,9 +50,9 @@ def kinds(table: FeatureTable) -> Features:
         "person_after_the": is_person * after_the,
         "place_cue": suggested[groups] & PLACE > 0,
         "person_cue": suggested[groups] & PERSON > 0,
-        "surname_bearer": family_name * table["ends_title"] * ~several[groups],
-        "few_names": np.full(len(table), 1 / np.sqrt(1 + mentions.weights.sum())),
-        "type_fits": (table.kb.entities.marks(table.entities) | PERSON * is_person) & suggested[groups] > 0,
+        "with_that_surname": family_name * table["ends_title"] * ~several[groups],
+        "few_names": 1 / np.sqrt(1 + np.bincount(batch.groups.pieces, batch.groups.weights))[table.pieces],
+        "type_fits": (table.marks | PERSON * is_person) & suggested[groups] > 0,
         "not_a_firm": is_firm[groups] & (table.candidates.similarity < 1) & (is_person | only_a_place),
         "same_person": is_person
         * np.max([table[way] for way in ("surname", "last_words", "first_words")], axis=0),

@@ -4,52 +4,53 @@ import numpy as np
 
 from linkwalk.kb import schema
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.spans.mentions import TITULAR
-from linkwalk.runtime.arrays import Array, Ints
-from linkwalk.runtime.ragged import Ragged, starts_of
+from linkwalk.linking.mentions.tables import TITULAR
+from linkwalk.runtime.arrays import Array
+from linkwalk.runtime.ragged import Ragged, slices
 from linkwalk.text.language import FUNCTION, marked
 
 ACRONYM_LETTERS = 6
 
 
 def names(table: FeatureTable) -> Features:
-    found, mentions, title = table.candidates, table.mentions, table.title
+    found, batch, title = table.candidates, table.batch, table.title
     owners, groups = title.owners, found.groups
     in_name = (
         np.arange(len(owners)) - title.starts[owners] < table.kb.entities.name_size(table.entities)[owners]
     )
-    is_telling = in_name & ~marked(title.values, TITULAR)
-    telling, wanted = title.where(is_telling), mentions.telling.sizes[groups]
-    has_all = (title.totals(is_telling & table.in_mention) >= wanted) & (wanted > 0)
+    is_distinctive = in_name & ~marked(title.values, TITULAR)
+    distinctive, wanted = title.where(is_distinctive), batch.distinctive.sizes[groups]
+    has_all = (title.totals(is_distinctive & table.in_mention) >= wanted) & (wanted > 0)
     name_key, head_key, label_key = table.kb.entities.keys(table.entities).T
-    key = mentions.names.name_keys[groups]
+    key = batch.name_keys[groups]
 
     differs = name_key != key
     whole_label = differs & (label_key == key)
     title_head = differs & ~whole_label & (head_key == key)
-    same_bare = differs & ~whole_label & ~title_head & has_all & (telling.sizes == wanted)
-    longer = differs & ~title_head & has_all & (telling.sizes > wanted)
-    ends_title = longer & (_end(telling, -1) == _end(mentions.telling, -1)[groups])
+    same_bare = differs & ~whole_label & ~title_head & has_all & (distinctive.sizes == wanted)
+    longer = differs & ~title_head & has_all & (distinctive.sizes > wanted)
+    ends_title = longer & (_end(distinctive, -1) == _end(batch.distinctive, -1)[groups])
 
-    acronyms = np.array([_acronym(group.text, group.name, group.lower_case) for group in mentions.groups])[
-        groups
-    ]
-    initials = _initials(title.where(in_name & ~marked(title.values, FUNCTION))), _initials(telling)
-    heads = mentions.written.name_keys
-    if "," in mentions.written.text:
-        heads = mentions.written.language.read(
-            [one.text.partition(",")[0] for one in mentions.groups]
-        ).name_keys
+    letters = batch.names.letters[batch.groups.names]
+    is_one_case = (batch.names.is_upper | batch.names.is_lower)[batch.groups.names]
+    may_be_acronym = is_one_case & ~batch.groups.lower_case & (letters > 1) & (letters <= ACRONYM_LETTERS)
+    spelt = slices(
+        batch.names.words.points, batch.names.words.offsets[batch.groups.names], letters * may_be_acronym
+    )
+    acronyms = _packed(spelt, spelt.values & 0xFF)[groups]
+    initials = _initials(title.where(in_name & ~marked(title.values, FUNCTION))), _initials(distinctive)
+    written = batch.names.written
+    heads = written.language.read([text.partition(",")[0] for text in batch.names.texts]).name_keys
     page_keys = table.kb.pages.key(found.pages)
     return {
         "whole_label": whole_label,
         "title_head": title_head & table.has(schema.HAS_COMMA),
         "same_bare": same_bare,
         "ends_title": ends_title,
-        "starts_title": longer & ~ends_title & (_end(telling, 0) == _end(mentions.telling, 0)[groups]),
+        "starts_title": longer & ~ends_title & (_end(distinctive, 0) == _end(batch.distinctive, 0)[groups]),
         "initials": (acronyms > 0) & ((acronyms == initials[0]) | (acronyms == initials[1])),
-        "mention_head": (page_keys == heads[groups]) & (heads != mentions.written.name_keys)[groups],
-        "missing_words": (~found.named & ~found.by("inherited") & ~found.by("clipped")) * (1 - found.covered),
+        "mention_head": (page_keys == heads[table.names]) & (heads != written.name_keys)[table.names],
+        "missing_words": (~table.named & ~found.by("inherited") & ~found.by("clipped")) * (1 - found.covered),
         "part_of_mention": ((found.covering > 0.99) & (page_keys != key)) * found.similarity,
     }
 
@@ -60,12 +61,11 @@ def _end(lists: Ragged, side: int) -> Array:
     return np.asarray(np.append(lists.values, 0)[places])
 
 
-def _acronym(text: str, name: str, lower_case: bool) -> int:
-    fits = (text.isupper() or text.islower()) and not lower_case and 1 < len(name) <= ACRONYM_LETTERS
-    return int.from_bytes(bytes(ord(letter) & 0xFF for letter in name), "little") if fits else 0
+def _initials(words: Ragged) -> Array:
+    return _packed(words, words.values >> 8 & 0xFF)
 
 
-def _initials(words: Ragged) -> Ints:
-    places = np.arange(len(words.values)) - words.starts[words.owners]
-    running = starts_of((words.values >> 8 & 0xFF) << 8 * np.minimum(places, ACRONYM_LETTERS))
-    return np.asarray(running[words.starts[1:]] - running[words.starts[:-1]])
+def _packed(lists: Ragged, letters: Array) -> Array:
+    """Return one number for the first few letters of each list, which are a byte each."""
+    places = np.arange(len(letters)) - lists.starts[lists.owners]
+    return lists.totals(letters.astype(np.int64) << 8 * np.minimum(places, ACRONYM_LETTERS))

@@ -1,37 +1,28 @@
 """Whether the entity agrees with a title such as "Mrs." or a suffix such as "Jr." beside the name."""
 
-from functools import cache
-
 import numpy as np
 
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.spans.persons import FEMALE, MALE
+from linkwalk.linking.mentions.persons import FEMALE, generations_of, word_values
+from linkwalk.runtime.ragged import maxima
 from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
-from linkwalk.text.names import without_qualifier, words
-from linkwalk.text.word_lists import FEMALE_TITLES, GENERATIONS, MALE_TITLES
+from linkwalk.text.word_lists import FEMALE_TITLES, MALE_TITLES
 
-_FEATURES = "same_sex", "other_sex", "maybe_a_woman", "same_generation", "other_generation", "no_generation"
+_BY_SEX = FEMALE_NAMES | FEMALE_TITLES, MALE_NAMES | MALE_TITLES
 
 
 def persons(table: FeatureTable) -> Features:
-    groups = table.mentions.groups
-    values = np.zeros((len(_FEATURES), len(table)), np.float32)
-    rows = np.array([bool(one.sex or one.generation) for one in groups])[table.groups].nonzero()[0]
-    for row, label in zip(rows.tolist(), table.kb.entities.label(table.entities[rows]), strict=True):
-        group, parts = groups[table.groups[row]], words(without_qualifier(label).partition(" of ")[0]) or [""]
-        sex = _sexes().get(parts[0], "") if parts[1:] else ""
-        generation = parts[-1] if parts[-1] in GENERATIONS else ""
-        if group.sex:
-            values[:3, row] = sex == group.sex, sex not in ("", group.sex), not sex and group.sex == FEMALE
-        if group.generation:
-            values[3:, row] = (
-                generation == group.generation,
-                generation not in ("", group.generation),
-                not generation,
-            )
-    return dict(zip(_FEATURES, values, strict=True))
-
-
-@cache
-def _sexes() -> dict[str, str]:
-    return dict.fromkeys(FEMALE_NAMES | FEMALE_TITLES, FEMALE) | dict.fromkeys(MALE_NAMES | MALE_TITLES, MALE)
+    """Describe whether the sex and the generation that the text gives are those of the entity's name."""
+    title, groups = table.title, table.batch.groups
+    asked_sex, asked_generation = groups.sexes[table.groups], groups.generations[table.groups]
+    is_several = table.kb.entities.name_size(table.entities) > 1
+    sex = word_values(*_BY_SEX)(np.append(title.values, 0)[title.starts[:-1]]) * is_several
+    generation = maxima(title.owners, generations_of(title.values), len(table))
+    return {
+        "same_sex": (asked_sex > 0) & (sex == asked_sex),
+        "other_sex": (asked_sex > 0) & (sex > 0) & (sex != asked_sex),
+        "maybe_a_woman": (asked_sex == FEMALE) & (sex == 0),
+        "same_generation": (asked_generation > 0) & (generation == asked_generation),
+        "other_generation": (asked_generation > 0) & (generation > 0) & (generation != asked_generation),
+        "no_generation": (asked_generation > 0) & (generation == 0),
+    }

@@ -6,7 +6,6 @@ from linkwalk.kb.schema import UNLINKED_PAGERANK
 from linkwalk.linking.candidates.candidates import NAMED
 from linkwalk.linking.features.table import Features, FeatureTable
 from linkwalk.runtime.arrays import Array, Floats
-from linkwalk.runtime.ragged import maxima
 
 ANCHOR_USES = 200  # the weights were fitted on few anchors, so a full dump's counts are scaled down to this
 
@@ -21,9 +20,7 @@ def prior(table: FeatureTable) -> Features:
         "pagerank_listed": rank * (found.by("listed") & ~found.by("title")),
         "pagerank_redirect": rank * found.by("redirect"),
         # Users count it in any unit, so it is measured against the group's most popular namesake.
-        "popularity": np.minimum(
-            popularity - maxima(found.groups, popularity * named, len(table.mentions.groups))[found.groups], 0
-        ),
+        "popularity": np.minimum(popularity - table.best(popularity * named), 0),
         "anchored": found.uses > 0,
         "anchor_count": np.log1p(np.minimum(found.uses, found.share * ANCHOR_USES)) / 5,
         "anchor_share": found.share * found.uses / (found.uses + 1),
@@ -33,15 +30,15 @@ def prior(table: FeatureTable) -> Features:
 
 def usage(table: FeatureTable) -> Features:
     """Set each candidate's counts against those of its rivals, which takes out the size of the graph."""
-    found, entities, count = table.candidates, table.kb.entities, len(table.mentions.groups)
-    named = found.named | found.by("bearer")
+    found = table.candidates
+    named = table.named | found.by("longer")
 
     def lag(values: Array) -> Floats:
-        return np.minimum(values - maxima(found.groups, values * named, count)[found.groups], 0)
+        return np.minimum(values - table.best(values * named), 0)
 
-    links, uses = entities.links(table.entities), entities.uses(table.entities)
+    links, uses = table.links, table.kb.entities.uses(table.entities)
     # How often the name is a link's text at all, which says how far its shares can be believed.
-    name_uses = maxima(found.groups, found.uses / np.maximum(found.share, 1e-9), count)[found.groups]
+    name_uses = table.best(found.uses / np.maximum(found.share, 1e-9))
     believed = name_uses / (name_uses + 3)
     links_lag, uses_lag = lag(np.log1p(links) / 5), lag(np.log1p(uses) / 5)
     return {

@@ -4,62 +4,60 @@ import numpy as np
 
 from linkwalk.linking.candidates.inheritance import of_antecedents
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.spans.coreference import SURNAME, WAYS
-from linkwalk.linking.spans.groups import MentionGroup
-from linkwalk.runtime.ragged import maxima
+from linkwalk.linking.mentions.coreference import SURNAME, WAYS
+from linkwalk.runtime.arrays import Floats
+from linkwalk.runtime.ragged import maxima, numbered, paired
 
 DOUBT = 4  # the power of a loose match's trust; a name that is only alike hands little down. Set by hand.
-_KINDS = "last_namesake", "earlier_namesake", "introduced", "named_in_context"
 
 
 def references(table: FeatureTable) -> Features:
-    found, mentions = table.candidates, table.mentions
-    short, long, ways = mentions.antecedents
-    handed = np.zeros((len(WAYS), len(table)), np.float32)
-    by_kind = np.zeros((len(_KINDS), len(table)), np.float32)
-    stranger = np.zeros(len(mentions.groups), np.bool_)
-    if len(short):
-        rows, pairs = of_antecedents(mentions, found)
-        keys = found.groups << 32 | found.entities
-        order = np.argsort(keys)
-        wanted = short[pairs] << 32 | found.entities[rows]
-        heirs = order.take(keys.searchsorted(wanted, sorter=order), mode="clip")
-        trust = np.where(mentions.fixed[found.groups], 1, table.trust())
-        values = (table.shares() * trust**DOUBT)[rows] * (keys[heirs] == wanted)
-        np.maximum.at(handed, (ways[pairs], heirs), values)
-        kinds = np.array(
-            [_kinds(mentions.groups[a], mentions.groups[b]) for a, b in zip(short, long, strict=True)]
-        )
-        np.maximum.at(by_kind.T, heirs, values[:, None] * kinds[pairs])
-        known = maxima(found.groups, found.named, len(stranger)) + mentions.fixed + mentions.is_context
-        stranger[short[(ways == SURNAME) & (known[long] == 0)]] = True
-    return dict(zip(WAYS, handed, strict=True)) | {
-        **dict(zip(_KINDS, by_kind, strict=True)),
-        "only_inherited": found.by("inherited") * handed.max(axis=0),
-        "not_its_name": found.by("inherited") * (1 - handed.max(axis=0)),
-        "stranger": stranger[found.groups],  # the same for all of a group, so it lowers only the confidence
+    """Describe how likely each candidate is for the fuller names that its mention may stand for."""
+    found, batch, groups = table.candidates, table.batch, table.batch.groups
+    short, long, ways = batch.antecedents
+    rows, pairs = of_antecedents(batch, found)
+    # A group has each entity once, so a key that is not a candidate's gets a higher number than any of those.
+    heirs = numbered(np.append(found.keys, short[pairs] << 32 | found.entities[rows]))[1][len(table) :]
+    has_heir = heirs < len(table)
+    rows, pairs, heirs = rows[has_heir], pairs[has_heir], heirs[has_heir]
+    likelihoods = (table.shares() * np.where(table.fixed, 1, table.trust()) ** DOUBT)[rows]
+    is_last = groups.referents[short] == batch.name_keys[long]
+    starts = batch.mentions.starts[groups.firsts].clip(0)
+    kinds = {way: ways == number for number, way in enumerate(WAYS)} | {
+        "last_namesake": is_last,
+        "earlier_namesake": (groups.referents[short] != 0) & ~is_last,
+        "introduced": starts[long] < starts[short],
+        "named_in_context": groups.is_context[long],
+    }
+    features = {
+        name: maxima(heirs, likelihoods * applies[pairs], len(table)) for name, applies in kinds.items()
+    }
+    handed = maxima(heirs, likelihoods, len(table))
+    is_known = (maxima(found.groups, table.named, len(batch)) > 0) | groups.fixed | groups.is_context
+    is_stranger = maxima(short, (ways == SURNAME) & ~is_known[long], len(batch))
+    return features | {
+        "only_inherited": found.by("inherited") * handed,
+        "not_its_name": found.by("inherited") * (1 - handed),
+        "stranger": is_stranger[
+            found.groups
+        ],  # the same for all of a group, so it lowers only the confidence
     }
 
 
-def _kinds(short: MentionGroup, long: MentionGroup) -> tuple[bool, ...]:
-    """Return which of `_KINDS` the longer name is to the short one."""
-    is_last = short.referent == long.name
-    return is_last, bool(short.referent) and not is_last, long.start < short.start, long.is_context
+def inherited(table: FeatureTable) -> Floats:
+    """Return how likely each candidate is for a fuller name that its mention may stand for in any way."""
+    return np.asarray(np.max([table[way] for way in WAYS], axis=0))
 
 
 def rivals(table: FeatureTable) -> Features:
     """Describe whether another group has the entity under its own name, as "United States" has beside "Washington"."""
     found = table.candidates
-    own = (
+    is_own = (
         found.by("title")
         | found.by("redirect")
         | (table["initials"] + table["same_bare"] + table["ends_title"] > 0)
     )
-    _, entities = np.unique(found.entities, return_inverse=True)
-    claims = maxima(entities, table.shares() * own * table.mentions.weights[found.groups], len(table))
-    related = (
-        own
-        | (np.max([table[way] for way in WAYS], axis=0) > 0)
-        | (table["starts_title"] + table["demonym"] > 0)
-    )
-    return {"taken": claims[entities] * ~related, "claimed": claims[entities] * (related & ~own)}
+    entities = numbered(paired(table.pieces, found.entities))[1]
+    claims = maxima(entities, table.shares() * is_own * table.weights, len(table))[entities]
+    related = is_own | (inherited(table) + table["starts_title"] + table["demonym"] > 0)
+    return {"taken": claims * ~related, "claimed": claims * (related & ~is_own)}

@@ -4,18 +4,23 @@ import numpy as np
 
 from linkwalk.kb import schema
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.runtime.ragged import among, paired
+from linkwalk.runtime.ragged import found_in, paired
 from linkwalk.text.language import DIGITS, WORK, marked
 
 
 def titles(table: FeatureTable) -> Features:
-    mentions, title, added = table.mentions, table.title, table.added
+    batch, title, added = table.batch, table.title, table.added
     sizes, owners = added.sizes, title.owners
-    in_text = among(added.values, mentions.words)
-    nearby = among(paired(table.candidates.groups.repeat(sizes), added.values), mentions.nearby)
+    in_text = found_in(paired(table.pieces[added.owners], added.values), batch.piece_words)
+    nearby = found_in(paired(table.groups[added.owners], added.values), batch.nearby_words)
     share = added.totals(in_text) / np.maximum(sizes, 1)
     is_last = np.append(owners[1:] != owners[:-1], True)[: len(owners)]
-    followed = among(paired(title.values, np.roll(title.values, -1)), mentions.pairs)
+    pairs = paired(batch.piece_words[:-1], np.append(batch.passage.words.codes, batch.written.values)[1:])
+    is_within = np.append(np.ones(len(batch.passage), np.bool_), np.diff(batch.written.owners) == 0)
+    followed = found_in(
+        paired(paired(table.pieces[owners], title.values), np.roll(title.values, -1)),
+        pairs[is_within[: len(pairs)]],
+    )
     return {
         "extra_words": np.minimum(sizes, 4) / 4,
         "title_in_text": share,

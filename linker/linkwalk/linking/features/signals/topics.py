@@ -2,81 +2,104 @@
 
 import numpy as np
 
+from linkwalk.linking.features.relatedness import overlap
 from linkwalk.linking.features.table import Features, FeatureTable
 from linkwalk.linking.optimiser.problem import REACH
-from linkwalk.runtime.arrays import Flags, Floats, Ints
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.arrays import Floats, Ints
+from linkwalk.runtime.compiled import borrowing, dot, kernel
 from linkwalk.runtime.hashing import new_table, slot_of
-from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.runtime.ragged import Ragged, paired
 
 CONTEXT_WINDOW = 2 * REACH  # groups on either side whose votes count
-BLOCK = 100  # groups that are heard at once, which keeps long documents linear
 WELL_LINKED = 100  # links; an entity with so many has an embedding that can be believed in full
-
-
-def density(table: FeatureTable) -> Floats:
-    """Return how far each embedding can be believed, from 0 for an entity with no links to 1 for a well linked one."""
-    return np.asarray(
-        np.minimum(np.log1p(table.kb.entities.links(table.entities)) / np.log1p(WELL_LINKED), 1), np.float32
-    )
 
 
 def topics(table: FeatureTable) -> Features:
     """Describe each candidate's cosine to the sum of the other mentions, and to the closest of them."""
-    groups, count, trust, units = (
-        table.candidates.groups,
-        len(table.mentions.groups),
-        table.trust(),
+    batch, trust = table.batch, table.trust()
+    believed = table.shares() * trust * table.weights
+    words = batch.names.words.by_text(batch.names.words.codes).take(batch.groups.names)
+    fits, closest = fits_to_others(
         table.units,
+        table.entities,
+        table.groups.searchsorted(np.arange(len(batch) + 1)),
+        believed,
+        np.sqrt(batch.groups.sizes, dtype=np.float32),
+        batch.group_starts,
+        words.starts,
+        words.values,
     )
-    starts, dense = groups.searchsorted(np.arange(count + 1)), density(table)
-    filled = (starts[:-1] < starts[1:]).nonzero()[0]
-    expected = np.zeros((count, units.shape[1]), np.float32)
-    believed = table.shares() * trust
-    expected[filled] = np.add.reduceat(units * believed[:, None], starts[filled])
-    expected *= table.mentions.weights[:, None]
-    # An entity does not vouch for itself: any two names would gain by agreeing on a popular one.
-    entities, leaders, leads = table.candidates.entities, np.full(count, -1), np.zeros(count, np.float32)
-    order, places = ranked(groups, table.scores)
-    leaders[filled], leads[filled] = entities[order[places == 0]], believed[order[places == 0]]
-    leads *= table.mentions.weights
-    weights = np.sqrt([len(group.places) for group in table.mentions.groups], dtype=np.float32)
-    fits, closest = np.zeros((2, len(table)), np.float32)
-    for first in range(0, count, BLOCK):
-        stop = min(first + BLOCK, count)
-        near, rows = (
-            slice(max(first - CONTEXT_WINDOW, 0), min(stop + CONTEXT_WINDOW, count)),
-            slice(starts[first], starts[stop]),
-        )
-        heard = _heard(table, near)[first - near.start : stop - near.start]
-        votes, cosines = heard * weights[near], units[rows] @ expected[near].T
-        cosines -= (
-            (entities[rows, None] == leaders[near]) * leads[near] * units[rows].any(axis=1, keepdims=True)
-        )
-        lengths = np.linalg.norm(votes @ expected[near], axis=1) + 1
-        own = groups[rows] - first
-        fits[rows] = np.einsum("ij,ij->i", cosines, votes[own]) / lengths[own]
-        closest[rows] = (cosines * heard[own]).max(axis=1)
+    # An embedding can be believed more, the more links its entity has.
+    density = np.minimum(np.log1p(table.links) / np.log1p(WELL_LINKED), 1)
     return {
         "topic": trust * fits,
         "closest_mention": trust * closest,
         "topic_of_extra_words": trust
         * fits
         * table["extra_words"],  # a longer title depends more on the topic
-        "dense_topic": trust * fits * dense,
-        "dense_closest_mention": trust * closest * dense,
+        "dense_topic": trust * fits * density,
+        "dense_closest_mention": trust * closest * density,
     }
 
 
-def _heard(table: FeatureTable, near: slice) -> Flags:
-    """Return which of these groups hear which. Two that share a word say nothing new about each other."""
-    names, places = table.mentions.names, np.arange(near.start, near.stop)
-    words = names.by_text(names.codes).take(places)
-    distinct, columns = np.unique(words.values, return_inverse=True)
-    holds = np.zeros((len(places), len(distinct)), np.float32)
-    holds[words.owners, columns] = 1
-    apart = abs(places[:, None] - places)
-    return np.asarray((holds @ holds.T == 0) & (apart <= CONTEXT_WINDOW) & (apart > 0))
+@kernel
+def fits_to_others(
+    units: Floats,
+    entities: Ints,
+    starts: Ints,
+    believed: Floats,
+    votes: Floats,
+    bounds: Ints,
+    word_starts: Ints,
+    words: Ints,
+) -> tuple[Floats, Floats]:
+    """Return each candidate's cosine to the weighted sum of the other groups, and to the closest of them.
+
+    A group stands for the sum of its candidates' vectors, as far as each is `believed`. It hears the groups of its
+    piece that are within the window and share no word with it, since those that do say nothing new. An entity does
+    not vouch for itself, or any two names would gain by agreeing on a popular one.
+    """
+    expected = np.zeros((len(votes), units.shape[1]), np.float32)
+    leaders, has_vector = np.full(len(votes), -1), np.zeros(len(units), np.bool_)
+    is_heard = np.zeros(len(votes), np.bool_)
+    for group in range(len(votes)):
+        for row in range(starts[group], starts[group + 1]):
+            has_vector[row] = dot(units[row], units[row]) > 0
+            is_heard[group] |= has_vector[row]
+            _add(expected[group], units[row], believed[row])
+            if leaders[group] < 0 or believed[row] > believed[leaders[group]]:
+                leaders[group] = row
+    fits, closest = np.zeros(len(units), np.float32), np.zeros(len(units), np.float32)
+    total = np.empty(units.shape[1], np.float32)
+    for piece in range(len(bounds) - 1):
+        for group in range(bounds[piece], bounds[piece + 1]):
+            if not is_heard[group]:
+                continue
+            total[:] = 0
+            own_words = words[word_starts[group] : word_starts[group + 1]]
+            stop = min(group + CONTEXT_WINDOW + 1, bounds[piece + 1])
+            for other in range(max(group - CONTEXT_WINDOW, bounds[piece]), stop):
+                if other == group or not is_heard[other]:
+                    continue
+                if overlap(own_words, words[word_starts[other] : word_starts[other + 1]]):
+                    continue
+                _add(total, expected[other], votes[other])
+                for row in range(starts[group], starts[group + 1]):
+                    if has_vector[row]:
+                        cosine = dot(units[row], expected[other])
+                        cosine -= believed[leaders[other]] * (entities[row] == entities[leaders[other]])
+                        fits[row] += votes[other] * cosine
+                        closest[row] = max(closest[row], cosine)
+            length = np.sqrt(dot(total, total)) + np.float32(1)
+            for row in range(starts[group], starts[group + 1]):
+                fits[row] /= length
+    return fits, closest
+
+
+@borrowing
+def _add(total: Floats, vector: Floats, weight: float) -> None:
+    for column in range(len(total)):
+        total[column] += weight * vector[column]
 
 
 def shared_words(table: FeatureTable) -> Features:
@@ -93,9 +116,8 @@ def shared_words(table: FeatureTable) -> Features:
 
 def votes_for(table: FeatureTable, things: Ragged, shares: Floats) -> tuple[Floats, Floats]:
     """Let each candidate vote for its things, and return for each thing the votes of other groups and of its own."""
-    groups = table.groups.repeat(things.sizes)
-    votes = (shares * table.mentions.weights[table.groups]).astype(np.float32).repeat(things.sizes)
-    return _tallied(things.values.astype(np.int64), groups, votes)
+    votes = (shares * table.weights).astype(np.float32)[things.owners]
+    return _tallied(paired(table.pieces[things.owners], things.values), table.groups[things.owners], votes)
 
 
 @kernel

@@ -3,12 +3,11 @@
 import numpy as np
 
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.runtime.ragged import maxima
 
 
 def wording(table: FeatureTable) -> Features:
-    found, count = table.candidates, len(table.mentions.groups)
-    loose = ~found.named
+    found = table.candidates
+    loose = ~table.named
     both = np.sqrt(found.covered * found.covering)
     return {
         "same_words": both**2,
@@ -17,6 +16,5 @@ def wording(table: FeatureTable) -> Features:
         "broader": loose & (found.covering > 0.99),
         "narrower": loose & (found.covered > 0.99),
         "name_meaning": 4 * np.maximum(found.meaning - 0.5, 0),
-        "closest_meaning": (found.meaning > 0)
-        & (found.meaning >= maxima(found.groups, found.meaning, count)[found.groups]),
+        "closest_meaning": (found.meaning > 0) & (found.meaning >= table.best(found.meaning)),
     }

@@ -2,7 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkwalk import Mention
-from linkwalk.linking.spans.context_mentions import context_mentions
+from linkwalk.linking.mentions.context import context_mentions
+from linkwalk.linking.pieces import Piece
 from linkwalk.text.language import language_of
 from linkwalk.text.passage import Passage
 
@@ -10,21 +11,21 @@ TEXT = "Yesterday the Bank of England met Google. Later, in Texas, Page spoke. T
 PAGE = Mention("Page", TEXT.index("Page"), TEXT.index("Page") + 4)
 
 
-def read(text):
-    return Passage(language_of("en").read([text]))
+def context(text, mention, limit):
+    return context_mentions(Passage(language_of("en"), [text]), [Piece(text, [mention], [0])], limit)[0]
 
 
 def test_a_name_that_spells_the_mention_out_comes_first_and_then_the_nearest():
-    assert [one.text for one in context_mentions(read(TEXT), [PAGE], 9)] == [
+    assert [one.text for one in context(TEXT, PAGE, 9)] == [
         "Larry Page",
         "Texas",
         "Google",
         "Bank of England",
     ]
-    assert [one.text for one in context_mentions(read(TEXT), [PAGE], 1)] == ["Larry Page"]
+    assert [one.text for one in context(TEXT, PAGE, 1)] == ["Larry Page"]
 
 
 @given(st.text("ABab .'&\n🎸É", max_size=60))
 def test_offsets_give_the_text(text):
-    for one in context_mentions(read(text), [Mention("x")], 9):
+    for one in context(text, Mention("x"), 9):
         assert text[one.start : one.end] == one.text

@@ -1,9 +1,11 @@
 """Picks other names from a text, which are linked as context for the mentions that were asked about."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
+from linkwalk.linking.pieces import Piece
 from linkwalk.linking.spans.runs import continues
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.text import english
@@ -15,29 +17,40 @@ LONGEST = 6  # words
 LOOKED_AT = 2000  # the nearest runs
 
 
-def context_mentions(passage: Passage, mentions: Sequence[Mention], limit: int) -> list[Mention]:
-    """Return runs of capitalised words: first those that spell a mention out, then the nearest to any mention."""
-    if not limit or not mentions or not len(passage):
-        return []
+def context_mentions(passage: Passage, pieces: Sequence[Piece], limit: int) -> list[list[Mention]]:
+    """Return for each piece in which nothing is to be detected some runs of capitalised words."""
+    asking = [bool(limit and piece.mentions and not piece.detect) for piece in pieces]
+    if not any(asking):
+        return [[] for _ in pieces]
     starts, ends = _runs(passage)
-    spans = np.array(
-        sorted([(-len(passage.text), -1), *((one.start or 0, one.end or 0) for one in mentions)])
-    )
+    bounds = pairwise([*starts.searchsorted(passage.offsets).tolist(), len(starts)])
+    return [
+        _chosen(piece, starts[first:stop] - offset, ends[first:stop] - offset)[:limit] if is_asking else []
+        for piece, is_asking, offset, (first, stop) in zip(
+            pieces, asking, passage.offsets, bounds, strict=True
+        )
+    ]
+
+
+def _chosen(piece: Piece, starts: Ints, ends: Ints) -> list[Mention]:
+    """Return the runs that spell a mention out, and then the others from the nearest to any mention."""
+    given_spans = ((mention.start or 0, mention.end or 0) for mention in piece.mentions)
+    spans = np.array(sorted([(-len(piece.text), -1), *given_spans]))
     before = spans[:, 0].searchsorted(starts, "right") - 1
     distances = np.minimum(starts - spans[before, 0], abs(spans[:, 0].take(before + 1, mode="clip") - starts))
     free = (spans[before, 1] < ends).nonzero()[0]
     nearest = free[np.argsort(distances[free], kind="stable")[:LOOKED_AT]]
-    given = {mention.text for mention in mentions}
+    given = {mention.text for mention in piece.mentions}
     found: dict[str, int] = {}
     for start, end in zip(starts[nearest].tolist(), ends[nearest].tolist(), strict=True):
-        found.setdefault(passage.text[start:end], start)
+        found.setdefault(piece.text[start:end], start)
 
     def spells_nothing_out(name: str) -> bool:
         parts = name.split()
         return given.isdisjoint((parts[0], parts[-1], english.initials(name.lower()).upper()))
 
     chosen = sorted((name for name in found if name not in given and len(name) > 1), key=spells_nothing_out)
-    return [Mention(name, found[name], found[name] + len(name)) for name in chosen[:limit]]
+    return [Mention(name, found[name], found[name] + len(name)) for name in chosen]
 
 
 def _runs(passage: Passage) -> tuple[Ints, Ints]:
@@ -46,7 +59,7 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     "John Bonham of Led Zeppelin" is two names, and "Bank of America" one.
     """
     tokens = passage.words.tokens
-    parts = passage.high & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC) & ~passage.in_address
+    parts = passage.high & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC) & ~passage.is_outside
     goes_on = continues(passage, parts)
     pairs = np.pad(parts[1:] & parts[:-1] & goes_on[1:], 2)  # pairs[i] is of the two words before word i
     between: Flags = ~parts & pairs[: len(parts)] & pairs[3:]
@@ -55,5 +68,7 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     words = parts.nonzero()[0]
     firsts, lasts = words[np.diff(runs, prepend=-1) > 0], words[np.diff(runs, append=len(parts) + 1) > 0]
     # A lone word that opens a sentence may owe its capital to that.
-    kept = (lasts - firsts < LONGEST) & ((lasts > firsts) | ~passage.opens[firsts] | (firsts == 0))
+    kept = (lasts - firsts < LONGEST) & (
+        (lasts > firsts) | ~passage.opens[firsts] | (firsts == passage.firsts[passage.text_of[firsts]])
+    )
     return tokens.starts[firsts[kept]], tokens.ends[lasts[kept]]

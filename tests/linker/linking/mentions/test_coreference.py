@@ -1,9 +1,9 @@
 import pytest
 
-from linkwalk.linking.spans.coreference import WAYS, antecedents
-from linkwalk.linking.spans.groups import MentionGroup
-from linkwalk.text.language import language_of
-from linkwalk.text.names import normalise
+from linkwalk import Mention, Options
+from linkwalk.linking.mentions.coreference import WAYS
+from linkwalk.linking.methods import method_for
+from linkwalk.linking.pieces import Piece
 
 
 @pytest.mark.parametrize(
@@ -22,9 +22,8 @@ from linkwalk.text.names import normalise
         ("Utica, Ohio", "Ohio", None),
     ],
 )
-def test_how_a_short_name_stands_for_a_longer_one(longer, short, how):
-    groups = [
-        MentionGroup(text, normalise(text), 0, (0,), lower_case=text.islower()) for text in (longer, short)
-    ]
-    found = zip(*antecedents(groups, language_of("en")), strict=True)
+def test_how_a_short_name_stands_for_a_longer_one(sample_in_memory, longer, short, how):
+    piece = Piece("", [Mention(longer), Mention(short)], [0, 1])
+    batch = method_for(sample_in_memory, Options()).find_mentions(sample_in_memory, [piece])
+    found = zip(*batch.antecedents, strict=True)
     assert [(heir, source, WAYS[way]) for heir, source, way in found] == ([(1, 0, how)] if how else [])

@@ -1,0 +1,50 @@
+"""Finds the entities that a surname or a short form may mean: those whose names begin or end with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from linkwalk.kb.base import KnowledgeBase
+from linkwalk.linking.candidates.candidates import Candidates
+from linkwalk.linking.mentions.tables import Batch
+from linkwalk.runtime.arrays import Ints
+from linkwalk.runtime.ragged import found_in, paired, places_in_runs
+
+BEST_KNOWN = 12  # such entities are always candidates
+LINKED = 8  # further ones, which are linked to what another name may mean
+SEARCHED, MOST_SEARCHED = 1000, 300  # entities that those are looked for among: in a piece, and for one name
+HUB = 1000  # links; nearly any entity is linked to one that has more
+
+
+def longer_names(kb: KnowledgeBase, words: Sequence[str], limits: int | Ints) -> tuple[Ints, Ints]:
+    """Return places among the words, and the best-known entities whose names begin or end with each."""
+    read = kb.about.language.read(words)
+    single = (np.diff(read.firsts) == 1).nonzero()[0]
+    which, entities = kb.entities.by_end(
+        read.codes[read.firsts[single]], np.broadcast_to(limits, len(words))[single]
+    )
+    return single[which], entities
+
+
+def linked_longer_names(kb: KnowledgeBase, batch: Batch, found: Candidates) -> tuple[Ints, Ints]:
+    """Return groups, and lesser-known entities of that kind which are linked to a candidate in the same piece."""
+    groups = batch.groups
+    is_longer = found.by("longer")
+    has_more = np.bincount(found.groups, is_longer, len(batch)) >= BEST_KNOWN
+    asking = (has_more & (np.diff(batch.group_starts)[groups.pieces] > 1)).nonzero()[0]
+    if not len(asking):
+        return asking, asking
+    pieces = groups.pieces[asking]
+    depths = np.minimum(SEARCHED // np.bincount(pieces)[pieces], MOST_SEARCHED)
+    which, entities = longer_names(kb, batch.names.bare[groups.names[asking]].tolist(), depths)
+    is_lesser = places_in_runs(which) >= BEST_KNOWN
+    which, entities = which[is_lesser], entities[is_lesser]
+
+    links = kb.entities.links(found.entities)
+    others = ((found.named | is_longer) & (links > 0) & (links <= HUB)).nonzero()[0]
+    other_keys = paired(groups.pieces[found.groups[others]], kb.entities.link_key(found.entities[others]))
+    neighbours = kb.entities.neighbours(entities)
+    is_other = found_in(paired(pieces[which][neighbours.owners], neighbours.values), other_keys)
+    linked = (neighbours.totals(is_other) > 0).nonzero()[0]
+    linked = linked[places_in_runs(which[linked]) < LINKED]
+    return asking[which[linked]], entities[linked]

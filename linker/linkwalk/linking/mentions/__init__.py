@@ -1,0 +1,1 @@
+"""Makes the table of mentions, and groups those that mean the same."""
