@@ -32,7 +32,7 @@ def plain(split):
                 end_to_end(linker, golds, Options(preset=preset), CASES[case]) for golds in sets.values()
             ]
             for figure in found[0] if (kb, preset, case) == runs[0] else ["f1"]:
-                row(f"{kb}, {preset}, {case}: {figure}", [one[figure] for one in found])
+                row(f"{kb}, {preset}, {case}: {figure}", [item[figure] for item in found])
 
 
 def given(split):
@@ -46,7 +46,7 @@ def given(split):
                 options = Options(preset=preset, min_confidence=least)
                 found = [vars(evaluate(linker, golds, options)) for golds in sets.values()]
                 for figure in figures:
-                    row(f"{kb}, {preset}, at least {least}: {figure}", [one[figure] for one in found])
+                    row(f"{kb}, {preset}, at least {least}: {figure}", [item[figure] for item in found])
 
 
 def vocabularies(split):

@@ -1,6 +1,8 @@
-"""Peak memory and time of `linkwalk annotate`, on generated one-line texts in an empty private Neo4j.
+"""Time and peak memory of `linkwalk annotate`, on generated one-line texts in an empty private Neo4j.
 
 python -m benchmarks.annotating [TEXTS...]    the default is 10000 100000
+
+The release annotates as many texts of its own as the first size, which takes minutes.
 """
 
 import os
@@ -10,12 +12,30 @@ import time
 from pathlib import Path
 
 from benchmarks.loading import empty_home, environment
+from benchmarks.release import release_environment, release_programs
 from linkwalk.kb.neo4j.connection import Database
 from tests.support.graphs import query
 from tests.support.processes import program
 
 PEOPLE = "CREATE (:Person {id: 1, name: 'Ada Quill'})-[:KNOWS]->(:Person {id: 2, name: 'Boris Marlock'})"
-TEXTS = "UNWIND range($first, $last) AS n CREATE (:Note {text: 'Ada Quill met Boris Marlock on day ' + n})"
+TEXTS = "UNWIND range(1, $count) AS n CREATE (:%s {text: 'Ada Quill met Boris Marlock on day ' + n})"
+
+
+def annotated(database, title, count, command, settings):
+    """Return the texts a second of one run."""
+    label = f"{title}{count}"
+    query(database, TEXTS % label, count=count)
+    started = time.perf_counter()
+    process = subprocess.Popen([command, "annotate", "--label", label], env=os.environ | settings)
+    _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{command} failed")
+    seconds = time.perf_counter() - started
+    print(
+        f"{title}: {count:,} texts in {seconds:.1f} s, {usage.ru_maxrss / 1e3:.0f} MB in one process",
+        flush=True,
+    )
+    return count / seconds
 
 
 def main(sizes):
@@ -24,15 +44,15 @@ def main(sizes):
         with Database() as database:
             query(database, PEOPLE)
             subprocess.run([program("loader"), "import", "--from-graph"], check=True, capture_output=True)
-            for before, size in zip([0, *sizes], sizes, strict=False):
-                query(database, TEXTS, first=before + 1, last=size)
-                started = time.perf_counter()
-                process = subprocess.Popen([program("linkwalk"), "annotate", "--label", "Note"])
-                _, status, usage = os.wait4(process.pid, 0)
-                figures = (
-                    f"{time.perf_counter() - started:.0f} s, {usage.ru_maxrss / 1e3:.0f} MB in one process"
-                )
-                print(f"{size:,} texts, {size - before:,} new: {'failed' if status else figures}", flush=True)
+            sides = (
+                ("Release", release_programs() / "linkwalk", release_environment()),
+                ("Now", program("linkwalk"), {}),
+            )
+            for title, *side in sides:
+                annotated(database, title, 10, *side)  # so that neither is timed while it compiles
+            before = annotated(database, sides[0][0], sizes[0], *sides[0][1:])
+            for size in sizes:
+                print(f"{annotated(database, sides[1][0], size, *sides[1][1:]) / before:.1f} times as fast")
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ def pairwise(gold, answers):
         Counter(map(answers.get, gold)),
         Counter(gold.values()),
     )
-    right, given, wanted = (sum(size * (size - 1) for size in its.values()) for its in tallies)
+    right, given, wanted = (sum(size * (size - 1) for size in counts.values()) for counts in tallies)
     return 100 * right / max(given, 1), 100 * right / wanted, 200 * right / (given + wanted)
 
 
@@ -83,7 +83,9 @@ def copies():
     rows, random = duplicates_table("people", "names"), Random(0)
     alphabets = "aeiou", "bcdfghjklmnpqrstvwxyz", string.digits
     for copy in count():
-        swapped = "".join("".join(random.sample(its, len(its)) if copy else its) for its in alphabets)
+        swapped = "".join(
+            "".join(random.sample(counts, len(counts)) if copy else counts) for counts in alphabets
+        )
         key = str.maketrans("".join(alphabets), swapped)
         for row in rows:
             own = {

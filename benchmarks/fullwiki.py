@@ -3,7 +3,7 @@
 python -m benchmarks.fullwiki tune|report [--kb NAME] [--ranking FILE] [--hold-out] [plain|given|simple]...
 
 Gold entities that the graph lacks count as misses. `simple` scores the ambiguous links of Simple English Wikipedia.
-`--hold-out` keeps to every fourth document, which a model fitted with that flag has not seen.
+`--hold-out` keeps to every fourth document, which a trial of the workshop has not seen.
 """
 
 import argparse
@@ -44,7 +44,8 @@ def f1(golds, answers):
 def stored_answers(path, golds):
     lines = map(json.loads, filter(None, path.read_text(encoding="utf-8").split("\n")))
     links = {
-        str(one["id"]): [Link("", m["start"], m["end"], m["uri"]) for m in one["mentions"]] for one in lines
+        str(line["id"]): [Link("", m["start"], m["end"], m["uri"]) for m in line["mentions"]]
+        for line in lines
     }
     return [links.get(gold.document.id, []) for gold in golds]
 
@@ -53,7 +54,10 @@ def plain(linker, split, every):
     sets = {name: golds[::every] for name, golds in gold_sets(f"full/plain/{split}").items()}
     print(f"F1 on plain text: {', '.join(sets)}, mean")
     with linker.request() as request:
-        ours = {name: [linker.link(gold.document.text).mentions for gold in sets[name]] for name in sets}
+        ours = {
+            name: [linked.mentions for linked in linker.link_many(gold.document.text for gold in sets[name])]
+            for name in sets
+        }
         row("linkwalk", [f1(sets[name], ours[name]) for name in sets])
         meaning = cache(partial(commonest, request))
         baseline = {
@@ -65,7 +69,7 @@ def plain(linker, split, every):
         if all((peer / f"{name}.jsonl").exists() for name in sets):
             row(
                 peer.name,
-                [f1(its, stored_answers(peer / f"{name}.jsonl", its)) for name, its in sets.items()],
+                [f1(golds, stored_answers(peer / f"{name}.jsonl", golds)) for name, golds in sets.items()],
             )
 
 

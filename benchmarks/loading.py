@@ -27,11 +27,11 @@ def measured(command, its_home):
     running = psutil.Popen(command, env=environment(its_home), stdout=subprocess.DEVNULL)
     while running.poll() is None:
         own = 0
-        for one in psutil.process_iter(["ppid", "cmdline"]):
-            is_neo4j = any(str(its_home / "neo4j") in word for word in one.info["cmdline"] or ())
+        for process in psutil.process_iter(["ppid", "cmdline"]):
+            is_neo4j = any(str(its_home / "neo4j") in word for word in process.info["cmdline"] or ())
             with suppress(psutil.Error):
-                if is_neo4j or running.pid in (one.pid, one.info["ppid"]):
-                    processor[one.pid], held = sum(one.cpu_times()[:2]), one.memory_info()
+                if is_neo4j or running.pid in (process.pid, process.info["ppid"]):
+                    processor[process.pid], held = sum(process.cpu_times()[:2]), process.memory_info()
                     own += held.rss - held.shared
         memory, disk = max(memory, own), max(disk, size_of(its_home) - before)
         time.sleep(1)

@@ -60,7 +60,7 @@ def measure(linker, pairs, preset):
         batch = pairs[start : start + BATCH]
         with linker.request() as request:
             method = request.method(Options(preset=preset))
-            mentions = method.find_mentions(request.kb, Piece("", [Mention(name) for name, _ in batch]))
+            mentions = method.find_mentions(request.kb, [Piece("", [Mention(name) for name, _ in batch])])
             started = time.perf_counter()
             found = method.find_candidates(request.kb, mentions, lambda: None)
             seconds += time.perf_counter() - started

@@ -37,14 +37,16 @@ def measure(name, split):
     names, rows = names_of(name), rows_of(name, split)[:QUERIES]
     removed, queries = set(sorted({wanted for _, wanted in rows})[::2]), [alias for alias, _ in rows]
     kept, gone = (
-        [one for one in names if one.id not in removed],
+        [name for name in names if name.id not in removed],
         np.array([wanted in removed for _, wanted in rows]),
     )
-    ours = [its[0] if its else Match("", "", 0) for its in Matcher(kept).match(queries, min_score=0)]
+    ours = [
+        matches[0] if matches else Match("", "", 0) for matches in Matcher(kept).match(queries, min_score=0)
+    ]
     figures, found = {"set": name}, None
     for system, best in (("linkwalk", ours), ("rapidfuzz", by_rapidfuzz(kept, queries))):
-        scores = np.array([one.score for one in best])
-        hits = np.array([one.id == wanted for one, (_, wanted) in zip(best, rows, strict=True)])
+        scores = np.array([match.score for match in best])
+        hits = np.array([match.id == wanted for match, (_, wanted) in zip(best, rows, strict=True)])
         if system == "linkwalk":
             threshold, right = DEFAULT_MIN_SCORE, hits
             found = int((hits & (scores >= threshold)).sum())
@@ -54,16 +56,16 @@ def measure(name, split):
             "found": (hits & (scores >= threshold))[~gone].mean(),
             "refused": (scores < threshold)[gone].mean(),
         }
-    safe = np.array([one.verdict == "safe" for one in ours])
+    safe = np.array([match.verdict == "safe" for match in ours])
     figures["safe"] = {"share_of_answers": (safe & right)[~gone].mean(), "right": right[safe].mean()}
-    figures["calibration"] = {"error": calibration_error(np.array([one.score for one in ours]), right)}
+    figures["calibration"] = {"error": calibration_error(np.array([match.score for match in ours]), right)}
     if split == "dev":
         for place in np.flatnonzero(safe & ~right):
             print(f"  safe and wrong: {queries[place]!r} as {ours[place].name!r}", file=sys.stderr)
     figures["map"] = {"names": np.mean(reciprocal_ranks(Matcher(names).match(queries, TOP, 0), rows))}
     if (countries := data_folder() / "aliases" / name / "countries.tsv").exists():
         country = dict(line.split("\t") for line in countries.read_text(encoding="utf-8").splitlines())
-        matcher = Matcher(replace(one, columns=(("country", country[one.id]),)) for one in names)
+        matcher = Matcher(replace(name, columns=(("country", country[name.id]),)) for name in names)
         found = matcher.match(queries, TOP, 0, on=[{"country": country[wanted]} for _, wanted in rows])
         figures["map"]["with_country"] = np.mean(reciprocal_ranks(found, rows))
     return {

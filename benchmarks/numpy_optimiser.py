@@ -33,7 +33,10 @@ def numpy_optimise(problem, settings):
 
     def optimize_tuple(choice):
         for mention in range(size):
-            options = (changed(choice, mention, one) for one in range(starts[mention], starts[mention + 1]))
+            options = (
+                changed(choice, mention, candidate)
+                for candidate in range(starts[mention], starts[mention + 1])
+            )
             choice = max(options, key=compute_score)
         return choice
 

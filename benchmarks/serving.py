@@ -1,12 +1,11 @@
 """Documents a second through gRPC on MSNBC, beside the release in the same run.
 
-python -m benchmarks.serving [release|workers|command|growth|floor|load]...   the default is all
+python -m benchmarks.serving [release|workers|command|growth|load]...   the default is all
 
 The release is installed beside the checkout, and serves the same knowledge base. Servers take turns in each round.
 """
 
 import os
-import re
 import subprocess
 import sys
 import time
@@ -15,13 +14,12 @@ from contextlib import ExitStack
 from statistics import median
 
 from benchmarks.release import release_environment, release_programs
-from linkwalk import Client, Document, Linker, Mention, Options
+from linkwalk import Client, Document, Mention, Options
 from tests.support.processes import program, running_server
 from workshop.data import KB, gold_sets
 
 WARM_ROUNDS, ROUNDS = 2, 5
-CLIENTS = 8
-LONGEST_NAME = 6  # words
+CLIENTS = 16
 
 
 def rate(client, documents, preset, clients):
@@ -50,17 +48,15 @@ def release(documents):
         old = connect(
             stack, "--cache-mb", 0, programs=release_programs(), env=release_environment(), workers=None
         )
-        servers = [
-            old,
-            connect(stack, "--cache-mb", 0, workers=1),
-            connect(stack, "--cache-mb", 0, workers=None),
-        ]
-        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
-            for preset, clients in (("accurate", 1), ("accurate", CLIENTS), ("fast", 1), ("fast", CLIENTS)):
-                before, single, default = in_turn(servers, asked * (1 + clients // 4), preset, clients)
+        servers = [old, connect(stack, "--cache-mb", 0, workers=None)]
+        for kind, asked in (
+            ("plain text", [document.text for document in documents]),
+            ("given mentions", documents),
+        ):
+            for clients in (CLIENTS, 1):
+                before, now = in_turn(servers, asked * (1 + clients // 2), "accurate", clients)
                 print(
-                    f"{kind:15} {preset:9} {clients} clients: release {before:5.1f}, one worker {single:5.1f} "
-                    f"({single / before:.1f}x), a worker a core {default:5.1f} ({default / before:.1f}x)",
+                    f"{kind:15} {clients:2} clients: release {before:5.1f}, now {now:5.1f} ({now / before:.1f}x)",
                     flush=True,
                 )
 
@@ -68,7 +64,10 @@ def release(documents):
 def workers(documents):
     with ExitStack() as stack:
         servers = [connect(stack, workers=count) for count in (1, 2)]
-        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
+        for kind, asked in (
+            ("given mentions", documents),
+            ("plain text", [document.text for document in documents]),
+        ):
             one, two = in_turn(servers, asked * 5, "accurate", CLIENTS)
             print(f"{kind:15} warm cache: one worker {one:.1f}, two {two:.1f} ({two / one:.2f}x)", flush=True)
 
@@ -96,7 +95,8 @@ def growth(documents):
     text, mentions = "", []
     for document in documents:
         mentions += [
-            Mention(start=one.start + len(text), end=one.end + len(text)) for one in document.mentions
+            Mention(start=mention.start + len(text), end=mention.end + len(text))
+            for mention in document.mentions
         ]
         text += f"{document.text}\n"
     with ExitStack() as stack:
@@ -110,37 +110,17 @@ def growth(documents):
             )
 
 
-def floor(documents):
-    """Print the processor time of linking plain text in process, beside a tagger that looks up the longest name."""
-
-    def tagged(text):
-        words, found, start = re.findall(r"\w+", text), [], 0
-        while start < len(words):
-            phrases = ((end, " ".join(words[start:end])) for end in range(start + LONGEST_NAME, start, -1))
-            start, name = next((one for one in phrases if one[1] in uris), (start + 1, None))
-            found += [uris[name]] if name else []
-        return found
-
-    with Linker(KB, cache_mb=0, threads=1) as linker:
-        with linker.request() as request:
-            uris = {name: one.id for one in request.kb.formal_names() for name in (one.name, *one.aliases)}
-        for title, link in (("a dictionary", tagged), ("linkwalk", linker.link)):
-            rounds = []
-            for _ in range(ROUNDS):
-                started = time.process_time()
-                for document in documents:
-                    link(document.text)
-                rounds.append(time.process_time() - started)
-            print(f"{title}: {1000 * median(rounds) / len(documents):.1f} ms a document", flush=True)
-
-
 def load(documents):
     """Print the latency and the rate on the knowledge base that LINKWALK_KB names, such as a very large one."""
     kb = os.environ.get("LINKWALK_KB", KB)
     with running_server("--kb", kb, "--cache-mb", 0, workers=None) as server, Client(server.grpc) as client:
-        for kind, asked in (("given mentions", documents), ("plain text", [one.text for one in documents])):
+        for kind, asked in (
+            ("given mentions", documents),
+            ("plain text", [document.text for document in documents]),
+        ):
             first, warm = (
-                sorted(1000 / rate(client, [one], "accurate", 1) for one in asked) for _ in range(2)
+                sorted(1000 / rate(client, [request_document], "accurate", 1) for request_document in asked)
+                for _ in range(2)
             )
             (together,) = in_turn([client], asked * 3, "accurate", CLIENTS)
             print(
@@ -151,5 +131,5 @@ def load(documents):
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("release", "workers", "command", "growth", "floor", "load"):
+    for name in sys.argv[1:] or ("release", "workers", "command", "growth", "load"):
         globals()[name]([gold.document for gold in gold_sets("report")["msnbc"]])

@@ -78,7 +78,8 @@ def main(importing):
     print(f"generations seen: {len({outcome for *_, outcome in calls if isinstance(outcome, str)})}")
     for name, part in (("outside the restart", outside), ("during it", during)):
         print(
-            f"failures {name}:", dict(Counter(repr(one) for *_, one in part if not isinstance(one, str))) or 0
+            f"failures {name}:",
+            dict(Counter(repr(item) for *_, item in part if not isinstance(item, str))) or 0,
         )
     middle, slow = 1000 * np.percentile([end - start for start, end, _ in outside], [50, 99])
     print(

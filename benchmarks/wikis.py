@@ -75,7 +75,8 @@ def wikipedia(count, random):
     for number in range(count):
         targets = (int(count * random.random() ** 3) for _ in range(10))
         text = " ".join(
-            f"It lies by [[Town {one}|town no. {one}]], as {{{{cite|page={one}}}}} says." for one in targets
+            f"It lies by [[Town {target}|town no. {target}]], as {{{{cite|page={target}}}}} says."
+            for target in targets
         )
         yield f"<page><title>Town {number}</title><ns>0</ns><revision><text>{escape(text)}</text></revision></page>"
     yield "</mediawiki>"
@@ -84,7 +85,9 @@ def wikipedia(count, random):
 def wikidata(count, random):
     for number in range(count):
         values = ({"entity-type": "item", "id": f"Q{int(count * random.random() ** 3)}"} for _ in range(10))
-        claims = {"P47": [{"mainsnak": {"datavalue": {"value": one}}, "rank": "normal"} for one in values]}
+        claims = {
+            "P47": [{"mainsnak": {"datavalue": {"value": value}}, "rank": "normal"} for value in values]
+        }
         labels = {tag: {"value": f"Town {number}"} for tag in ("en", "de", "fr")}
         yield json.dumps({"type": "item", "id": f"Q{number}", "labels": labels, "claims": claims})
 
@@ -105,8 +108,8 @@ def timed_import(path):
     loader = psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     while loader.poll() is None:
         with suppress(psutil.Error):
-            held = [one.memory_info() for one in (loader, *loader.children(recursive=True))]
-            peak = max(peak, sum(one.rss - one.shared for one in held))
+            held = [process.memory_info() for process in (loader, *loader.children(recursive=True))]
+            peak = max(peak, sum(entry.rss - entry.shared for entry in held))
         time.sleep(0.1)
     if loader.returncode:
         sys.exit(f"the import of {path} failed")

@@ -39,10 +39,12 @@ def renamed(kb: KnowledgeBase, golds: Iterable[Gold], random: Random) -> Iterato
     rows = kb.entities.all_rows()
     rows = rows[(kb.entities.links(rows) > 1) | (kb.entities.redirects(rows) > 1)]
     entities = [
-        one for one in kb.entities.described(rows, details=False) if not re.search("[(,]|^List", one.label)
+        entity
+        for entity in kb.entities.described(rows, details=False)
+        if not re.search("[(,]|^List", entity.label)
     ]
     kinds = [
-        [one for one in entities if re.search(sign, one.label)]
+        [entity for entity in entities if re.search(sign, entity.label)]
         for sign in ("'s$", "[A-Z].*[&:!.'].*[A-Z]", r"[a-z] \d+$", " (of|the|in) [A-Z]")
     ]
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random) if piece.uris):
@@ -56,8 +58,8 @@ def misspelt(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
         long = [
             n
-            for n, one in enumerate(piece.mentions)
-            if len(one.text) > 8 and _is_title(one.text, piece.uris[n])
+            for n, mention in enumerate(piece.mentions)
+            if len(mention.text) > 8 and _is_title(mention.text, piece.uris[n])
         ]
         if long and not piece.unscored and random.random() < MISSPELT:
             place = random.choice(long)
@@ -73,7 +75,7 @@ def relabelled(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> Iter
     """Short pieces with another of the vocabulary's labels in place of a term, since gold uses few of them."""
     kinds = _labels(kb, golds)
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
-        alone = [n for n, one in enumerate(piece.mentions) if _stands_alone(piece, one)]
+        alone = [n for n, mention in enumerate(piece.mentions) if _stands_alone(piece, mention)]
         if alone and not piece.unscored:
             place, (label, uri) = random.choice(alone), random.choice(random.choice(kinds))
             if random.random() < INFLECTED:
@@ -94,23 +96,23 @@ def _labels(kb: KnowledgeBase, golds: Sequence[Gold]) -> list[list[tuple[str, st
     One that the gold's texts hold and never mark is left out.
     """
     text = " ".join({gold.document.text.lower(): None for gold in golds})
-    marked = {one.text.lower() for gold in golds for one in gold.mentions}
+    marked = {mention.text.lower() for gold in golds for mention in gold.mentions}
     kinds: dict[object, list[tuple[str, str]]] = {}
     rows = kb.entities.all_rows()
     uses = english_casing().of(kb.entities.keys(rows)[:, 0])[:, IN_LOWER]
-    for one, used in zip(kb.entities.described(rows), uses, strict=True):
-        label = _in_prose(one.label)
+    for entity, used in zip(kb.entities.described(rows), uses, strict=True):
+        label = _in_prose(entity.label)
         if not re.search("[(,]", label) and (label in marked or f" {label} " not in text):
             size = min(label.count(" ") + 1, LONGEST_KIND)
             kind = "everyday" if used >= EVERYDAY else "Roman" if re.search(r" [IVX]+\b", label) else size
-            kinds.setdefault(kind, []).append((label, one.uri))
+            kinds.setdefault(kind, []).append((label, entity.uri))
     return [*kinds.values(), *filter(None, [kinds.get("everyday")])]
 
 
 def negated(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
     """Short pieces with "non-" before a term, which then is no longer that term."""
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
-        if alone := [n for n, one in enumerate(piece.mentions) if _stands_alone(piece, one)]:
+        if alone := [n for n, mention in enumerate(piece.mentions) if _stands_alone(piece, mention)]:
             marks = recasing.marks_of(piece)
             (start, _), _ = marks.pop(random.choice(alone))
             yield recasing.edited(recasing.marked(piece, marks), [(start - 1, start, " non-")])
@@ -119,16 +121,18 @@ def negated(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
 def coordinated(kb: KnowledgeBase, golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
     """Short pieces with two of the vocabulary's labels in place of a term, which share their last or first words."""
     sharing: dict[tuple[str, str], list[tuple[str, str]]] = {}
-    for one in sorted(kb.entities.described(kb.entities.all_rows(), details=False), key=lambda one: one.uri):
-        words = _in_prose(one.label).split()
-        if 1 < len(words) < 5 and not re.search("[(,]", one.label) and FUNCTION_WORDS.isdisjoint(words):
+    for entity in sorted(
+        kb.entities.described(kb.entities.all_rows(), details=False), key=lambda entity: entity.uri
+    ):
+        words = _in_prose(entity.label).split()
+        if 1 < len(words) < 5 and not re.search("[(,]", entity.label) and FUNCTION_WORDS.isdisjoint(words):
             if len(words[-1]) < 3:
-                sharing.setdefault((" ".join(words[:-1]) + " ", ""), []).append((words[-1], one.uri))
+                sharing.setdefault((" ".join(words[:-1]) + " ", ""), []).append((words[-1], entity.uri))
             else:
-                sharing.setdefault(("", " " + " ".join(words[1:])), []).append((words[0], one.uri))
-    kinds = [[key for key, its in sharing.items() if its[1:] and key[side]] for side in (0, 1, 1)]
+                sharing.setdefault(("", " " + " ".join(words[1:])), []).append((words[0], entity.uri))
+    kinds = [[key for key, labels in sharing.items() if labels[1:] and key[side]] for side in (0, 1, 1)]
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
-        alone = [n for n, one in enumerate(piece.mentions) if _stands_alone(piece, one)]
+        alone = [n for n, mention in enumerate(piece.mentions) if _stands_alone(piece, mention)]
         if alone and (keys := random.choice(kinds)):
             opening, head = key = random.choice(keys)
             (first, first_uri), (second, second_uri) = random.sample(sharing[key], 2)
@@ -166,8 +170,8 @@ def _in_prose(label: str) -> str:
 
 def _stands_alone(gold: Gold, mention: Mention) -> bool:
     overlapping = sum(
-        span_of(one)[0] < span_of(mention)[1] and span_of(mention)[0] < span_of(one)[1]
-        for one in gold.mentions
+        span_of(link)[0] < span_of(mention)[1] and span_of(mention)[0] < span_of(link)[1]
+        for link in gold.mentions
     )
     return overlapping == 1 and mention.text.islower() and gold.document.text[: mention.start].endswith(" ")
 
@@ -179,7 +183,7 @@ def fragments(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
             gap.end()
             for gap in re.finditer(" ", gold.document.text)
             if random.random() < 0.2
-            and not any(span_of(one)[0] < gap.end() <= span_of(one)[1] for one in gold.mentions)
+            and not any(span_of(mention)[0] < gap.end() <= span_of(mention)[1] for mention in gold.mentions)
         ]
         for piece in recasing.cut(gold, gaps):
             text = piece.document.text
@@ -195,9 +199,15 @@ def lists(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
         text, mentions, uris, layout, opens = "", [], [], random.choice(LAYOUTS), random.random() < 0.5
         if random.random() < HEADED and (words := re.findall(r"\b[a-z]{5,}s\b", gold.document.text)):
             heading = random.choice(words)
-            text = "" if any(heading[:-1] in one.text for one in gold.mentions) else f"{heading.title()}:\n"
+            text = (
+                ""
+                if any(heading[:-1] in mention.text for mention in gold.mentions)
+                else f"{heading.title()}:\n"
+            )
         terms = {
-            one.text: its for one, its in zip(gold.mentions, gold.uris, strict=True) if one.text.islower()
+            mention.text: uris
+            for mention, uris in zip(gold.mentions, gold.uris, strict=True)
+            if mention.text.islower()
         }
         for number, (term, its) in enumerate(terms.items(), 1):
             spelt = term.capitalize() if opens else term

@@ -52,15 +52,15 @@ _COUNTRIES = (
 def affiliations(names: Sequence[FormalName], count: int, random: Random) -> Rows:
     """Return institutions, most with a unit before them, and with a town, a postcode or a country after them."""
     rows = []
-    for one in random.sample(names, count):
-        town = random.choice([one, random.choice(names)]).name.split()[-1].strip("()")
+    for name in random.sample(names, count):
+        town = random.choice([name, random.choice(names)]).name.split()[-1].strip("()")
         postcode = f" {random.randrange(10**4, 10**5)}" if random.random() < 0.4 else ""
         units = [
             f"{random.choice(_UNITS)} {random.choice(_SUBJECTS)}"
             for _ in range(random.choice([0, 1, 1, 1, 2]))
         ]
         place = [town + postcode, random.choice(_COUNTRIES)][random.choice([0, 0, 0, 1, 2]) :]
-        rows.append((", ".join([*units, one.name, *place]), one.id))
+        rows.append((", ".join([*units, name.name, *place]), name.id))
     return rows
 
 
@@ -68,8 +68,8 @@ def respelt_firms(names: Sequence[FormalName], random: Random) -> tuple[list[For
     """Return names with a legal form, and queries with the same form as it is spelt another way."""
     forms = [random.sample(random.choice(_FORMS), 2) for _ in names]
     return (
-        [FormalName(one.id, f"{one.name} {form}") for one, (form, _) in zip(names, forms, strict=True)],
-        [(f"{one.name} {form}", one.id) for one, (_, form) in zip(names, forms, strict=True)],
+        [FormalName(name.id, f"{name.name} {form}") for name, (form, _) in zip(names, forms, strict=True)],
+        [(f"{name.name} {form}", name.id) for name, (_, form) in zip(names, forms, strict=True)],
     )
 
 
@@ -78,21 +78,21 @@ def sources(random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
     yield orgs, [*rows_of("orgs", "dev")[-ALIASES:], *affiliations(orgs, ALIASES // 2, random)]
     yield respelt_firms(random.sample(orgs, ALIASES // 3), random)
     yield names_of("wiki"), rows_of("wiki", "dev")[-ALIASES:]
-    yield in_house_style(*variants([one.name for one in orgs[::2]], ORGANISATION_RULES, ALIASES))
+    yield in_house_style(*variants([org.name for org in orgs[::2]], ORGANISATION_RULES, ALIASES))
     people, _ = people_with_aliases(random)
-    yield variants([one.name for one in people], PERSON_RULES, ALIASES)
+    yield variants([person.name for person in people], PERSON_RULES, ALIASES)
 
 
 def tasks(names: list[FormalName], rows: Rows, random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
     """Yield lists, each with queries. An answer that is not in its list is none."""
-    own = [(one.name, one.id) for one in random.sample(names, len(rows) // 5)]
+    own = [(name.name, name.id) for name in random.sample(names, len(rows) // 5)]
     gone = set(sorted({answer for _, answer in (*rows, *own)})[::2])
     misses = near_misses(Catalogue.of(names), len(rows), random)
     yield (
-        [one for one in names if one.id not in gone],
+        [name for name in names if name.id not in gone],
         [*rows, *own, *((miss, "") for miss, _ in misses[::8])],
     )
-    by_id = {one.id: one for one in names}
+    by_id = {name.id: name for name in names}
     for _ in range(SHORT_LISTS):
         size = random.choice([2, 4, 10])
         asked, missed = random.sample([*rows, *own], size), random.sample(misses, size)
@@ -106,7 +106,7 @@ def choices(names: list[FormalName], rows: Rows) -> tuple[Inputs, Array, Array, 
         [row[0] for row in rows], np.ones(len(names), np.bool_), WINDOW
     )
     assert inputs
-    places = {one.id: place for place, one in enumerate(names)}
+    places = {name.id: place for place, name in enumerate(names)}
     right = found == np.array([places.get(answer, -1) for _, answer in rows])[queries]
     kept = right | (odds > FAR_BEHIND)
     values = np.vstack([inputs.values[kept], np.zeros((len(rows), len(inputs.names)), np.float32)])
@@ -123,12 +123,12 @@ def main() -> None:
     inputs, odds, queries, right = zip(
         *(choices(*task) for source in sources(random) for task in tasks(*source, random)), strict=True
     )
-    firsts = np.cumsum([0, *(its[-1] + 1 for its in queries)])
+    firsts = np.cumsum([0, *(texts[-1] + 1 for texts in queries)])
     owners = np.concatenate([its + first for its, first in zip(queries, firsts, strict=False)])
     order = np.argsort(owners, kind="stable")
     network = train_to_rank(
         UNITS,
-        Inputs(inputs[0].names, np.vstack([one.values for one in inputs])),
+        Inputs(inputs[0].names, np.vstack([inputs_part.values for inputs_part in inputs])),
         Ragged.grouped(owners[order], order, firsts[-1]),
         np.concatenate(right),
         np.ones(firsts[-1], np.float32),

@@ -11,6 +11,7 @@ from linkwalk.matching.example_files import read_examples
 from linkwalk_client.errors import SetupError
 
 KB, FULL, SIMPLE = "wiki", "full", "simple"  # wikigraph, fullwiki and Simple English, once they are imported
+LISTS = ("namesakes", "characters", "russian")  # those below lists/ that have tune data
 ALIAS_SETS = ("companies", "orgs", "people", "wiki")
 
 
@@ -31,6 +32,11 @@ def gold_sets(split: str) -> dict[str, list[Gold]]:
 
 def domain_gold(name: str, split: str) -> list[Gold]:
     return read_gold(data_folder() / "domains" / name / f"{split}.jsonl", str)
+
+
+def list_gold(name: str, split: str) -> list[Gold]:
+    """Read the gold of a folder below lists/."""
+    return read_gold(data_folder() / "lists" / name / f"{split}.jsonl", str)
 
 
 def names_of(name: str) -> list[FormalName]:

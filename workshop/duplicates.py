@@ -25,7 +25,7 @@ from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train
 from linkwalk.models.network import Inputs, Network
 from linkwalk.runtime.arrays import Array, Ints
-from workshop.casts import Labelled, cast
+from workshop.character_lists import Labelled, cast
 from workshop.data import duplicates_table, names_of, rows_of
 from workshop.name_variants import ORGANISATION_RULES, PERSON_RULES, variants
 from workshop.redirects import people_with_aliases
@@ -58,16 +58,18 @@ def listed(
     names: Sequence[FormalName], aliases: Sequence[tuple[str, str]], random: Random
 ) -> Iterator[Labelled]:
     """Yield a long list and short ones, with aliases, repeats, namesakes, and other things that differ in a word."""
-    by_id = {one.id: one.name for one in names}
+    by_id = {name.id: name.name for name in names}
     groups = [[(by_id[key], key), (alias, key)] for alias, key in aliases]
     misses = near_misses(Catalogue.of(names), len(aliases), random)
     for miss, key in misses:  # with the words that both have, which may name either or neither
         both = " ".join(word for word in by_id[key].split() if word in miss.split())
         third = [(both, random.choice([key, miss, both]))] if both and random.random() < 0.7 else []
         groups.append([(by_id[key], key), (miss, miss), *third])
-    for one in random.sample(names, len(aliases)):
-        other = random.choices([[], [(one.name, one.id)], [(one.name, f"{one.id} too")]], [66, 29, 5])[0]
-        groups.append([(one.name, one.id), *other])
+    for formal in random.sample(names, len(aliases)):
+        other = random.choices(
+            [[], [(formal.name, formal.id)], [(formal.name, f"{formal.id} too")]], [66, 29, 5]
+        )[0]
+        groups.append([(formal.name, formal.id), *other])
     for chosen in (
         groups,
         *(random.sample(groups, random.choice([2, 4, 10, 25])) for _ in range(SHORT_LISTS)),
@@ -86,16 +88,18 @@ def sources(random: Random, *, hold_out: bool) -> Iterator[tuple[Labelled, float
     for names, aliases in (
         (orgs, rows_of("orgs", "dev")[:ALIASES]),
         (names_of("wiki"), rows_of("wiki", "dev")[:ALIASES]),
-        variants([one.name for one in orgs[::4]], ORGANISATION_RULES, ALIASES),
-        variants([one.name for one in people[::2]], PERSON_RULES, ALIASES),
+        variants([org.name for org in orgs[::4]], ORGANISATION_RULES, ALIASES),
+        variants([person.name for person in people[::2]], PERSON_RULES, ALIASES),
     ):
-        yield from ((one, 0.7) for one in listed(names, aliases, random))
-    surnames = sorted({one.name.split()[-1] for one in people})
+        yield from ((name, 0.7) for name in listed(names, aliases, random))
+    surnames = sorted({person.name.split()[-1] for person in people})
     nouns = sorted(
         {name.split()[-1] for name in extracted.names if name.count(" ") > 1 and name.split()[-1].isalpha()}
     )
     yield from (
-        (one, 2.0) for one in (cast(surnames, nouns, random) for _ in range(CASTS)) if len(one.names) > 1
+        (graph, 2.0)
+        for graph in (cast(surnames, nouns, random) for _ in range(CASTS))
+        if len(graph.names) > 1
     )
 
 

@@ -44,16 +44,16 @@ class Tagged(NamedTuple):
 
 
 def gum_documents() -> list[Gold]:
-    return [one.gold for one in tagged_documents()]
+    return [document.gold for document in tagged_documents()]
 
 
 @cache
 def tagged_documents() -> list[Tagged]:
     with tarfile.open(data_folder() / "gold/plain/gum-conllu.tar.xz") as archive:
         files = {
-            one.name: _read(cast(IO[bytes], archive.extractfile(one)).read().decode())
-            for one in archive
-            if one.name.endswith(".conllu")
+            member.name: _read(cast(IO[bytes], archive.extractfile(member)).read().decode())
+            for member in archive
+            if member.name.endswith(".conllu")
         }
     return [Tagged(_gold(name, *files[name]), files[name][1]) for name in sorted(files)]
 
@@ -115,7 +115,7 @@ def _gold(name: str, text: str, tokens: list[Token], phrases: list[Phrase]) -> G
     mentions: list[Mention] = []
     uris: list[list[str]] = []
     taken: set[int] = set()
-    for (first, stop), title in sorted(names.items(), key=lambda one: one[0][0] - one[0][1]):
+    for (first, stop), title in sorted(names.items(), key=lambda entry: entry[0][0] - entry[0][1]):
         if taken.isdisjoint(range(first, stop)):
             taken.update(range(first, stop))
             start, end = tokens[first].start, tokens[stop - 1].end

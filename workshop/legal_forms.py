@@ -51,9 +51,9 @@ def main(path: str) -> None:
     forms = {term for term in known if len(term) > 2 and term not in ("private", "unlimited")} | LEGAL_FORMS
     abbreviations: defaultdict[str, Counter[str]] = defaultdict(Counter)
     for row in csv.DictReader(Path(path).read_text(encoding="utf-8").splitlines()):
-        short = {normalise(one) for column in SHORT for one in row[column].split(";") if one.strip()}
+        short = {normalise(form) for column in SHORT for form in row[column].split(";") if form.strip()}
         spellings = [parts for column in NAMES if (parts := words(row[column]))]
-        abbreviated = any(one.replace(" ", "") in squeezed for one in short)
+        abbreviated = any(spelling.replace(" ", "") in squeezed for spelling in short)
         initialled = any(len(parts) > 2 and _initials(parts) in squeezed for parts in spellings)
         others = short | {_initials(parts) for parts in spellings if parts[2:]}
         for form in {*others, *map(" ".join, spellings)} - LEGAL_FORMS:
@@ -65,7 +65,10 @@ def main(path: str) -> None:
             if name.endswith(COMPANY):
                 forms |= {name, name.translate(SIMPLIFIED)}
             elif abbreviated and (len(parts) > 1 or len(name) >= cores.LONG_FORM):
-                forms |= {name, *(one for one in short if " " in one and row[LANGUAGE] != "en")}
+                forms |= {
+                    name,
+                    *(spelling for spelling in short if " " in spelling and row[LANGUAGE] != "en"),
+                }
             elif (
                 initialled and len(parts) > 2 and (not is_latin or (initials in LEGAL_FORMS and initials[2:]))
             ):

@@ -65,16 +65,16 @@ def short_lists(names: list[FormalName], rows: Rows, count: int) -> list[Windows
 
 def crowded(people: list[FormalName]) -> list[FormalName]:
     """Return as many names again, with their words dealt anew, since real lists of people are dense."""
-    real = [one.name.split() for one in people]
+    real = [person.name.split() for person in people]
     dealt = {" ".join([*chance.choice(real)[:-1], chance.choice(real)[-1]]) for _ in real}
-    return [*people, *(FormalName(name, name) for name in sorted(dealt - {one.name for one in people}))]
+    return [*people, *(FormalName(name, name) for name in sorted(dealt - {person.name for person in people}))]
 
 
 def incorporated(names: list[FormalName]) -> list[FormalName]:
     """Some get a legal form, since the real acronyms are all of institutions that have none."""
     return [
-        FormalName(one.id, " ".join(add_legal_form([one.name], ()))) if chance.random() < 0.2 else one
-        for one in names
+        FormalName(name.id, " ".join(add_legal_form([name.name], ()))) if chance.random() < 0.2 else name
+        for name in names
     ]
 
 
@@ -101,7 +101,7 @@ def sources(without: str | None) -> list[tuple[list[FormalName], Rows, Rows]]:
     people = crowded(people)
     for names, rows in (
         in_house_style(*variants(organisations, ORGANISATION_RULES, 20_000)),
-        variants([one.name for one in people], PERSON_RULES, 20_000),
+        variants([person.name for person in people], PERSON_RULES, 20_000),
         (people, redirects),
     ):
         found.append((names, rows[1000:], rows[:1000]))

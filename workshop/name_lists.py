@@ -41,8 +41,8 @@ class NameLists:
         self._renamed_share, self._titled_share = renamed, titled
         rows = np.argsort(-kb.entities.base["entities.pagerank"], kind="stable")[:WELL_KNOWN]
         rows = rows[kb.entities.marks(rows) & schema.LOWER_CASE == 0]
-        self._others = sorted(kb.entities.described(rows), key=lambda one: one.uri)
-        self._surnames = [one.label.split()[-1] for one in self._others if "Person" in one.types]
+        self._others = sorted(kb.entities.described(rows), key=lambda entity: entity.uri)
+        self._surnames = [entity.label.split()[-1] for entity in self._others if "Person" in entity.types]
 
     def listed(self, golds: Sequence[Gold], most: int = LARGEST, names: Sequence[str] = ()) -> Sample:
         """Return a list that has some of the documents' entities, and perhaps their types and descriptions.
@@ -52,8 +52,10 @@ class NameLists:
         random, size = self._random, size_between(SMALLEST, most, self._random)
         mentioned = self._mentioned(golds)
         own = some(mentioned, min(round(len(mentioned) * random.uniform(0.3, 1)), size), random)
-        absent = {one.uri for one in mentioned}
-        others = [one for one in some(self._others, size - len(own), random) if one.uri not in absent]
+        absent = {entity.uri for entity in mentioned}
+        others = [
+            entity for entity in some(self._others, size - len(own), random) if entity.uri not in absent
+        ]
         ordinary = self._ordinary_words(golds)
         own, golds = self._renamed(own, golds, list(names) or ordinary)
         own, golds = self._titled(own, golds)
@@ -61,15 +63,17 @@ class NameLists:
         has_forms, is_typed, is_described, has_aliases = (random.random() < p for p in (0.5, 0.5, 0.3, 0.4))
         entities = [
             replace(
-                one,
-                label=self._registered(one) if has_forms else one.label,
-                types=one.types * is_typed,
-                abstract=one.abstract * is_described,
+                entity,
+                label=self._registered(entity) if has_forms else entity.label,
+                types=entity.types * is_typed,
+                abstract=entity.abstract * is_described,
             )
-            for one in (*own, *others, *decoys)
+            for entity in (*own, *others, *decoys)
         ]
         entities += [
-            replace(one, uri=f"{one.uri}#twin", abstract="") for one in entities if self._chance(NAMESAKES)
+            replace(entity, uri=f"{entity.uri}#twin", abstract="")
+            for entity in entities
+            if self._chance(NAMESAKES)
         ]
         golds = self._with_twins(entities, golds)
         aliases = self._aliases(entities, golds) if has_aliases else []
@@ -79,26 +83,28 @@ class NameLists:
     def graph(self, golds: Sequence[Gold]) -> Sample:
         """Return a small graph: the documents' entities, their namesakes and some neighbours, with their links."""
         kb, random = self._kb, self._random
-        own = kb.entities_at([one.uri for one in self._mentioned(golds) if self._chance(0.93)])
-        names = kb.about.language.read(sorted({one.text for gold in golds for one in gold.mentions}))
+        own = kb.entities_at([entity.uri for entity in self._mentioned(golds) if self._chance(0.93)])
+        names = kb.about.language.read(sorted({mention.text for gold in golds for mention in gold.mentions}))
         pages = kb.pages.by_key(names.name_keys, 2 * RIVALS)[1]
         pages = pages[kb.pages.kind(pages) != schema.ANCHOR]
         namesakes = kb.entities.rows_of(kb.pages.entities(pages).values)
-        bearers = kb.entities.by_end(names.codes[names.firsts[:-1][np.diff(names.firsts) == 1]], 2)[1]
-        rivals = np.append(namesakes[namesakes >= 0], bearers)
+        longer_names = kb.entities.by_end(names.codes[names.firsts[:-1][np.diff(names.firsts) == 1]], 2)[1]
+        rivals = np.append(namesakes[namesakes >= 0], longer_names)
         rivals = np.array(self._in_order(rivals[kb.entities.links(rivals) > 2]), np.int64)
         rows = np.union1d(own, np.array(some(rivals.tolist(), 2 * len(own), random), np.int64))
         near = kb.entities.linked_to(rows)[1]
         rows = np.union1d(rows, np.array(some(self._in_order(near), len(rows), random), np.int64))
         rows = np.array(self._in_order(rows), np.int64)
         entities = kb.entities.described(rows)
-        uris = dict(zip(kb.entities.link_key(rows).tolist(), (one.uri for one in entities), strict=True))
+        uris = dict(
+            zip(kb.entities.link_key(rows).tolist(), (entity.uri for entity in entities), strict=True)
+        )
         neighbours = kb.entities.neighbours(rows)
         inside = np.isin(neighbours.values, list(uris))
         ends = zip(neighbours.owners[inside].tolist(), neighbours.values[inside].tolist(), strict=True)
         links = sorted((entities[source].uri, uris[key]) for source, key in ends)
         linked = {uri for link in links for uri in link}
-        vectors = zip(uris.values(), kb.entities.embedding(rows), strict=True)
+        vectors = zip(kb.entities.uri(rows), kb.entities.embedding(rows), strict=True)
         return Sample(
             entities,
             self._resolved(golds),
@@ -115,12 +121,12 @@ class NameLists:
         ]
 
     def _mentioned(self, golds: Sequence[Gold]) -> list[Entity]:
-        rows = self._kb.entities_at(sorted({its[0] for gold in golds for its in gold.uris if its}))
+        rows = self._kb.entities_at(sorted({uris[0] for gold in golds for uris in gold.uris if uris}))
         return self._kb.entities.described(np.array(self._in_order(rows[rows >= 0]), np.int64))
 
     def _resolved(self, golds: Sequence[Gold]) -> list[Gold]:
         """Return the documents with each entity under its own URI, since the sample has no redirects."""
-        given = sorted({its[0] for gold in golds for its in gold.uris if its})
+        given = sorted({uris[0] for gold in golds for uris in gold.uris if uris})
         rows = self._kb.entities_at(given)
         own = {
             old: new
@@ -128,7 +134,7 @@ class NameLists:
             if row >= 0
         }
         return [
-            replace(gold, uris=[[own.get(uri, uri) for uri in its[:1]] for its in gold.uris])
+            replace(gold, uris=[[own.get(uri, uri) for uri in uris[:1]] for uris in gold.uris])
             for gold in golds
         ]
 
@@ -147,38 +153,43 @@ class NameLists:
         self, own: list[Entity], golds: Sequence[Gold], ordinary: list[str]
     ) -> tuple[list[Entity], list[Gold]]:
         """Call some of the entities by an ordinary word, in the list and in the documents."""
-        chosen = [one.uri for one in own if "Person" not in one.types and self._chance(self._renamed_share)]
+        chosen = [
+            entity.uri for entity in own if "Person" not in entity.types and self._chance(self._renamed_share)
+        ]
         names = dict(zip(chosen, some(ordinary, len(chosen), self._random), strict=False))
         golds = [_with_names(gold, names) for gold in self._resolved(golds)]
         return [
-            Entity(one.uri, names[one.uri], ("Organisation",)) if one.uri in names else one for one in own
+            Entity(entity.uri, names[entity.uri], ("Organisation",)) if entity.uri in names else entity
+            for entity in own
         ], golds
 
     def _titled(self, own: list[Entity], golds: Sequence[Gold]) -> tuple[list[Entity], list[Gold]]:
         """List some people under a title or with a suffix. The documents name them so, or name a relative."""
         labels, written, relatives = {}, {}, set()
-        for one in own:
+        for other_entity in own:
             if (
-                "Person" in one.types
-                and re.fullmatch(r"\w+ \w+", one.label)
+                "Person" in other_entity.types
+                and re.fullmatch(r"\w+ \w+", other_entity.label)
                 and self._chance(self._titled_share)
             ):
                 suffix, other = self._random.sample(["Jr.", "Sr.", "III"], 2)
                 title = self._random.choice(["Mrs.", "Mrs.", "Mr.", "Dr.", "Miss"])
-                labels[one.uri] = written[one.uri] = f"{title} {one.label.split()[1]}"
+                labels[other_entity.uri] = written[other_entity.uri] = (
+                    f"{title} {other_entity.label.split()[1]}"
+                )
                 if self._chance(0.6):
-                    labels[one.uri] = written[one.uri] = f"{one.label} {suffix}"
+                    labels[other_entity.uri] = written[other_entity.uri] = f"{other_entity.label} {suffix}"
                     if self._chance(0.5):
-                        written[one.uri] = f"{one.label} {other}"
-                        relatives.add(one.uri)
+                        written[other_entity.uri] = f"{other_entity.label} {other}"
+                        relatives.add(other_entity.uri)
         changed = [
             replace(
                 _with_names(gold, written),
-                uris=[[uri for uri in its if uri not in relatives] for its in gold.uris],
+                uris=[[uri for uri in uris if uri not in relatives] for uris in gold.uris],
             )
             for gold in golds
         ]
-        return [replace(one, label=labels.get(one.uri, one.label)) for one in own], changed
+        return [replace(entity, label=labels.get(entity.uri, entity.label)) for entity in own], changed
 
     def _decoys(self, golds: Sequence[Gold], ordinary: list[str], count: int) -> Iterator[Entity]:
         """Yield entities that the documents never mean, though they have their words: most open a sentence."""
@@ -188,9 +199,9 @@ class NameLists:
             for found in _OPENING.finditer(gold.document.text):
                 if not any(start <= found.start() < end for start, end in named):
                     openings[found[0]] = None
-        telling = [name for name in openings if name.lower() not in FUNCTION_WORDS or self._chance(0.1)]
-        used = {one.text for gold in golds for one in gold.mentions}
-        for name in (*some(telling, count, self._random), *some(ordinary, count // 2, self._random)):
+        distinctive = [name for name in openings if name.lower() not in FUNCTION_WORDS or self._chance(0.1)]
+        used = {mention.text for gold in golds for mention in gold.mentions}
+        for name in (*some(distinctive, count, self._random), *some(ordinary, count // 2, self._random)):
             if name not in used:
                 yield Entity(f"{DECOY}{name}", name, ("Organisation",))
         for name in some(sorted(filter(str.isalpha, used)), count // 2, self._random):
@@ -204,21 +215,21 @@ class NameLists:
 
     def _with_twins(self, entities: Sequence[Entity], golds: Sequence[Gold]) -> list[Gold]:
         """Let each document mean either of two twins, since nothing tells them apart."""
-        twins = [one.uri for one in entities if one.uri.endswith("#twin")]
+        twins = [entity.uri for entity in entities if entity.uri.endswith("#twin")]
         changed = []
         for gold in golds:
             meant = {uri.removesuffix("#twin"): uri for uri in twins if self._chance(0.5)}
-            changed.append(replace(gold, uris=[[meant.get(uri, uri) for uri in its] for its in gold.uris]))
+            changed.append(replace(gold, uris=[[meant.get(uri, uri) for uri in uris] for uris in gold.uris]))
         return changed
 
     def _aliases(self, entities: Sequence[Entity], golds: Sequence[Gold]) -> list[Pointer]:
         """Return other names: some that the documents use, and some made of initials, which they do not."""
-        labels = {one.uri: one.label for one in entities}
+        labels = {entity.uri: entity.label for entity in entities}
         used = {
-            (one.text, its[0])
+            (mention.text, uris[0])
             for gold in golds
-            for one, its in zip(gold.mentions, gold.uris, strict=True)
-            if its
+            for mention, uris in zip(gold.mentions, gold.uris, strict=True)
+            if uris
         }
         pairs = [
             (name, uri)
@@ -234,10 +245,10 @@ class NameLists:
 
     def _disambiguations(self, entities: Sequence[Entity]) -> Iterator[Pointer]:
         meanings: dict[str, list[str]] = {}
-        for one in entities:
-            words = without_qualifier(one.label).partition(",")[0].split() or [""]
+        for entity in entities:
+            words = without_qualifier(entity.label).partition(",")[0].split() or [""]
             for word in dict.fromkeys((words[-1], words[0]) if self._chance(0.3) else words[-1:]):
-                meanings.setdefault(word, []).append(one.uri)
+                meanings.setdefault(word, []).append(entity.uri)
         for word, uris in meanings.items():
             if word.istitle() and self._chance(0.8 if uris[1:] else 0.15):
                 yield Pointer(word, uris, schema.LISTING if uris[1:] else schema.REDIRECT)
@@ -249,7 +260,7 @@ class NameLists:
 def _with_names(gold: Gold, names: Mapping[str, str]) -> Gold:
     """Return the gold with a new name for each mention of some entities."""
     return edited(
-        gold, _apart([(*span, names[its[0]]) for span, its in marks_of(gold) if its and its[0] in names])
+        gold, _apart([(*span, names[uris[0]]) for span, uris in marks_of(gold) if uris and uris[0] in names])
     )
 
 

@@ -54,7 +54,7 @@ def pluralise(words: list[str], _: Sequence[str]) -> list[str]:
 
 def in_house_style(names: list[FormalName], rows: Rows) -> tuple[list[FormalName], Rows]:
     """A register often cuts its commonest long words, always alike, and a query cuts them its own way or not at all."""
-    counts = Counter(word for one in names for word in one.name.split() if len(word) > 7 and word.isalpha())
+    counts = Counter(word for name in names for word in name.name.split() if len(word) > 7 and word.isalpha())
     styled = [word for word, _ in counts.most_common(120) if chance.random() < 0.4]
     listed, asked = ({word: shortened(word) for word in styled} for _ in range(2))
 
@@ -62,7 +62,7 @@ def in_house_style(names: list[FormalName], rows: Rows) -> tuple[list[FormalName
         return " ".join(style.get(word, word) for word in name.split()) if chance.random() < share else name
 
     return (
-        [FormalName(one.id, written(one.name, listed, 0.7)) for one in names],
+        [FormalName(name.id, written(name.name, listed, 0.7)) for name in names],
         [(written(alias, chance.choice([listed, asked]), 0.4), key) for alias, key in rows],
     )
 

@@ -9,17 +9,18 @@ from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.text.word_lists import FUNCTION_WORDS
 from workshop.augmenting import misspelt, renamed, varied
-from workshop.data import FULL, KB, SIMPLE, gold_sets
+from workshop.data import FULL, KB, SIMPLE, gold_sets, list_gold
+from workshop.full_names import introduced
 from workshop.gum import gum_documents, tagged_documents
-from workshop.introductions import introduced
-from workshop.lookalikes import openings, with_openings, with_other_bearers, with_strangers
 from workshop.mixture import Keep, Mixture, Open, Part
 from workshop.name_lists import NameLists
 from workshop.recasing import cut, excerpts
+from workshop.registers import Registers
 from workshop.related_names import with_related_names
 from workshop.samples import Sample, batches, some, without_decoys
 from workshop.scripts import in_another_script
 from workshop.shortening import Shortener, sentences, with_whole_towns
+from workshop.strangers import openings, with_openings, with_other_namesakes, with_strangers
 from workshop.wiki_text import ENGLISH_HOME, english_gold, in_simple_english, simple_gold
 
 OPENING_CHARACTERS = 2500
@@ -27,50 +28,86 @@ SHORT_SENTENCE = 90  # characters
 RELATED_SENTENCES = 2500
 
 
-def names_mixture(opened: Open, keep: Keep, graphs: Sequence[str] = (KB, FULL, SIMPLE)) -> Mixture:
+def names_mixture(opened: Open, keep: Keep) -> Mixture:
     """Mix news, web pages, tweets and wiki text, over graphs of different size and density, and over sampled lists."""
     random, mixture = Random(0), Mixture()
     gum = keep(gum_documents())
     english = keep(english_gold(opened(KB)))
     for name, folder in ((KB, ""), (FULL, "full/")):
-        if name not in graphs:
-            continue
         kb = opened(name)
         named = [
-            Part(title, kb, only_names(map(with_whole_towns, keep(its))), 3)
-            for title, its in gold_sets(f"{folder}plain/tune").items()
+            Part(title, kb, only_names(map(with_whole_towns, keep(golds))), 3)
+            for title, golds in gold_sets(f"{folder}plain/tune").items()
         ]
         named.append(Part("GUM", kb, only_names(map(with_whole_towns, gum)), 1))
         given = gold_sets("full/given/tune" if folder else "tune")
         mixture.ranking.extend(Part(title, kb, keep(golds), 1) for title, golds in given.items())
         mixture.ranking.extend(part._replace(weight=2) for part in named)
-        _add_marked_text(mixture, named, random, is_main=name == graphs[0])
+        _add_marked_text(mixture, named, random, is_main=name == KB)
         _add_wiki_text(mixture, "English Wikipedia", kb, english, random)
         marked = list(sentences((gold for part in named for gold in part.golds), random))
         mixture.add(
             Part("marked text, shortened names", kb, list(Shortener(kb, marked, random).shortened()), 1)
         )
-        _add_introductions(mixture, kb, marked, with_samples=name == KB)
+        _add_full_names(mixture, kb, marked, with_samples=name == KB)
         if name == KB:
             _add_samples(mixture, kb, named, marked, random)
-            _add_lookalikes(mixture, kb, marked, keep)
-    if SIMPLE in graphs:
-        kb = opened(SIMPLE)
-        _add_wiki_text(mixture, "Simple English Wikipedia", kb, keep(simple_gold("tune")), random, 1)
-        _add_wiki_text(mixture, "English Wikipedia", kb, list(map(in_simple_english, english)), random)
+            _add_strangers(mixture, kb, marked, keep)
+            _add_registers(mixture, kb, [*named, *mixture.ranking[: len(given)]], english, marked)
+    kb = opened(SIMPLE)
+    _add_wiki_text(mixture, "Simple English Wikipedia", kb, keep(simple_gold("tune")), random, 1)
+    _add_wiki_text(mixture, "English Wikipedia", kb, list(map(in_simple_english, english)), random)
+    _add_lists(mixture, opened, keep)
+    mixture.encoder.extend(_encoder_parts(opened, keep))
     return mixture
 
 
-def encoder_parts(opened: Open, keep: Keep) -> list[Part]:
+def _encoder_parts(opened: Open, keep: Keep) -> list[Part]:
     """Return the held-out articles of Simple English Wikipedia, and GUM's names that it has, against its graph."""
     kb = opened(f"{SIMPLE}-encoder")
     marked = (
-        replace(gold, uris=[its or [ENGLISH_HOME] for its in gold.uris]) for gold in keep(gum_documents())
+        replace(gold, uris=[uris or [ENGLISH_HOME] for uris in gold.uris]) for gold in keep(gum_documents())
     )
     return [
         Part("Simple English Wikipedia", kb, keep(simple_gold("tune")), 1),
         Part("GUM", kb, [_with_known_links(kb, in_simple_english(gold)) for gold in marked], 1),
     ]
+
+
+def _add_registers(
+    mixture: Mixture,
+    kb: KnowledgeBase,
+    parts: Sequence[Part],
+    articles: Sequence[Gold],
+    single: Sequence[Gold],
+) -> None:
+    """Add lists with profiles, against whole documents, pieces of them and `single` sentences."""
+    random = Random(3)
+    registers = Registers(kb, random)
+    for part in parts:
+        is_whole = part.title in ("GUM", "tweeki", "wiki-fair")  # the others mark only some names
+        golds = [gold for gold in part.golds if gold.document.text]
+        pieces = [piece for gold in golds for piece in excerpts(gold, random) if piece.uris]
+        groups = [*batches(some(golds, 120, random), 3), *batches(some(pieces, 2400, random), 40)]
+        mixture.add_samples(
+            f"registers, {part.title}", map(registers.register, groups), 0.7, to_detect=is_whole
+        )
+    linked = list(sentences(articles, random))
+    about_people = [gold for gold in [*single, *linked] if gold.uris[1:]]
+    for title, samples, weight in (
+        ("wiki sentences", (registers.register(some(linked, 60, random)) for _ in range(100)), 0.5),
+        ("stated values", (registers.by_values(some(about_people, 150, random)) for _ in range(260)), 0.8),
+        ("callings", (registers.by_callings(40) for _ in range(600)), 0.8),
+        ("plain sentences", (registers.plain(20) for _ in range(160)), 1),
+    ):
+        mixture.add_samples(f"registers, {title}", samples, weight)
+
+
+def _add_lists(mixture: Mixture, opened: Open, keep: Keep) -> None:
+    """Add the public lists that have tune data. Only the Russian texts have all their names marked."""
+    for name, weight in (("namesakes", 0.6), ("characters", 0.25)):
+        mixture.ranking.append(Part(name, opened(name), keep(list_gold(name, "tune")), weight))
+    mixture.add(Part("russian", opened("russian"), keep(list_gold("russian", "tune")), 0.2))
 
 
 def _add_samples(
@@ -96,15 +133,17 @@ def _add_samples(
     mixture.add_samples("marked text", map(lists.graph, groups[1::4]), 0.5)
 
 
-def _add_lookalikes(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], keep: Keep) -> None:
+def _add_strangers(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], keep: Keep) -> None:
     """Add short texts in which the best candidate is often wrong, or in which an ordinary word is a listed name."""
     random = Random(1)
     kept = {gold.document.id for gold in keep(gum_documents())}
-    stretches = list(openings([one for one in tagged_documents() if one.gold.document.id in kept]))
-    words = sorted({one.document.text.split()[0].strip(",") for one in stretches})
+    stretches = list(
+        openings([document for document in tagged_documents() if document.gold.document.id in kept])
+    )
+    words = sorted({gold.document.text.split()[0].strip(",") for gold in stretches})
     bands = [
         f"The {word}"
-        for word in (*(f"{one}s" for one in words[::8]), *map(str.title, sorted(FUNCTION_WORDS)))
+        for word in (*(f"{word}s" for word in words[::8]), *map(str.title, sorted(FUNCTION_WORDS)))
     ]
     lists, plain = NameLists(kb, random, renamed=0.5, titled=0.7), NameLists(kb, random, renamed=0, titled=0)
     short = [gold for gold in single if len(gold.document.text) < 2 * SHORT_SENTENCE and any(gold.uris)]
@@ -122,7 +161,9 @@ def _add_lookalikes(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold],
         ("articles", (without_decoys(lists.listed(group, 100, bands)) for group in groups(short, 100, 5)), 1),
         ("strangers", (with_strangers(plain.graph(group), random) for group in groups(related, 60, 20)), 1),
         ("strangers", (with_strangers(plain.graph(group), random) for group in groups(short, 30, 20)), 1),
-        ("other bearers", (with_other_bearers(plain.graph(group), random) for group in groups(related, 25, 20)), 0.7),
+        ("other namesakes", (
+            with_other_namesakes(plain.graph(group), random) for group in groups(related, 25, 20)
+        ), 0.7),
         ("other scripts", (
             in_another_script(without_decoys(random.choice([plain.listed, plain.graph])(group)), random)
             for group in groups(short, 120, 8)
@@ -131,17 +172,19 @@ def _add_lookalikes(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold],
         mixture.add_samples(title, samples, weight, to_rank=False)
 
 
-def _add_introductions(
+def _add_full_names(
     mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], *, with_samples: bool
 ) -> None:
     """Add people who are named in full and then by surname, on the graph and on small parts of it."""
     random = Random(2)
     frames = [*single, *with_related_names(kb, single, RELATED_SENTENCES // 2, random)]
-    mixture.ranking.append(Part("introductions", kb, list(introduced(kb, frames, 900, random)), 0.7))
+    mixture.ranking.append(
+        Part("full names, then surnames", kb, list(introduced(kb, frames, 900, random)), 0.7)
+    )
     if with_samples:
         graphs = NameLists(kb, random, renamed=0, titled=0)
         for sample in map(graphs.graph, batches(list(introduced(kb, frames, 900, random)), 15)):
-            mixture.ranking.append(Part("introductions", sample.knowledge_base(), sample.judged(), 0.7))
+            mixture.ranking.append(Part("full names, then surnames", sample, sample.judged(), 0.7))
 
 
 def _varied_sample(sample: Sample, random: Random) -> Sample:
@@ -156,6 +199,7 @@ def _varied_sample(sample: Sample, random: Random) -> Sample:
 def _add_marked_text(mixture: Mixture, named: Sequence[Part], random: Random, *, is_main: bool) -> None:
     """Add documents in which every name is marked, and for the main graph also with other names and wrong letters."""
     for title, kb, golds, weight in named:
+        assert not isinstance(kb, Sample)
         share = golds if is_main else golds[::2]
         mixture.detection.append(Part(title, kb, golds, weight))
         mixture.detection.append(Part(f"{title}, recased", kb, list(varied(share, random)), weight / 2))
@@ -174,7 +218,7 @@ def _add_wiki_text(
 ) -> None:
     drawn = partial(some, random=random)
     articles = [gold for gold in map(partial(_with_known_links, kb), articles) if gold.uris]
-    openings = (next(cut(one, [OPENING_CHARACTERS])) for one in articles)
+    openings = (next(cut(gold, [OPENING_CHARACTERS])) for gold in articles)
     mixture.ranking.append(Part(title, kb, drawn(openings, 600), weight))
     single = list(sentences(articles, random))
     shortener = Shortener(kb, single, random)
@@ -197,7 +241,7 @@ def _add_wiki_text(
 
 def _with_known_links(kb: KnowledgeBase, gold: Gold) -> Gold:
     """Leave out the links that the graph lacks, since most lead to a redirect of an entity that it has."""
-    kept = (kb.entities_at([its[0] for its in gold.uris]) >= 0).nonzero()[0].tolist()
+    kept = (kb.entities_at([uris[0] for uris in gold.uris]) >= 0).nonzero()[0].tolist()
     mentions = gold.mentions
     return Gold(replace(gold.document, mentions=[mentions[n] for n in kept]), [gold.uris[n] for n in kept])
 

@@ -1,39 +1,44 @@
-"""Fits a shipped model on tune data alone, from no earlier weights, and writes it to linkwalk/models/shipped/.
+"""Fits the models of linking on tune data, from no earlier weights, and prints them beside the shipped ones.
 
-    python -m workshop.ranking names
-    python -m workshop.ranking names --without simple --out FILE   ranks with a graph left out
-    python -m workshop.ranking terms --without cells --out FILE    leaves a vocabulary out
-    python -m workshop.ranking terms --hold-out --out FILE         leaves every fourth document out
+    python -m workshop.ranking                        a trial of every model, with data left out
+    python -m workshop.ranking names --every 3        a quicker trial of one, on a third of the documents
+    python -m workshop.ranking terms --without genes  leaves out another vocabulary, graph or list
+    python -m workshop.ranking --ship                 fits on all the tune data, and replaces the shipped files
 
-The same knowledge bases and data always give the same file. docs/development.md says which each model needs.
+A trial is scored on what it left out: some knowledge bases, and every fourth document of the others. The shipped
+weights have seen all of that, so compare one trial with another. docs/development.md lists the knowledge bases.
 """
 
 import argparse
 from collections import defaultdict
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 
 from linkwalk.files.gold import Gold
-from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linker.linker import Linker
 from linkwalk.models import ranking as models
 from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model, shipped_model
+from linkwalk.runtime.home import home
 from linkwalk.training.detection import fit_detection
-from linkwalk.training.ranking import WIDE_SHORTLIST, fit_confidence, fit_scores, fit_weights, solved, stacked
-from workshop.data import FULL, KB, SIMPLE
-from workshop.mixture import Mixture, Part
-from workshop.names_mixture import encoder_parts, names_mixture
+from linkwalk.training.ranking import WIDE_SHORTLIST, fit_confidence, fit_scores, fit_weights, solved
+from workshop.caching import cached
+from workshop.data import SIMPLE
+from workshop.mixture import Mixture, Open, Part
+from workshop.names_mixture import names_mixture
 from workshop.parallel import examples_in
-from workshop.terms_mixture import VOCABULARIES, places_mixture, terms_mixture
+from workshop.scores import print_table
+from workshop.terms_mixture import places_mixture, terms_mixture
 
 SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4
+LEFT_OUT = [SIMPLE, "namesakes", "cells"]
+MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
@@ -44,19 +49,19 @@ PRIOR_WEIGHTS = {
 PRIOR_CALIBRATION = {"not_a_firm": -4.0, "stranger": -4.0}
 
 
-def fit(mixture: Mixture) -> Model:
+def fit(mixture: Mixture, every: int = 1) -> Model:
+    """Fit a model on one document in `every`."""
     unfitted = Network((), ())  # given mentions are ranked without detection
     prior = Model(unfitted, defaultdict(float, PRIOR_WEIGHTS), None, PRIOR_CALIBRATION, None, unfitted)
     model = prior
-    for every in (16, 5):  # the first rounds only find weights to link with, so a sample is enough
-        found = examples_in(mixture.ranking, every)(partial(solved, model=model, width=WIDE_SHORTLIST))
+    for sparseness in (24, 8):  # the first rounds only find weights to link with, so a sample is enough
+        found = examples_in(mixture.ranking, sparseness)(partial(solved, model=model, width=WIDE_SHORTLIST))
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
-    model = fit_scores(examples_in(mixture.ranking), model, prior, rounds=1)
-    model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], 2), model, prior)
-    if mixture.detection:
-        model = fit_detection(examples_in(mixture.detection), model, SPAN_UNITS, LINK_UNITS)
-    else:
-        model = replace(model, spans=shipped_model().spans, links=shipped_model().links)
+    model = fit_scores(examples_in(mixture.ranking, every), model, prior, rounds=1)
+    model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], max(every, 2)), model, prior)
+    model = fit_detection(examples_in(mixture.detection, every), model, SPAN_UNITS, LINK_UNITS)
+    if mixture.encoder:
+        model = with_encoder(model, mixture.encoder)
     return replace(model, fitted_on=tuple(mixture.described()))
 
 
@@ -65,50 +70,53 @@ def with_encoder(model: Model, parts: Sequence[Part]) -> Model:
     assert model.refinement
     names = tuple(name for name in model.weights if name.endswith("meaning"))
     found = []
-    for one in examples_in(parts)(partial(solved, model=model, width=WIDE_SHORTLIST)):
-        every, values = one.features.names, one.features.values.astype(np.float32)
+    for batch in examples_in(parts)(partial(solved, model=model, width=WIDE_SHORTLIST)):
+        every, values = batch.features.names, batch.features.values.astype(np.float32)
         scores = values @ np.array([model.weights[name] for name in every], np.float32)
-        scores += model.refinement(stacked([Inputs(every, values)], ["coherence"]))[:, 0]
+        scores += model.refinement(Inputs(every, values))[:, 0]
         own = np.column_stack([scores, values[:, list(map(every.index, names))]])
-        found.append(replace(one, features=Inputs(("score", *names), own), stages={}))
+        found.append(replace(batch, features=Inputs(("score", *names), own), stages={}))
     weights = fit_weights(found, {"score": 1})
     added = {name: weights[name] / weights["score"] for name in names}
-    fitted_on = (*model.fitted_on, *Mixture(list(parts)).described())
-    return replace(model, weights={**model.weights, **added}, fitted_on=fitted_on)
+    return replace(model, weights={**model.weights, **added})
 
 
 def main() -> None:
+    """Fit the models that the command line names."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("model", choices=["names", "terms", "places"])
-    parser.add_argument("--without", choices=[KB, FULL, SIMPLE, *VOCABULARIES])
-    parser.add_argument("--hold-out", action="store_true")
-    parser.add_argument("--out", type=Path)
+    parser.add_argument("models", nargs="*", metavar="|".join(MIXTURES))
+    parser.add_argument("--without", nargs="*", default=LEFT_OUT, metavar="KB")
+    parser.add_argument("--every", type=int, default=1, metavar="N")
+    parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
-    if (arguments.without or arguments.hold_out) and not arguments.out:
-        parser.error("a model that leaves data out is not for shipping; give --out")
+    if unknown := set(arguments.models).difference(MIXTURES):
+        parser.error(f"there is no model {unknown.pop()!r}")
+    without = [] if arguments.ship else arguments.without
+    with opener() as opened:
+        for name in arguments.models or MIXTURES:
+            shipped = shipped_model(name)
+            mixture = mixture_of(name, opened, is_trial=not arguments.ship).without(without).built()
+            model = fit(mixture, arguments.every)
+            path = (SHIPPED if arguments.ship else home() / "workshop") / f"{name}.json"
+            model.save(path)
+            print_table(name, {"shipped": shipped, "new": model}, opened, HELD_OUT_EVERY, without)
+            print(f"The new model is in {path}")
+
+
+@contextmanager
+def opener() -> Iterator[Open]:
+    """Yield a function that opens a knowledge base by its name."""
+    with Linker(cache_mb=1000, threads=1) as linker, ExitStack() as stack:
+        yield cache(lambda name: stack.enter_context(linker.request(name)).kb)
+
+
+def mixture_of(name: str, opened: Open, *, is_trial: bool) -> Mixture:
+    """Return what a model is fitted on. A trial leaves out every fourth document."""
 
     def keep(golds: Sequence[Gold]) -> list[Gold]:
-        return [
-            gold for number, gold in enumerate(golds) if number % HELD_OUT_EVERY or not arguments.hold_out
-        ]
+        return [gold for number, gold in enumerate(golds) if number % HELD_OUT_EVERY or not is_trial]
 
-    with Linker(cache_mb=1000, threads=1) as linker, ExitStack() as stack:
-
-        def opened(name: str) -> KnowledgeBase:
-            return stack.enter_context(linker.request(name)).kb
-
-        if arguments.model == "places":
-            model = fit(places_mixture(opened, keep))
-        elif arguments.model == "terms":
-            model = fit(
-                terms_mixture(opened, keep, [one for one in VOCABULARIES if one != arguments.without])
-            )
-        elif arguments.without:  # for given mentions alone, so detection is not fitted
-            graphs = [one for one in (KB, FULL, SIMPLE) if one != arguments.without]
-            model = fit(Mixture(names_mixture(opened, keep, graphs).ranking))
-        else:
-            model = with_encoder(fit(names_mixture(opened, keep)), encoder_parts(opened, keep))
-        model.save(arguments.out or SHIPPED / f"{arguments.model}.json")
+    return cached(f"trial_{name}" if is_trial else name, partial(MIXTURES[name], opened, keep), opened)
 
 
 if __name__ == "__main__":

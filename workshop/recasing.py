@@ -35,23 +35,29 @@ def careless(gold: Gold, random: Random) -> Gold:
         lambda found: found[0].upper() if random.random() < gaining else found[0],
         text,
     )
-    for one in gold.mentions:
-        spelled = CASES["lower case"](one.text) if random.random() < losing else one.text
-        text = text[: one.start] + spelled + text[one.end :]
+    for mention in gold.mentions:
+        spelled = CASES["lower case"](mention.text) if random.random() < losing else mention.text
+        text = text[: mention.start] + spelled + text[mention.end :]
     return with_text(gold, text)
 
 
 def with_text(gold: Gold, text: str) -> Gold:
-    mentions = [Mention(text[one.start : one.end], span_of(one)[0], span_of(one)[1]) for one in gold.mentions]
+    mentions = [
+        Mention(text[mention.start : mention.end], span_of(mention)[0], span_of(mention)[1])
+        for mention in gold.mentions
+    ]
     return replace(gold, document=Document(text, mentions, gold.document.id))
 
 
 def with_name(gold: Gold, place: int, name: str, uri: str) -> Gold:
     text, old = gold.document.text, gold.mentions[place]
     shift = len(name) - len(old.text)
-    mentions = [shifted(one, shift) if span_of(one)[0] > span_of(old)[0] else one for one in gold.mentions]
+    mentions = [
+        shifted(mention, shift) if span_of(mention)[0] > span_of(old)[0] else mention
+        for mention in gold.mentions
+    ]
     mentions[place] = Mention(name, span_of(old)[0], span_of(old)[0] + len(name))
-    uris = [[uri] if number == place else its for number, its in enumerate(gold.uris)]
+    uris = [[uri] if number == place else uris for number, uris in enumerate(gold.uris)]
     scored = gold.scored and (gold.scored[0], gold.scored[1] + shift)
     return replace(
         gold,
@@ -72,9 +78,11 @@ def cut(gold: Gold, ends: Iterable[int]) -> Iterator[Gold]:
     first, last = gold.scored or (0, len(text))
     for end in [*ends, len(text)]:
         inside = [
-            n for n, one in enumerate(gold.mentions) if start <= span_of(one)[0] and span_of(one)[1] <= end
+            n
+            for n, mention in enumerate(gold.mentions)
+            if start <= span_of(mention)[0] and span_of(mention)[1] <= end
         ]
-        mentions = [shifted(one, -start) for one in (gold.mentions[n] for n in inside)]
+        mentions = [shifted(mention, -start) for mention in (gold.mentions[n] for n in inside)]
         if first < end and start < last:
             yield replace(
                 gold,

@@ -43,9 +43,11 @@ def people_with_aliases(random: Random) -> tuple[list[FormalName], list[tuple[st
         for page, _, kind in lines("instance_types_transitive")
         if kind.partition(">")[0].rpartition("/")[2] in PEOPLE
     }
-    listed = {normalise(without_qualifier(one.name)) for name in ALIAS_SETS for one in names_of(name)}
-    names = {one: without_qualifier(one) for one in titles}
-    names = {one: name for one, name in names.items() if is_personal(name) and normalise(name) not in listed}
+    listed = {normalise(without_qualifier(formal.name)) for name in ALIAS_SETS for formal in names_of(name)}
+    names = {title: without_qualifier(title) for title in titles}
+    names = {
+        formal: name for formal, name in names.items() if is_personal(name) and normalise(name) not in listed
+    }
     aliases: dict[str, list[str]] = {}
     for page, _, target in lines("redirects"):
         alias, name = title(page), names.get(title(target))

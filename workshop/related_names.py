@@ -33,7 +33,7 @@ def with_related_names(
     surnames = [without_qualifier(label).split()[-1].lower() for label in entities.label(people)]
     is_word = name_share(usage(kb, kb.about.language.read(surnames).name_keys)) < 0.5
     ordinary = people[is_word | np.array([name in CALENDAR | FUNCTION_WORDS for name in surnames], np.bool_)]
-    frames = [one for one in sentences if 1 < len(one.uris) < 5 and len(one.document.text) < LONGEST]
+    frames = [gold for gold in sentences if 1 < len(gold.uris) < 5 and len(gold.document.text) < LONGEST]
     by_key = dict(zip(entities.link_key(known).tolist(), known.tolist(), strict=True))
 
     def neighbour(row: int) -> int:
@@ -56,11 +56,11 @@ def _filled(kb: KnowledgeBase, frame: Gold, rows: Ints, random: Random) -> Gold:
     offered = list(
         zip(are_people(kb, rows).tolist(), kb.entities.described(rows, details=False), strict=True)
     )
-    old = kb.entities_at([its[0] if its else "" for its in frame.uris]).clip(0)
+    old = kb.entities_at([uris[0] if uris else "" for uris in frame.uris]).clip(0)
     places = list(enumerate(are_people(kb, old).tolist()))
     random.shuffle(places)
-    for place, is_person in sorted(places, key=lambda one: one[1] != offered[0][0]):
-        _, entity = offered.pop(next((n for n, one in enumerate(offered) if one[0] == is_person), 0))
+    for place, is_person in sorted(places, key=lambda entry: entry[1] != offered[0][0]):
+        _, entity = offered.pop(next((n for n, offer in enumerate(offered) if offer[0] == is_person), 0))
         frame = rewritten(frame, place, without_qualifier(entity.label).partition(",")[0])
         frame = replace(frame, uris=[*frame.uris[:place], [entity.uri], *frame.uris[place + 1 :]])
     return frame

@@ -17,6 +17,7 @@ from linkwalk.text.encoder import unit
 from linkwalk_client.results import Entity
 
 DECOY = "decoy:"  # opens the URI of an entity that the documents only seem to mention
+SAMPLED = "sampled lists"
 DIMENSIONS, WALK_STEPS = 64, 8
 
 Thing = TypeVar("Thing")
@@ -31,23 +32,25 @@ class Sample:
     embeddings: Mapping[str, Floats] = field(default_factory=dict)
     language: str = "en"
     holds: str = "names"
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
 
     def knowledge_base(self) -> KnowledgeBase:
         return MemoryKnowledgeBase(
             self.entities,
             self.links,
             self.pointers,
+            columns=self.columns,
             embeddings=self.embeddings,
             language=self.language,
             holds=self.holds,
-            name="sampled lists",
+            name=SAMPLED,
         )
 
     def judged(self) -> list[Gold]:
         """Return the documents, in which a mention whose entity is not listed has none."""
-        listed = {one.uri for one in self.entities}
+        listed = {entity.uri for entity in self.entities}
         return [
-            replace(gold, uris=[[uri for uri in its if uri in listed] for its in gold.uris])
+            replace(gold, uris=[[uri for uri in uris if uri in listed] for uris in gold.uris])
             for gold in self.golds
         ]
 
@@ -55,8 +58,8 @@ class Sample:
         """Return the sample with every name in capitals, as registers and extracted graphs have them."""
         return replace(
             self,
-            entities=[replace(one, label=one.label.upper()) for one in self.entities],
-            pointers=[one._replace(label=one.label.upper()) for one in self.pointers],
+            entities=[replace(entity, label=entity.label.upper()) for entity in self.entities],
+            pointers=[pointer._replace(label=pointer.label.upper()) for pointer in self.pointers],
         )
 
 
@@ -91,6 +94,6 @@ def batches(things: Sequence[Thing], size: int) -> Iterator[Sequence[Thing]]:
 def without_decoys(sample: Sample) -> Sample:
     return replace(
         sample,
-        entities=[one for one in sample.entities if not one.uri.startswith(DECOY)],
-        pointers=[one for one in sample.pointers if not one.targets[0].startswith(DECOY)],
+        entities=[entity for entity in sample.entities if not entity.uri.startswith(DECOY)],
+        pointers=[pointer for pointer in sample.pointers if not pointer.targets[0].startswith(DECOY)],
     )

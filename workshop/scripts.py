@@ -52,7 +52,7 @@ def in_another_script(sample: Sample, random: Random) -> Sample:
     golds = []
     for gold in sample.golds:
         text = gold.document.text
-        inside = {place for one in gold.mentions for place in range(one.start or 0, one.end or 0)}
+        inside = {place for mention in gold.mentions for place in range(mention.start or 0, mention.end or 0)}
         edits = [
             (
                 *found.span(),
@@ -64,8 +64,8 @@ def in_another_script(sample: Sample, random: Random) -> Sample:
         golds.append(edited(gold, edits))
     return replace(
         sample,
-        entities=[replace(one, label=name(one.label), abstract="") for one in sample.entities],
-        pointers=[one._replace(label=name(one.label)) for one in sample.pointers],
-        golds=[gold for gold in golds if all(one.text for one in gold.mentions)],
+        entities=[replace(entity, label=name(entity.label), abstract="") for entity in sample.entities],
+        pointers=[pointer._replace(label=name(pointer.label)) for pointer in sample.pointers],
+        golds=[gold for gold in golds if all(mention.text for mention in gold.mentions)],
         language=random.choice(["en", "und"]),
     )

@@ -56,8 +56,8 @@ def sentences(articles: Iterable[Gold], random: Random) -> Iterator[Gold]:
 
 def _names_only(gold: Gold) -> Gold:
     kept = [
-        n for n, one in enumerate(gold.mentions)
-        if one.text[0].isupper() and one.text.split()[0].lower() not in CALENDAR
+        n for n, mention in enumerate(gold.mentions)
+        if mention.text[0].isupper() and mention.text.split()[0].lower() not in CALENDAR
     ]  # fmt: skip
     document = replace(gold.document, mentions=[gold.mentions[n] for n in kept])
     return replace(gold, document=document, uris=[gold.uris[n] for n in kept])
@@ -79,12 +79,16 @@ def _with_unscored(gold: Gold, ordinary: set[str]) -> Gold:
     An ordinary word that opens the sentence is no name, unless it is linked, which leaves it in doubt.
     """
     text = gold.document.text
-    doubtful = [n for n, one in enumerate(gold.mentions) if one.start == 0 and one.text.lower() in ordinary]
+    doubtful = [
+        n
+        for n, mention in enumerate(gold.mentions)
+        if mention.start == 0 and mention.text.lower() in ordinary
+    ]
     mentions, uris = gold.mentions[len(doubtful) :], gold.uris[len(doubtful) :]
     unscored = [
         word.span()
         for word in _CAPITALISED.finditer(text)
-        if not any(span_of(one)[0] <= word.start() < span_of(one)[1] for one in mentions)
+        if not any(span_of(mention)[0] <= word.start() < span_of(mention)[1] for mention in mentions)
         and (word.start() or doubtful or word[0].lower() not in ordinary)
     ]
     return Gold(Document(text, mentions), uris, unscored)
@@ -109,7 +113,7 @@ class Shortener:
 
     def __init__(self, kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> None:
         self._kb, self._golds, self._random = kb, golds, random
-        uris = sorted({its[0] for gold in golds for its in gold.uris if its})
+        uris = sorted({uris[0] for gold in golds for uris in gold.uris if uris})
         rows = kb.entities_at(uris)
         uris, rows = [uri for uri, row in zip(uris, rows, strict=True) if row >= 0], rows[rows >= 0]
         self._labels = dict(zip(uris, map(without_qualifier, kb.entities.label(rows)), strict=True))
@@ -149,20 +153,20 @@ class Shortener:
         parts = self._labels[uri].split()
         if not 1 < len(parts) < 4 or "," in self._labels[uri] or not parts[-1].istitle():
             return None
-        telling = [part for part in parts if part.lower() not in IMPERSONAL | FIRM_WORDS | FUNCTION_WORDS]
-        if len(telling) == 1 and {"university", "company", "corporation", "inc.", "f.c."} & set(
+        distinctive = [part for part in parts if part.lower() not in IMPERSONAL | FIRM_WORDS | FUNCTION_WORDS]
+        if len(distinctive) == 1 and {"university", "company", "corporation", "inc.", "f.c."} & set(
             map(str.lower, parts)
         ):
-            return telling[0]
-        if len(telling) < len(parts) or not self._chance(0.6 if parts[-1].endswith("s") else 0.4):
+            return distinctive[0]
+        if len(distinctive) < len(parts) or not self._chance(0.6 if parts[-1].endswith("s") else 0.4):
             return None
         kb, word = self._kb, self._kb.about.language.read(parts[-1:])
-        bearers = kb.entities.by_end(word.codes[:1], 10 * COMMON_HEAD)[1]
+        with_surname = kb.entities.by_end(word.codes[:1], 10 * COMMON_HEAD)[1]
         # A word that is the very name of something well known is not short for anything else.
         pages = kb.pages.by_key(word.name_keys, 100)[1]
         named = kb.entities.rows_of(kb.pages.id(pages))
         is_taken = (kb.entities.links(named[named >= 0]) >= TAKEN_LINKS).any()
-        is_common = np.count_nonzero(kb.entities.links(bearers)) >= COMMON_HEAD
+        is_common = np.count_nonzero(kb.entities.links(with_surname)) >= COMMON_HEAD
         return None if is_taken or is_common else parts[-1]
 
     def with_legal_forms(self) -> Iterator[Gold]:
@@ -215,8 +219,8 @@ class Shortener:
                     name = f"{self._labels[uri]} {self._random.choice(['Sr.', 'Jr.'])}"
                     yield _of_nobody(rewritten(first, place, name), place)
             self._random.shuffle(stories)
-            for one, another in zip(stories[::2], stories[1::2], strict=False):
-                yield joined([*one, *another])
+            for own_gold, another in zip(stories[::2], stories[1::2], strict=False):
+                yield joined([*own_gold, *another])
 
     def with_other_generations(self) -> Iterator[Gold]:
         """Yield the sentences that name a "Jr.", with a "Sr." in his place who is anyone but him."""
@@ -235,7 +239,7 @@ class Shortener:
 
 def _linked(gold: Gold) -> Iterator[tuple[int, str]]:
     """Yield the place and URI of each mention that has an entity."""
-    return ((place, its[0]) for place, its in enumerate(gold.uris) if its)
+    return ((place, uris[0]) for place, uris in enumerate(gold.uris) if uris)
 
 
 def title_for(given_name: str) -> str:
@@ -246,7 +250,7 @@ def title_for(given_name: str) -> str:
 
 
 def _of_nobody(gold: Gold, place: int) -> Gold:
-    return replace(gold, uris=[[] if n == place else its for n, its in enumerate(gold.uris)])
+    return replace(gold, uris=[[] if n == place else uris for n, uris in enumerate(gold.uris)])
 
 
 def with_whole_towns(gold: Gold) -> Gold:
@@ -263,7 +267,7 @@ def _without_region(gold: Gold, place: int, region: str) -> Gold:
     if not gold.document.text.startswith(f", {region}", end):
         return gold
     end += len(region) + 2
-    kept = [n for n, one in enumerate(gold.mentions) if n <= place or span_of(one)[0] >= end]
+    kept = [n for n, mention in enumerate(gold.mentions) if n <= place or span_of(mention)[0] >= end]
     mentions = gold.mentions
     mentions[place] = replace(mentions[place], text=gold.document.text[start:end], end=end)
     unscored = [span for span in gold.unscored if not start <= span[0] < end]
@@ -274,8 +278,8 @@ def _without_region(gold: Gold, place: int, region: str) -> Gold:
 def joined(golds: Sequence[Gold]) -> Gold:
     text, mentions, unscored = "", [], []
     for gold in golds:
-        mentions += [shifted(one, len(text)) for one in gold.mentions]
+        mentions += [shifted(mention, len(text)) for mention in gold.mentions]
         unscored += [(start + len(text), end + len(text)) for start, end in gold.unscored]
         own = gold.document.text
         text += own if own[-1].isspace() else f"{own}. "
-    return Gold(Document(text, mentions), [its for gold in golds for its in gold.uris], unscored)
+    return Gold(Document(text, mentions), [uris for gold in golds for uris in gold.uris], unscored)

@@ -42,7 +42,7 @@ class TermLists:
 
     def __init__(self, documents: Sequence[Tagged], random: Random) -> None:
         self._random = random
-        self._terms = sorted({term for one in documents for _, term in _phrases(one.tokens)})
+        self._terms = sorted({term for document in documents for _, term in _phrases(document.tokens)})
         self._kin: defaultdict[int, list[str]] = defaultdict(list)
         self._narrower: defaultdict[str, list[str]] = defaultdict(list)
         for term in self._terms:
@@ -58,11 +58,11 @@ class TermLists:
         phrases = list(_phrases(document.tokens))
         own = sorted({term for _, term in phrases})
         count = min(size, 25 + size // 40, 100)
-        terms = some((one for one in own if " " in one), count // 2, random)
-        terms += some((one for one in own if " " not in one), count // 2 + 1, random)
+        terms = some((entity for entity in own if " " in entity), count // 2, random)
+        terms += some((entity for entity in own if " " not in entity), count // 2 + 1, random)
         terms += self._decoys(document.tokens, count)
         terms += some(
-            (one for one in some(self._terms, size, random) if " " in one or random.random() < 0.3),
+            (entity for entity in some(self._terms, size, random) if " " in entity or random.random() < 0.3),
             size - len(terms) if size > len(terms) else 0,
             random,
         )
@@ -71,13 +71,14 @@ class TermLists:
         gold = document.gold
         taken = [*map(span_of, gold.mentions), *gold.unscored]
         marks = marks_of(gold)
-        for span, term in sorted(phrases, key=lambda one: -one[1].count(" ")):
+        for span, term in sorted(phrases, key=lambda entry: -entry[1].count(" ")):
             if term in listed and not any(start < span[1] and span[0] < end for start, end in taken):
                 taken.append(span)
                 marks.append((span, [TERM + term]))
         open_to_doubt = [
-            (one.start, one.end) for one in document.tokens if one.tag == "JJ" and one.form.endswith(_ADJECTIVE_ENDINGS)
-            and not any(start <= one.start < end for start, end in taken)
+            (token.start, token.end) for token in document.tokens
+            if token.tag == "JJ" and token.form.endswith(_ADJECTIVE_ENDINGS)
+            and not any(start <= token.start < end for start, end in taken)
         ]  # fmt: skip
         style = random.choice(_STYLES)
         entities = [Entity(TERM + term, style(term)) for term in listed]
@@ -86,30 +87,35 @@ class TermLists:
     def symbols(self, gold: Gold, tokens: Sequence[Token], count: int) -> tuple[list[Entity], Gold]:
         """Return symbols that are spelt like the document's words, and the document with a few of them in it."""
         random = self._random
-        words = [one for one in tokens if one.form.isalpha() and one.form.islower() and 2 < len(one.form) < 7]
-        nouns = {one.lemma for one in words if one.tag in ("NN", "NNS")}
-        spellings = sorted(nouns.union(some(sorted({one.form for one in words}), len(nouns) // 2, random)))
-        terms = {its[0].removeprefix(TERM) for its in gold.uris if its}
+        words = [
+            token
+            for token in tokens
+            if token.form.isalpha() and token.form.islower() and 2 < len(token.form) < 7
+        ]
+        nouns = {word.lemma for word in words if word.tag in ("NN", "NNS")}
+        spellings = sorted(nouns.union(some(sorted({word.form for word in words}), len(nouns) // 2, random)))
+        terms = {uris[0].removeprefix(TERM) for uris in gold.uris if uris}
         symbols = [
-            word.upper() for word in some((one for one in spellings if one not in terms), count, random)
+            word.upper()
+            for word in some((spelling for spelling in spellings if spelling not in terms), count, random)
         ]
         marks, edits = marks_of(gold), []
-        for place, (span, its) in enumerate(marks):
-            if symbols and its and its[0].startswith(TERM) and random.random() < 0.1:
+        for place, (span, own_uris) in enumerate(marks):
+            if symbols and own_uris and own_uris[0].startswith(TERM) and random.random() < 0.1:
                 edits.append((*span, symbol := random.choice(symbols)))
                 marks[place] = span, [f"symbol:{symbol}"]
-        return [Entity(f"symbol:{one}", one) for one in symbols], edited(marked(gold, marks), edits)
+        return [Entity(f"symbol:{entity}", entity) for entity in symbols], edited(marked(gold, marks), edits)
 
     def _decoys(self, tokens: Sequence[Token], count: int) -> list[str]:
         """Return terms that the text only seems to have."""
         random = self._random
         words = [
-            one
-            for one in tokens
-            if one.form.isalpha() and one.form.islower() and one.form not in FUNCTION_WORDS
+            token
+            for token in tokens
+            if token.form.isalpha() and token.form.islower() and token.form not in FUNCTION_WORDS
         ]
         akin: dict[str, None] = {}
-        for word, root in zip(words, _roots([one.form for one in words]), strict=True):
+        for word, root in zip(words, _roots([word.form for word in words]), strict=True):
             akin |= dict.fromkeys(
                 noun for noun in self._kin[root] if noun != word.lemma or word.tag[0] == "V"
             )
@@ -119,7 +125,9 @@ class TermLists:
             if first.end + 1 == second.start
         ]
         # A noun that opens a sentence looks like a name, and is still not short for a term that ends in it.
-        nouns = sorted({one.lemma for one in tokens if one.tag in ("NN", "NNS") and one.form.istitle()})
+        nouns = sorted(
+            {token.lemma for token in tokens if token.tag in ("NN", "NNS") and token.form.istitle()}
+        )
         narrower = [random.choice(self._narrower[noun]) for noun in nouns if self._narrower[noun]]
         return [term for kind in (akin, turned, narrower) for term in some(kind, count // 2 + 1, random)]
 
@@ -154,8 +162,8 @@ def _phrases(tokens: Sequence[Token]) -> Iterator[tuple[Span, str]]:
 
 def with_capitalised_nouns(document: Tagged) -> Tagged:
     """Return the document as German would write it."""
-    nouns = [one for one in document.tokens if one.tag in ("NN", "NNS") and one.form[0].isascii()]
-    gold = edited(document.gold, [(one.start, one.start + 1, one.form[0].upper()) for one in nouns])
+    nouns = [token for token in document.tokens if token.tag in ("NN", "NNS") and token.form[0].isascii()]
+    gold = edited(document.gold, [(noun.start, noun.start + 1, noun.form[0].upper()) for noun in nouns])
     return Tagged(gold, document.tokens)
 
 
@@ -166,17 +174,17 @@ class VocabularyParts:
         self._random = random
         rows = kb.entities.all_rows()
         self._entities = {
-            one.uri: one for one in sorted(kb.entities.described(rows), key=lambda one: one.uri)
+            one.uri: one for one in sorted(kb.entities.described(rows), key=lambda entity: entity.uri)
         }
         self._uris = list(self._entities)
-        self._synonyms = {one.id: one.aliases for one in kb.formal_names()}
+        self._synonyms = {name.id: name.aliases for name in kb.formal_names()}
         self._parents: defaultdict[str, list[str]] = defaultdict(list)
         for child, parent in sorted(zip(*map(kb.entities.uri, kb.entities.linked_to(rows)), strict=True)):
             self._parents[child].append(parent)
 
     def part(self, golds: Sequence[Gold]) -> Sample:
         random, size = self._random, size_between(SMALLEST, LARGEST_PART, self._random)
-        own = sorted({its[0] for gold in golds for its in gold.uris if its and its[0] in self._entities})
+        own = sorted({uris[0] for gold in golds for uris in gold.uris if uris and uris[0] in self._entities})
         uris = some(own, min(round(len(own) * random.uniform(0.6, 1)) + 1, size), random)
         uris = list(
             dict.fromkeys([*uris, *random.sample(self._uris, min(size, len(self._uris)) - len(uris))])
@@ -188,7 +196,9 @@ class VocabularyParts:
             uris = list(dict.fromkeys([*uris, *tops]))
             listed = set(uris)
             for uri in uris:
-                parents = [one for one in self._parents[uri] if one in listed] or [random.choice(tops)]
+                parents = [parent for parent in self._parents[uri] if parent in listed] or [
+                    random.choice(tops)
+                ]
                 links += [(uri, parent) for parent in parents if parent != uri]
         return Sample(
             [

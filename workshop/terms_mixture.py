@@ -39,21 +39,16 @@ def places_mixture(opened: Open, keep: Keep) -> Mixture:
     return mixture
 
 
-def terms_mixture(
-    opened: Open,
-    keep: Keep,
-    vocabularies: Sequence[str] = tuple(VOCABULARIES),
-    encoded: Sequence[str] = ENCODED,
-) -> Mixture:
+def terms_mixture(opened: Open, keep: Keep) -> Mixture:
     """Mix whole vocabularies, parts of them, and lists of everyday terms with and without names."""
     random, mixture = Random(0), Mixture()
-    for name in vocabularies:
+    for name in VOCABULARIES:
         kb, weight = opened(name), VOCABULARIES[name]
         whole = [piece for gold in keep(domain_gold(name, "tune")) for piece in _sections(gold)]
         golds = list(map(without_composites, whole))
         mixture.ranking.append(Part(name, kb, whole, weight))
         _add_with_other_cases(mixture, Part(name, kb, golds, weight), random, in_ranking=False)
-        if name in encoded:
+        if name in ENCODED:
             mixture.add(Part(name, opened(f"{name}-encoder"), golds[::3], weight))
         if name == "diseases":
             mixture.add(Part(name, opened("diseases-examples"), whole[::2], 0.5))
@@ -92,8 +87,10 @@ def _sections(gold: Gold) -> Iterator[Gold]:
 def _joined(golds: Sequence[Gold]) -> Iterator[Gold]:
     """Yield the mentions of several pieces as one document. Only their names and entities are of use."""
     for group in batches(golds, 4):
-        document = replace(group[0].document, mentions=[one for gold in group for one in gold.mentions])
-        yield Gold(document, [its for gold in group for its in gold.uris])
+        document = replace(
+            group[0].document, mentions=[mention for gold in group for mention in gold.mentions]
+        )
+        yield Gold(document, [uris for gold in group for uris in gold.uris])
 
 
 def _cut_up(sample: Sample, random: Random) -> Sample:
@@ -115,9 +112,11 @@ def _mostly_marked(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
 
 def _everyday_lists(opened: Open, keep: Keep, random: Random) -> Iterator[Sample]:
     every = tagged_documents()
-    kept = {gold.document.id for gold in keep([one.gold for one in every])}
+    kept = {gold.document.id for gold in keep([document.gold for document in every])}
     documents = [
-        Tagged(only_names([one.gold])[0], one.tokens) for one in every if one.gold.document.id in kept
+        Tagged(only_names([document.gold])[0], document.tokens)
+        for document in every
+        if document.gold.document.id in kept
     ]
     terms, names = TermLists(documents, random), NameLists(opened(KB), random)
     for document in documents:
@@ -133,8 +132,8 @@ def _everyday_lists(opened: Open, keep: Keep, random: Random) -> Iterator[Sample
                     *gold.unscored,
                     *(
                         span
-                        for span, its in marks_of(gold)
-                        if not _is_term(its) and " " not in gold.document.text[slice(*span)]
+                        for span, uris in marks_of(gold)
+                        if not _is_term(uris) and " " not in gold.document.text[slice(*span)]
                     ),
                 ],
             )

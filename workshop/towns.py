@@ -16,11 +16,11 @@ def with_namesakes(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> 
     entities = kb.entities
     rows = entities.all_rows()
     rows = rows[(entities.popularity(rows) >= LEAST_POPULATION) & (entities.links(rows) == 1)]
-    pairs = (entities.described(its, details=False) for its in entities.linked_to(rows))
+    pairs = (entities.described(targets, details=False) for targets in entities.linked_to(rows))
     regions: defaultdict[str, dict[str, tuple[str, str]]] = defaultdict(dict)
     for town, region in sorted(zip(*pairs, strict=True), key=lambda pair: pair[0].uri):
         regions[town.label][region.label] = town.uri, region.uri
-    names = [name for name, its in regions.items() if len(its) > 1]
+    names = [name for name, towns in regions.items() if len(towns) > 1]
     for piece in (piece for gold in golds for piece in excerpts(gold, random) if len(piece.uris) == 1):
         (((start, end), _),), name = marks_of(piece), random.choice(names)
         text, marks = "", []

@@ -44,7 +44,7 @@ def english_gold(kb: KnowledgeBase) -> list[Gold]:
 
 def in_simple_english(gold: Gold) -> Gold:
     """Return an English article with its links led to the same titles of Simple English Wikipedia."""
-    return replace(gold, uris=[[its[0].replace(ENGLISH_HOME, SIMPLE_HOME)] for its in gold.uris])
+    return replace(gold, uris=[[uris[0].replace(ENGLISH_HOME, SIMPLE_HOME)] for uris in gold.uris])
 
 
 def _pages(path: Path) -> Iterator[Element]:

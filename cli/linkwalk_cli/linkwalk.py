@@ -40,6 +40,7 @@ def _linkwalk(
 
 
 def main() -> None:
+    """Run the command `linkwalk`."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # its threads would only spin on small matrices
     gc.set_threshold(100_000)  # the imports make many objects that all stay
     try:

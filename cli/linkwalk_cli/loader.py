@@ -224,4 +224,5 @@ def drop(
 
 
 def main() -> None:
+    """Run the command `loader`."""
     run(app)

@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from linkwalk.files.name_lists import NEW_NAME_PREFIX
 from linkwalk.files.own_tables import NEW_NAME_COLUMNS
@@ -14,6 +14,7 @@ from linkwalk.text import english
 from linkwalk.text.names import normalise
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS, HONORIFICS
 from linkwalk_cli.tallies import Row, context_of, replaced_rows
+from linkwalk_client.options import Options
 from linkwalk_client.results import Link, LinkedDocument
 
 if TYPE_CHECKING:
@@ -46,7 +47,9 @@ class _Name:
         """Return the other spellings. An "'s" that every use has may be part of the name, as in "Macy's"."""
         is_always = self.possessives.total() == self.spellings.total()
         spellings = self.spellings + self.possessives if is_always else self.spellings
-        return [one for one, _ in spellings.most_common() if normalise(one) != normalise(label)]
+        return [
+            spelling for spelling, _ in spellings.most_common() if normalise(spelling) != normalise(label)
+        ]
 
 
 @dataclass
@@ -54,6 +57,7 @@ class NewNames:
     """`open_linker` gives what looks up the nearest entities, once the corpus is through."""
 
     open_linker: Callable[[], "linkwalk.Linker | linkwalk.Client"]
+    where: Mapping[str, Any] = field(default_factory=dict)
     _names: dict[str, _Name] = field(default_factory=dict)
 
     def add(self, linked: LinkedDocument) -> None:
@@ -73,7 +77,9 @@ class NewNames:
                 name.documents += key not in seen
                 seen.add(key)
         if len(self._names) > MOST_NAMES:
-            self._names = dict(sorted(self._names.items(), key=lambda one: _rank(*one))[: MOST_NAMES // 2])
+            self._names = dict(
+                sorted(self._names.items(), key=lambda entry: _rank(*entry))[: MOST_NAMES // 2]
+            )
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the rows at `path` that the user has edited and not yet imported, and then the other names."""
@@ -87,14 +93,14 @@ class NewNames:
             for uri, row in edited.items():
                 if not any(linker.entities([uri])):
                     yield tuple(as_written(row[title]) for title in NEW_NAME_COLUMNS)
-            for key, name in sorted(self._gathered().items(), key=lambda one: _rank(*one))[:MOST_ROWS]:
+            for key, name in sorted(self._gathered().items(), key=lambda entry: _rank(*entry))[:MOST_ROWS]:
                 if _id(key) in edited:
                     continue
                 label = min(
                     (spelling for spelling, _ in name.spellings.most_common()),
-                    key=lambda one: (_key(one) != key, normalise(one).split()[0] in _LEADING),
+                    key=lambda spelling: (_key(spelling) != key, normalise(spelling).split()[0] in _LEADING),
                 )
-                nearest = next(iter(linker.candidates(label)), None)
+                nearest = next(iter(linker.candidates(label, Options(where=self.where))), None)
                 if not nearest or nearest.similarity < 1:
                     is_near = nearest and nearest.similarity >= NEAR
                     shown = f"{nearest.label} <{nearest.uri}>" if nearest and is_near else ""

@@ -24,6 +24,7 @@ _HOLDS = {
 def print_summary(
     database: Database, generation: Generation, report: Report, *, preview: bool = False
 ) -> None:
+    """Print what the knowledge base now holds, and warn of what went wrong."""
     print("\n".join(_lines(generation, report, preview=preview)))
     for warning in (*report.warnings, *idle_rules(database, generation.kb)):
         warn(warning)
@@ -63,7 +64,9 @@ def _lines(generation: Generation, report: Report, *, preview: bool) -> Iterator
     yield from (f"  {printable(line)}" for line in report.broken)
     if report.unused:
         yield "Not used, except where a text is the name of one entity"
-    for what, count in sorted(report.unused.items(), key=lambda one: (one[1] > 0, -one[1]))[:SHOWN_UNUSED]:
+    for what, count in sorted(report.unused.items(), key=lambda entry: (entry[1] > 0, -entry[1]))[
+        :SHOWN_UNUSED
+    ]:
         yield f"{f'{count:,}' if count else '':>14}  {printable(what)}"
     if len(report.unused) > SHOWN_UNUSED:
         yield f"{'':>14}  and {len(report.unused) - SHOWN_UNUSED:,} rarer ones"

@@ -26,7 +26,8 @@ Row = tuple[object, ...]
 class Tally(Protocol):
     """A table that grows with each linked document."""
 
-    def add(self, linked: LinkedDocument) -> None: ...
+    def add(self, linked: LinkedDocument) -> None:
+        """Count one document."""
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the table that is to replace the file at `path`. The first row may refuse that."""
@@ -44,6 +45,7 @@ def writing(tables: Mapping[Path, Tally]) -> Iterator[None]:
 
 
 def check_outputs(outputs: Sequence[Path], inputs: Sequence[Path]) -> None:
+    """Refuse an output that would replace an input, another output or a file of the user's."""
     taken = {_identity(path) for path in (*inputs, Path("/dev/stdout"))} if outputs else set()
     for path in outputs:
         if _identity(path) in taken or not path.parent.is_dir() or (path.exists() and not path.is_file()):
@@ -78,9 +80,19 @@ def _earlier_table(path: Path, flag: str, columns: Sequence[str]) -> tuple[list[
 
 
 def mention_rows(linked: LinkedDocument) -> Iterator[Row]:
-    for one in linked.mentions:
-        about = "|".join(one.types), one.description, "|".join(one.same_as)
-        yield linked.id, one.text, one.start, one.end, one.uri, one.label, f"{one.confidence:.3f}", *about
+    """Yield a table's row for each of a document's mentions."""
+    for mention in linked.mentions:
+        about = "|".join(mention.types), mention.description, "|".join(mention.same_as)
+        yield (
+            linked.id,
+            mention.text,
+            mention.start,
+            mention.end,
+            mention.uri,
+            mention.label,
+            f"{mention.confidence:.3f}",
+            *about,
+        )
 
 
 @dataclass
@@ -92,10 +104,13 @@ class Summary:
     _about: dict[str, Row] = field(default_factory=dict)
 
     def add(self, linked: LinkedDocument) -> None:
-        links = {one.uri: one for one in linked.mentions if one.uri}
-        self._mentions.update(one.uri for one in linked.mentions if one.uri)
+        """Count a document's entities."""
+        links = {mention.uri: mention for mention in linked.mentions if mention.uri}
+        self._mentions.update(mention.uri for mention in linked.mentions if mention.uri)
         self._documents.update(links.keys())
-        self._about |= {uri: (one.label, "|".join(one.types), one.description) for uri, one in links.items()}
+        self._about |= {
+            uri: (entry.label, "|".join(entry.types), entry.description) for uri, entry in links.items()
+        }
 
     def rows(self, path: Path) -> Iterator[Row]:
         """Yield the table that is to replace the file at `path`, unless that holds the user's own work."""
@@ -113,6 +128,7 @@ class Doubts:
     _first: dict[str, tuple[Link, str, str]] = field(default_factory=dict)
 
     def add(self, linked: LinkedDocument) -> None:
+        """Note a document's doubtful names."""
         for link in linked.mentions:
             name = normalise(link.text)
             if DOUBTFUL[0] <= link.confidence < DOUBTFUL[1] and (
@@ -138,7 +154,7 @@ class Doubts:
     def _doubt(self, name: str) -> dict[str, object]:
         link, context, document = self._first[name]
         options = [(link.uri, link.label)] if link.uri else []
-        options += [(one.uri, one.label) for one in link.alternatives]
+        options += [(alternative.uri, alternative.label) for alternative in link.alternatives]
         entity, label = options[0] if options else ("", "")
         return {
             "name": " ".join(link.text.split()),

@@ -75,11 +75,13 @@ class Client:
         self.close()
 
     def close(self) -> None:
+        """Close the connection."""
         self._channel.close()
 
     def link(
         self, document: Document | str, options: Options | None = None, *, kb: str | None = None
     ) -> LinkedDocument:
+        """Link one document, or one text."""
         document = Document(document) if isinstance(document, str) else document
         request = pb.LinkRequest(**self._link_fields(document, options, kb))
         return _linked(self._call(self._stub.Link, request).document, document, options)
@@ -120,12 +122,13 @@ class Client:
     def candidates(
         self, name: Mention | str, options: Options | None = None, *, kb: str | None = None
     ) -> list[Candidate]:
+        """Return the entities that a name may mean, out of context."""
         (mention,) = checked_mentions(Document(mentions=[name])) or []
         request = pb.ListCandidatesRequest(
             kb=kb or self._kb, name=mention.text, type=mention.type, options=messages.options_message(options)
         )
         reply = self._call(self._stub.ListCandidates, request)
-        return [Candidate(**messages.plain(one)) for one in reply.candidates]
+        return [Candidate(**messages.plain(candidate)) for candidate in reply.candidates]
 
     def match(
         self,
@@ -137,15 +140,17 @@ class Client:
         on: Sequence[Mapping[str, str]] = (),
         kb: str | None = None,
     ) -> list[list[Match]]:
+        """Match each name, on its own, against the entities' names and aliases."""
         check_queries(queries, top, min_score, on)
         columns = [pb.Columns(values=values) for values in on]
         request = pb.MatchRequest(
             kb=kb or self._kb, queries=queries, top=top, min_score=min_score, type=type, on=columns
         )
         results = self._call(self._stub.Match, request).results
-        return [[Match(**messages.plain(one)) for one in result.matches] for result in results]
+        return [[Match(**messages.plain(match)) for match in result.matches] for result in results]
 
     def entities(self, uris: Sequence[str], *, kb: str | None = None) -> list[Entity | None]:
+        """Return the entity that each URI names or redirects to, or None."""
         check_uris(uris)
         found: list[Entity | None] = []
         for start in range(0, len(uris), limits.MATCH_QUERIES):
@@ -154,11 +159,13 @@ class Client:
             )
             results = self._call(self._stub.GetEntities, request).results
             found += [
-                Entity(**messages.plain(one.entity)) if one.HasField("entity") else None for one in results
+                Entity(**messages.plain(result.entity)) if result.HasField("entity") else None
+                for result in results
             ]
         return found
 
     def describe(self, *, kb: str | None = None) -> Description:
+        """Return what the knowledge base holds."""
         reply = self._call(self._stub.Describe, pb.DescribeRequest(kb=kb or self._kb))
         return Description(**messages.plain(reply))
 
@@ -188,7 +195,7 @@ class Client:
             yield
         except grpc.RpcError as error:
             kind, details = ERRORS.get(error.code(), LinkwalkError), error.details() or error.code().name
-            from_server = any(one.key == ANSWERED for one in error.trailing_metadata() or ())
+            from_server = any(entry.key == ANSWERED for entry in error.trailing_metadata() or ())
             if error.code() is grpc.StatusCode.CANCELLED or (kind is Unavailable and not from_server):
                 cure = "check that `linkwalk serve` runs there, and that both sides agree on TLS"
                 raise Unavailable(f"no answer from {self._address} ({details}); {cure}") from error

@@ -26,15 +26,18 @@ class Document:
     """With `mentions` left out, they are looked for in the text. An empty list stays empty.
 
     With `detect`, the rest of the text is searched too, and what is found follows the given mentions.
+    `context` is text that is read but not linked, such as a title, a sender or the conversation so far.
     """
 
     text: str = ""
     mentions: Sequence[Mention | str] | None = None
     id: str = ""
     detect: bool = False
+    context: str = ""
 
 
 def check_text(field: str, text: str, limit: int) -> None:
+    """Refuse a field that is no valid text, or is too long."""
     if not isinstance(text, str):
         raise InvalidInput(f"{field}: must be a string")
     if len(text) > limit:
@@ -49,6 +52,7 @@ def checked_mentions(document: Document) -> list[Mention] | None:
     """Return the document's mentions, each with its text, or an error that names the field at fault."""
     check_text("id", document.id, limits.ID_CHARACTERS)
     check_text("text", document.text, limits.TEXT_CHARACTERS)
+    check_text("context", document.context, limits.CONTEXT_CHARACTERS)
     if document.mentions is None:
         return None
     if isinstance(document.mentions, str):
@@ -63,6 +67,7 @@ def checked_mentions(document: Document) -> list[Mention] | None:
 
 
 def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
+    """Return a mention with its text, or refuse it by its `number`."""
     mention, field = Mention(given) if isinstance(given, str) else given, f"mentions[{number}]"
     start, end = mention.start, mention.end
     if start is not None and end is not None:
@@ -90,6 +95,7 @@ def checked_mention(given: Mention | str, text: str, number: int) -> Mention:
 def check_queries(
     queries: Sequence[str], top: int, min_score: float | None, on: Sequence[Mapping[str, str]] = ()
 ) -> None:
+    """Refuse a request to match that is past a limit."""
     if on and len(on) != len(queries):
         raise InvalidInput(
             f"on: has {len(on):,} rows for {len(queries):,} queries; give one for each, or none"
@@ -110,6 +116,7 @@ def check_queries(
 
 
 def check_uris(uris: Sequence[str]) -> None:
+    """Refuse a URI that is no valid text, or is too long."""
     if isinstance(uris, str):
         raise InvalidInput("uris: must be a list, not one string")
     for uri in uris:

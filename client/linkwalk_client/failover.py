@@ -14,6 +14,8 @@ PAUSES = (0.5, 1, 2, 4, 8, 15, 30)  # seconds between rounds of the servers: abo
 
 
 class Pool:
+    """Several servers, of which the next is tried when one is down or full."""
+
     def __init__(self, addresses: Sequence[str], kb: str | None, first: int = 0) -> None:
         self._clients = [Client(address, kb) for address in addresses]
         self._current = first % len(addresses)
@@ -28,6 +30,7 @@ class Pool:
     def link_batch(
         self, documents: Sequence[Document | Failure], options: Options | None
     ) -> list[LinkedDocument | Failure]:
+        """Link documents on the first server that answers."""
         pauses, failures = list(PAUSES), 0
         while True:
             try:

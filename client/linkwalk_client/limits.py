@@ -1,6 +1,7 @@
 """Every limit on a request. docs/operations.md lists them for users."""
 
 TEXT_CHARACTERS = 1_000_000
+CONTEXT_CHARACTERS = 20_000
 OFFSET = 2**53  # of a mention in a text that was not sent
 MENTIONS = 10_000
 MENTION_CHARACTERS = 500  # keeps a name's 2- and 3-grams under Lucene's 1,024 terms
@@ -20,6 +21,7 @@ HTTP_DOCUMENTS = 1_000
 UPLOAD_SECONDS = 60
 JSON_DEPTH = 100
 KEPT_TYPES = 100
+WHERE_VALUES = 1_000
 KEPT_ENTITIES = 100_000
 LOOKUP_WORK = 1_000_000  # mentions × candidates
 SEARCH_WORK = 20_000_000  # mentions × steps × restarts × (children + 1)

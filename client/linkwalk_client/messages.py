@@ -7,6 +7,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 from linkwalk_client.documents import Document, Mention, checked_mentions
+from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 from linkwalk_client.results import Alternative, Explanation, Link, LinkedDocument, Support
 from linkwalk_client.v1 import linkwalk_pb2 as pb
@@ -41,15 +42,22 @@ def document_message(document: Document) -> pb.Document:
         mentions=[pb.Mention(**vars(mention)) for mention in mentions or ()],
         mentions_given=mentions is not None,
         detect=document.detect,
+        context=document.context,
     )
 
 
 def document_from(message: pb.Document) -> Document:
+    """Return the document that a message holds."""
     mentions = [
-        Mention(one.text, *_offsets(one), one.type or None, one.entity or None) for one in message.mentions
+        Mention(mention.text, *_offsets(mention), mention.type or None, mention.entity or None)
+        for mention in message.mentions
     ]
     return Document(
-        message.text, mentions if mentions or message.mentions_given else None, message.id, message.detect
+        message.text,
+        mentions if mentions or message.mentions_given else None,
+        message.id,
+        message.detect,
+        message.context,
     )
 
 
@@ -61,19 +69,27 @@ def _offsets(message: pb.Mention | pb.Link) -> tuple[int | None, int | None]:
 
 def options_message(options: Options | None) -> pb.Options:
     """Return the options as a message. It asks for code points, since this client converts offsets itself."""
-    message = pb.Options(**vars(options or Options()))
+    options = options or Options()
+    where = [pb.Condition(column=column, values=values) for column, values in options.where.items()]
+    fields: dict[str, Any] = vars(options) | {"where": where}
+    message = pb.Options(**fields)
     message.ClearField("offsets")
     return message
 
 
 def options_from(message: pb.Options) -> Options:
+    """Return the options that a message holds."""
     fields = plain(message)
     fields["preset"] = message.preset or Options.preset
     fields["offsets"] = message.offsets or Options.offsets
+    fields["where"] = {condition.column: list(condition.values) for condition in message.where}
+    if len(fields["where"]) < len(message.where):
+        raise InvalidInput("where: names a column twice; give its values in one condition")
     return Options(**fields)
 
 
 def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:
+    """Return a linked document as a message, less its text."""
     message = pb.LinkedDocument(
         id=linked.id, kb=linked.kb, generation=linked.generation, timings=linked.timings
     )
@@ -95,7 +111,7 @@ def _link(one: pb.Link) -> Link:
     explanation = None
     if one.HasField("explanation"):
         why = plain(one.explanation)
-        why["supported_by"] = tuple(Support(**its) for its in why["supported_by"])
+        why["supported_by"] = tuple(Support(**support) for support in why["supported_by"])
         explanation = Explanation(**why)
     return Link(
         one.text,

@@ -36,10 +36,10 @@ def in_code_points(document: Document, unit: str) -> Document:
         return place
 
     mentions = [
-        one
-        if isinstance(one, str)
-        else replace(one, start=converted(one.start, n), end=converted(one.end, n))
-        for n, one in enumerate(document.mentions)
+        mention
+        if isinstance(mention, str)
+        else replace(mention, start=converted(mention.start, n), end=converted(mention.end, n))
+        for n, mention in enumerate(document.mentions)
     ]
     return replace(document, mentions=mentions)
 
@@ -50,15 +50,19 @@ def in_unit(linked: LinkedDocument, unit: str) -> LinkedDocument:
         return linked
     starts = _starts(linked.text, unit)
     links = (
-        one
-        if one.start is None or one.end is None
-        else replace(one, start=starts[one.start], end=starts[one.end])
-        for one in linked.mentions
+        mention
+        if mention.start is None or mention.end is None
+        else replace(mention, start=starts[mention.start], end=starts[mention.end])
+        for mention in linked.mentions
     )
     return replace(linked, mentions=tuple(links))
 
 
 def _starts(text: str, unit: str) -> list[int]:
     """Return where each code point begins, and where the last ends."""
-    sizes = map(len, map(str.encode, text)) if unit == "utf8" else (1 + (one > "\uffff") for one in text)
+    sizes = (
+        map(len, map(str.encode, text))
+        if unit == "utf8"
+        else (1 + (character > "\uffff") for character in text)
+    )
     return list(accumulate(sizes, initial=0))

@@ -1,7 +1,9 @@
 """What a request can choose."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
 
 from linkwalk_client import limits
 from linkwalk_client.documents import check_text
@@ -38,15 +40,17 @@ class Options:
     types: Sequence[str] = ()
     entities: Sequence[str] = ()
     offsets: str = CODE_POINTS
+    where: Mapping[str, Any] = field(default_factory=dict, hash=False)
 
     def __post_init__(self) -> None:
         for name, most in (("types", limits.KEPT_TYPES), ("entities", limits.KEPT_ENTITIES)):
             listed = getattr(self, name)
             if isinstance(listed, str) or len(listed) > most:
                 raise InvalidInput(f"{name}: must be a list of at most {most:,} strings")
-            for one in listed:
-                check_text(name, one, limits.ID_CHARACTERS)
+            for text in listed:
+                check_text(name, text, limits.ID_CHARACTERS)
             object.__setattr__(self, name, tuple(listed))
+        object.__setattr__(self, "where", _conditions(self.where))
         if self.preset not in PRESETS:
             raise InvalidInput(f"preset: {self.preset[:80]!r} is not one of {', '.join(PRESETS)}")
         for name, (low, high) in _RANGES.items():
@@ -69,6 +73,24 @@ class Options:
         string_weight = STRING_WEIGHT if self.string_weight is None else self.string_weight
         if string_weight + (PAGERANK_WEIGHT if self.pagerank_weight is None else self.pagerank_weight) > 1:
             raise InvalidInput("string_weight and pagerank_weight: must add up to at most 1")
+
+
+def _conditions(where: object) -> dict[str, tuple[str, ...]]:
+    """Return the wanted values of each column, as texts."""
+    if not isinstance(where, Mapping):
+        raise InvalidInput("where: must give for each column a value, or a list of values")
+    conditions = {}
+    for column, wanted in where.items():
+        check_text("where", column, limits.ID_CHARACTERS)
+        values = wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
+        if not values or not all(isinstance(value, str | int | float | date) for value in values):
+            raise InvalidInput(f"where: {column[:80]!r} needs a text, a number, a date or a list of those")
+        conditions[column] = tuple(map(str, values))
+        for value in conditions[column]:
+            check_text("where", value, limits.ID_CHARACTERS)
+    if sum(map(len, conditions.values())) > limits.WHERE_VALUES:
+        raise InvalidInput(f"where: has over {limits.WHERE_VALUES:,} values")
+    return conditions
 
 
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")

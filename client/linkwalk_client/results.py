@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Alternative:
+    """A candidate that did not win, or that won but is too unsure to be linked."""
+
     uri: str
     label: str
     confidence: float
@@ -34,6 +36,7 @@ class Explanation:
 
     `path` holds the labels from the matched page to the entity. `parts` add up to the candidate's score, and
     so do `reasons`, which group them in plain words. `note` names a correction, or says why there is no link.
+    `evidence` says what the text has for or against the entity, such as "the text has “Detroit”, its city".
     """
 
     matched_name: str
@@ -42,6 +45,7 @@ class Explanation:
     supported_by: tuple[Support, ...] = ()
     reasons: Mapping[str, float] = field(default_factory=dict)
     note: str = ""
+    evidence: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -88,6 +92,8 @@ class Failure:
 
 @dataclass(frozen=True)
 class Candidate:
+    """An entity that a name may mean. `path` has the labels from the matched page to it."""
+
     uri: str
     label: str
     similarity: float
@@ -109,6 +115,8 @@ class Match:
 
 @dataclass(frozen=True)
 class Entity:
+    """Something that a name can mean. `abstract` is its description, and `same_as` its other ids."""
+
     uri: str
     label: str
     types: tuple[str, ...] = ()

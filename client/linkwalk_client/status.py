@@ -17,6 +17,7 @@ ERRORS = {code: error for error, code in CODES.items()}
 
 
 def code_of(error: BaseException) -> StatusCode:
+    """Return the gRPC status that stands for an error."""
     return next((code for kind, code in CODES.items() if isinstance(error, kind)), StatusCode.INTERNAL)
 
 

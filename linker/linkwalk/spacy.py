@@ -70,8 +70,8 @@ class Component:
         for batch in minibatch(docs, batch_size):
             names = [[span for span in doc.ents if self._is_name(span)] for doc in batch]
             documents = [
-                Document(doc.text, list(map(self._mention, its)))
-                for doc, its in zip(batch, names, strict=True)
+                Document(doc.text, list(map(self._mention, spans)))
+                for doc, spans in zip(batch, names, strict=True)
             ]
             for doc, spans, result in zip(
                 batch, names, linker.link_many(documents, self._options), strict=True

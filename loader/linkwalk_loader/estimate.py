@@ -18,6 +18,8 @@ OWN_HEAP = 250 * MEGABYTE  # what Neo4j needs beside GDS, for its transactions a
 
 @dataclass(frozen=True)
 class Need:
+    """How much of a resource an import needs, how much there is, and how to get more."""
+
     what: str
     needed: float
     available: float
@@ -84,6 +86,7 @@ def _gds_heap(size: Size, database: Database, fastrp: bool) -> int:
 
 
 def check(needs: Sequence[Need]) -> None:
+    """Refuse an import that needs more of anything than there is."""
     for need in needs:
         if need.needed > need.available:
             raise SetupError(f"this import needs about {need}; {need.cure}, or pass --force to try anyway")

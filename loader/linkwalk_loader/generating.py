@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from linkwalk.kb.neo4j.extracts import extract_of
+from linkwalk.kb.neo4j.connection import Database
+from linkwalk.kb.neo4j.extracts import Extract, write_extract
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.schema import UNLINKED_PAGERANK
 from linkwalk.runtime.arrays import Doubles
@@ -45,31 +46,60 @@ class Built:
 def write_generation(
     built: Built, generation: Generation, generations: Generations, workspace: Workspace, recipe: Recipe
 ) -> Generation:
-    """Write a generation, and check it. It is embedded while Neo4j takes it, and extracted while Neo4j indexes it."""
-    database, progress = generations.database, workspace.progress
-    with ThreadPoolExecutor(1) as background:
-        embedded = background.submit(_embed, built, workspace, recipe)
-        with progress.sharing_fate_with(embedded):
-            if _needs_the_machine(built.adjacency, recipe):
-                embedded.result()
-            written = _write_graph(built, generation, generations, workspace)
-            scores = Scores(database, generation.id, written.pages)
-            ranks, embedding = _rank_and_embed(built.adjacency, embedded, scores, progress, _walks(recipe))
-        generation = _described(generation, built, ranks, embedding, recipe)
-        generations.save(generation)
-        scored = background.submit(_write_scores, built.adjacency, ranks, embedding, scores, progress)
-        with progress.sharing_fate_with(scored), progress.stage("Extracting", generation.pages) as advance:
-            held = HeldNodes(written, built.edges, built.adjacency, ranks, embedding, built.ontology)
-            extract = extract_of(database, generation, batches=held.batches(database, built.graph, advance))
-            scored.result()
-    with progress.stage("Indexing"):
+    """Write a generation, and check it."""
+    database = generations.database
+    written, ranks, embedding = _write_while_embedding(built, generation, generations, workspace, recipe)
+    generation = _described(generation, built, ranks, embedding, recipe)
+    generations.save(generation)
+    extract = _extract_while_scoring(
+        built, written, ranks, embedding, generation, database, workspace.progress
+    )
+    with workspace.progress.stage("Indexing"):
         await_indexes(database, generation.id)
     generations.check_whole(generation)
     check_extract(database, generation, extract)
     return generation
 
 
+def _write_while_embedding(
+    built: Built, generation: Generation, generations: Generations, workspace: Workspace, recipe: Recipe
+) -> tuple[Written, Doubles, Embedding]:
+    """Write the nodes and edges to Neo4j, and return them with each entity's PageRank and embedding."""
+    with ThreadPoolExecutor(1) as background:
+        embedded = background.submit(_embed, built, workspace, recipe)
+        with workspace.progress.sharing_fate_with(embedded):
+            if _needs_the_machine(built.adjacency, recipe):
+                embedded.result()
+            written = _write_graph(built, generation, generations, workspace)
+            scores = Scores(generations.database, generation.id, written.pages)
+            ranks, embedding = _rank_and_embed(
+                built.adjacency, embedded, scores, workspace.progress, _walks(recipe)
+            )
+    return written, ranks, embedding
+
+
+def _extract_while_scoring(
+    built: Built,
+    written: Written,
+    ranks: Doubles,
+    embedding: Embedding,
+    generation: Generation,
+    database: Database,
+    progress: Progress,
+) -> Extract:
+    """Write the extract to disk, while the ranks and the embeddings go to Neo4j."""
+    scores = Scores(database, generation.id, written.pages)
+    with ThreadPoolExecutor(1) as background:
+        scored = background.submit(_write_scores, built.adjacency, ranks, embedding, scores, progress)
+        with progress.sharing_fate_with(scored), progress.stage("Extracting", generation.pages) as advance:
+            held = HeldNodes(written, built.edges, built.adjacency, ranks, embedding, built.ontology)
+            extract = write_extract(database, generation, held.batches(database, built.graph, advance))
+            scored.result()
+    return extract
+
+
 def uses_fastrp(recipe: Recipe) -> bool:
+    """Return whether GDS is to make the embeddings."""
     return recipe.embedder == FASTRP and not recipe.vectors
 
 

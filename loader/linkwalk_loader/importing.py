@@ -9,7 +9,7 @@ import pyarrow as pa
 
 from linkwalk.files.gold import read_gold
 from linkwalk.files.name_lists import columns_of
-from linkwalk.kb.holdings import HOLDS, NAMES, TERMS
+from linkwalk.kb.kinds import KB_KINDS, NAMES, TERMS
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import Extract, extract_of, forget
 from linkwalk.kb.neo4j.generation import Generation
@@ -20,6 +20,7 @@ from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk.text.encoder import encoder_of
 from linkwalk.text.encoder_files import EncoderSpec, spec_of
 from linkwalk.text.language import language_of
+from linkwalk.text.word_vectors import vectors_for
 from linkwalk.training.anchors import digest
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader import estimate
@@ -62,9 +63,11 @@ def import_sources(
             find_embedder(recipe.embedder)
         if encoder := spec_of(recipe.encoder) if recipe.encoder else None:
             encoder_of(encoder)
-        for path in filter(None, (*recipe.examples, recipe.vectors)):
+        for path in filter(None, (*recipe.examples, recipe.vectors, recipe.word_vectors)):
             if not Path(path).exists():
                 raise InvalidInput(f"{path}: no such file; give its new place, or drop it with --clear")
+        if recipe.word_vectors:
+            vectors_for(language_of("und"), recipe.word_vectors)
         generations.remove_unused()
         with progress_bars() as bars:
             workspace = Workspace(generations, bars)
@@ -94,7 +97,7 @@ def _read_and_write(
     if recipe.from_graph:
         with graph_database(generations.database.settings) as database:
             own_graph = _own_graph(database, recipe, next(iter(generations.find("live")), None))
-            streams.append(graph_tables(database, own_graph, report))
+            streams.append(graph_tables(database, own_graph, recipe.column_property, report))
     reading = Reading(
         report,
         workspace.folder / "facts",
@@ -119,8 +122,9 @@ def _read_and_write(
         generation = replace(
             generations.new(),
             language=language,
-            holds=recipe.holds or _known_holdings(graph, report, language),
+            holds=recipe.holds or _known_kind(graph, report, language),
             examples=tuple(map(digest, golds)),
+            word_vectors=recipe.word_vectors,
             recipe=recipe.stored(),
             graph=own_graph.stored() if own_graph else "",
         )
@@ -140,13 +144,13 @@ def _own_graph(database: Database, recipe: Recipe, live: Generation | None) -> O
 def _with_links(graph: Graph, language: str, *, has_examples: bool) -> Built:
     links = graph.build_links()
     graph.warn_of_flat_anchors()
-    graph.count_sightings(language, of_names=has_examples)
+    graph.count_phrases(language, of_names=has_examples)
     edges = edge_lists(graph, links)
     graph.release_memory()
     return Built(graph, Ontology(graph.subclasses()), edges, Adjacency.of(links.sources, links.targets))
 
 
-def _known_holdings(graph: Graph, report: Report, language: str) -> str:
+def _known_kind(graph: Graph, report: Report, language: str) -> str:
     """Return what the kind of source says that it holds, where its labels would mislead. Else they decide."""
     if report.language:  # a small Wikipedia has mostly concepts, and its users still look for names
         return NAMES.name
@@ -171,7 +175,7 @@ def _encode(
     Only terms have synonyms that share no letters, so only their names get vectors and an index.
     """
     database = generations.database
-    of_names = HOLDS[generation.holds].has_terms
+    of_names = KB_KINDS[generation.holds].has_terms
     generation = replace(
         generation,
         encoder=encoder.model,

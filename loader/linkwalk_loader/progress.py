@@ -15,6 +15,8 @@ NOTED_SECONDS = 60  # where there are no bars, a stage that takes longer says ho
 
 
 class Progress:
+    """Shows an import's stages as bars."""
+
     def __init__(self, bars: rich.progress.Progress) -> None:
         self._bars = bars
         self._cancelled = threading.Event()

@@ -10,10 +10,10 @@ from typing import Any, Self
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 2
+FORMAT = 3
 EVERYTHING = "all"
 SOURCES = ("sources", "from_graph")
-GRAPH_SETTINGS = ("label", "name_property", "id_property")
+GRAPH_SETTINGS = ("label", "name_property", "id_property", "column_property")
 
 
 @dataclass(frozen=True)
@@ -25,12 +25,14 @@ class Recipe:
     label: tuple[str, ...] = ()
     name_property: tuple[str, ...] = ()
     id_property: tuple[str, ...] = ()
+    column_property: tuple[str, ...] = ()
     language: str = ""
     columns: str = ""
     classes: tuple[str, ...] = ()
     with_article: bool = False
     holds: str = ""
     encoder: str = ""
+    word_vectors: str = ""
     examples: tuple[str, ...] = ()
     embedder: str = "deepwalk"
     vectors: str = ""
@@ -58,6 +60,7 @@ class Recipe:
         return cls().changed(stored)
 
     def stored(self) -> str:
+        """Return the JSON that a generation keeps."""
         return json.dumps({"format": FORMAT} | asdict(self))
 
     def changed(self, given: Mapping[str, Any], cleared: Collection[str] = ()) -> Self:
@@ -83,9 +86,10 @@ class Recipe:
         if value is True:
             return flag_of(name)
         values = value if isinstance(value, tuple) else [value]
-        return " ".join(f"{flag_of(name)} {shlex.quote(str(one))}" for one in values)
+        return " ".join(f"{flag_of(name)} {shlex.quote(str(value))}" for value in values)
 
     def command(self) -> str:
+        """Return the command that would repeat the import."""
         names = [name for name in SETTINGS if self.from_graph or name not in GRAPH_SETTINGS]
         return " ".join(["loader import", *filter(None, map(self.arguments, names))])
 
@@ -106,6 +110,7 @@ SETTINGS = tuple(field.name for field in fields(Recipe))
 
 
 def flag_of(name: str) -> str:
+    """Return a setting's flag."""
     return {"classes": "--class", "sources": "source file"}.get(name, f"--{name.replace('_', '-')}")
 
 
@@ -123,7 +128,7 @@ def settings_named(flags: Collection[str]) -> set[str]:
 def _stored_form(name: str, value: Any) -> Any:
     if isinstance(getattr(Recipe, name), tuple):  # format 1 had a single id property
         values = value if isinstance(value, list | tuple) else filter(None, [value])
-        return tuple(_stored_value(name, one) for one in values)
+        return tuple(_stored_value(name, value) for value in values)
     return _stored_value(name, value)
 
 

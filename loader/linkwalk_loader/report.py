@@ -11,6 +11,8 @@ NAMED_UNUSED = 100_000
 
 @dataclass
 class Report:
+    """Counts and remarks, which readers add to as they go."""
+
     skipped: Counter[str] = field(default_factory=Counter)
     broken: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
@@ -29,24 +31,29 @@ class Report:
         return cls(**stored | counted)
 
     def skip(self, reason: str, count: int = 1) -> None:
+        """Count things that were left out for one reason."""
         if count:
             self.skipped[reason] += count
 
     def leave_unused(self, what: str, count: int = 1) -> None:
+        """Count the uses of a column or a predicate that is not read."""
         if what in self.unused or len(self.unused) < NAMED_UNUSED:
             self.unused[what] += count
 
     def broken_line(self, path: Path, line: int, cause: str) -> None:
+        """Count a line that cannot be read, and keep the first few."""
         self.skip("broken lines")
         if len(self.broken) < SHOWN_BROKEN_LINES:
             self.broken.append(f"{path}:{line}: {cause}")
 
     def broken_page(self, path: Path, title: str, cause: str) -> None:
+        """Count a page that cannot be parsed, and keep the first few."""
         self.skip("pages that cannot be parsed")
         if len(self.broken) < SHOWN_BROKEN_LINES:
             self.broken.append(f"{path}: the page {title[:200]!r}: {cause}")
 
     def include(self, other: "Report") -> None:
+        """Add the report of another part of the import."""
         self.skipped += other.skipped
         self.broken = [*self.broken, *other.broken][:SHOWN_BROKEN_LINES]
         self.warnings += other.warnings

@@ -26,6 +26,8 @@ def work_folder(generations: Generations) -> Path:
 
 
 class Workspace:
+    """The scratch folder, the report and the progress of one import."""
+
     def __init__(self, generations: Generations, bars: rich.progress.Progress) -> None:
         self.folder = work_folder(generations)
         self.folder.mkdir(exist_ok=True)
@@ -49,4 +51,5 @@ class Workspace:
             yield graph
 
     def clear(self) -> None:
+        """Delete the scratch folder."""
         shutil.rmtree(self.folder)

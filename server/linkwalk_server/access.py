@@ -26,6 +26,7 @@ class Tls:
     client_ca: Path | None = None
 
     def context(self) -> ssl.SSLContext:
+        """Return the settings for HTTPS."""
         try:
             context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH, cafile=self.client_ca)
             context.load_cert_chain(self.cert, self.key, password="")
@@ -38,6 +39,7 @@ class Tls:
         return context
 
     def credentials(self) -> grpc.ServerCredentials:
+        """Return the settings for gRPC."""
         self.context()  # gRPC would report a bad file as a port that it cannot bind
         roots = self.client_ca.read_bytes() if self.client_ca else None
         return grpc.ssl_server_credentials(
@@ -46,6 +48,7 @@ class Tls:
 
 
 def tls_of(cert: Path | None, key: Path | None, client_ca: Path | None) -> Tls | None:
+    """Return the TLS files that the flags name, or None if they name none."""
     if cert and key:
         return Tls(cert, key, client_ca)
     if cert or key or client_ca:
@@ -108,6 +111,7 @@ def own_names(host: str, tokens: Sequence[str], listed: Sequence[str]) -> frozen
 
 
 def host_name(given: str) -> str:
+    """Return a host's name, less any scheme and port."""
     return re.sub(r"\.?(:\d*)?/?$", "", given.strip().lower().rpartition("://")[2], count=1)
 
 
@@ -119,6 +123,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def address(host: str, port: int) -> str:
+    """Return HOST:PORT, with brackets round an IPv6 address."""
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
 
 

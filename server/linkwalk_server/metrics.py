@@ -26,6 +26,8 @@ class Tally(NamedTuple):
 
 
 class Metrics(Collector):
+    """The metrics of the server and of all its workers."""
+
     def __init__(self, cache: Cache, workers: Workers[Any] | None) -> None:
         self.registry = registry = CollectorRegistry()
         self.generations: Sequence[Generation] = ()
@@ -52,10 +54,12 @@ class Metrics(Collector):
         registry.register(self)
 
     def record_call(self, method: str, code: str, seconds: float) -> None:
+        """Count a call that has ended."""
         self._calls.labels(method, code).inc()
         self._call_seconds.labels(method).observe(seconds)
 
     def record_document(self, tally: Tally) -> None:
+        """Count a linked document."""
         self._caches[tally.process] = tally.cache
         for stage, seconds in tally.timings.items():
             self._stage_seconds.labels(stage).observe(seconds)
@@ -63,6 +67,7 @@ class Metrics(Collector):
         self._mentions.labels("no_link").inc(tally.unlinked)
 
     def collect(self) -> Iterator[Metric]:
+        """Yield the metrics that are read when they are asked for."""
         workers = self._workers
         caches = self._caches | {os.getpid(): self._cache.figures()}
         alive = {os.getpid(), *(workers.pids if workers else ())}

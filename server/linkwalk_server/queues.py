@@ -62,7 +62,8 @@ class WorkQueue:
     def submit(self, job: Job) -> Job:
         """Queue a job, and return it."""
         with self._changed:
-            self._waiting = deque(other for other in self._waiting if not _is_dropped(other))
+            while self._waiting and _is_dropped(self._waiting[0]):  # they pile up while every thread is stuck
+                self._waiting.popleft()
             self._waiting.append(job)
             self._changed.notify()
         return job

@@ -45,6 +45,7 @@ class Readiness:
         threading.Thread(target=self._watch, daemon=True).start()
 
     def stop(self) -> None:
+        """Say from now on that the server is not ready."""
         self._stopped.set()
         self.problem = "stopping"
         self.health.enter_graceful_shutdown()

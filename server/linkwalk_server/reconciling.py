@@ -59,10 +59,10 @@ def reconcile(
     context = [value for title, value in cells if title_of(title) not in kept]
     found = [request.match([name], top, RIVAL_SCORE, kind, [on] if on else [])[0] for kind in filters]
     found = [matches if matches and matches[0].score >= MIN_SCORE else [] for matches in found]
-    scores = {one.id: one.score for matches in reversed(found) for one in matches}
+    scores = {match.id: match.score for matches in reversed(found) for match in matches}
     leaders = {matches[0].id: matches[0] for matches in found[: len(wanted) or 1] if matches}
     # Another type is meant only if no name of the wanted type is.
-    of_other_type = OTHER_TYPE * (1 - max((one.score for one in leaders.values()), default=0))
+    of_other_type = OTHER_TYPE * (1 - max((proposal.score for proposal in leaders.values()), default=0))
     proposals = []
     for entity, score in zip(request.entities(list(scores)), scores.values(), strict=True):
         if entity:
@@ -83,9 +83,13 @@ def _in_context(
     """The entity that the linker picks for the row leads, by too little to be taken unseen."""
     row = Document(mentions=[Mention(name), *map(Mention, context)])
     picked = request.link(row, Options()).mentions[0].uri
-    chosen = [replace(one, score=proposals[0].score) for one in proposals if one.entity.uri == picked]
+    chosen = [
+        replace(proposal, score=proposals[0].score) for proposal in proposals if proposal.entity.uri == picked
+    ]
     if not chosen or (picked == proposals[0].entity.uri and proposals[0].score > proposals[1].score):
         return proposals
     return chosen + [
-        replace(one, score=one.score * NOT_IN_CONTEXT) for one in proposals if one.entity.uri != picked
+        replace(proposal, score=proposal.score * NOT_IN_CONTEXT)
+        for proposal in proposals
+        if proposal.entity.uri != picked
     ]

@@ -85,6 +85,7 @@ class Service:
             log.info("call", method=method, code=code.name, ms=round(1000 * seconds, 1))
 
     def authenticate(self, authorization: str) -> None:
+        """Refuse a call that lacks a right token, if the server has any."""
         scheme, _, token = authorization.partition(" ")
         given = token.strip().encode(errors="replace") if scheme.lower() == "bearer" else b""
         if self._tokens and not any(hmac.compare_digest(given, known) for known in self._tokens):
@@ -112,13 +113,17 @@ class Service:
         except InvalidInput as error:
             job.outcome.set_exception(error)
             return job
-        return (self._long if is_long(document, options) else self._short).submit(job)
+        if not is_long(document, options):
+            return self._short.submit(job)
+        job.size = max(job.size, BATCH_CHARACTERS)  # so that a stream queues few of them at once
+        return self._long.submit(job)
 
     def is_stuck(self) -> bool:
         """Return whether no document can begin, because of work that should have stopped."""
         return self._short.is_stuck() or self._long.is_stuck()
 
     def ask(self, kb: str, work: Callable[[Request], Result], deadline: Deadline) -> Result:
+        """Do some work that links nothing, in this process."""
         return self._run_here(self._other, kb, work, deadline)
 
     def match(self, kb: str, work: Callable[[Request], Result], deadline: Deadline) -> Result:

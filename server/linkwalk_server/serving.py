@@ -31,6 +31,8 @@ MOST_WORKERS = 16  # by default; the process that takes the calls cannot feed mo
 
 @dataclass(frozen=True)
 class ServerSettings:
+    """The flags of `linkwalk serve`."""
+
     host: str
     port: int
     http_port: int | None

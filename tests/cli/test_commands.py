@@ -16,6 +16,8 @@ def test_the_demo_resolves_each_name_in_more_than_one_way(database):
         ]
     finally:
         drop(database, "demo")
+    *lines, stranger = lines
+    assert "Jordan" in stranger and not stranger[-1].startswith(DBR)
     meanings = {name: [line[-1].removeprefix(DBR) for line in lines if line[0] == name] for name, *_ in lines}
     assert all(line[-1].startswith(DBR) for line in lines)
     assert meanings["Page"] == ["Jimmy_Page", "Larry_Page"]

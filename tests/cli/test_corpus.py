@@ -101,7 +101,15 @@ def test_workers_keep_the_order_and_the_answers(sample, linker, monkeypatch):
 def test_a_detector_of_ones_own_is_loaded_by_name(sample, tmp_path):
     written(tmp_path / "last_word.py", "def find(text):\n    return [(text.rindex(' ') + 1, len(text))]\n")
     flags = "--detector", "last_word:find", "--format", "jsonl"
-    done = run("linkwalk", "link", *KB, *flags, stdin="Lyon or rome", env={"PYTHONPATH": str(tmp_path)})
+    done = run(
+        "linkwalk",
+        "link",
+        *KB,
+        *flags,
+        stdin="Lyon or rome",
+        env={"PYTHONPATH": str(tmp_path)},
+        in_process=False,
+    )
     assert [one["label"] for one in json.loads(done.stdout)["mentions"]] == ["Rome"]
 
 

@@ -87,7 +87,7 @@ def test_an_export_replaces_no_other_file(database, exported, tmp_path):
 
 
 def test_an_export_and_a_kept_update_hold_no_private_text_and_no_path(database, kb, tmp_path):
-    load(database, kb, written(tmp_path / "names.csv", "id,name\n1,Aldwick\n"))
+    load(database, kb, written(tmp_path / "names.csv", "id,name\n1,Aldwick\n2,Corran\n"))
     sources = [
         written(tmp_path / "new.csv", "id,name,example\nnew:ada_quill,Ada Quill,[Ada Quill] has a secret\n"),
         written(
@@ -106,4 +106,4 @@ def test_an_export_and_a_kept_update_hold_no_private_text_and_no_path(database, 
         assert "secret" not in str(pq.read_table(archive.open("nodes.parquet")).to_pylist())
     (tmp_path / "backups").mkdir()
     restore(database, kb, path.rename(tmp_path / "backups/export"))
-    assert import_sources(database, kb, {})[0].entities == 3
+    assert import_sources(database, kb, {})[0].entities == 4

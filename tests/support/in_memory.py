@@ -8,6 +8,7 @@ import numpy as np
 
 from linkwalk import Entity, MemoryKnowledgeBase
 from linkwalk.kb import schema
+from linkwalk.kb.cells import cells_of
 from linkwalk.kb.memory import Anchor, Pointer
 from linkwalk_loader.building.graph import KINDS, Graph
 from linkwalk_loader.building.ontology import Ontology
@@ -47,12 +48,13 @@ def _of_graph(graph, links, embedding, settings):
     anchored = graph.anchor_links()
     for (anchor, page), count in zip(pairs_of(anchored), anchored.counts.tolist(), strict=True):
         uses[anchor][uris[page]] = count
-    entities, pointers, popularity = [], [], {}
+    entities, pointers, popularity, columns = [], [], {}, defaultdict(dict)
     for page, (kind, node) in pages.items():
         if kind == "entities":
             types, same_as = (tuple(node[name] or ()) for name in ("types", "same_as"))
             entities.append(Entity(node["uri"], node["label"], types, node["abstract"] or "", same_as))
             popularity[node["uri"]] = node["popularity"]
+            columns[node["uri"]].update(cell[:2] for cell in cells_of(node["attributes"]))
         else:
             redirect = schema.RELATED if node.get("related") else schema.REDIRECT
             role = schema.LISTING if kind == "disambiguations" else redirect
@@ -66,6 +68,7 @@ def _of_graph(graph, links, embedding, settings):
         pointers,
         [Anchor(texts[anchor], its) for anchor, its in uses.items()],
         popularity=popularity,
+        columns=columns,
         embeddings={uris[page]: np.frombuffer(vector, "<f4") for page, vector in vectors if vector},
         **settings,
     )

@@ -53,7 +53,7 @@ def _call(command, stdin, env):
         if isinstance(status, str):
             print(status, file=sys.stderr)
             status = 1
-        for stream in streams:
+        for stream in streams[1:]:
             stream.seek(0)
         return subprocess.CompletedProcess(
             command, status, streams[1].buffer.read(), streams[2].buffer.read()

@@ -8,8 +8,8 @@ import typer
 
 from linkwalk.runtime.terminal import notices
 from linkwalk_cli.commands import flags
+from linkwalk_cli.commands.connecting import BROWSER_HINT, offer, open_linker
 from linkwalk_cli.commands.printing import columns
-from linkwalk_cli.commands.reaching import BROWSER_HINT, offer, open_linker
 from linkwalk_client.documents import Mention
 
 TABLE_ROWS = 20
@@ -37,12 +37,12 @@ def candidates(
     with open_linker(server, kb, matcher=matcher, drawn=browser or open_it) as linker:
         found = linker.candidates(mention, options)
     if output is flags.Listing.JSONL:
-        for one in found[:top]:
-            print(json.dumps(asdict(one)))
+        for item in found[:top]:
+            print(json.dumps(asdict(item)))
     elif found:
         shown = found[: top or TABLE_ROWS]
         rows = [
-            (f"{one.similarity:.2f}", f"{one.pagerank:.2f}", " > ".join(one.path), one.uri) for one in shown
+            (f"{row.similarity:.2f}", f"{row.pagerank:.2f}", " > ".join(row.path), row.uri) for row in shown
         ]
         print("\n".join(columns([("similarity", "PageRank", "path", "URI"), *rows])))
         if len(found) > len(shown):

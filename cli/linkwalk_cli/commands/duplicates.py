@@ -76,11 +76,13 @@ def duplicates(
     if output_format is Format.csv:
         write_rows(tables.answer_rows(found), sys.stdout)
     elif output_format is Format.jsonl:
-        sys.stdout.writelines(json.dumps(vars(one), ensure_ascii=sys.stdout.isatty()) + "\n" for one in found)
+        sys.stdout.writelines(
+            json.dumps(vars(item), ensure_ascii=sys.stdout.isatty()) + "\n" for item in found
+        )
     else:
         _print_groups(found)
-    sizes = Counter(one.cluster for one in found)
-    groups, doubts = sum(size > 1 for size in sizes.values()), sum(one.verdict == "review" for one in found)
+    sizes = Counter(item.cluster for item in found)
+    groups, doubts = sum(size > 1 for size in sizes.values()), sum(item.verdict == "review" for item in found)
     notices.print(
         f"{groups:,} groups, with {len(found) - len(sizes):,} rows too many; {doubts:,} rows to review"
     )
@@ -88,17 +90,17 @@ def duplicates(
 
 def _print_groups(found: Sequence["Duplicate"]) -> None:
     """Print the groups, each under its best name, and then the rows that nearly joined one."""
-    sizes = Counter(one.cluster for one in found)
-    shown = [one for one in found if sizes[one.cluster] > 1 or one.verdict == "review"]
-    shown.sort(key=lambda one: (sizes[one.cluster] == 1, one.best_name, one.cluster, one.id != one.cluster))
+    sizes = Counter(item.cluster for item in found)
+    shown = [item for item in found if sizes[item.cluster] > 1 or item.verdict == "review"]
+    shown.sort(key=lambda row: (sizes[row.cluster] == 1, row.best_name, row.cluster, row.id != row.cluster))
     rows = [
         (
-            one.name if one.id == one.cluster else f"  {one.name}",
-            one.id,
-            one.verdict,
-            f"{one.score:.2f}",
-            one.reason,
+            row.name if row.id == row.cluster else f"  {row.name}",
+            row.id,
+            row.verdict,
+            f"{row.score:.2f}",
+            row.reason,
         )
-        for one in shown
+        for row in shown
     ]
     sys.stdout.writelines(f"{line}\n" for line in aligned(rows))

@@ -38,7 +38,7 @@ def evaluate(
     with Linker(kb, ranking=ranking, matcher=matcher, cache_mb=0) as linker, progress_bars() as bars:
         linker.link(sets[0][1][0].document, options)  # compiling and query planning are not timed
         for name, golds in sets:
-            uris = list({uri for one in golds for its in one.uris for uri in its})
+            uris = list({uri for gold in golds for uris in gold.uris for uri in uris})
             if not any(linker.entities(uris)):
                 warn(f"{name}: none of its entities is in the knowledge base; check --kb")
             tracked = bars.track(golds, description=name)

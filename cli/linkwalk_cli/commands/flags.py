@@ -7,17 +7,22 @@ from typing import Annotated, Any
 
 import typer
 
+from linkwalk.files.table import title_of
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 
 
 class Preset(StrEnum):
+    """The values of `--preset`."""
+
     ACCURATE = auto()
     FAST = auto()
     PAPER = auto()
 
 
 class Listing(StrEnum):
+    """The forms in which a list can be printed."""
+
     TABLE = auto()
     JSONL = auto()
 
@@ -57,8 +62,24 @@ GoldFiles = Annotated[
 ]
 
 
+Where = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="COLUMN=VALUE", help="Leave out entities that do not fit. A range is FROM..TO. Repeatable."
+    ),
+]
+
+
 def options_of(preset: Preset, settings: list[str] | None, **flags: Any) -> Options:
-    known = {field.name for field in fields(Options)} - {"preset", "explain", "details", "types", "entities"}
+    """Return the options that the flags and each `--set NAME=VALUE` give."""
+    known = {field.name for field in fields(Options)} - {
+        "preset",
+        "explain",
+        "details",
+        "types",
+        "entities",
+        "where",
+    }
     given: dict[str, Any] = {}
     for setting in settings or ():
         name, _, value = (part.strip() for part in setting.partition("="))
@@ -67,6 +88,17 @@ def options_of(preset: Preset, settings: list[str] | None, **flags: Any) -> Opti
             raise InvalidInput(f"--set {setting}: give NAME=VALUE, with one of {', '.join(sorted(known))}")
         given[name] = value if name in ("similarity", "global_score") else _number(value)
     return Options(preset=preset.value, **flags | given)
+
+
+def conditions_of(where: list[str] | None) -> dict[str, list[str]]:
+    """Return the values that `--where` gives each column."""
+    conditions: dict[str, list[str]] = {}
+    for condition in where or ():
+        column, has_value, value = condition.partition("=")
+        if not has_value:
+            raise InvalidInput(f"--where {condition}: give COLUMN=VALUE, or COLUMN=FROM..TO")
+        conditions.setdefault(title_of(column), []).append(value)
+    return conditions
 
 
 def _number(text: str) -> object:

@@ -16,6 +16,8 @@ SOURCES = "Sources"
 
 
 class Holds(StrEnum):
+    """The values of `--holds`."""
+
     NAMES = auto()
     TERMS = auto()
     MIXED = auto()
@@ -99,12 +101,25 @@ def import_(
             rich_help_panel=SOURCES,
         ),
     ] = None,
+    column_property: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="With --from-graph: a property that filters, explanations and exports may show. Repeatable.",
+            rich_help_panel=SOURCES,
+        ),
+    ] = None,
     holds: Annotated[
         Holds | None,
         typer.Option(help="What the entities are. Default: learned from them.", case_sensitive=False),
     ] = None,
     encoder: Annotated[
         str | None, typer.Option(metavar="MODEL", help="A text encoder: a Hugging Face name or a folder.")
+    ] = None,
+    word_vectors: Annotated[
+        Path | None,
+        typer.Option(
+            help="A folder in model2vec's form. Default: English ones.", exists=True, file_okay=False
+        ),
     ] = None,
     examples: Annotated[
         list[Path] | None,

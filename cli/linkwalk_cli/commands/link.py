@@ -4,6 +4,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from enum import StrEnum, auto
 from functools import partial
 from importlib import import_module
@@ -23,8 +24,8 @@ from linkwalk.files.folders import Contents
 from linkwalk.files.records import Record
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk_cli.commands import flags
+from linkwalk_cli.commands.connecting import BROWSER_HINT, client_of, offer, open_linker
 from linkwalk_cli.commands.linking_output import Output, Writer
-from linkwalk_cli.commands.reaching import BROWSER_HINT, client_of, offer, open_linker
 from linkwalk_cli.new_names import NewNames
 from linkwalk_cli.tallies import Doubts, Summary, Tally, check_outputs
 from linkwalk_client.documents import Document
@@ -33,6 +34,8 @@ from linkwalk_client.results import Failure, LinkedDocument
 
 
 class Input(StrEnum):
+    """The values of `--input-format`."""
+
     TEXT = auto()
     JSONL = auto()
     NIF = auto()
@@ -72,6 +75,10 @@ def link(
     entities: Annotated[
         Path | None, typer.Option(help="Keep only the entities in this file.", exists=True, dir_okay=False)
     ] = None,
+    where: flags.Where = None,
+    context: Annotated[
+        str, typer.Option(help="Text that is read before each document, but not linked.")
+    ] = "",
     text_column: Annotated[str | None, _corpus("A table's column of texts. Default: text.")] = None,
     id_column: Annotated[str | None, _corpus("A table's column of ids. Default: id, or the line.")] = None,
     summary: Annotated[
@@ -100,6 +107,7 @@ def link(
     kept = {
         "types": list(filter(None, map(str.strip, types.split(",")))),
         "entities": read_uris(entities) if entities else (),
+        "where": flags.conditions_of(where),
     }
     shown = {"alternatives": alternatives, "explain": explain, "details": details}
     writer = Writer(
@@ -108,7 +116,7 @@ def link(
     tables: list[tuple[Path | None, Tally]] = [
         (summary, Summary()),
         (doubts, Doubts()),
-        (new_names, NewNames(partial(open_linker, server, kb))),
+        (new_names, NewNames(partial(open_linker, server, kb), writer.asked.where)),
     ]
     writer.tables = {path: table for path, table in tables if path}
     inputs = [Path("/dev/stdin")] if piped else files
@@ -125,7 +133,7 @@ def link(
     waiting: deque[tuple[Record, str]] = deque()
     offered = 0
     with ExitStack() as stack:
-        documents = _documents(read_corpus(corpus, layout), waiting, _progress(stack, files))
+        documents = _documents(read_corpus(corpus, layout), context, waiting, _progress(stack, files))
         if server:
             client = client_of(server, kb, has_models=bool(ranking or matcher or detector), drawn=drawn)
             results = stack.enter_context(client).link_many(documents, writer.needed())
@@ -144,7 +152,11 @@ def link(
         stack.enter_context(writer.writing())
         for result in results:
             writer.write(*waiting.popleft(), result)
-            if drawn and isinstance(result, LinkedDocument) and any(one.uri for one in result.mentions):
+            if (
+                drawn
+                and isinstance(result, LinkedDocument)
+                and any(mention.uri for mention in result.mentions)
+            ):
                 from linkwalk.linker.drawing import document_url
 
                 offer(
@@ -188,10 +200,16 @@ def _progress(stack: ExitStack, files: Sequence[Path]) -> Callable[[int, int], N
 
 
 def _documents(
-    entries: Iterator[Entry], waiting: deque[tuple[Record, str]], reach: Callable[[int, int], None]
+    entries: Iterator[Entry],
+    context: str,
+    waiting: deque[tuple[Record, str]],
+    reach: Callable[[int, int], None],
 ) -> Iterator[Document | Failure]:
     """Yield each document, and queue its record for the writer."""
     for count, (record, form, position) in enumerate(entries, start=1):
         waiting.append((record, form))
         reach(position, count)
-        yield record.document
+        document = record.document
+        if context and isinstance(document, Document):
+            document = replace(document, context=f"{context}\n\n{document.context}".strip())
+        yield document

@@ -19,6 +19,8 @@ from linkwalk_client.results import Failure, LinkedDocument
 
 
 class Output(StrEnum):
+    """The values of `--format`."""
+
     TABLE = auto()
     JSONL = auto()
     NIF = auto()
@@ -36,6 +38,7 @@ class Writer:
     partly_read: int = 0
 
     def needed(self) -> Options:
+        """Return the options that were asked for, with whatever more the outputs need."""
         kinds = set(map(type, self.tables.values()))
         return replace(
             self.asked,
@@ -45,12 +48,14 @@ class Writer:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
+        """Open the outputs, and finish them when the block ends."""
         with tallies.writing(self.tables):
             if self.output is Output.CSV:
                 write_rows([MENTION_COLUMNS], sys.stdout)
             yield
 
     def write(self, record: Record, form: str, result: LinkedDocument | Failure) -> None:
+        """Write one document's answer, or report that it was refused."""
         self.output = self.output or (Output(form) if form in ("jsonl", "nif") else Output.TABLE)
         where = ", ".join(
             f"{what} {which}" for what, which in (("line", record.line), ("document", result.id)) if which

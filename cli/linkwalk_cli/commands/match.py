@@ -14,6 +14,8 @@ from linkwalk_client.errors import InvalidInput
 
 
 class Format(StrEnum):
+    """The values of `--format`."""
+
     table = "table"
     csv = "csv"
     jsonl = "jsonl"

@@ -13,6 +13,7 @@ LONGEST_BAR = 12
 
 
 def columns(rows: Iterable[Sequence[str]], indent: str = "") -> list[str]:
+    """Return rows as lines whose cells are aligned."""
     cells = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     padded = (
@@ -23,9 +24,10 @@ def columns(rows: Iterable[Sequence[str]], indent: str = "") -> list[str]:
 
 
 def links_table(linked: LinkedDocument, heading: str) -> str:
+    """Return a document's links as a table for a terminal."""
     rows = [
-        (one.text, one.label or "(no link)", f"{one.confidence:.2f}", one.uri or "")
-        for one in linked.mentions
+        (mention.text, mention.label or "(no link)", f"{mention.confidence:.2f}", mention.uri or "")
+        for mention in linked.mentions
     ]
     lines = [printable(heading)] if heading else []
     for line, link in zip(columns(rows, "  " if heading else ""), linked.mentions, strict=True):
@@ -44,7 +46,8 @@ def _reasons(link: Link) -> Iterable[str]:
         for reason, value in why.reasons.items():
             bar = ("+" if value > 0 else "-") * min(ceil(abs(value) / BAR_POINTS), LONGEST_BAR)
             yield f"{reason:28}{value:+6.2f}  {bar}"
+        yield from why.evidence
         if why.supported_by:
-            yield "in the graph: " + "; ".join(one.evidence for one in why.supported_by)
-    for one in link.alternatives:
-        yield f"or: {one.label}  {one.confidence:.2f}  {one.uri}"
+            yield "in the graph: " + "; ".join(support.evidence for support in why.supported_by)
+    for alternative in link.alternatives:
+        yield f"or: {alternative.label}  {alternative.confidence:.2f}  {alternative.uri}"

@@ -12,11 +12,15 @@ from linkwalk_client import limits
 
 
 class Mode(StrEnum):
+    """The values of `--mode`."""
+
     THROUGHPUT = auto()
     LATENCY = auto()
 
 
 class Level(StrEnum):
+    """The values of `--log-level`."""
+
     INFO = auto()
     WARNING = auto()
     ERROR = auto()

@@ -8,11 +8,15 @@ import typer
 
 
 class Sampling(StrEnum):
+    """The ways in which false names are drawn."""
+
     hard = "hard"
     random = "random"
 
 
 class Similarity(StrEnum):
+    """The ways in which two names' vectors are compared."""
+
     gesd = "gesd"
     cosine = "cosine"
 

@@ -77,12 +77,15 @@ class Document(_message.Message):
     MENTIONS_FIELD_NUMBER: _builtins.int
     MENTIONS_GIVEN_FIELD_NUMBER: _builtins.int
     DETECT_FIELD_NUMBER: _builtins.int
+    CONTEXT_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     text: _builtins.str
     mentions_given: _builtins.bool
     """Makes an empty list of mentions stay empty."""
     detect: _builtins.bool
     """Searches the rest of the text too. What is found follows the given mentions."""
+    context: _builtins.str
+    """Text that is read but not linked, such as a title, a sender or the conversation so far."""
     @_builtins.property
     def mentions(self) -> _containers.RepeatedCompositeFieldContainer[Global___Mention]:
         """When there are none, they are looked for in the text."""
@@ -95,14 +98,40 @@ class Document(_message.Message):
         mentions: _abc.Iterable[Global___Mention] | None = ...,
         mentions_given: _builtins.bool = ...,
         detect: _builtins.bool = ...,
+        context: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["detect", b"detect", "id", b"id", "mentions", b"mentions", "mentions_given", b"mentions_given", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["context", b"context", "detect", b"detect", "id", b"id", "mentions", b"mentions", "mentions_given", b"mentions_given", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Document: _TypeAlias = Document  # noqa: Y015
+
+@_typing.final
+class Condition(_message.Message):
+    """An entity fits if its column has any of the values. "1900..1950" is a range, and "" is an empty cell."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    COLUMN_FIELD_NUMBER: _builtins.int
+    VALUES_FIELD_NUMBER: _builtins.int
+    column: _builtins.str
+    @_builtins.property
+    def values(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    def __init__(
+        self,
+        *,
+        column: _builtins.str = ...,
+        values: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["column", b"column", "values", b"values"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Condition: _TypeAlias = Condition  # noqa: Y015
 
 @_typing.final
 class Options(_message.Message):
@@ -130,6 +159,7 @@ class Options(_message.Message):
     TYPES_FIELD_NUMBER: _builtins.int
     ENTITIES_FIELD_NUMBER: _builtins.int
     OFFSETS_FIELD_NUMBER: _builtins.int
+    WHERE_FIELD_NUMBER: _builtins.int
     preset: _builtins.str
     """accurate (the default), fast or paper."""
     min_confidence: _builtins.float
@@ -169,6 +199,10 @@ class Options(_message.Message):
     def entities(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Keeps only links to these URIs."""
 
+    @_builtins.property
+    def where(self) -> _containers.RepeatedCompositeFieldContainer[Global___Condition]:
+        """Leaves out, before ranking, each entity that does not fit all of these."""
+
     def __init__(
         self,
         *,
@@ -192,10 +226,11 @@ class Options(_message.Message):
         types: _abc.Iterable[_builtins.str] | None = ...,
         entities: _abc.Iterable[_builtins.str] | None = ...,
         offsets: _builtins.str = ...,
+        where: _abc.Iterable[Global___Condition] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "candidates", b"candidates", "children", b"children", "early_stop", b"early_stop", "global_score", b"global_score", "min_confidence", b"min_confidence", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "restarts", b"restarts", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "alternatives", b"alternatives", "candidates", b"candidates", "children", b"children", "details", b"details", "early_stop", b"early_stop", "entities", b"entities", "explain", b"explain", "global_score", b"global_score", "min_confidence", b"min_confidence", "offsets", b"offsets", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "preset", b"preset", "restarts", b"restarts", "seed", b"seed", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight", "types", b"types"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_candidates", b"_candidates", "_children", b"_children", "_early_stop", b"_early_stop", "_global_score", b"_global_score", "_min_confidence", b"_min_confidence", "_pagerank_exponent", b"_pagerank_exponent", "_pagerank_weight", b"_pagerank_weight", "_restarts", b"_restarts", "_similarity", b"_similarity", "_steps", b"_steps", "_string_exponent", b"_string_exponent", "_string_weight", b"_string_weight", "alternatives", b"alternatives", "candidates", b"candidates", "children", b"children", "details", b"details", "early_stop", b"early_stop", "entities", b"entities", "explain", b"explain", "global_score", b"global_score", "min_confidence", b"min_confidence", "offsets", b"offsets", "pagerank_exponent", b"pagerank_exponent", "pagerank_weight", b"pagerank_weight", "preset", b"preset", "restarts", b"restarts", "seed", b"seed", "similarity", b"similarity", "steps", b"steps", "string_exponent", b"string_exponent", "string_weight", b"string_weight", "types", b"types", "where", b"where"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__candidates: _TypeAlias = _typing.Literal["candidates"]  # noqa: Y015
     _WhichOneofArgType__candidates: _TypeAlias = _typing.Literal["_candidates", b"_candidates"]  # noqa: Y015
@@ -365,6 +400,7 @@ class Explanation(_message.Message):
     SUPPORTED_BY_FIELD_NUMBER: _builtins.int
     REASONS_FIELD_NUMBER: _builtins.int
     NOTE_FIELD_NUMBER: _builtins.int
+    EVIDENCE_FIELD_NUMBER: _builtins.int
     matched_name: _builtins.str
     note: _builtins.str
     """Names a correction, or says why there is no link."""
@@ -382,6 +418,10 @@ class Explanation(_message.Message):
     def reasons(self) -> _containers.ScalarMap[_builtins.str, _builtins.float]:
         """The parts, grouped under plain words."""
 
+    @_builtins.property
+    def evidence(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """What the text has for or against the entity, in words."""
+
     def __init__(
         self,
         *,
@@ -391,10 +431,11 @@ class Explanation(_message.Message):
         supported_by: _abc.Iterable[Global___Support] | None = ...,
         reasons: _abc.Mapping[_builtins.str, _builtins.float] | None = ...,
         note: _builtins.str = ...,
+        evidence: _abc.Iterable[_builtins.str] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["matched_name", b"matched_name", "note", b"note", "parts", b"parts", "path", b"path", "reasons", b"reasons", "supported_by", b"supported_by"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["evidence", b"evidence", "matched_name", b"matched_name", "note", b"note", "parts", b"parts", "path", b"path", "reasons", b"reasons", "supported_by", b"supported_by"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

@@ -54,6 +54,7 @@ class Annotator:
     counts: Counter[str] = field(default_factory=Counter)
 
     def run(self, label: str, text_property: str) -> None:
+        """Annotate the texts in one property of the nodes with one label."""
         with self.make_linker() as linker:
             generation, state = _state_of(linker, self.options)
             settings = linker.catalog.database.settings
@@ -154,9 +155,9 @@ def _document(text: Text) -> Document | Failure:
 
 def _batches(annotations: Iterable[Annotation]) -> Iterator[list[Annotation]]:
     batch, size, started = [], 0, time.monotonic()
-    for one in annotations:
-        batch.append(one)
-        size += 1 + len(one.mentions)
+    for annotation in annotations:
+        batch.append(annotation)
+        size += 1 + len(annotation.mentions)
         if size >= WRITTEN_AT_ONCE or time.monotonic() - started > WRITE_SECONDS:
             yield batch
             batch, size, started = [], 0, time.monotonic()

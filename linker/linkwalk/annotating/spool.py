@@ -13,10 +13,13 @@ from linkwalk.kb.neo4j.queries import Query
 
 @dataclass(frozen=True)
 class Spool:
+    """A list of ids in a temporary file."""
+
     _file: IO[str]
     count: int
 
     def batches(self, size: int) -> Iterator[list[str]]:
+        """Yield the ids, so many at a time."""
         self._file.seek(0)
         while batch := [line.rstrip("\n") for line in islice(self._file, size)]:
             yield batch

@@ -53,6 +53,8 @@ class Annotation(NamedTuple):
 
 
 class Store:
+    """The user's database, as one job sees it."""
+
     def __init__(self, database: Database, job: Job) -> None:
         self._database = database
         self._job = job
@@ -130,6 +132,7 @@ class Store:
         return dict(transaction.rows("annotate/save_resources", entities=entities, **asdict(self._job)))
 
     def remove_unused_resources(self) -> int:
+        """Delete the resources that nothing is tied to, and return their number."""
         return self._delete("annotate/unused_resources", "annotate/delete_nodes")
 
     def remove(self, *, dry_run: bool) -> Counter[str]:

@@ -133,13 +133,16 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
         return Failure(
             name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}'
         )
+    context = (
+        fields["context"] if isinstance(fields.get("context"), str) else ""
+    )  # any other is the user's own field
     if given.mentions is None:
-        return Document(given.text or "", None, name)
+        return Document(given.text or "", None, name, context=context)
     mentions = [
         Mention(mention.text or "", mention.start, mention.end, mention.type, mention.entity)
         for mention in given.mentions
     ]
-    return Document(given.text or "", mentions, name, fields.get("detect") is True)
+    return Document(given.text or "", mentions, name, fields.get("detect") is True, context)
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:

@@ -31,6 +31,8 @@ _TARGET = ("target", "to")
 
 @dataclass(frozen=True)
 class FormalName:
+    """One entry of a list of names. `columns` pairs titles with values."""
+
     id: str
     name: str
     aliases: tuple[str, ...] = ()
@@ -96,4 +98,5 @@ def read_uris(path: Path) -> list[str]:
 
 
 def several(cell: str) -> tuple[str, ...]:
+    """Return the distinct values that `|` parts in a cell."""
     return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split("|"))))) if cell else ()

@@ -12,6 +12,7 @@ _NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?\s*")
 
 
 def write_rows(rows: Iterable[Sequence[object]], out: TextIO) -> None:
+    """Write rows as CSV that a spreadsheet does not run as formulas."""
     shown = printable if out.isatty() else str
     cells = ([as_text(shown("" if cell is None else str(cell))) for cell in row] for row in rows)
     for row in cells:  # with this line ending, the writer would leave a lone carriage return unquoted

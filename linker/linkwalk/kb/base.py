@@ -6,7 +6,7 @@ from typing import Protocol
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.kb.corrections import Corrections
-from linkwalk.kb.holdings import Holds
+from linkwalk.kb.kinds import KbKind
 from linkwalk.kb.schema import Entities, Pages
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Floats, Ints
@@ -14,6 +14,7 @@ from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.casing import Casing
 from linkwalk.text.encoder_files import EncoderSpec
 from linkwalk.text.language import Language
+from linkwalk.text.word_vectors import WordVectors
 from linkwalk_client.results import Description, Entity
 
 
@@ -26,8 +27,9 @@ class About:
     version: Hashable  # changes whenever a page or an entity does
     opened: float  # when, by `time.monotonic`, so that the later of two states can be told
     language: Language
-    holds: Holds
+    holds: KbKind
     casing: Casing  # how its descriptions write each word
+    word_vectors: WordVectors | None
     anchor_uses: int
     in_capitals: (
         float  # the share of its names of several words that are all in capitals, as a register's are
@@ -37,7 +39,7 @@ class About:
     max_pagerank: float
     mean_embedding: Floats
     types: frozenset[str] = frozenset()  # in lower case
-    columns: tuple[str, ...] = ()  # the titles of a table's other columns, which matching can use
+    columns: tuple[str, ...] = ()  # the titles of a table's other columns, which matching and `where` can use
     examples: tuple[str, ...] = ()  # the digests of the gold documents that it has learned names from
     encoder: EncoderSpec | None = None  # the text encoder that gave the entities' `meaning`
     encoded_names: bool = False  # whether pages have a `meaning` too
@@ -47,17 +49,20 @@ class KnowledgeBase(Protocol):
     """One unchanging state of a knowledge base, in Neo4j or in memory."""
 
     @property
-    def about(self) -> About: ...
+    def about(self) -> About:
+        """The facts about the whole."""
 
     @property
     def pages(self) -> Pages:
         """Everything that has a name, with the entities that it leads to."""
 
     @property
-    def entities(self) -> Entities: ...
+    def entities(self) -> Entities:
+        """Everything that a name can mean."""
 
     @property
-    def corrections(self) -> Corrections: ...
+    def corrections(self) -> Corrections:
+        """The user's rules."""
 
     @property
     def model(self) -> Model | None:
@@ -87,13 +92,14 @@ class KnowledgeBase(Protocol):
     def formal_names(self) -> Iterator[FormalName]:
         """Yield every entity with its aliases, for the matcher. This may outlast the request."""
 
-    def describe(self) -> Description: ...
+    def describe(self) -> Description:
+        """Return the counts and settings that a user is shown."""
 
     def without_rules(self) -> "KnowledgeBase":
         """Return this knowledge base as it would be with no corrections."""
 
     def with_tables(self, pages: Pages, entities: Entities) -> "KnowledgeBase":
-        """Return this knowledge base with other columns, so that training can hide what a document has added."""
+        """Return this knowledge base with other tables, which hide some entities or what a document has added."""
 
 
 def entities_named(kb: KnowledgeBase, uris: Sequence[str]) -> list[Entity | None]:

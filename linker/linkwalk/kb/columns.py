@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import Self
 
 import numpy as np
 
-from linkwalk.runtime.arrays import Array, Ints
+from linkwalk.runtime.arrays import Array, Flags, Ints
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import Ragged, among, starts_of
 from linkwalk.runtime.searching import first_places
@@ -16,6 +17,7 @@ from linkwalk.text.tokens import mixed, spread
 # lists, and "pages.by_key.keys" and "pages.by_key.rows" are an index.
 Layer = Mapping[str, Array]
 FILTER_BYTES = 2  # for each key
+_ALL = np.zeros(0, np.bool_)
 _NO_FILTER = np.frombuffer(b"\xff", np.uint8)
 
 
@@ -27,6 +29,7 @@ class LayerWriter:
         self._parts: defaultdict[str, list[Array]] = defaultdict(list)
 
     def add(self, name: str, values: Array | Ragged) -> None:
+        """Add rows to the end of a column."""
         if isinstance(values, Ragged):
             starts = values.starts[1:] + self._sizes[name] if name in self._sizes else values.starts
             self.add(f"{name}.starts", starts)
@@ -71,10 +74,22 @@ class Table:
         self.base = base
         self.patch = patch
         self.size = len(base[f"{name}.id"])  # of the base
+        self.all_count = self.size + (len(patch[f"{name}.id"]) if patch else 0)
+        self.kept: Flags | None = None
         self._name = name
         self._hidden = (
             np.sort(_found(base, f"{name}.by_id", patch["changed"], 1)[1]) if patch else np.zeros(0, np.int64)
         )
+
+    def only(self, kept: Flags) -> Self:
+        """Return a view in which indexes and `rows_of` find only the rows that are `kept`."""
+        view = type(self)(self.base, self.patch)  # type: ignore[call-arg,arg-type]
+        view.kept = kept
+        return view
+
+    def shown(self, rows: Ints) -> Ints:
+        """Return the rows, with -1 for each that this view leaves out."""
+        return rows if self.kept is None else np.where(self.kept[rows], rows, -1)
 
     def rows_of(self, ids: Ints) -> Ints:
         """Return the row of each node, or -1."""
@@ -86,11 +101,11 @@ class Table:
             rows[missed] = -1
             which, found = self._find("id", ids[missed], 1)
             rows[missed[which]] = found
-        return np.asarray(rows)
+        return self.shown(rows)
 
     def all_rows(self) -> Ints:
-        added = len(self.patch[f"{self._name}.id"]) if self.patch else 0
-        return np.delete(np.arange(self.size + added), self._hidden)
+        """Return the rows that no patch hides."""
+        return np.delete(np.arange(self.all_count), self._hidden)
 
     def _column(self, column: str) -> Callable[[Ints], Array]:
         return partial(self._values, f"{self._name}.{column}")
@@ -127,10 +142,11 @@ class Table:
     def _find(self, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
         """Return the first rows under each key, as the key's place in rising order, and the row."""
         name = f"{self._name}.by_{index}"
-        old_keys, old = _found(self.base, name, keys, limit)
+        kept = _ALL if self.kept is None else self.kept
+        old_keys, old = _found(self.base, name, keys, limit, kept[: self.size])
         if self.patch is None:
             return old_keys, old
-        new_keys, new = _found(self.patch, name, keys, limit)
+        new_keys, new = _found(self.patch, name, keys, limit, kept[self.size :])
         current = ~among(old, self._hidden)
         which = np.concatenate([new_keys, old_keys[current]])
         order = np.argsort(which, kind="stable")
@@ -147,17 +163,19 @@ def _consecutive(known: Ints, ids: Ints) -> tuple[Ints, Ints]:
     return rows, missed[:count]
 
 
-def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints) -> tuple[Ints, Ints]:
+def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints, kept: Flags = _ALL) -> tuple[Ints, Ints]:
     known, rows = layer[f"{index}.keys"], layer[f"{index}.rows"]
     if not len(known):
         return keys[:0], keys[:0]
     limits = np.full(len(keys), limit) if isinstance(limit, int) else limit
-    return _search(known, rows, layer.get(f"{index}.filter", _NO_FILTER), keys, limits)
+    return _search(known, rows, layer.get(f"{index}.filter", _NO_FILTER), keys, limits, kept)
 
 
 @kernel
-def _search(known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints) -> tuple[Ints, Ints]:
-    """Find each key's first rows in a sorted index."""
+def _search(
+    known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints, kept: Flags
+) -> tuple[Ints, Ints]:
+    """Find each key's first rows in a sorted index. Unless `kept` is empty, only those rows count."""
     asked, passed, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64), 0
     for number in range(len(keys)):
         bit = spread(keys[number]) % (8 * len(bits))
@@ -167,13 +185,16 @@ def _search(known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints) -> 
     total = 0
     for turn in range(count):
         first, key = firsts[turn], passed[turn]
-        most = min(limits[asked[turn]], len(known) - first)
-        while sizes[turn] < most and known[first + sizes[turn]] == key:
+        room = limits[asked[turn]]
+        while room > 0 and first + sizes[turn] < len(known) and known[first + sizes[turn]] == key:
+            is_kept = not len(kept) or kept[rows[first + sizes[turn]]]
+            room -= is_kept
+            total += is_kept
             sizes[turn] += 1
-        total += sizes[turn]
     which, found, filled = np.empty(total, np.int64), np.empty(total, np.int64), 0
     for turn in range(count):
-        for step in range(sizes[turn]):
-            which[filled], found[filled] = asked[turn], rows[firsts[turn] + step]
-            filled += 1
+        for row in rows[firsts[turn] : firsts[turn] + sizes[turn]]:
+            if not len(kept) or kept[row]:
+                which[filled], found[filled] = asked[turn], row
+                filled += 1
     return which, found

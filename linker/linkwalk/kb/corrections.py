@@ -1,13 +1,13 @@
 """The user's rules: a name is pinned to an entity or ignored, and an entity or a whole branch is blocked."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from linkwalk.kb.holdings import Holds
+from linkwalk.kb.kinds import KbKind
 from linkwalk.kb.schema import Entities, Pages
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.ragged import among
@@ -41,7 +41,7 @@ class Corrections:
 
     @classmethod
     def of(
-        cls, rules: Sequence[Rule], rows: Ints, entities: Entities, language: Language, holds: Holds
+        cls, rules: Sequence[Rule], rows: Ints, entities: Entities, language: Language, holds: KbKind
     ) -> Self:
         """Make the corrections that the rules give. `rows` has the entity at each rule's URI, or -1."""
         live = [
@@ -63,6 +63,12 @@ class Corrections:
             holds.has_terms,
             rules,
         )
+
+    def within(self, entities: Entities) -> Self:
+        """Return the corrections less the pins of entities that a view leaves out."""
+        if entities.kept is None:
+            return self
+        return replace(self, pinned={name: row for name, row in self.pinned.items() if entities.kept[row]})
 
     def covers(self, text: str, lower_case: bool) -> bool:
         """Return whether a pin applies to this spelling. A pin of "Apple" leaves an "apple" in a cased text alone."""

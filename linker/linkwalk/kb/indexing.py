@@ -10,7 +10,8 @@ import numpy as np
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.columns import Layer, LayerWriter
-from linkwalk.kb.holdings import HOLDS, Holds, are_terms, holdings
+from linkwalk.kb.kinds import KB_KINDS, KbKind, are_terms, kind_of
+from linkwalk.kb.profiles import write_name_vectors, write_profiles
 from linkwalk.kb.rows import Batch, PageRow, Rows
 from linkwalk.kb.schema import Entities, Pages
 from linkwalk.runtime.arrays import Flags, Floats, Ints
@@ -19,6 +20,7 @@ from linkwalk.runtime.ragged import Ragged, maxima
 from linkwalk.text.casing import Casing, count_casing
 from linkwalk.text.language import DIGITS, FILLER, Language, Words, marked
 from linkwalk.text.names import without_qualifier
+from linkwalk.text.word_vectors import vectors_for
 from linkwalk.text.writing import IN_CAPITALS
 
 CASING_ABSTRACTS = 200_000  # more would change the counts little
@@ -44,10 +46,23 @@ def write_base(writer: LayerWriter, rows: Rows, batches: Iterable[Batch], holds:
     writer.add("casing.counts", casing.counts)
     best_known = np.argsort(-layer["entities.pagerank"], kind="stable")[:FAMOUS]
     writer.add("entities.famous", layer["entities.id"][best_known])
-    kind = HOLDS[holds] if holds else holdings(layer, casing)
+    kind = KB_KINDS[holds] if holds else kind_of(layer, casing)
     writer.add("entities.is_term", are_terms(layer, kind))
-    _write_indexes(writer, layer, kind, rows.language, [Entities(layer)], None)
-    return {"holds": kind.name, "words": casing.words, "anchor_uses": int(layer["pages.uses"].sum())}
+    _write_indexes(writer, layer, kind, rows, [Entities(layer)], None)
+    vectors = vectors_for(rows.language, rows.word_vectors)
+    return {
+        "holds": kind.name,
+        "words": casing.words,
+        "anchor_uses": int(layer["pages.uses"].sum()),
+        "word_vectors": rows.word_vectors,
+        "word_vectors_checksum": vectors.checksum if vectors else 0,
+    }
+
+
+def has_current_vectors(learned: dict[str, Any], language: Language) -> bool:
+    """Return whether the word vectors are still those that `write_base` used."""
+    vectors = vectors_for(language, learned["word_vectors"])
+    return bool(learned["word_vectors_checksum"] == (vectors.checksum if vectors else 0))
 
 
 def learned_facts(layer: Layer, learned: dict[str, Any], language: Language) -> dict[str, Any]:
@@ -58,12 +73,13 @@ def learned_facts(layer: Layer, learned: dict[str, Any], language: Language) -> 
     is_phrase = np.array([bool(_PHRASE.fullmatch(name)) for name in pages.name(sample)], np.bool_)
     written = pages.written(sample[is_phrase & (pages.kind(sample) != schema.ANCHOR)])
     return {
-        "holds": HOLDS[learned["holds"]],
+        "holds": KB_KINDS[learned["holds"]],
         "casing": casing,
+        "word_vectors": vectors_for(language, learned["word_vectors"]),
         "anchor_uses": learned["anchor_uses"],
         "in_capitals": np.count_nonzero(written & IN_CAPITALS) / max(len(written), 1),
         "heads": _heads(Entities(layer), language)
-        if HOLDS[learned["holds"]].has_terms
+        if KB_KINDS[learned["holds"]].has_terms
         else np.zeros(0, np.int64),
         "has_links": bool(len(layer["entities.neighbours"])),
     }
@@ -77,13 +93,13 @@ def _heads(entities: Entities, language: Language) -> Ints:
 
 
 def write_patch(
-    writer: LayerWriter, rows: Rows, batches: Iterable[Batch], changed: Ints, holds: Holds, base: Entities
+    writer: LayerWriter, rows: Rows, batches: Iterable[Batch], changed: Ints, holds: KbKind, base: Entities
 ) -> None:
     """Write the `changed` nodes. `batches` holds those of them that still exist."""
     writer.add("changed", changed)
     layer = _write_rows(writer, rows, batches)
     writer.add("entities.is_term", are_terms(layer, holds))
-    _write_indexes(writer, layer, holds, rows.language, [base, Entities(layer)], Pages(base.base))
+    _write_indexes(writer, layer, holds, rows, [base, Entities(layer)], Pages(base.base))
 
 
 def altered_pages(kb: KnowledgeBase, pages: Ints, alter: Callable[[PageRow], PageRow | None]) -> Pages:
@@ -105,7 +121,8 @@ def altered_pages(kb: KnowledgeBase, pages: Ints, alter: Callable[[PageRow], Pag
         for n, (name, node, kind, written, seen) in enumerate(zip(old.name(found), *scalars, strict=True))
     )
     writer = LayerWriter()
-    rows = Rows(kb.about.language, 0, meanings.shape[1], kb.about.encoded_names)
+    folder = kb.about.word_vectors.folder if kb.about.word_vectors else ""
+    rows = Rows(kb.about.language, 0, meanings.shape[1], kb.about.encoded_names, folder)
     write_patch(
         writer,
         rows,
@@ -148,13 +165,17 @@ def _abstracts(layer: Layer, language: Language) -> Iterator[Words]:
 def _write_indexes(
     writer: LayerWriter,
     layer: Layer,
-    holds: Holds,
-    language: Language,
+    holds: KbKind,
+    rows: Rows,
     entities: Sequence[Entities],
     base: Pages | None,
 ) -> None:
     """Write the indexes of a layer. Under one key, the pages come first that a limit should not cut off."""
+    language, vectors = rows.language, vectors_for(rows.language, rows.word_vectors)
     _write_graph(writer, layer, entities)
+    write_profiles(writer, layer, [*entities[:-1], Entities(writer.written())], language, vectors)
+    if vectors and holds.has_terms:
+        write_name_vectors(writer, layer, language, vectors)
     kinds, ranks = layer["pages.kind"], _best_ranks(layer, entities)
     writer.add("pages.rank", ranks)
     order = np.lexsort((-ranks, kinds < schema.LISTING))
@@ -196,7 +217,7 @@ def _write_graph(writer: LayerWriter, layer: Layer, tables: Sequence[Entities]) 
 
     linked = [(table.base, table.base["entities.links"].nonzero()[0]) for table in tables]
     keys, links = (
-        np.concatenate([its[f"entities.{name}"][rows] for its, rows in linked])
+        np.concatenate([table[f"entities.{name}"][rows] for table, rows in linked])
         for name in ("link_key", "links")
     )
     links_of = looked_up(keys, links.clip(max=np.iinfo(np.uint16).max).astype(np.uint16), missing=1)

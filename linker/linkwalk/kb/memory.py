@@ -6,13 +6,16 @@ from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
 from functools import cached_property
+from pathlib import Path
 from typing import NamedTuple, Self
 
 import numpy as np
 
 from linkwalk.files.name_lists import FormalName
+from linkwalk.files.table import title_of
 from linkwalk.kb import schema
 from linkwalk.kb.base import About
+from linkwalk.kb.cells import Cell
 from linkwalk.kb.columns import LayerWriter
 from linkwalk.kb.corrections import Corrections, Rule
 from linkwalk.kb.indexing import learned_facts, write_base
@@ -50,7 +53,7 @@ class Anchor(NamedTuple):
 
 
 class MemoryKnowledgeBase:
-    """Implements `KnowledgeBase`. `links` are pairs of URIs, and `popularity` and `embeddings` go by URI.
+    """Implements `KnowledgeBase`. `links` are pairs of URIs, and `popularity`, `columns` and `embeddings` go by URI.
 
     PageRank is computed here. Embeddings are not, so without them only names, types and links are evidence.
     """
@@ -63,26 +66,36 @@ class MemoryKnowledgeBase:
         anchors: Sequence[Anchor] = (),
         *,
         popularity: Mapping[str, float] | None = None,
+        columns: Mapping[str, Mapping[str, object]] | None = None,
         embeddings: Mapping[str, Floats] | None = None,
         rules: Sequence[Rule] = (),
         language: str = "en",
         holds: str = "",
         name: str = "memory",
+        word_vectors: Path | str = "",
     ) -> None:
         if not entities:
             raise InvalidInput("a knowledge base needs at least one entity")
         self._given = entities
+        self._cells = {
+            uri: [
+                Cell(title_of(title), str(value).strip())
+                for title, value in row.items()
+                if value not in (None, "")
+            ]
+            for uri, row in (columns or {}).items()
+        }
         self._pointers = pointers
-        self._labels = [*(one.label for one in entities), *(one.label for one in pointers)]
-        uris = [*(one.uri for one in entities), *(one.uri for one in pointers)]
+        self._labels = [*(entity.label for entity in entities), *(pointer.label for pointer in pointers)]
+        uris = [*(entity.uri for entity in entities), *(pointer.uri for pointer in pointers)]
         self._nodes = {page_identity(uri): node for node, uri in enumerate(uris) if uri}
         self._targets: list[list[int]] = [[] for _ in entities]
-        self._targets += [list(map(self._node, one.targets)) for one in pointers]
+        self._targets += [list(map(self._node, pointer.targets)) for pointer in pointers]
         self._links = self._distinct_links(links)
         ranks = _pagerank(self._links, len(entities))
-        vectors = {self._node(uri): np.asarray(one, "<f4") for uri, one in (embeddings or {}).items()}
+        vectors = {self._node(uri): np.asarray(vector, "<f4") for uri, vector in (embeddings or {}).items()}
         dimensions = max(map(len, vectors.values()), default=1)
-        rows, writer = Rows(language_of(language), dimensions), LayerWriter()
+        rows, writer = Rows(language_of(language), dimensions, word_vectors=str(word_vectors)), LayerWriter()
         batch = rows.batch(
             [*self._page_rows(), *self._anchor_rows(anchors)],
             self._entity_rows(ranks, popularity or {}, vectors),
@@ -99,7 +112,8 @@ class MemoryKnowledgeBase:
             language=language_of(language),
             max_pagerank=float(ranks.max()),
             mean_embedding=unit(np.array([*vectors.values()] or [np.zeros(1)])).mean(axis=0),
-            types=frozenset(kind.lower() for one in entities for kind in one.types),
+            types=frozenset(kind.lower() for entity in entities for kind in entity.types),
+            columns=tuple(sorted({cell.title for cells in self._cells.values() for cell in cells})),
             **learned_facts(layer, learned, language_of(language)),
         )
         ruled = self.entities_at([rule.entity for rule in rules])
@@ -108,7 +122,8 @@ class MemoryKnowledgeBase:
 
     def entities_at(self, uris: Sequence[str]) -> Ints:
         nodes = (self._nodes.get(page_identity(uri)) for uri in uris)
-        return np.array([-1 if node is None else self._redirected(node) for node in nodes], np.int64)
+        rows = [-1 if node is None else self._redirected(node) for node in nodes]
+        return self.entities.shown(np.array(rows, np.int64))
 
     def sharing_grams(self, names: Sequence[str], limit: int) -> Ragged:
         return Ragged.of([self._by_grams(name)[:limit] for name in names])
@@ -140,17 +155,18 @@ class MemoryKnowledgeBase:
     def links_among(self, entities: Ints) -> list[tuple[int, int]]:
         places = {entity: place for place, entity in enumerate(entities.tolist())}
         inside = np.sort(self._links[np.isin(self._links, entities).all(axis=1)], axis=1)
-        return [(places[one], places[other]) for one, other in inside.tolist()]
+        return [(places[first], places[other]) for first, other in inside.tolist()]
 
     def formal_names(self) -> Iterator[FormalName]:
         aliases = defaultdict(list)
         for node, pointer in enumerate(self._pointers, len(self._given)):
             aliases[self._redirected(node)].append(pointer.label)
-        for node, one in enumerate(self._given):
-            yield FormalName(one.uri, one.label, tuple(sorted(aliases[node])), one.types)
+        for node, entity in enumerate(self._given):
+            columns = tuple((cell.title, cell.value) for cell in self._cells.get(entity.uri, ()))
+            yield FormalName(entity.uri, entity.label, tuple(sorted(aliases[node])), entity.types, columns)
 
     def describe(self) -> Description:
-        listings = sum(one.kind == schema.LISTING for one in self._pointers)
+        listings = sum(pointer.kind == schema.LISTING for pointer in self._pointers)
         return Description(
             kb=self.about.name,
             generation="",
@@ -162,8 +178,8 @@ class MemoryKnowledgeBase:
             disambiguations=listings,
             links=len(self._links),
             anchors=self.pages.size - len(self._labels),
-            abstracts=sum(bool(one.abstract) for one in self._given),
-            types=tuple(sorted({kind for one in self._given for kind in one.types})),
+            abstracts=sum(bool(entity.abstract) for entity in self._given),
+            types=tuple(sorted({kind for entity in self._given for kind in entity.types})),
             embedder="",
             dimensions=len(self.about.mean_embedding),
             language=self.about.language.code,
@@ -178,6 +194,7 @@ class MemoryKnowledgeBase:
     def with_tables(self, pages: Pages, entities: Entities) -> Self:
         other = copy(self)
         other.pages, other.entities = pages, entities
+        other.corrections = self.corrections.within(entities)
         return other
 
     def _node(self, uri: str) -> int:
@@ -216,27 +233,34 @@ class MemoryKnowledgeBase:
         return np.array(list(distinct.values()), np.int64).reshape(-1, 2)
 
     def _page_rows(self) -> Iterator[PageRow]:
-        kinds = [schema.ENTITY] * len(self._given) + [one.kind for one in self._pointers]
+        kinds = [schema.ENTITY] * len(self._given) + [pointer.kind for pointer in self._pointers]
         for node, (label, kind) in enumerate(zip(self._labels, kinds, strict=True)):
             yield page_row(node, self._names[node], kind, label, list(self._ways(node)), (), 0, None)
 
     def _anchor_rows(self, anchors: Sequence[Anchor]) -> Iterator[PageRow]:
-        for node, one in enumerate(anchors, len(self._labels)):
-            entities = [self._redirected(self._node(uri)) for uri in one.uses]
+        for node, anchor in enumerate(anchors, len(self._labels)):
+            entities = [self._redirected(self._node(uri)) for uri in anchor.uses]
             yield PageRow(
-                node, normalise(one.text), schema.ANCHOR, 0, entities, [*one.uses.values()], one.seen, None
+                node,
+                normalise(anchor.text),
+                schema.ANCHOR,
+                0,
+                entities,
+                [*anchor.uses.values()],
+                anchor.seen,
+                None,
             )
 
     def _entity_rows(
         self, ranks: Doubles, popularity: Mapping[str, float], vectors: Mapping[int, Array]
     ) -> list[tuple[object, ...]]:
         """Return for each entity the fields of `EntityColumns`."""
-        keys = [schema.page_key(one.uri) for one in self._given]
+        keys = [schema.page_key(entity.uri) for entity in self._given]
         redirects = Counter(
             node
-            for one in self._pointers
-            if one.kind != schema.LISTING
-            for node in map(self._node, one.targets)
+            for pointer in self._pointers
+            if pointer.kind != schema.LISTING
+            for node in map(self._node, pointer.targets)
         )
         targets, sources = defaultdict(list), defaultdict(list)
         for source, target in self._links.tolist():
@@ -246,20 +270,21 @@ class MemoryKnowledgeBase:
             (
                 node,
                 keys[node],
-                one.uri,
-                one.label,
+                entity.uri,
+                entity.label,
                 ranks[node],
-                popularity.get(one.uri),
+                popularity.get(entity.uri),
                 None,
-                one.types,
-                one.abstract,
-                one.same_as,
+                entity.types,
+                entity.abstract,
+                entity.same_as,
+                [cell.stored() for cell in self._cells.get(entity.uri, ())],
                 redirects[node],
                 targets[node] + sources[node],
                 sorted(targets[node])[:MOST_TARGETS],
                 vectors[node].tobytes() if node in vectors else None,
             )
-            for node, one in enumerate(self._given)
+            for node, entity in enumerate(self._given)
         ]
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from linkwalk.kb import schema
+from linkwalk.kb.cells import BETWEEN_CELLS, cells_of, statable
 from linkwalk.kb.columns import packed
 from linkwalk.kb.schema import KINDS, SEPARATOR, UNLINKED_PAGERANK, spelling_key, type_key
 from linkwalk.runtime.arrays import Array
@@ -63,6 +64,7 @@ class PageColumns(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[PageRow]) -> Self:
+        """Gather rows into columns."""
         columns = cls(*_transposed(rows, len(cls._fields)))
         return columns._replace(
             entities=Ragged.of([row.entities for row in rows]), counts=Ragged.of([row.counts for row in rows])
@@ -82,6 +84,7 @@ class EntityColumns(NamedTuple):
     types: Sequence[Sequence[str] | None]
     abstracts: Sequence[str | None]
     same_as: Sequence[Sequence[str] | None]
+    attributes: Sequence[Sequence[str] | None]
     redirects: Sequence[int]
     neighbours: Ragged
     targets: Ragged
@@ -97,6 +100,8 @@ class EntityColumns(NamedTuple):
 
 
 class Batch(NamedTuple):
+    """Some nodes of a generation."""
+
     pages: PageColumns
     entities: EntityColumns
 
@@ -109,11 +114,14 @@ class Rows:
     dimensions: int
     meaning_dimensions: int = 0
     encoded_names: bool = False
+    word_vectors: str = ""  # the user's folder
 
     def batch(self, pages: Sequence[PageRow], entities: Sequence[Sequence[Any]] = ()) -> Batch:
+        """Gather the rows of some pages and entities."""
         return Batch(PageColumns.of(pages), EntityColumns.of(entities, self.dimensions))
 
     def pages(self, given: PageColumns) -> Columns:
+        """Return the extract's columns for some pages."""
         ids, names, kinds, written, entities, counts, seen, meanings = given
         entities, counts = _in_order(entities, counts)
         words = self.language.read(names)
@@ -136,6 +144,7 @@ class Rows:
         return columns
 
     def entities(self, given: EntityColumns) -> Columns:
+        """Return the extract's columns for some entities."""
         labels, types = given.labels, given.types
         abstracts = [abstract or "" for abstract in given.abstracts]
         columns: Columns = {
@@ -144,9 +153,13 @@ class Rows:
             "uri": packed(given.uris),
             "label": packed(labels),
             "abstract": packed(abstracts),
-            "types": packed([SEPARATOR.join(its) if its else "" for its in types]),
-            "same_as": packed([SEPARATOR.join(its) if its else "" for its in given.same_as]),
-            "type_keys": Ragged.of([list(map(type_key, its)) if its else () for its in types], np.uint32),
+            "types": packed([SEPARATOR.join(own_types) if own_types else "" for own_types in types]),
+            "same_as": packed(
+                [SEPARATOR.join(other_ids) if other_ids else "" for other_ids in given.same_as]
+            ),
+            "type_keys": Ragged.of(
+                [list(map(type_key, own_types)) if own_types else () for own_types in types], np.uint32
+            ),
             "pagerank": np.array([rank or UNLINKED_PAGERANK for rank in given.pageranks], np.float64),
             "popularity": np.array([value or 0 for value in given.popularity], np.float32),
             "redirects": np.array(given.redirects, np.int32),
@@ -159,7 +172,22 @@ class Rows:
         }
         if self.meaning_dimensions:
             columns["meaning"] = _matrix(given.meanings, self.meaning_dimensions, "i1")
-        return columns | quantised(given.vectors) | self._titles(list(map(uninverted, labels)))
+        columns |= quantised(given.vectors) | self._titles(list(map(uninverted, labels)))
+        return columns | self._cells(given.attributes)
+
+    def _cells(self, attributes: Sequence[Sequence[str] | None]) -> Columns:
+        stored = [sorted(cell.replace(BETWEEN_CELLS, " ") for cell in cells or ()) for cells in attributes]
+        parts = [
+            [(cell.title, part) for cell in cells_of(cells) for part in statable(cell.value)] if cells else ()
+            for cells in stored
+        ]
+        columns = Ragged.of([[schema.column_key(title) for title, _ in own] for own in parts], np.int32)
+        keys = self.language.read([part for own in parts for _, part in own]).name_keys
+        return {
+            "attributes": packed(list(map(BETWEEN_CELLS.join, stored))),
+            "values": Ragged(columns.starts, keys),
+            "value_columns": columns,
+        }
 
     def _marks(self, label: str, types: Sequence[str] | None, abstract: str) -> int:
         marks = schema.QUALIFIED * label.endswith(")") | schema.HAS_COMMA * ("," in label)

@@ -1,6 +1,7 @@
 """The two tables of a knowledge base, and what each of their columns means."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from hashlib import blake2b
 from typing import NamedTuple
 from zlib import crc32
@@ -9,6 +10,8 @@ import numpy as np
 
 from linkwalk.kb.columns import Layer, Table
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.ragged import Ragged
+from linkwalk.runtime.searching import closest_rows
 from linkwalk.text.names import page_identity
 from linkwalk_client.results import Entity
 
@@ -20,11 +23,19 @@ PERSON, PLACE, ORGANISATION, BIOGRAPHY, QUALIFIED, HAS_COMMA, LOWER_CASE, DESCRI
 )
 KINDS = {"Person": PERSON, "Place": PLACE, "Organisation": ORGANISATION}
 UNLINKED_PAGERANK = 0.15  # what the damping factor leaves to an entity with no links
+_UNLISTED = 20  # entities that are added to a list, since in a short one any value is rare
+_RARE_VALUE = 4.0  # the log of how many entities there are for each with a value that counts in full
 SEPARATOR = "\x1f"  # between an entity's types, and between its other ids
 
 
 def type_key(name: str) -> int:
+    """Return the number that stands for a type, in any letter case."""
     return crc32(name.lower().encode(errors="replace"))
+
+
+def column_key(title: str) -> int:
+    """Return the number that stands for a column."""
+    return type_key(title) >> 1
 
 
 def page_key(uri: str) -> int:
@@ -79,9 +90,18 @@ class Pages(Table):
         self.stems = self._list_column("stems")
         self.weight = self._column("weight")  # the summed rarity of its stems
         self.meaning = self._column("meaning")  # the text encoder's vector, where names are encoded
+        self.name_vector = self._column("name_vector")  # its words' vector, where there are terms
         self.by_key = self._index("key")
         self.by_bag = self._index("bag")  # by its stems in any order, or by its roots where there are terms
         self.by_stem = self._index("stem")  # by each one of its stems
+
+    def closest(self, vectors: Array, limit: int) -> Ragged:
+        """Return for each of some `name_vector`s the pages whose own are closest to it."""
+        rows = self.shown(self.all_rows())
+        rows = rows[rows >= 0]
+        base, patch = (layer["pages.name_vector"] for layer in (self.base, self.patch or self.base))
+        found = closest_rows(base, patch, rows, vectors, min(limit, len(rows)))
+        return Ragged(np.arange(len(found) + 1) * found.shape[1], found.ravel())
 
     def stem_counts(self, stems: Ints) -> Ints:
         """Count the base's pages that have each stem."""
@@ -98,6 +118,16 @@ class Entities(Table):
         self.uri = self._text_column("uri")
         self.label = self._text_column("label")
         self.abstract = self._text_column("abstract")
+        self.types = self._text_column("types")
+        self.attributes = self._text_column("attributes")  # its cells, as `linkwalk.kb.cells` stores them
+        self.values = self._list_column("values")  # the key of each part of those that a text may state
+        self.value_columns = self._list_column(
+            "value_columns"
+        )  # for each of those, its column's `column_key`
+        self.profile = self._list_column("profile")  # one vector or none; see `linkwalk.kb.profiles`
+        self.has_values = any(
+            len(layer["entities.values"]) for layer in (base, patch) if layer and "entities.values" in layer
+        )
         self.marks = self._column("marks")
         self.pagerank = self._column("pagerank")
         self.popularity = self._column("popularity")
@@ -131,6 +161,31 @@ class Entities(Table):
         vectors *= self._values("entities.vector_scale", rows)[:, None]
         return vectors
 
+    def column_of_value(self, keys: Ints) -> Ints:
+        """Return for each key a column in which some entity has such a value, or -1."""
+        known, columns, _ = self._value_index
+        if not len(known):
+            return np.full(len(keys), -1)
+        places = known.searchsorted(keys).clip(max=len(known) - 1)
+        return np.where(known[places] == keys, columns[places].astype(np.int64), -1)
+
+    def value_rarity(self, keys: Ints) -> Floats:
+        """Return how far each value narrows the entities down, from 0 to 1."""
+        known, _, size = self._value_index
+        counts = (known.searchsorted(keys, "right") - known.searchsorted(keys)).clip(1)
+        return np.asarray(np.minimum(np.log((size + _UNLISTED) / counts) / _RARE_VALUE, 1), np.float32)
+
+    @cached_property
+    def _value_index(self) -> tuple[Ints, Array, int]:
+        """The sorted keys of the shown entities' values, the column of each, and the number of those entities."""
+        if self.kept is None and self.patch is None:
+            return self.base["entities.by_value.keys"], self.base["entities.by_value.rows"], self.size
+        rows = self.all_rows()
+        rows = rows[self.shown(rows) >= 0]
+        keys = self.values(rows).values
+        order = np.argsort(keys, kind="stable")
+        return keys[order], self.value_columns(rows).values[order], len(rows)
+
     def linked_to(self, rows: Ints) -> tuple[Ints, Ints]:
         """Return for each of the entities' `targets`, the row that it starts from and the row that it leads to."""
         targets = self.targets(rows)
@@ -161,6 +216,7 @@ class Entities(Table):
         return np.asarray(held.totals(np.isin(held.values, list(map(type_key, types)))) > 0)
 
     def described(self, rows: Ints, *, details: bool = True) -> list[Entity]:
+        """Return entities as a caller sees them. Without `details` they have a URI and a label alone."""
         if not details:
             return list(map(Entity, self.uri(rows), self.label(rows)))
         types, same_as = (map(_several, self._text_column(name)(rows)) for name in ("types", "same_as"))

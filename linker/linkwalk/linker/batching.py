@@ -20,7 +20,11 @@ def size_of(document: Document | Failure, options: Options) -> int:
     """Return a document's work, in characters of plain text under the default options."""
     if isinstance(document, Failure):
         return LEAST_CHARACTERS
-    characters = length_hint(document.text) + MENTION_CHARACTERS * length_hint(document.mentions)
+    characters = (
+        length_hint(document.text)
+        + length_hint(document.context)
+        + MENTION_CHARACTERS * length_hint(document.mentions)
+    )
     characters = max(characters, LEAST_CHARACTERS)
     return characters * max((options.candidates or 0) // USUAL_CANDIDATES, 1)
 

@@ -15,6 +15,7 @@ MAX_ENTITIES = 200  # more would be unreadable, and past the length of a URL
 
 
 def candidates_url(request: Request, name: Mention, options: Options, top: int) -> str:
+    """Return a link that makes Neo4j Browser draw a name's candidates."""
     found, pages = request.found(name, options), request.kb.pages
     shown = found.take(np.arange(min(top, MAX_ENTITIES, len(found.groups))))
     namesakes = pages.by_key(np.unique(pages.key(shown.pages)), MAX_ENTITIES)[1]
@@ -23,6 +24,7 @@ def candidates_url(request: Request, name: Mention, options: Options, top: int) 
 
 
 def document_url(request: Request, linked: LinkedDocument, options: Options) -> str:
+    """Return a link that makes Neo4j Browser draw a document's entities."""
     chosen = list({(link.text, link.uri or ""): None for link in linked.mentions if link.uri})[:MAX_ENTITIES]
     entities, pages = request.kb.entities_at([uri for _, uri in chosen]), [np.zeros(0, np.int64)]
     for (text, _), entity in zip(chosen, entities, strict=True):

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from linkwalk.kb.base import About, KnowledgeBase
-from linkwalk.kb.holdings import HOLDS
+from linkwalk.kb.kinds import KB_KINDS
 from linkwalk.kb.neo4j.catalog import Catalog
 from linkwalk.kb.neo4j.connection import Neo4jSettings
 from linkwalk.kb.neo4j.search_cache import DEFAULT_MEGABYTES
@@ -53,7 +53,7 @@ class Linker:
         threads = threads or cores()
         self.name_indexes = NameIndexes(Path(matcher) if matcher else None)
         self._models = (
-            {name: load_model(Path(ranking), shipped_model(one.model)) for name, one in HOLDS.items()}
+            {name: load_model(Path(ranking), shipped_model(kind.model)) for name, kind in KB_KINDS.items()}
             if ranking
             else {}
         )
@@ -77,6 +77,7 @@ class Linker:
         self.close()
 
     def close(self) -> None:
+        """Stop the threads and close the connections."""
         if self._threads:
             self._threads.shutdown()
         if isinstance(self._source, Catalog):
@@ -85,6 +86,7 @@ class Linker:
     def link(
         self, document: Document | str, options: Options | None = None, *, kb: str | None = None
     ) -> LinkedDocument:
+        """Link one document, or one text."""
         with self.request(kb) as request:
             return request.link(
                 Document(document) if isinstance(document, str) else document, options or Options()
@@ -147,6 +149,7 @@ class Linker:
             return request.entities(uris)
 
     def describe(self, *, kb: str | None = None) -> Description:
+        """Return what the knowledge base holds."""
         with self.request(kb) as request:
             return request.kb.describe()
 
@@ -170,11 +173,13 @@ class Linker:
             raise NotFound(f"there is no knowledge base {kb!r}; this linker has only {self.kb!r}")
 
     def method(self, kb: KnowledgeBase, options: Options, deadline: Deadline) -> Method:
+        """Return the way of linking that the options ask for, with the user's own model where it applies."""
         return method_for(
             kb, options, self._own_model(kb.about, deadline), self.similarity(options), self._detector
         )
 
     def similarity(self, options: Options) -> Similarity:
+        """Return the similarity that the options name."""
         name = options.similarity or ""
         if name.lower() not in self._similarities:
             raise InvalidInput(

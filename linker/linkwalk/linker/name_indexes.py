@@ -36,6 +36,8 @@ class _Building(NamedTuple):
 
 
 class NameIndexes:
+    """The matcher's index of each knowledge base, which is built when it is first needed."""
+
     def __init__(self, model: Path | None) -> None:
         self.model: MatcherModel | None = None
         if model:
@@ -59,14 +61,15 @@ class NameIndexes:
         return deadline.wait_for(building)
 
     def has(self, name: str) -> bool:
+        """Return whether an index of a knowledge base has been asked for."""
         return name in self._latest
 
     def keep_only(self, names: Collection[str]) -> None:
         """Forget the indexes of the knowledge bases that have been dropped."""
         with self._lock:
-            self._ready = {name: one for name, one in self._ready.items() if name in names}
+            self._ready = {name: index for name, index in self._ready.items() if name in names}
             self._latest = {
-                name: one for name, one in self._latest.items() if name in names or not one.done.done()
+                name: index for name, index in self._latest.items() if name in names or not index.done.done()
             }
 
     def prepare(self, kb: KnowledgeBase) -> Future[Indexed]:

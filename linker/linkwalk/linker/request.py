@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase, entities_named
+from linkwalk.kb.conditions import BadCondition, keeping_to
 from linkwalk.kb.type_names import type_named
 from linkwalk.linker.name_indexes import Indexed, NameIndexes
 from linkwalk.linking.candidates.candidates import Candidates
@@ -53,6 +54,8 @@ class Request:
         """Link a batch of documents. One that is refused gets its error, and the others their answers."""
         try:
             return list(self._link(documents, options))
+        except BadCondition:
+            raise
         except InvalidInput as error:
             if len(documents) == 1:
                 return [error]
@@ -62,18 +65,21 @@ class Request:
     def _link(self, documents: Sequence[Document], options: Options) -> list[LinkedDocument]:
         counted = [in_code_points(document, options.offsets) for document in documents]
         with one_blas_thread():
-            linked = link_documents(counted, self.kb, self.method(options), self.clock)
+            linked = link_documents(
+                counted, keeping_to(self.kb, options.where), self.method(options), self.clock
+            )
         return [in_unit(document, options.offsets) for document in linked]
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
         """Return a name's candidates: the most similar first, and among those the best known."""
-        kb, method = self.kb, self.method(options)
+        kb, method = keeping_to(self.kb, options.where), self.method(options)
         batch = method.find_mentions(kb, [Piece("", [checked_mention(name, "", 0)], [0])])
         found, _ = allowed(kb, batch.groups, method.find_candidates(kb, batch, self.clock.deadline.remaining))
         found = found.take(wanted(kb, method.settings, found.entities))
         return found.take(np.lexsort((-kb.entities.pagerank(found.entities), -found.similarity)))
 
     def candidates(self, name: Mention | str, options: Options) -> list[Candidate]:
+        """Return the entities that a name may mean, in the order of `found`."""
         found = self.found(name, options)
         columns = (
             self.kb.entities.described(found.entities),
@@ -94,6 +100,7 @@ class Request:
         type_name: str | None = None,
         on: Sequence[Mapping[str, str]] = (),
     ) -> list[list[Match]]:
+        """Match each name, on its own, against the entities' names and aliases."""
         check_queries(queries, top, min_score, on)
         threshold = LEAST_SCORE if min_score is None else min_score
         kind = type_named(type_name, self.kb, "type") if type_name else None
@@ -111,6 +118,7 @@ class Request:
         return self._indexed.generation
 
     def entities(self, uris: Sequence[str]) -> list[Entity | None]:
+        """Return the entity that each URI names or redirects to, or None."""
         check_uris(uris)
         return entities_named(self.kb, uris)
 
@@ -124,6 +132,7 @@ class Request:
         return kb.entities.described(entities[order[:limit]])
 
     def links_among(self, uris: Sequence[str]) -> list[tuple[str, str]]:
+        """Return the pairs among some URIs that a link joins."""
         if len(uris) > limits.DRAWN_ENTITIES:
             raise InvalidInput(f"uris: there are {len(uris):,}, and the limit is {limits.DRAWN_ENTITIES}")
         check_uris(uris)
@@ -134,6 +143,7 @@ class Request:
         return [(ends[a], ends[b]) for a, b in self.kb.links_among(np.array(list(known), np.int64))]
 
     def describe(self) -> Description:
+        """Return what the knowledge base holds."""
         return self.kb.describe()
 
     @cached_property
@@ -143,10 +153,10 @@ class Request:
 
     def _checked(self, matches: Sequence[Match]) -> list[Match]:
         """Keep those answers of another revision's index that this one has too, and call none of them safe."""
-        entities = self.entities([one.id for one in matches])
+        entities = self.entities([match.id for match in matches])
         reason = "the knowledge base has just changed, and its names are being indexed"
         return [
-            replace(one, verdict=REVIEW, reason=reason) if one.verdict == SAFE else one
-            for one, entity in zip(matches, entities, strict=True)
-            if entity and entity.label == one.name
+            replace(match, verdict=REVIEW, reason=reason) if match.verdict == SAFE else match
+            for match, entity in zip(matches, entities, strict=True)
+            if entity and entity.label == match.name
         ]

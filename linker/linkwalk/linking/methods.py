@@ -35,19 +35,24 @@ class Fitted:
     detector: Detector | None = None
 
     def pieces(self, text: str, mentions: Sequence[Mention], *, detect: bool) -> Iterator[Piece]:
+        """Cut a document into the pieces that are linked in turn."""
         return pieces(text, mentions, detect=detect)
 
     def find_mentions(self, kb: KnowledgeBase, pieces: Sequence[Piece]) -> Batch:
+        """Find the mentions of some pieces, and group them."""
         return weighted_mentions(kb, pieces, self.settings, self.model)
 
     def find_candidates(self, kb: KnowledgeBase, batch: Batch, checkpoint: Checkpoint) -> Candidates:
+        """Find each group's candidates, with those that it gets from other names."""
         found = find_candidates(kb, batch, by_names, self.settings.candidates, self.similarity, checkpoint)
         return with_inherited(kb, batch, with_linked(kb, batch, found, self.similarity))
 
     def score(self, kb: KnowledgeBase, batch: Batch, candidates: Candidates) -> Scored:
+        """Score each candidate by the fitted signals."""
         return fitted_scores(kb, batch, candidates, self.settings, self.model)
 
     def decide(self, outcome: Outcome) -> Decision:
+        """Choose the spans, and give each link its calibrated confidence."""
         return by_model(outcome, self.model, self.settings.min_confidence)
 
 
@@ -61,18 +66,23 @@ class Paper:
     detector: Detector | None = None
 
     def pieces(self, text: str, mentions: Sequence[Mention], *, detect: bool) -> Iterator[Piece]:
+        """Cut a document into pieces only where its mentions are to be found."""
         return pieces(text, mentions, detect=detect, whole=True)
 
     def find_mentions(self, kb: KnowledgeBase, pieces: Sequence[Piece]) -> Batch:
+        """Settle the mentions of some pieces."""
         return certain_mentions(kb, pieces, self.settings, self.model)
 
     def find_candidates(self, kb: KnowledgeBase, batch: Batch, checkpoint: Checkpoint) -> Candidates:
+        """Find each mention's candidates by n-grams."""
         return find_candidates(kb, batch, by_grams, self.settings.candidates, self.similarity, checkpoint)
 
     def score(self, kb: KnowledgeBase, batch: Batch, candidates: Candidates) -> Scored:
+        """Score each candidate by its similarity and its PageRank."""
         return paper_scores(kb, batch, candidates, self.settings)
 
     def decide(self, outcome: Outcome) -> Decision:
+        """Answer every mention."""
         return by_scores(outcome)
 
 

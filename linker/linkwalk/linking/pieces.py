@@ -38,6 +38,7 @@ class Piece:
     defined: Mapping[str, str] = field(default_factory=dict)
     taken: int = 0
     until: int = limits.OFFSET
+    context: int = 0  # characters at the start of the text that are the document's context
     first_found: int = 0  # the place in the document's reply of the first mention that is found here
 
 
@@ -49,6 +50,23 @@ def pieces(text: str, mentions: Sequence[Mention], *, detect: bool, whole: bool 
     )
 
 
+def with_context(piece: Piece, context: str) -> Piece:
+    """Return a piece whose text opens with some context, in which no mention is looked for."""
+    if not context:
+        return piece
+    opening = f"{context}\u2029"
+    return replace(
+        piece,
+        text=opening + piece.text,
+        mentions=[shifted(mention, len(opening)) for mention in piece.mentions],
+        start=piece.start - len(opening),
+        defined={**abbreviations(context), **piece.defined},
+        taken=max(piece.taken, 0) + len(opening),
+        until=piece.until + len(opening),
+        context=len(opening),
+    )
+
+
 def _cut(text: str, mentions: Sequence[Mention], detect: bool, whole: bool) -> Iterator[Piece]:
     order = sorted(range(len(mentions)), key=lambda place: mentions[place].start or 0)
     is_small = len(text) <= CHARACTERS if detect else whole or len(mentions) <= MENTIONS
@@ -57,7 +75,9 @@ def _cut(text: str, mentions: Sequence[Mention], detect: bool, whole: bool) -> I
     elif detect:
         for start, end in _stretches(text, mentions):
             inside = [place for place in order if start <= (mentions[place].start or 0) < end]
-            stop = min([end + OVERLAP, *(one.start or 0 for one in mentions if (one.start or 0) >= end)])
+            stop = min(
+                [end + OVERLAP, *(mention.start or 0 for mention in mentions if (mention.start or 0) >= end)]
+            )
             yield replace(_piece(text, start, stop, mentions, sorted(inside), detect=True), until=end - start)
     else:
         for first in range(0, len(order), MENTIONS):
@@ -77,8 +97,8 @@ def _stretches(text: str, mentions: Sequence[Mention]) -> Iterator[tuple[int, in
     start = 0
     while len(text) - start > CHARACTERS:
         found = (sign.match(text, start + CHARACTERS // 2, start + CHARACTERS) for sign in _BREAKS)
-        end = next((one.end() for one in found if one), start + CHARACTERS)
-        end = max([end, *(one.end or 0 for one in mentions if (one.start or 0) < end)])
+        end = next((item.end() for item in found if item), start + CHARACTERS)
+        end = max([end, *(mention.end or 0 for mention in mentions if (mention.start or 0) < end)])
         yield start, end
         start = end
     yield start, limits.OFFSET
@@ -100,7 +120,7 @@ def shifted(mention: Mention, by: int) -> Mention:
 
 def remembered(known: Sequence[Mention], links: Sequence[Link]) -> list[Mention]:
     """Return the latest full names that were linked with confidence."""
-    names = {one.text: one.entity for one in known}
+    names = {mention.text: mention.entity for mention in known}
     for link in links:
         if link.uri and link.confidence >= SURE and " " in link.text:
             names.pop(link.text, None)

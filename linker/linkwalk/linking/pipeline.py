@@ -13,7 +13,7 @@ from linkwalk.linking.mentions.finding import given_mentions
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.methods import Method
 from linkwalk.linking.optimiser.pieces import optimise_pieces
-from linkwalk.linking.pieces import Piece, remembered
+from linkwalk.linking.pieces import Piece, remembered, with_context
 from linkwalk.runtime.clock import Clock
 from linkwalk.text.markup import masked, whole_references
 from linkwalk_client.documents import Document, Mention
@@ -30,7 +30,9 @@ def link_documents(
     clock = clock or Clock()
     readers = [_Reader(document, method) for document in documents]
     while turn := [(reader, piece) for reader in readers if (piece := reader.next_piece())]:
-        answers = link_pieces([piece for _, piece in turn], kb, method, clock)
+        answers = link_pieces(
+            [with_context(piece, reader.context) for reader, piece in turn], kb, method, clock
+        )
         for (reader, piece), links in zip(turn, answers, strict=True):
             reader.note(piece, links)
     timings = clock.timings(len(documents))
@@ -71,7 +73,7 @@ class _Reader:
         self._text = document.text
         self._mentions, detect = given_mentions(document, method.detector)
         method.settings.check_work(len(self._mentions))
-        text = masked(document.text)
+        text, self.context = masked(document.text), masked(document.context)
         shown = list(map(_masked, self._mentions))
         self._has_markup = text != document.text or shown != self._mentions
         self._pieces: Iterator[Piece] = method.pieces(text, shown, detect=detect)

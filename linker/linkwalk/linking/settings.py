@@ -47,6 +47,7 @@ class Settings:
     entities: Sequence[str] = ()
 
     def search_work(self, size: int) -> int:
+        """Return about how many trials the optimiser makes for so many mentions."""
         return size * self.steps * self.restarts * (self.children + 1)
 
     def check_work(self, mentions: int) -> None:
@@ -73,7 +74,12 @@ _PRESETS = {
 
 
 def settings_of(options: Options) -> Settings:
-    given = {f.name: getattr(options, f.name) for f in fields(options) if f.name not in ("preset", "offsets")}
+    """Return the preset's settings, with those that the options give."""
+    given = {
+        f.name: getattr(options, f.name)
+        for f in fields(options)
+        if f.name not in ("preset", "offsets", "where")
+    }
     settings = replace(
         _PRESETS[options.preset], **{k: value for k, value in given.items() if value is not None}
     )

@@ -25,6 +25,7 @@ class Asked(NamedTuple):
 
 
 def with_parts(queries: Sequence[str], most: int) -> Asked:
+    """Return the queries together with the parts of each that may be a name."""
     rows = []
     for number, query in enumerate(queries):
         rows.append((query, number, 0.0))

@@ -42,6 +42,8 @@ def fitted_m(comparisons: Sequence[Comparison], odds: Array) -> list[Doubles]:
     """Return m for each column, from pairs whose names alone give these log odds."""
     found = [USUAL_M] * len(comparisons)
     for _ in range(ROUNDS):
-        posteriors = probability(odds + sum(one.odds(m) for one, m in zip(comparisons, found, strict=True)))
-        found = [estimated_m(one, posteriors) for one in comparisons]
+        posteriors = probability(
+            odds + sum(comparison.odds(m) for comparison, m in zip(comparisons, found, strict=True))
+        )
+        found = [estimated_m(comparison, posteriors) for comparison in comparisons]
     return found

@@ -8,7 +8,7 @@ from linkwalk.matching.spellings import FUNCTION_WORD, KEY, LEGAL_FORM, LENGTH, 
 from linkwalk.matching.subsequences import Patterns, common_length
 from linkwalk.matching.texts import Characters
 from linkwalk.runtime.arrays import Floats, Ints, ShortInts
-from linkwalk.runtime.compiled import borrowing
+from linkwalk.runtime.compiled import non_allocating
 
 # How a word is paired: Zu Tao, Zutao | Citroscuo, Citrosuco | Univ, University | Natl, National |
 # R, Ramesh | INP, Institut National Polytechnique
@@ -29,7 +29,7 @@ class Side(NamedTuple):
     likeness: Floats
 
 
-@borrowing
+@non_allocating
 def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
     """Row `i` of `patterns` is prepared with word `i` of the query.
 
@@ -37,10 +37,10 @@ def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
     """
     query.kinds[: len(query.words)] = UNPAIRED
     name.kinds[: len(name.words)] = UNPAIRED
-    for one in range(len(query.words)):
+    for word in range(len(query.words)):
         for other in range(len(name.words)):
-            if query.words[one, KEY] == name.words[other, KEY] and name.kinds[other] == UNPAIRED:
-                _pair(query, one, name, other, EXACT, 1.0)
+            if query.words[word, KEY] == name.words[other, KEY] and name.kinds[other] == UNPAIRED:
+                _pair(query, word, name, other, EXACT, 1.0)
                 break
     _pair_runs(query, name, JOINED)
     _pair_runs(name, query, JOINED)
@@ -51,31 +51,31 @@ def align(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
     _pair_alike(query, name, shared, _LOOSE)
 
 
-@borrowing
+@non_allocating
 def _count_shared(query: Side, name: Side, patterns: Patterns, shared: Ints) -> None:
     for other in range(len(name.words)):
         if name.kinds[other] == UNPAIRED:
             start, length = name.words[other, START], name.words[other, LENGTH]
-            for one in range(len(query.words)):
-                if query.kinds[one] == UNPAIRED:
-                    shared[one, other] = common_length(patterns, one, name.text, start, length)
+            for word in range(len(query.words)):
+                if query.kinds[word] == UNPAIRED:
+                    shared[word, other] = common_length(patterns, word, name.text, start, length)
 
 
-@borrowing
+@non_allocating
 def _pair(left: Side, one: int, right: Side, other: int, kind: int, likeness: float) -> None:
     left.kinds[one], left.partners[one], left.likeness[one] = kind, other, likeness
     right.kinds[other], right.partners[other], right.likeness[other] = kind, one, likeness
 
 
-@borrowing
+@non_allocating
 def _pair_runs(whole: Side, parts: Side, kind: int) -> None:
     """Pair a word with a run of words that spell it out, in full (JOINED) or by their initials (ACRONYM)."""
-    for one in range(len(whole.words)):
-        start, length = whole.words[one, START], whole.words[one, LENGTH]
+    for word in range(len(whole.words)):
+        start, length = whole.words[word, START], whole.words[word, LENGTH]
         if kind == ACRONYM and length > len(parts.words):
             continue
         for first in range(len(parts.words) - 1):
-            if whole.kinds[one] != UNPAIRED:
+            if whole.kinds[word] != UNPAIRED:
                 break
             if whole.text[start] != parts.text[parts.words[first, START]]:
                 continue
@@ -97,31 +97,31 @@ def _pair_runs(whole: Side, parts: Side, kind: int) -> None:
             if spelt == length and used > 1:
                 for other in range(first, end):
                     if parts.kinds[other] == UNPAIRED:
-                        _pair(whole, one, parts, other, kind, 1.0)
+                        _pair(whole, word, parts, other, kind, 1.0)
 
 
-@borrowing
+@non_allocating
 def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
-    for one in range(len(query.words)):
-        if query.kinds[one] != UNPAIRED:
+    for word in range(len(query.words)):
+        if query.kinds[word] != UNPAIRED:
             continue
-        start, length = query.words[one, START], query.words[one, LENGTH]
+        start, length = query.words[word, START], query.words[word, LENGTH]
         best, best_kind, best_likeness = -1, UNPAIRED, least
         for other in range(len(name.words)):
             if name.kinds[other] != UNPAIRED:
                 continue
             other_start, other_length = name.words[other, START], name.words[other, LENGTH]
-            shorter, prefix, common = min(length, other_length), 0, shared[one, other]
+            shorter, prefix, common = min(length, other_length), 0, shared[word, other]
             if (query.text[start] != name.text[other_start]) & (3 * common < length + other_length):
                 continue
             while prefix < shorter and query.text[start + prefix] == name.text[other_start + prefix]:
                 prefix += 1
             likeness = 2 * common / (length + other_length)
-            traits = query.words[one, TRAITS] | name.words[other, TRAITS]
-            both = query.words[one, TRAITS] & name.words[other, TRAITS]
+            traits = query.words[word, TRAITS] | name.words[other, TRAITS]
+            both = query.words[word, TRAITS] & name.words[other, TRAITS]
             if traits & NUMBER and (prefix < shorter or both & NUMBER):
                 continue  # 2011 is no misspelling of 2012, and 2 is not short for 20
-            short = query.words[one, TRAITS] if length == shorter else name.words[other, TRAITS]
+            short = query.words[word, TRAITS] if length == shorter else name.words[other, TRAITS]
             if short & ~both & LEGAL_FORM and shorter > 2 and likeness < _CLOSE:
                 continue  # Inc is not short for Incentive
             if prefix == shorter:
@@ -137,10 +137,10 @@ def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
             ):
                 best, best_kind, best_likeness = other, kind, likeness
         if best >= 0:
-            _pair(query, one, name, best, best_kind, best_likeness)
+            _pair(query, word, name, best, best_kind, best_likeness)
 
 
-@borrowing
+@non_allocating
 def acronym_cover(acronym: Characters, name: Side, best: Floats) -> float:
     """Return the share of an acronym that the starts of the name's words spell, in order, as `Benelux` is spelt."""
     best[: len(acronym) + 1] = 0

@@ -103,6 +103,6 @@ def in_rankers_order(queries: Ints, inputs: Inputs, odds: Doubles, calibrated: D
     """
     judged = ~inputs.values[:, [inputs.names.index(name) for name in ("part", "equal")]].any(axis=1)
     best = np.full((2, queries.max(initial=0) + 1), -1e9)
-    for its, values in zip(best, (odds, calibrated), strict=True):
-        np.maximum.at(its, queries[judged], values[judged])
+    for outputs, values in zip(best, (odds, calibrated), strict=True):
+        np.maximum.at(outputs, queries[judged], values[judged])
     return np.where(judged, odds + (best[1] - best[0])[queries], calibrated)

@@ -65,10 +65,12 @@ class Catalogue:
         return cls(tuple(places), tuple(names), tuple(aliases), owners, by_type, _columns(cells, len(names)))
 
     def spellings(self) -> Iterator[str]:
+        """Yield every name, and then every alias."""
         yield from self.names
         yield from self.aliases
 
     def spelling(self, row: int) -> str:
+        """Return the name or the alias that has this place among the `spellings`."""
         return self.names[row] if row < len(self.names) else self.aliases[row - len(self.names)]
 
     @cached_property
@@ -85,6 +87,7 @@ class Catalogue:
         return chosen[self.owners]
 
     def write(self, path: Path) -> None:
+        """Write the list as JSON."""
         stored = {
             "ids": self.ids,
             "names": self.names,
@@ -97,6 +100,7 @@ class Catalogue:
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Read what `write` wrote."""
         stored = json.loads(path.read_text(encoding="utf-8"))
         owners = np.concatenate([np.arange(len(stored["ids"])), np.array(stored["alias_owners"], np.int64)])
         members = {key: np.array(value, np.int64) for key, value in stored["members"].items()}

@@ -35,6 +35,8 @@ def symbols(texts: Texts, rows: Ints) -> tuple[Ints, Ints]:
 
 
 class Encoder:
+    """Runs a trained BiLSTM, which turns names into vectors."""
+
     def __init__(self, graph: bytes) -> None:
         import onnxruntime
 

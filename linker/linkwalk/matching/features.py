@@ -38,7 +38,7 @@ from linkwalk.matching.spellings import (
 from linkwalk.matching.subsequences import PATTERN_LENGTH, PATTERN_SLOTS, Patterns, common_length, prepare
 from linkwalk.matching.texts import Characters, common_prefix, fingerprint, text_at
 from linkwalk.runtime.arrays import Floats, Ints, ShortInts
-from linkwalk.runtime.compiled import borrowing, inlined, kernel
+from linkwalk.runtime.compiled import inlined, kernel, non_allocating
 
 # The features of one side. The first KINDS are the shares of its weight that are paired in each way.
 (
@@ -103,7 +103,7 @@ def describe(
     return features, differences
 
 
-@borrowing
+@non_allocating
 def _describe_all(
     queries: Spellings,
     query_weights: Floats,
@@ -155,7 +155,7 @@ def _side(names: Spellings, weights: Floats, row: int, kinds: Ints, partners: In
     )
 
 
-@borrowing
+@non_allocating
 def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
     total = head = 0.0
     last_of_head, paired, waiting = 0, 0, 0
@@ -201,7 +201,7 @@ def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
     out[_LAST_PAIRED] = side.likeness[last_of_head] if side.kinds[last_of_head] != UNPAIRED else 0.0
 
 
-@borrowing
+@non_allocating
 def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, out: Floats) -> None:
     common = common_length(patterns, _TEXT_PATTERN, name.text, 0, len(name.text))
     out[_QUERY_IN_COMMON] = common / min(len(query.text), PATTERN_LENGTH)
@@ -227,7 +227,7 @@ def _describe_pair(query: Side, name: Side, patterns: Patterns, shared: Ints, ou
     out[_RIVAL_LETTERS] = min(out[_LEFT_LETTERS], out[_SIDE + _LEFT_LETTERS])
 
 
-@borrowing
+@non_allocating
 def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
     """Describe what tells a contradiction from a slip.
 
@@ -280,7 +280,7 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
     out[RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
 
 
-@borrowing
+@non_allocating
 def _is_plural(query: Side, word: int, name: Side, other: int) -> bool:
     """Return whether the longer word is the shorter with an s, or with ies for its y."""
     one = query.text[query.words[word, START] : query.words[word, START] + query.words[word, LENGTH]]
@@ -292,7 +292,7 @@ def _is_plural(query: Side, word: int, name: Side, other: int) -> bool:
     )
 
 
-@borrowing
+@non_allocating
 def _describe_ends(query: Side, name: Side, out: Floats) -> None:
     """Describe how the first and last words agree. A given name may shrink to an initial, and a surname seldom does."""
     last, its_last = len(query.words) - 1, len(name.words) - 1
@@ -305,7 +305,7 @@ def _describe_ends(query: Side, name: Side, out: Floats) -> None:
     out[_NAME_ENDS_SHORT] = PREFIX <= name.kinds[its_last] <= INITIAL
 
 
-@borrowing
+@non_allocating
 def _describe_acronym(
     acronym: Characters, name: Side, initials: Characters, patterns: Patterns, covers: Floats, out: Floats
 ) -> None:
@@ -317,7 +317,7 @@ def _describe_acronym(
     out[6], out[7] = acronym_cover(acronym, name, covers), common / 4
 
 
-@borrowing
+@non_allocating
 def _list_differences(query: Side, name: Side, out: ShortInts) -> None:
     for slot, side in enumerate((query, name)):
         count = 0

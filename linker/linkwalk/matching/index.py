@@ -26,6 +26,8 @@ class Pairs(NamedTuple):
 
 
 class NameIndex(NamedTuple):
+    """All that is worked out once about the names of a list."""
+
     spellings: Spellings
     grams: TfidfIndex
     initials: TfidfIndex
@@ -39,6 +41,7 @@ class NameIndex(NamedTuple):
 
     @property
     def size(self) -> int:
+        """The number of spellings."""
         return len(self.fingerprints)
 
     def paper_window(self, queries: Spellings, allowed: Flags, width: int) -> Pairs:
@@ -75,9 +78,11 @@ class NameIndex(NamedTuple):
         return self._replace(word_counts=counts, word_weights=_rarity(counts, self.size)[places])
 
     def cosines(self, queries: Spellings, pairs: Pairs) -> Floats:
+        """Return each pair's cosine over n-grams."""
         return cosines(self.grams, self.spellings.cores, queries.cores, *pairs)
 
     def describe(self, queries: Spellings, pairs: Pairs) -> tuple[Floats, ShortInts]:
+        """Return the ranker's features of each pair."""
         weights = self.word_weights if queries is self.spellings else self.rarities(queries.words[:, KEY])
         return describe(
             queries, weights, pairs.query_rows,
@@ -85,6 +90,7 @@ class NameIndex(NamedTuple):
         )  # fmt: skip
 
     def rarities(self, keys: ShortInts) -> Floats:
+        """Return how rare each word is in the list."""
         return _rarity(self.counts_of(keys), self.size)
 
     def counts_of(self, keys: ShortInts) -> Ints:
@@ -119,6 +125,7 @@ def _ends(names: Spellings) -> tuple[Ints, Ints]:
 
 
 def build_index(names: Iterable[str]) -> NameIndex:
+    """Index some names."""
     spellings = spell(names)
     prints = fingerprints(spellings.normalised)
     order = np.argsort(prints, kind="stable")

@@ -286,6 +286,7 @@ class Matcher:
 
 
 def check_limits(top: int, min_score: float) -> None:
+    """Refuse a number of matches or a score that is out of range."""
     if not 1 <= top <= MAX_TOP:
         raise InvalidInput(f"top is {top}; give a number from 1 to {MAX_TOP:,}")
     if not 0 <= min_score <= 1:

@@ -38,6 +38,7 @@ class MatcherModel:
 
     @property
     def encoder_digest(self) -> str:
+        """The checksum of the encoder, by which an index knows the model that it was built with."""
         return hashlib.sha256(self.encoder.graph).hexdigest()
 
     def similarity(self, name: str, others: Sequence[str]) -> Floats:
@@ -49,6 +50,7 @@ class MatcherModel:
         return np.where(rows == 0, 1, BEST_INEXACT_SCORE * likeness).astype(np.float32)
 
     def save(self, folder: Path) -> None:
+        """Write the model to a folder."""
         facts = {
             "comparison": self.comparison,
             "has_ranker": self.ranker is not None,
@@ -63,6 +65,7 @@ class MatcherModel:
 
     @classmethod
     def load(cls, folder: Path) -> Self:
+        """Read what `save` wrote."""
         folder = Path(folder)
         with MODEL_LAYOUT.reading(folder) as facts:
             graph = (folder / _ENCODER).read_bytes()

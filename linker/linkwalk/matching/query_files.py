@@ -33,6 +33,7 @@ class Answer:
 
     @classmethod
     def of(cls, cells: list[str], closest: list[Match], min_score: float) -> Self:
+        """Return a row's answer: those of the closest names that reach the score, or why there is none."""
         if matches := [match for match in closest if match.score >= min_score]:
             return cls(cells, matches)
         if not closest or closest[0].score < _WORTH_NAMING:
@@ -43,6 +44,8 @@ class Answer:
 
 @dataclass(frozen=True)
 class Queries:
+    """A table of queries that is being read."""
+
     table: Table
     column: int
     doubts: Sequence[str]
@@ -71,6 +74,7 @@ class Queries:
 
 @contextmanager
 def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
+    """Open a file of queries, and find the column that has them."""
     titles = (column,) if column else QUERY
     with open_table(path, [titles]) as table:
         first = list(islice(table.rows, _BATCH))
@@ -94,6 +98,7 @@ def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
 
 
 def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
+    """Write the answers as JSON Lines."""
     titles, escaped = distinct_titles(queries.table.header), out.isatty()
     for answer in answers:
         columns = dict(zip(titles, answer.cells, strict=True))
@@ -104,6 +109,7 @@ def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> Non
 
 
 def write_csv(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
+    """Write the answers as CSV."""
     write_rows(_rows(queries, answers), out)
 
 

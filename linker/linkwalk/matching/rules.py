@@ -42,7 +42,7 @@ def _corrected(kb: KnowledgeBase, name: str, matches: list[Match], wanted_type: 
         return matches
     (pinned,) = kb.entities.described(np.array([kb.corrections.pinned[name]]))
     reason = "a correction pins this name to another"
-    others = [replace(one, verdict=REVIEW, reason=reason) for one in matches if one.id != pinned.uri]
+    others = [replace(match, verdict=REVIEW, reason=reason) for match in matches if match.id != pinned.uri]
     if wanted_type and wanted_type.casefold() not in map(str.casefold, pinned.types):
         return others
     return [Match(pinned.uri, pinned.label, 1.0, SAFE, "a correction pins this name"), *others]

@@ -64,6 +64,7 @@ def _spelt_out(letter: re.Match[str]) -> str:
 
 
 def spell(names: Iterable[str]) -> Spellings:
+    """Return the forms in which some names are compared."""
     normalised, cores, spaced, initials, acronyms = [], [], [], [], []
     marks: list[int] = []
     for name in map(as_typed, names):

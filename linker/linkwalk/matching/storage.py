@@ -30,6 +30,7 @@ class Layout:
 
     @property
     def manifest(self) -> str:
+        """The name of the file that describes the folder."""
         return f"{self.kind}.json"
 
     def check_replaceable(self, folder: Path) -> None:
@@ -92,6 +93,7 @@ def write_arrays(path: Path, record: tuple[Any, ...]) -> None:
 
 
 def read_arrays(path: Path, shape: type[Record]) -> Record:
+    """Read the arrays of a file into a record of the given shape."""
     with np.load(path, allow_pickle=False) as arrays:
         return _assembled(arrays, shape, "")
 

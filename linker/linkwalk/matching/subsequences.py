@@ -4,14 +4,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from linkwalk.matching.texts import Characters
-from linkwalk.runtime.compiled import borrowing
+from linkwalk.runtime.compiled import non_allocating
 
 Patterns = NDArray[np.uint64]
 PATTERN_SLOTS = 256
 PATTERN_LENGTH = 64
 
 
-@borrowing
+@non_allocating
 def prepare(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> None:
     """Make `patterns[row]` say where in a stretch of text each character stands."""
     patterns[row, :] = 0
@@ -20,8 +20,9 @@ def prepare(patterns: Patterns, row: int, text: Characters, start: int, length: 
         patterns[row, (character ^ character >> 8) & (PATTERN_SLOTS - 1)] |= np.uint64(1) << np.uint64(place)
 
 
-@borrowing
+@non_allocating
 def common_length(patterns: Patterns, row: int, text: Characters, start: int, length: int) -> int:
+    """Return the length of the longest subsequence that a pattern and a stretch of text share."""
     unused = ~np.uint64(0)
     pattern = patterns[row]
     for place in range(start, start + min(length, PATTERN_LENGTH)):

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from linkwalk.matching.texts import SPACE, Characters, Texts, text_at
 from linkwalk.runtime.arrays import Flags, Floats, Ints, ShortInts
-from linkwalk.runtime.compiled import borrowing, kernel
+from linkwalk.runtime.compiled import kernel, non_allocating
 from linkwalk.runtime.hashing import new_table, slot_of
 
 _BUCKET_BITS = 22
@@ -31,6 +31,7 @@ class TfidfIndex(NamedTuple):
 
 
 def build_tfidf(texts: Texts) -> TfidfIndex:
+    """Index some texts by their n-grams, the rare ones counting for more."""
     buckets = 1 << min(max((16 * len(texts.characters)).bit_length(), 16), _BUCKET_BITS)
     occurrences, holders = _count(texts, buckets)
     size = len(texts.offsets) - 1
@@ -41,7 +42,7 @@ def build_tfidf(texts: Texts) -> TfidfIndex:
     return index
 
 
-@borrowing
+@non_allocating
 def _grams(text: Characters, buckets: int, grams: Ints) -> int:
     """Write the buckets of the grams of the text, with a space at each end, and return how many."""
     length = min(len(text), _MAX_CHARACTERS)
@@ -88,7 +89,7 @@ def _post(texts: Texts, index: TfidfIndex) -> None:
             norms[row] = np.sqrt(squares)
 
 
-@borrowing
+@non_allocating
 def _sort_rarest_first(grams: Ints, starts: Ints, keys: Ints) -> None:
     """Sort grams by counting the rarer ones, which needs no branches and so beats sorting a few dozen."""
     for place, gram in enumerate(grams):
@@ -136,7 +137,7 @@ def closest(index: TfidfIndex, queries: Texts, allowed: Flags, width: int, budge
     return found
 
 
-@borrowing
+@non_allocating
 def _insert(rows: Ints, scores: Floats, row: int, score: float) -> None:
     """Keep the best scores in order. Ties fall in list order."""
     slot = len(rows)

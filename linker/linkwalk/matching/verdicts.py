@@ -19,6 +19,7 @@ class Standing:
     doubt: str | None
 
     def verdict(self) -> tuple[str, str]:
+        """Return whether a match is safe or wants a review, and why."""
         if self.score < LEAST_SCORE:
             return NO_MATCH, self.doubt or "the names are not alike enough"
         if self.tied is not None:

@@ -11,6 +11,8 @@ def _set_to(value: float, reason: str) -> float:
 
 @dataclass(frozen=True)
 class Constants:
+    """Each is a share from 0 to 1."""
+
     worth_linking: float = _set_to(
         0.06, "A span that is less likely to be a mention is not linked, to save time."
     )
@@ -22,12 +24,16 @@ class Constants:
     )
 
     def stored(self) -> dict[str, Any]:
-        return {one.name: {"value": getattr(self, one.name), **one.metadata} for one in fields(self)}
+        """Return each value with its reason."""
+        return {
+            constant.name: {"value": getattr(self, constant.name), **constant.metadata}
+            for constant in fields(self)
+        }
 
     @classmethod
     def from_stored(cls, stored: Mapping[str, Any]) -> Self:
         """Read what `stored` wrote. Raise ValueError for a value that is no share."""
-        values = {name: float(one["value"]) for name, one in stored.items()}
+        values = {name: float(entry["value"]) for name, entry in stored.items()}
         if not all(0 <= value <= 1 for value in values.values()):
             raise ValueError("a constant is not between 0 and 1")
         return cls(**values)

@@ -29,6 +29,7 @@ class Adam:
         self._square = np.zeros_like(values)
 
     def step(self, gradient: Array, rate: float) -> None:
+        """Make one step."""
         gradient = gradient + self._penalty * (self.values - self._anchor)
         self._mean += 0.1 * (gradient - self._mean)
         self._square += 0.01 * (gradient * gradient - self._square)
@@ -55,6 +56,7 @@ class Descent:
         self._dropped = dropped
 
     def network(self) -> Network:
+        """Return the network as it is now."""
         return Network(self._names, tuple(layer.values.copy() for layer in self._layers))
 
     def step(

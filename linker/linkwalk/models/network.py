@@ -2,12 +2,13 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from linkwalk.runtime.arrays import Array, Floats
+from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import kernel
 
 
@@ -21,8 +22,23 @@ class Inputs(NamedTuple):
         """Return some of the rows."""
         return Inputs(self.names, self.values[rows])
 
+    def columns(self, names: tuple[str, ...]) -> "Inputs":
+        """Return some of the columns."""
+        return Inputs(names, self.values[:, _places(self.names, names)])
+
+    def beside(self, *others: "Inputs") -> "Inputs":
+        """Return these columns followed by others for the same rows."""
+        names = sum((other.names for other in others), self.names)
+        return Inputs(names, np.concatenate([self.values, *(other.values for other in others)], axis=1))
+
+
+@cache
+def _places(names: tuple[str, ...], wanted: tuple[str, ...]) -> Ints:
+    return np.array(list(map(names.index, wanted)))
+
 
 def inputs_of(columns: Mapping[str, Array | float], count: int) -> Inputs:
+    """Stack some columns, each of which has `count` values or is one number."""
     values = np.empty((len(columns), count), np.float32)
     for number, column in enumerate(columns.values()):
         values[number] = column
@@ -51,7 +67,7 @@ class Network:
         return cls(names, tuple(layers))
 
     def __call__(self, inputs: Inputs) -> Floats:
-        """Return a row of outputs for each row of inputs."""
+        """Return a row of outputs for each row of inputs. An input that it does not know counts for nothing."""
         return forward((self._first_layer(inputs.names), *self.layers[1:]), inputs.values)
 
     def slopes(self, inputs: Inputs) -> Floats:
@@ -76,11 +92,12 @@ class Network:
 
     def _first_layer(self, names: tuple[str, ...]) -> Floats:
         if names not in self._first_layers:
-            check_names(self.names, names)
             self._first_layers[names] = self.with_inputs(names).layers[0]
         return self._first_layers[names]
 
     def stored(self, digits: int = 3) -> dict[str, Any]:
+        """Return the weights as JSON's values, rounded to so many `digits`."""
+
         def written(values: Array) -> str:
             return " ".join(f"{value:.{digits}g}" for value in values.tolist())
 
@@ -163,9 +180,11 @@ def _numbers(rows: Iterable[str]) -> Floats:
 
 
 def probability(log_odds: Array) -> Floats:
+    """Return the probabilities that some log odds stand for."""
     return np.asarray(1 / (1 + np.exp(-log_odds.clip(-30, 30))), np.float32)
 
 
 def log_odds(probabilities: Array, least: float = 0.002) -> Floats:
+    """Return the log odds of some probabilities, which are first kept `least` away from 0 and 1."""
     clipped = probabilities.clip(least, 1 - least)
     return np.asarray(np.log(clipped / (1 - clipped)), np.float32)

@@ -15,7 +15,7 @@ from linkwalk.models.migrations import migrated
 from linkwalk.models.network import Network, check_names
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 3
+FORMAT = 4
 LINEAR_PARTS = ("weights", "calibration")
 NETWORK_OUTPUTS = {"spans": 1, "links": 2, "refinement": 1, "recalibration": 1}
 
@@ -33,21 +33,19 @@ class Model:
     knowledge_bases: tuple[str, ...] = ()  # those that a user's file is for; formats 1 and 2 do not say
     fitted_on: tuple[str, ...] = ()  # the data, in words
     constants: Constants = field(default_factory=Constants)
-    # Whether its odds are that any candidate is right, so that the winner has only its share of them. Formats 1 and 2
-    # give the winner's own odds.
-    shared_out: bool = True
 
     def save(self, path: Path) -> None:
+        """Write the model to a file."""
         with replacing(path) as file:
             file.write(self.stored())
 
     def stored(self) -> str:
+        """Return the model as JSON."""
         stored: dict[str, Any] = {
             "format": FORMAT,
             "knowledge_bases": self.knowledge_bases,
             "fitted_on": self.fitted_on,
             "constants": self.constants.stored(),
-            "shared_out": self.shared_out,
         }
         for part in LINEAR_PARTS:
             stored[part] = {name: round(value, 3) for name, value in sorted(getattr(self, part).items())}
@@ -69,9 +67,7 @@ def parsed_model(content: str | bytes, source: str, shipped: Model) -> Model:
                 f"{source} has format {stored['format']}, newer than this linkwalk reads; upgrade linkwalk"
             )
         model = _model_of(
-            stored
-            if stored["format"] == FORMAT
-            else migrated(stored, _names(shipped), shipped.spans, shipped.links)
+            stored if stored["format"] == FORMAT else migrated(stored, json.loads(shipped.stored()))
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{source} is not a file that `linkwalk fit` wrote") from error
@@ -109,7 +105,6 @@ def _model_of(stored: Mapping[str, Any]) -> Model:
         knowledge_bases=tuple(stored.get("knowledge_bases", ())),
         fitted_on=tuple(stored.get("fitted_on", ())),
         constants=Constants.from_stored(stored.get("constants", {})),
-        shared_out=bool(stored.get("shared_out")),
     )
 
 

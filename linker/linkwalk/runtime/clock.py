@@ -88,6 +88,7 @@ class Clock:
 
     @contextmanager
     def stage(self, name: str) -> Iterator[None]:
+        """Look at the deadline, and time a block as a part of the named stage."""
         self.deadline.remaining()
         started = time.perf_counter()
         yield

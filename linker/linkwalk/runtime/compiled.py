@@ -76,18 +76,18 @@ def kernel(function: Function) -> Function:
     return cast(Function, compiled)
 
 
-def part(function: Function) -> Function:
+def kernel_function(function: Function) -> Function:
     """Compile a function that only kernels call. It compiles sooner than a kernel, and is cached with its callers."""
     return register_jitable(**_FLAGS)(function)
 
 
-def borrowing(function: Function) -> Function:
-    """Compile a `part` that may slice its arrays, but not allocate or return one. A call then counts no references."""
+def non_allocating(function: Function) -> Function:
+    """Compile a `kernel_function` that may slice arrays, but not make or return one. It counts no references."""
     return register_jitable(_nrt=False, forceinline=True, **_FLAGS)(function)
 
 
 def inlined(function: Function) -> Function:
-    """Pasted into its caller before compiling, so that a borrowing caller may get a slice from it."""
+    """Pasted into its caller before compiling, so that a `non_allocating` caller may get a slice from it."""
     return cast(Function, numba.njit(inline="always")(function))
 
 
@@ -101,7 +101,7 @@ def _first_state(seed: int, stream: int) -> int:
     return int(np.random.SeedSequence([seed, stream]).generate_state(1, np.uint64)[0])
 
 
-@part
+@kernel_function
 def draw(state: RandomState, bound: int) -> int:
     """Return a number from 0 to `bound` - 1, for bounds under 2**32, by SplitMix64."""
     state[0] += np.uint64(0x9E3779B97F4A7C15)
@@ -111,13 +111,20 @@ def draw(state: RandomState, bound: int) -> int:
     return np.int64(((mixed >> np.uint64(32)) * np.uint64(bound)) >> np.uint64(32))  # type: ignore[return-value]
 
 
-@borrowing
+@non_allocating
 def dot(left: Floats, right: Floats) -> np.float32:
     """Return the dot product of two vectors, for kernels."""
     total = np.float32(0)
     for column in range(len(left)):
         total += left[column] * right[column]
     return total
+
+
+@non_allocating
+def add_scaled(total: Floats, vector: Floats, weight: np.float32) -> None:
+    """Add a multiple of a vector to another, for kernels."""
+    for column in range(len(total)):
+        total[column] += weight * vector[column]
 
 
 def _prefetch(_: Any, address: Any) -> Any:

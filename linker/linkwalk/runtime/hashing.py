@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Ints
-from linkwalk.runtime.compiled import borrowing, kernel, part
+from linkwalk.runtime.compiled import kernel, kernel_function, non_allocating
 
 EMPTY = np.iinfo(np.int64).min  # the one number that cannot be a key
 
 
-@part
+@kernel_function
 def new_table(keys: int) -> Ints:
     """Return an empty table that stays under half full with so many keys."""
     size = 4
@@ -19,7 +19,7 @@ def new_table(keys: int) -> Ints:
     return np.full(size, EMPTY)
 
 
-@borrowing
+@non_allocating
 def slot_of(table: Ints, key: int) -> int:
     """Return the slot that holds the key, or the empty one where it belongs."""
     slot = ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 36) & (len(table) - 1)

@@ -8,6 +8,7 @@ import platformdirs
 
 
 def home() -> Path:
+    """Return the folder of the private server, the extracts and the scratch files."""
     chosen = os.environ.get("LINKWALK_HOME")
     return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("linkwalk")
 

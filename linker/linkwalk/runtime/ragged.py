@@ -23,8 +23,9 @@ class Ragged:
 
     @classmethod
     def of(cls, lists: Sequence[Sequence[Any]], dtype: type = np.int64) -> Self:
+        """Return Python's lists in this form."""
         sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-        return cls(starts_of(sizes), np.array([value for one in lists for value in one], dtype))
+        return cls(starts_of(sizes), np.array([value for own in lists for value in own], dtype))
 
     @classmethod
     def grouped(cls, owners: Ints, values: Array, count: int) -> Self:
@@ -39,10 +40,12 @@ class Ragged:
 
     @cached_property
     def sizes(self) -> Ints:
+        """The length of each list."""
         return self.starts[1:] - self.starts[:-1]
 
     @cached_property
     def owners(self) -> Ints:
+        """The number of each value's list."""
         return np.arange(len(self)).repeat(self.sizes)
 
     def take(self, numbers: Ints) -> "Ragged":
@@ -50,6 +53,7 @@ class Ragged:
         return _taken(self.values, *_places_of_lists(self.starts, _plain(numbers)))
 
     def where(self, kept: Flags) -> "Ragged":
+        """Return the lists with only the values that are `kept`."""
         return Ragged(starts_of(kept)[self.starts], self.values[kept])
 
     def totals(self, values: Array) -> Array:
@@ -263,3 +267,9 @@ def _shares(groups: Ints, scores: Floats, count: int) -> Floats:
     for row in range(len(groups)):
         scores[row] /= totals[groups[row]]
     return scores
+
+
+def distinct(texts: Sequence[Any]) -> tuple[list[Any], Ints]:
+    """Return the distinct texts in the order that they come, and each text's place among those."""
+    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+    return list(places), np.fromiter(map(places.__getitem__, texts), np.int64, len(texts))

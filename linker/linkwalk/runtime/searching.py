@@ -3,10 +3,10 @@
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Ints
-from linkwalk.runtime.compiled import borrowing, kernel
+from linkwalk.runtime.compiled import kernel, non_allocating
 
 
-@borrowing
+@non_allocating
 def place_of(keys: Array, key: int) -> int:
     """Return the place of the last sorted key that is at most `key`, or 0. The loop has no branch to mispredict."""
     low, size = 0, len(keys)
@@ -30,3 +30,28 @@ def first_places(known: Ints, keys: Ints) -> Ints:
             places[number] += half * (known[places[number] + half - 1] < keys[number])
         left -= half
     return places
+
+
+@kernel
+def closest_rows(first: Array, second: Array, rows: Ints, asked: Array, limit: int) -> Ints:
+    """Return for each `asked` vector those of some rows that have the highest dot products, the best first.
+
+    The vectors are bytes. The rows count through the `first` table and then through the `second`.
+    """
+    found = np.zeros((len(asked), limit), np.int64)
+    products = np.full((len(asked), limit), -(2**31), np.int64)
+    for row in rows:
+        table, own = (first, row) if row < len(first) else (second, row - len(first))
+        for number in range(len(asked)):
+            product = np.int32(0)
+            for column in range(asked.shape[1]):
+                product = np.int32(product + np.int32(table[own, column]) * np.int32(asked[number, column]))
+            place = limit
+            while place and products[number, place - 1] < product:
+                if place < limit:
+                    products[number, place] = products[number, place - 1]
+                    found[number, place] = found[number, place - 1]
+                place -= 1
+            if place < limit:
+                products[number, place], found[number, place] = product, row
+    return found

@@ -16,6 +16,7 @@ notices = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 
 def progress_bars() -> Progress:
+    """Return bars that are drawn on standard error."""
     columns = TextColumn("{task.description}", markup=False), BarColumn(), TaskProgressColumn()
     return Progress(
         *columns, TimeElapsedColumn(), console=notices, refresh_per_second=2, redirect_stdout=False
@@ -28,14 +29,17 @@ def printable(text: str) -> str:
 
 
 def warn(message: str) -> None:
+    """Print a warning on standard error."""
     notices.print(f"warning: {printable(message)}")
 
 
 def skipped(message: str) -> None:
+    """Say on standard error that something was passed over."""
     notices.print(f"skipped {printable(message)}")
 
 
 def run(command: Callable[[], object]) -> None:
+    """Run a command, and turn an error of linkwalk's into one line and an exit status."""
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8")
     try:
         command()

@@ -83,12 +83,14 @@ class Workers(Generic[State]):
         self.close()
 
     def wait_until_ready(self) -> None:
+        """Wait until every worker has started, and raise the error of one that could not."""
         with self._changed:
             self._changed.wait_for(lambda: self._failure or len(self._live) == self._count)
         if self._failure:
             raise self._failure
 
     def close(self) -> None:
+        """Kill the workers."""
         atexit.unregister(self.close)
         with self._changed:
             self._closed = True
@@ -101,7 +103,7 @@ class Workers(Generic[State]):
             while not (idle := [worker for worker in self._responsive() if worker.free]):
                 self._changed.wait(LOOK_SECONDS)
                 deadline.remaining()
-            worker = max(idle, key=lambda one: len(one.free))
+            worker = max(idle, key=lambda worker: len(worker.free))
             number = worker.free.pop()
         try:
             channel, worker.cancelled[number] = worker.channels[number], False
@@ -158,7 +160,7 @@ class Workers(Generic[State]):
                     process.kill()
             process.join()
             with self._changed:
-                self._live = [one for one in self._live if one is not worker]
+                self._live = [other for other in self._live if other is not worker]
             if not self._closed:
                 self._on_death(process.exitcode)
                 time.sleep(RESTART_SECONDS)

@@ -32,6 +32,7 @@ class Casing:
     words: int
 
     def of(self, keys: Ints) -> ShortInts:
+        """Return a row of counts for each key."""
         return _counts_of(self.keys, self.counts, keys.astype(np.int64))
 
 
@@ -47,7 +48,7 @@ def _counts_of(known: Ints, counts: ShortInts, keys: Ints) -> ShortInts:
 
 @cache
 def english_casing() -> Casing:
-    """Return the shipped counts, which `training.shipped.english_casing` makes."""
+    """Return the shipped counts, which `workshop.english_casing` makes."""
     with files("linkwalk.text").joinpath("english_casing.npz").open("rb") as file, np.load(file) as stored:
         keys, counts = stored["keys"], stored["counts"].astype(np.int32, order="C")
         # A knowledge base's counts are read-only too, so one compiled kernel serves both.
@@ -60,8 +61,8 @@ def count_casing(texts: Iterable[Words], names: Ints, people: Words) -> Casing:
     keys, counts, total = np.zeros(0, np.int64), np.zeros((0, COLUMNS), np.int32), 0
     for words in chain([people], texts):
         total += 0 if words is people else len(words)
-        sightings = _name_parts(people) if words is people else _sightings(words, names)
-        seen, columns = map(np.concatenate, zip(*sightings, strict=True))
+        phrase_counts = _name_parts(people) if words is people else _phrase_counts(words, names)
+        seen, columns = map(np.concatenate, zip(*phrase_counts, strict=True))
         merged, back = np.unique(np.concatenate([keys, seen]), return_inverse=True)
         grown = np.bincount(back[len(keys) :] * COLUMNS + columns, minlength=len(merged) * COLUMNS)
         grown = grown.reshape(-1, COLUMNS)
@@ -85,7 +86,7 @@ def _name_parts(people: Words) -> Iterator[tuple[Ints, Ints]]:
         yield people.tokens.hashes[places[full]], np.full(full.sum(), column)
 
 
-def _sightings(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
+def _phrase_counts(words: Words, names: Ints) -> Iterator[tuple[Ints, Ints]]:
     shapes, opens = words.tokens.shapes, gaps_holding(words, _STOPS)
     opens[:1] = True
     high = (shapes == TITLE) | (shapes == UPPER) | (shapes == MIXED)

@@ -41,9 +41,9 @@ class TextEncoder:
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._inputs = {
-            one.name: np.int32 if "int32" in one.type else np.int64 for one in self._session.get_inputs()
+            port.name: np.int32 if "int32" in port.type else np.int64 for port in self._session.get_inputs()
         }
-        self._output = next((one.name for one in self._session.get_outputs() if len(one.shape) == 3), "")
+        self._output = next((port.name for port in self._session.get_outputs() if len(port.shape) == 3), "")
         if unknown := sorted(set(self._inputs).difference(_INPUTS)):
             raise SetupError(
                 f"the encoder {model!r} needs the input {unknown[0]!r}, which linkwalk does not give; choose another"
@@ -87,10 +87,12 @@ class TextEncoder:
 
 @cache
 def encoder_of(spec: EncoderSpec) -> TextEncoder:
+    """Return an encoder, which each process loads once."""
     return TextEncoder(spec)
 
 
 def unit(vectors: Array) -> Floats:
+    """Return the rows scaled to length 1. Zeros stay zeros."""
     vectors = vectors.astype(np.float32, copy=False)
     return np.asarray(vectors / np.maximum(np.sqrt(np.einsum("ij,ij->i", vectors, vectors)), 1e-20)[:, None])
 

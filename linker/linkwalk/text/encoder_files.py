@@ -46,10 +46,12 @@ class EncoderSpec:
     prefix: str = ""
 
     def stored(self) -> str:
+        """Return the JSON that a generation keeps."""
         return json.dumps(asdict(self) | {"format": FORMAT})
 
     @classmethod
     def from_stored(cls, stored: str) -> Self:
+        """Read what `stored` wrote."""
         fields = json.loads(stored)
         if fields.pop("format", FORMAT) > FORMAT:
             raise SetupError(
@@ -134,7 +136,7 @@ def spec_of(model: str) -> EncoderSpec:
                 f"the encoder {model!r} is damaged: {path} is not JSON; fetch it again"
             ) from error
 
-    modules = {one["type"].rpartition(".")[2]: one["path"] for one in config("modules.json")}
+    modules = {module["type"].rpartition(".")[2]: module["path"] for module in config("modules.json")}
     if others := sorted(set(modules) - _PLAIN_MODULES):
         raise SetupError(
             f"the encoder {model!r} has a {others[0]} layer outside its ONNX graph; choose another"

@@ -109,6 +109,7 @@ def root(stem: str) -> str:
 
 
 def initials(name: str) -> str:
+    """Return the first letters of a normalised name's words, less its function words."""
     return "".join(word[0] for word in name.split() if word not in FUNCTION_WORDS)
 
 
@@ -122,4 +123,5 @@ def may_be_personal(name: str) -> bool:
 
 
 def is_biography(abstract: str) -> bool:
+    """Return whether a description opens as that of a person does."""
     return _LIFE.search(abstract[:150]) is not None

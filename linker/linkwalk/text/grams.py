@@ -12,6 +12,7 @@ _SPACE = ord(" ")
 
 
 def grams(name: str, size: int) -> list[str]:
+    """Return the n-grams of a name that has a space at each end."""
     padded = _padded(name)
     return [padded[start : start + size] for start in range(len(padded) - size + 1)]
 

@@ -38,6 +38,7 @@ _IS_APOSTROPHE = np.isin(np.arange(0x2021), list(map(ord, "'’‘`´ʼ")))
 
 
 def marked(codes: Ints, marks: int) -> Flags:
+    """Return whether each word has any of the marks."""
     return np.asarray(codes & marks != 0)
 
 
@@ -57,9 +58,11 @@ class Words:
         return len(self.codes)
 
     def by_text(self, values: Array) -> Ragged:
+        """Return a value for each word as a list for each text."""
         return Ragged(self.firsts, values)
 
     def keys(self, firsts: Ints, stops: Ints) -> Ints:
+        """Return the key of the words from each of `firsts` up to its stop."""
         return phrase_keys(self.tokens.hashes, self.tokens.powers, firsts, stops)
 
     @cached_property
@@ -151,6 +154,8 @@ def _coded(tokens: Tokens, lengths: Ints, listed: Ints, marks: Ints) -> tuple[In
 
 
 class Language:
+    """One language's word lists and stemmer."""
+
     def __init__(self, code: str) -> None:
         self.code = code
         self.is_english = code in ("en", "simple")
@@ -172,6 +177,7 @@ class Language:
         self._listed, self._marks = np.array(sorted(marks.items())).T.copy()
 
     def read(self, texts: Sequence[str]) -> Words:
+        """Split some texts into words."""
         text = "\0".join(texts)
         points = code_points(text)
         tokens = tokens_of(points)
@@ -189,17 +195,21 @@ class Language:
     def _keys(self, words: list[str], reduced: list[str]) -> Ints:
         """Return the keys of what words were reduced to. Roman numbers, and English ones in words, become digits."""
         numbered = [
-            word_lists.NUMERALS.get(word, one) if self.is_english or not word.strip("ivx") else one
-            for word, one in zip(words, reduced, strict=True)
+            word_lists.NUMERALS.get(word, reduction)
+            if self.is_english or not word.strip("ivx")
+            else reduction
+            for word, reduction in zip(words, reduced, strict=True)
         ]
         fillers = np.array([self.is_english and word in word_lists.FILLERS for word in words])
         return np.asarray(mixed(self.read(numbered).name_keys) & ~0xFF | fillers * FILLER, np.int64)
 
     def bare(self, name: str) -> str:
+        """Return a normalised name less a title, an article or a legal form."""
         return english.bare(name) if self.is_english else name
 
 
 def language_of(code: str) -> Language:
+    """Return the language of a code such as `en` or `pt-BR`."""
     return _language(code.lower().partition("-")[0])
 
 

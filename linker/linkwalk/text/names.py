@@ -68,6 +68,7 @@ def normalise(name: str) -> str:
 
 
 def join_initials(spaced: str) -> str:
+    """Close the spaces between single letters."""
     return _INITIALS_GAP.sub("", spaced)
 
 

@@ -17,7 +17,6 @@ from linkwalk.text.writing import MINUS, SIGN, signs_of
 SPACE, LINE, HYPHEN, DOT, COMMA, COLON, APOSTROPHE, QUOTE, BRACKET, SLASH, HASH, AT, STOP, OTHER = (
     1 << bit for bit in range(14)
 )
-GAP_NAMES = "space line hyphen dot comma colon apostrophe quote bracket slash hash at stop other".split()
 _SIGNS = {
     0: "\xad\u200b\u200c\u200d\u200e\u200f\u2060\ufeff®™",
     SPACE: " \xa0\u1680\u202f\u205f\u3000\r" + "".join(map(chr, range(0x2000, 0x200B))),
@@ -88,10 +87,11 @@ class Passage:
     """The words of some `texts`, end to end. Text `i` has those from `firsts[i]` up to `stops[i]`.
 
     A *boundary* word stands before and after each text. It belongs to no name, so whatever looks at a word's
-    neighbours never sees another text.
+    neighbours never sees another text. `contexts` has for each text how many of its first characters are context.
     """
 
-    def __init__(self, language: Language, texts: Sequence[str]) -> None:
+    def __init__(self, language: Language, texts: Sequence[str], contexts: Sequence[int] = ()) -> None:
+        self._contexts = contexts
         self.texts = texts
         self.words = language.read([_BOUNDARY, *(part for text in texts for part in (text, _BOUNDARY))])
         self.text = self.words.text
@@ -116,7 +116,9 @@ class Passage:
         return keys
 
     def count(self, flags: Flags) -> Array:
-        """Count for each text the words that have a flag."""
+        """Count for each text the words that have a flag. Its context, which may be in another style, is left out."""
+        if any(self._contexts):
+            flags = flags & (self.words.tokens.starts >= (self.offsets + self._contexts)[self.text_of])
         return np.bincount(self.text_of, flags, len(self.texts))
 
     @cached_property
@@ -136,6 +138,7 @@ class Passage:
 
     @cached_property
     def after_abbreviation(self) -> Flags:
+        """Whether each word follows one that a full stop may shorten."""
         tokens, codes = self.words.tokens, self.words.codes
         short = (tokens.ends - tokens.starts <= np.where(tokens.shapes == TITLE, ABBREVIATION, 1)) | marked(
             codes, HONORIFIC | FIRM
@@ -198,6 +201,7 @@ class Passage:
 
     @cached_property
     def content(self) -> Flags:
+        """Whether each word is made of cased letters, and is no function word."""
         return np.asarray(
             (self.high | (self.words.tokens.shapes == LOWER)) & ~marked(self.words.codes, FUNCTION)
         )

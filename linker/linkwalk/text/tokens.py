@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.compiled import borrowing, kernel
+from linkwalk.runtime.compiled import kernel, non_allocating
 from linkwalk.text.names import folded
 from linkwalk.text.word_lists import GREEK_LETTERS, PARTICLES
 
@@ -30,6 +30,8 @@ _CHARACTERS = np.zeros((0x110000, 6), np.int64)
 
 
 class Tokens(NamedTuple):
+    """A row for each word. `powers` lets the hashes of words be joined into that of a phrase."""
+
     starts: Ints
     ends: Ints
     hashes: Ints
@@ -39,6 +41,7 @@ class Tokens(NamedTuple):
 
 
 def code_points(text: str) -> Array:
+    """Return a text as an array of its code points."""
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
@@ -108,12 +111,12 @@ def _split(points: Array, table: Ints) -> Ints:
     return found[:, :count].copy()
 
 
-@borrowing
+@non_allocating
 def _kind_at(points: Array, table: Ints, place: int) -> int:
     return table[points[place], 0] if place < len(points) else _GAP
 
 
-@borrowing
+@non_allocating
 def _word_end(points: Array, table: Ints, start: int) -> int:
     end = place = start + 1
     while place < len(points):
@@ -144,7 +147,7 @@ def _word_end(points: Array, table: Ints, start: int) -> int:
     return end
 
 
-@borrowing
+@non_allocating
 def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, column: int) -> None:
     greek = 0
     for place in range(start, end):
@@ -169,13 +172,14 @@ def _describe(points: Array, table: Ints, start: int, end: int, found: Ints, col
 
 @kernel
 def mixed(hashes: Ints) -> Ints:
+    """Return hashes with their bits spread, so that sums of them seldom collide."""
     found = np.empty(len(hashes), np.int64)
     for number in range(len(hashes)):
         found[number] = spread(hashes[number])
     return found
 
 
-@borrowing
+@non_allocating
 def spread(value: int) -> int:
     """Spread a hash over all 64 bits, so that sums of them do not collide."""
     bits = np.uint64(value) * np.uint64(0x9E3779B97F4A7C15)

@@ -19,6 +19,7 @@ NAMESAKES = 1000
 
 
 def digest(gold: Gold) -> str:
+    """Return a short hash of a document's text."""
     return hashlib.blake2b(gold.document.text.encode(), digest_size=6).hexdigest()
 
 
@@ -31,8 +32,12 @@ def marked_names(gold: Gold) -> Iterator[tuple[str, str]]:
 
 
 def unmarked_text(gold: Gold) -> str:
+    """Return the judged text of a document, with its mentions blanked out."""
     letters, (first, last) = list(gold.document.text), gold.scored or (0, len(gold.document.text))
-    for start, end in (*gold.unscored, *((one.start or 0, one.end or 0) for one in gold.mentions)):
+    for start, end in (
+        *gold.unscored,
+        *((mention.start or 0, mention.end or 0) for mention in gold.mentions),
+    ):
         letters[start:end] = "\n" * len(letters[start:end])
     return "".join(letters[first:last])
 
@@ -53,16 +58,16 @@ def without_examples(kb: KnowledgeBase, golds: Sequence[Gold]) -> KnowledgeBase:
     pages = kb.pages.by_key(keys, NAMESAKES)[1]
     pages = pages[kb.pages.kind(pages) == ANCHOR]
     ids, places = kb.pages.id(pages), known.searchsorted(kb.pages.key(pages))
-    sightings = dict(zip(ids.tolist(), unmarked.take(places, mode="clip").tolist(), strict=True))
+    phrase_counts = dict(zip(ids.tolist(), unmarked.take(places, mode="clip").tolist(), strict=True))
 
     def less(row: PageRow) -> PageRow | None:
-        if row.id not in sightings:
+        if row.id not in phrase_counts:
             return row
         left = {
             node: count - uses[row.name, node] for node, count in zip(row.entities, row.counts, strict=True)
         }
         left = {node: count for node, count in left.items() if count > 0}
-        seen = row.seen - sightings[row.id] - sum(row.counts) + sum(left.values())
+        seen = row.seen - phrase_counts[row.id] - sum(row.counts) + sum(left.values())
         return (
             row._replace(entities=list(left), counts=list(left.values()), seen=seen)
             if left or seen > 0

@@ -8,9 +8,8 @@ from linkwalk.linker.batching import batches
 from linkwalk.linking.methods import method_for
 from linkwalk.linking.pipeline import link_documents
 from linkwalk.models.ranking import Model
-from linkwalk.training.evaluation import PlainTextTally
+from linkwalk.training.evaluation import PlainTextTally, plain
 from linkwalk.training.examples import Example
-from linkwalk_client.documents import Document
 from linkwalk_client.options import Options
 from linkwalk_client.results import Link
 
@@ -33,7 +32,7 @@ def check(examples: Iterable[Example], model: Model) -> Checked:
     """Link the examples with a model, and score it."""
     right = known = judged = 0
     squared_error = 0.0
-    plain = PlainTextTally()
+    tally = PlainTextTally()
     in_lower_case = False
     for example, links, found in _linked(examples, model):
         gold = example.gold
@@ -46,8 +45,8 @@ def check(examples: Iterable[Example], model: Model) -> Checked:
             judged += 1
             squared_error += (links[place].confidence - is_right) ** 2
         if gold.document.text and all(mention.start is not None for mention in gold.mentions):
-            plain.add(gold, wanted, found)
-    figures = plain.figures(in_lower_case) if plain.wanted else {}
+            tally.add(gold, wanted, found)
+    figures = tally.figures(in_lower_case) if tally.wanted else {}
     return Checked(
         100 * right / known if known else None,
         100 * (1 - squared_error / judged) if judged else None,
@@ -66,7 +65,6 @@ def _linked(
             kb = batch[0].kb
             marked = [example.gold.document for example in batch]
             given = link_documents(marked, kb, method_for(kb, Options(min_confidence=0), model))
-            plain = [Document(document.text) for document in marked]
-            found = link_documents(plain, kb, method_for(kb, Options(), model))
+            found = link_documents(list(map(plain, marked)), kb, method_for(kb, Options(), model))
             for example, with_mentions, without in zip(batch, given, found, strict=True):
                 yield example, with_mentions.mentions, without.mentions

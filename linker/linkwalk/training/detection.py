@@ -10,8 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.kb.corrections import Corrections
-from linkwalk.linking.decision.choosing import link_ceilings, linked_features
+from linkwalk.linking.decision.choosing import link_ceilings
 from linkwalk.linking.decision.confidence import confidences, evidence
+from linkwalk.linking.decision.selection import link_features
+from linkwalk.linking.mentions.finding import passage_of
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import solve
@@ -23,7 +25,6 @@ from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
-from linkwalk.text.passage import Passage
 from linkwalk.training.examples import Example, Examples, in_batches
 from linkwalk.training.ranking import stacked
 from linkwalk.training.spans import core, is_judged
@@ -33,6 +34,8 @@ L2_PENALTY = 15.0  # chosen on held-out tune documents
 
 
 class Rows(NamedTuple):
+    """What a network is trained on. The last three have a column for each output."""
+
     inputs: Inputs
     targets: Floats
     weights: Floats
@@ -48,7 +51,8 @@ def fit_detection(
 
 
 def fitted(start: Start, rows: Sequence[Rows], penalty: float) -> Network:
-    if isinstance(start, Network) and not sum(len(one.targets) for one in rows):
+    """Train a network on some rows. With none, one that has weights keeps them."""
+    if isinstance(start, Network) and not sum(len(row.targets) for row in rows):
         return start
     inputs, *columns = zip(*rows, strict=True)
     targets, weights, ceilings = map(np.concatenate, columns)
@@ -59,7 +63,7 @@ def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
     """Yield every proposed span that the gold judges."""
     for owners, pieces in in_batches(examples, detect=True):
         kb = owners[0].kb
-        passage = Passage(kb.about.language, [piece.text for piece in pieces])
+        passage = passage_of(kb, pieces)
         spans = described_spans(kb, passage, pieces, Corrections(kb.about.language))
         places, judged = _gold_places(owners, pieces, spans)
         weights = np.array([example.weight for example in owners])[spans.pieces]
@@ -76,7 +80,7 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
             continue
         outcome, _ = solve(batch, kb, method, Clock())
         known = evidence(outcome)
-        features = linked_features(spans, outcome, known, confidences(outcome, known, model))
+        features = link_features(spans, outcome, known, confidences(outcome, known, model))
         places, judged = _gold_places(owners, pieces, spans)
         winners = np.append(outcome.table.entities, -1)[outcome.winners[batch.group_of[batch.detected]]]
         weights = np.array([example.weight for example in owners])[spans.pieces]
@@ -85,7 +89,7 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
             example = owners[spans.pieces[span]]
             right[span] = winners[span] in example.wanted[places[span]]
             link_weights[span] = example.weight_of(places[span])
-        ceilings = [np.ones(len(spans)), link_ceilings(outcome, model)]
+        ceilings = [np.ones(len(spans)), link_ceilings(outcome)]
         yield _rows(features, judged, [places >= 0, right], [weights, link_weights], ceilings)
 
 

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import tee
 from statistics import fmean
 
 from linkwalk.files.gold import Gold
 from linkwalk.files.nif import NO_ENTITY
-from linkwalk.kb.holdings import HOLDS
+from linkwalk.kb.kinds import KB_KINDS
 from linkwalk.linker.linker import Linker
 from linkwalk.training.spans import core, is_judged
 from linkwalk_client.documents import Document
@@ -45,6 +46,7 @@ class Judged:
 
     @property
     def right(self) -> bool:
+        """Whether the link is the wanted one."""
         return self.link.uri == self.wanted
 
 
@@ -55,9 +57,9 @@ def wanted_entities(
 
     Those that cannot be judged are left out.
     """
-    uris = [uri for its in gold.uris for uri in its]
+    uris = [uri for uris in gold.uris for uri in uris]
     entity_of = {uri: entity.uri for uri, entity in zip(uris, entities(uris), strict=True) if entity}
-    known = (frozenset(entity_of[uri] for uri in its if uri in entity_of) for its in gold.uris)
+    known = (frozenset(entity_of[uri] for uri in uris if uri in entity_of) for uris in gold.uris)
     return {
         place: found
         for place, found in enumerate(known)
@@ -65,69 +67,92 @@ def wanted_entities(
     }
 
 
-def evaluate(linker: Linker, golds: Sequence[Gold], options: Options) -> Figures:
+def evaluate(linker: Linker, golds: Iterable[Gold], options: Options) -> Figures:
     """Link the gold's own mentions, and score them."""
-    documents = []
-    results = list(_linked(linker, [gold.document for gold in golds], options))
-    for gold, result in zip(golds, results, strict=True):
+    documents, results = [], []
+    for gold, result in _linked(linker, golds, lambda gold: gold.document, options):
+        results.append(result)
         judged = []
         for place, wanted in wanted_entities(linker.entities, gold).items():
             link = result.mentions[place]
             if link.uri in wanted:
                 judged.append(Judged(link, link.uri, among_candidates=True))
             else:
-                offered = {one.uri for one in linker.candidates(link.text, options)} if wanted else set()
+                offered = (
+                    {candidate.uri for candidate in linker.candidates(link.text, options)}
+                    if wanted
+                    else set()
+                )
                 judged.append(Judged(link, min(wanted, default=None), not offered.isdisjoint(wanted)))
         documents.append(judged)
     return figures_of(documents, results)
 
 
-def _linked(linker: Linker, documents: Sequence[Document], options: Options) -> Iterator[LinkedDocument]:
-    for result in linker.link_many(documents, options):
+def plain(document: Document, recase: Callable[[str], str] = str) -> Document:
+    """Return a document without its mentions, so that they are looked for."""
+    return Document(recase(document.text), context=document.context)
+
+
+def _linked(
+    linker: Linker, golds: Iterable[Gold], document_of: Callable[[Gold], Document], options: Options
+) -> Iterator[tuple[Gold, LinkedDocument]]:
+    waiting, ahead = tee(golds)
+    for result, gold in zip(linker.link_many(map(document_of, ahead), options), waiting, strict=True):
         if isinstance(result, Failure):
             raise InvalidInput(result.error)
-        yield result
+        yield gold, result
 
 
 def figures_of(documents: Sequence[Sequence[Judged]], results: Sequence[LinkedDocument]) -> Figures:
-    in_kb = [found for document in documents if (found := [one for one in document if one.wanted])]
-    bags = [({one.wanted for one in its}, {one.link.uri for one in its} - {None}) for its in in_kb]
+    """Return the figures of some judged documents, and the times of their results."""
+    in_kb = [
+        found
+        for document in documents
+        if (found := [judgement for judgement in document if judgement.wanted])
+    ]
+    bags = [
+        (
+            {judgement.wanted for judgement in judgements},
+            {judgement.link.uri for judgement in judgements} - {None},
+        )
+        for judgements in in_kb
+    ]
     shared = sum(len(wanted & given) for wanted, given in bags)
     wanted, given = (sum(len(pair[side]) for pair in bags) for side in (0, 1))
-    mentions = [one for its in in_kb for one in its]
-    everything = [one for document in documents for one in document]
+    mentions = [judgement for judgements in in_kb for judgement in judgements]
+    everything = [judgement for document in documents for judgement in document]
     spent: Counter[str] = Counter()
     for result in results:
         spent.update(result.timings)
     return Figures(
         documents=len(documents),
         mentions=len(mentions),
-        micro_accuracy=_per_cent(sum(one.right for one in mentions), len(mentions)),
-        macro_accuracy=_per_cent(sum(fmean(one.right for one in its) for its in in_kb), len(in_kb)),
+        micro_accuracy=_per_cent(sum(mention.right for mention in mentions), len(mentions)),
+        macro_accuracy=_per_cent(
+            sum(fmean(judgement.right for judgement in judgements) for judgements in in_kb), len(in_kb)
+        ),
         precision=_per_cent(shared, given),
         recall=_per_cent(shared, wanted),
         f1=_per_cent(2 * shared, wanted + given),
-        candidate_recall=_per_cent(sum(one.among_candidates for one in mentions), len(mentions)),
-        accuracy_nil=_per_cent(sum(one.right for one in everything), len(everything)),
-        calibration=_calibration_error([one for one in everything if one.link.uri]),
+        candidate_recall=_per_cent(sum(mention.among_candidates for mention in mentions), len(mentions)),
+        accuracy_nil=_per_cent(sum(judgement.right for judgement in everything), len(everything)),
+        calibration=_calibration_error([judgement for judgement in everything if judgement.link.uri]),
         milliseconds={stage: 1000 * seconds / len(results) for stage, seconds in spent.items()},
     )
 
 
 def end_to_end(
-    linker: Linker, golds: Sequence[Gold], options: Options, recase: Callable[[str], str] = str
+    linker: Linker, golds: Iterable[Gold], options: Options, recase: Callable[[str], str] = str
 ) -> dict[str, float | None]:
     """Score detection and linking together. `recase` changes the text that is linked, and not its length."""
     tally = PlainTextTally()
-    for gold in golds:
-        if unplaced := [one.text for one in gold.mentions if one.start is None]:
+    for gold, result in _linked(linker, golds, lambda gold: plain(gold.document, recase), options):
+        if unplaced := [mention.text for mention in gold.mentions if mention.start is None]:
             raise InvalidInput(
                 f"the gold mention {unplaced[0][:80]!r} has no start and end, which scoring plain text needs"
             )
-    results = _linked(linker, [Document(recase(gold.document.text)) for gold in golds], options)
-    for gold, result in zip(golds, results, strict=True):
         tally.add(gold, wanted_entities(linker.entities, gold), result.mentions)
-    return tally.figures(HOLDS[linker.describe().holds].has_terms)
+    return tally.figures(KB_KINDS[linker.describe().holds].has_terms)
 
 
 @dataclass
@@ -140,8 +165,9 @@ class PlainTextTally:
     wanted_in_lower_case: int = 0
 
     def add(self, gold: Gold, entities: Mapping[int, frozenset[str]], links: Iterable[Link]) -> None:
+        """Judge one document's links. `entities` has the right URIs of each gold mention that can be judged."""
         text = gold.document.text
-        spans = [(one.start or 0, one.end or 0) for one in gold.mentions]
+        spans = [(mention.start or 0, mention.end or 0) for mention in gold.mentions]
         expected: defaultdict[tuple[int, int], set[str]] = defaultdict(set)
         for place, uris in entities.items():
             if uris:
@@ -163,7 +189,7 @@ class PlainTextTally:
         """Gold that links only capitalised names says nothing of other words, unless the knowledge base holds terms."""
         counts_all = self.wanted_in_lower_case > STRAY_SHARE * self.wanted or in_lower_case
         judged = self.judged + self.uncapitalised if counts_all else self.judged
-        right = sum(one.right for one in judged)
+        right = sum(judgement.right for judgement in judged)
         return {
             "precision": _per_cent(right, len(judged)),
             "recall": _per_cent(right, self.wanted),
@@ -179,8 +205,8 @@ def _has_capital(text: str) -> bool:
 def _calibration_error(linked: Sequence[Judged]) -> float | None:
     """Return the expected calibration error, over ten bins of confidence."""
     gaps: dict[int, float] = defaultdict(float)
-    for one in linked:
-        gaps[min(int(one.link.confidence * 10), 9)] += one.link.confidence - one.right
+    for judgement in linked:
+        gaps[min(int(judgement.link.confidence * 10), 9)] += judgement.link.confidence - judgement.right
     return _per_cent(sum(map(abs, gaps.values())), len(linked))
 
 

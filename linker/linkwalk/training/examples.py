@@ -10,7 +10,7 @@ from linkwalk.files.gold import Gold
 from linkwalk.files.nif import NO_ENTITY
 from linkwalk.kb.base import KnowledgeBase, entities_named
 from linkwalk.linker.batching import BATCH_CHARACTERS, MENTION_CHARACTERS
-from linkwalk.linking.pieces import Piece, pieces
+from linkwalk.linking.pieces import Piece, pieces, with_context
 from linkwalk.training.anchors import digest, without_examples
 from linkwalk.training.evaluation import wanted_entities
 
@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Example:
+    """A gold document, its knowledge base, and how much it counts."""
+
     kb: KnowledgeBase
     gold: Gold
     weight: float = 1.0
@@ -30,14 +32,16 @@ class Example:
     @cached_property
     def wanted(self) -> list[set[int]]:
         """The right entities of each mention."""
-        uris = [uri for its in self.gold.uris for uri in its]
+        uris = [uri for uris in self.gold.uris for uri in uris]
         rows = dict(zip(uris, self.kb.entities_at(uris).tolist(), strict=True))
-        return [{rows[uri] for uri in its} - {-1} for its in self.gold.uris]
+        return [{rows[uri] for uri in uris} - {-1} for uris in self.gold.uris]
 
     def wanted_uris(self) -> dict[int, frozenset[str]]:
+        """Return the right URIs of each mention that can be judged, by its place."""
         return wanted_entities(partial(entities_named, self.kb), self.gold)
 
     def weight_of(self, place: int) -> float:
+        """Return how much one mention counts."""
         absent = not self.wanted[place] and not all(
             uri.startswith(NO_ENTITY) for uri in self.gold.uris[place]
         )
@@ -73,7 +77,7 @@ def in_batches(examples: Iterable[Example], *, detect: bool) -> Iterator[tuple[l
         for example in alike:
             for piece in _pieces_of(example.gold, detect=detect):
                 owners.append(example)
-                batch.append(piece)
+                batch.append(with_context(piece, example.gold.document.context))
                 characters += len(piece.text) + MENTION_CHARACTERS * len(piece.mentions)
                 if characters > BATCH_CHARACTERS:
                     yield owners, batch

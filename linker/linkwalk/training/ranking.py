@@ -1,6 +1,6 @@
 """Fits the ranking's weights and its calibration."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from math import sqrt
@@ -10,14 +10,14 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from linkwalk.linking.decision.confidence import ceilings, circumstances, evidence, linear_odds
+from linkwalk.linking.decision.confidence import ceilings, evidence, linear_odds
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pipeline import solve
 from linkwalk.linking.settings import settings_of
 from linkwalk.models.descent import cross_entropy_slopes, train, train_to_rank
-from linkwalk.models.network import Inputs, Network, inputs_of
+from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
@@ -33,8 +33,18 @@ EARLY_STAGE_WEIGHT = 0.3
 MIN_EXAMPLES = 10
 # Chosen on held-out tune documents.
 REFINING_UNITS, REFINING_PENALTY = (64, 32, 1), 5.0
-RECALIBRATING_UNITS, RECALIBRATING_PENALTY = 24, 5.0
+RECALIBRATING_UNITS, RECALIBRATING_PENALTY = 32, 5.0
 REFINED_MARGIN = 10.0  # log odds; a candidate that is further behind teaches nothing
+# The network does not read these. The optimiser adds the first, and the rest are too rare to learn much about.
+_LINEAR_ONLY = frozenset(
+    """
+    coherence related headless clipped bare form_listed whole_label same acronym last_namesake stranger other_sign
+    symbol_lost derived reordered capitals_differ name_in_lower_case not_a_firm same_person other_sex same_generation
+    other_generation no_generation person_at_place_cue person_after_the taken name_meaning closest_meaning
+    mention_meaning nearby_meaning text_meaning described_mention_meaning described_nearby_meaning
+    described_text_meaning
+    """.split()
+)
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,6 @@ class Solved:
     sizes: Ints
     weights: Floats
     evidence: Inputs
-    circumstances: Inputs
     won: Flags
     ceilings: Floats
 
@@ -62,6 +71,7 @@ def fit_scores(examples: Examples, first: Model, prior: Model, rounds: int = ROU
 
 
 def fit_confidence(examples: Examples, model: Model, prior: Model) -> Model:
+    """Fit how sure each link is, pulled towards `prior`."""
     found = examples(partial(solved, model=model))
     calibration = _fit_calibration(found, prior.calibration)
     return replace(
@@ -79,10 +89,10 @@ def solved(examples: Iterable[Example], model: Model, width: int = 0) -> Iterato
     for owners, pieces in in_batches(examples, detect=False):
         kb = owners[0].kb
         outcome, _ = solve(method.find_mentions(kb, pieces), kb, method, Clock())
-        yield _judged(outcome, owners, model)
+        yield _judged(outcome, owners)
 
 
-def _judged(outcome: Outcome, owners: Sequence[Example], model: Model) -> Solved:
+def _judged(outcome: Outcome, owners: Sequence[Example]) -> Solved:
     """Compare a batch's outcome with the gold. `owners` has the example of each piece."""
     batch, table, groups = outcome.batch, outcome.table, outcome.batch.groups
     is_judged = ~groups.fixed & ~groups.is_context & (outcome.winners >= 0)
@@ -96,24 +106,20 @@ def _judged(outcome: Outcome, owners: Sequence[Example], model: Model) -> Solved
     right = np.isin(table.candidates.keys, wanted)
     rows, winners = is_judged[table.groups], is_judged[outcome.won.groups]
     names, values = table.inputs()
-    features = np.column_stack([values[rows], outcome.gains[rows]]).astype(np.float16)
-    known = evidence(outcome)
+    features: Array = np.column_stack([values[rows], outcome.gains[rows]]).astype(np.float16)
     return Solved(
         Inputs((*names, "coherence"), features),
         {name: SIGNALS[source].stage for name, source in table.sources.items()},
         right[rows],
         np.bincount(table.groups, minlength=len(batch))[is_judged],
         np.array(weights, np.float32),
-        inputs_of(known, len(outcome.won)).take(winners),
-        circumstances(outcome, known).take(winners),
+        evidence(outcome).take(winners),
         right[outcome.winners[is_judged]],
-        ceilings(outcome, model)[winners],
+        ceilings(outcome)[winners],
     )
 
 
-def fit_weights(
-    found: Sequence[Solved], start: Mapping[str, float], without: Collection[str] = ()
-) -> dict[str, float]:
+def fit_weights(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str, float]:
     """Fit a softmax regression over each group's candidates. Any of several right ones will do.
 
     The partial score after each earlier stage is judged too, since the shortlist and the messages rest on it.
@@ -124,7 +130,7 @@ def fit_weights(
         raise InvalidInput(
             f"only {usable.sum()} gold entities are among their mentions' candidates; check --kb"
         )
-    names, matrix = stacked([one.features for one in found], without)
+    names, matrix = stacked([item.features for item in found])
     rows = usable.repeat(sizes)
     matrix, right, sizes, weights = matrix[rows], right[rows], sizes[usable], weights[usable]
     starts = np.cumsum(sizes) - sizes
@@ -153,19 +159,19 @@ def fit_refinement(
     lead.
     """
     right, sizes = _joined(found, "right"), _joined(found, "sizes")
-    names, matrix = stacked([one.features for one in found])
+    names, matrix = stacked([item.features for item in found])
     scores = matrix @ np.array([weights.get(name, 0) for name in names], np.float32)
     lists = Ragged(starts_of(sizes), np.arange(len(right)))
     near = scores > maxima(lists.owners, scores, len(lists), -np.inf)[lists.owners] - REFINED_MARGIN
-    telling = ((lists.totals(near & right) > 0) & (lists.totals(near & ~right) > 0)).nonzero()[0]
-    if not len(telling):
+    usable = ((lists.totals(near & right) > 0) & (lists.totals(near & ~right) > 0)).nonzero()[0]
+    if not len(usable):
         return start
     return train_to_rank(
         start or REFINING_UNITS,
-        stacked([Inputs(names, matrix)], ["coherence"]),
-        lists.where(near).take(telling),
+        Inputs(names, matrix).columns(tuple(name for name in names if name not in _LINEAR_ONLY)),
+        lists.where(near).take(usable),
         right,
-        _joined(found, "weights")[telling],
+        _joined(found, "weights")[usable],
         scores,
         REFINING_PENALTY,
     )
@@ -174,23 +180,25 @@ def fit_refinement(
 def fit_recalibration(
     found: Sequence[Solved], calibration: Mapping[str, float], start: Network | None
 ) -> Network:
+    """Fit the network that corrects the linear odds of a winner being right."""
     right, weights, most = (
         _joined(found, name).astype(np.float32)[:, None] for name in ("won", "weights", "ceilings")
     )
+    inputs = stacked([item.evidence for item in found])
     return train(
         start or (RECALIBRATING_UNITS, 1),
-        stacked([one.circumstances for one in found]),
+        inputs,
         right,
         weights,
         RECALIBRATING_PENALTY,
-        linear_odds(stacked([one.evidence for one in found]), calibration).astype(np.float32)[:, None],
+        linear_odds(inputs, calibration).astype(np.float32)[:, None],
         most,
     )
 
 
 def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str, float]:
     """Logistic regression of whether the winner is right. Gold that the graph lacks teaches it to abstain."""
-    names, matrix = stacked([one.evidence for one in found])
+    names, matrix = stacked([item.evidence for item in found])
     right, weights, most = (
         _joined(found, name).astype(np.float64) for name in ("won", "weights", "ceilings")
     )
@@ -205,15 +213,13 @@ def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dic
     return _minimise(loss, names, start)
 
 
-def stacked(parts: Sequence[Inputs], without: Collection[str] = ()) -> Inputs:
-    """Join the rows of tables that have the same columns, less the columns in `without`."""
-    kept = [place for place, name in enumerate(parts[0].names) if name not in without]
-    values = np.concatenate([part.values[:, kept] if without else part.values for part in parts])
-    return Inputs(tuple(parts[0].names[place] for place in kept), values)
+def stacked(parts: Sequence[Inputs]) -> Inputs:
+    """Join the rows of tables that have the same columns."""
+    return Inputs(parts[0].names, np.concatenate([part.values for part in parts]))
 
 
 def _joined(found: Sequence[Solved], name: str) -> Array:
-    return np.concatenate([getattr(one, name) for one in found] or [np.zeros(0)])
+    return np.concatenate([getattr(item, name) for item in found] or [np.zeros(0)])
 
 
 def _minimise(

@@ -8,13 +8,14 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
+from linkwalk.kb.cells import PRIVATE
 from linkwalk.kb.schema import page_key
 from linkwalk.runtime.arrays import Ints
 from linkwalk.text.grams import indexed_grams
 from linkwalk.text.names import normalise, page_identity, without_qualifier
 from linkwalk_loader.building.edges import Edges, distinct_links
 from linkwalk_loader.building.ontology import WELL_KNOWN, Ontology
-from linkwalk_loader.building.sightings import count_sightings
+from linkwalk_loader.building.phrase_counts import count_phrases
 from linkwalk_loader.building.tables import Tables
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.wiki_languages import wikipedia_of
@@ -24,7 +25,7 @@ LINK_BATCH = 1_000_000
 RANGE_ROWS = 500_000  # pages, types, abstracts and details that nodes.sql gathers at once
 FEW = 0.05
 KEPT_SHARE = 0.3
-TELLING_ANCHORS = 20  # among fewer, none need repeat
+FEWEST_ANCHORS = 20  # among fewer, none need repeat
 _DETAILS = {
     "entities": ", types, abstract, popularity, same_as, attributes",
     "redirects": ", related",
@@ -104,6 +105,7 @@ class Graph:
                 WHERE subject NOT IN (FROM left_out) AND (language IS NOT NULL OR object NOT IN (FROM left_out))""")
 
     def parents(self) -> list[str]:
+        """Return the names that the source gives as parents."""
         query = """SELECT object FROM staged WHERE role IN ('broader', 'instance', 'subclass')
             UNION SELECT subject FROM staged WHERE role = 'narrower'"""
         return [spelling for (spelling,) in self._tables.all(query)]
@@ -178,47 +180,57 @@ class Graph:
         skip("links that repeat another or join an entity to itself", found - len(links))
         return links
 
-    def count_sightings(self, language: str, *, of_names: bool) -> None:
+    def count_phrases(self, language: str, *, of_names: bool) -> None:
+        """Count how often the source's texts have each anchor's phrase."""
         if self._texts:
-            count_sightings(self._tables.connection, self._texts, language, of_names=of_names)
+            count_phrases(self._tables.connection, self._texts, language, of_names=of_names)
 
     def warn_of_flat_anchors(self) -> None:
+        """Warn where nearly every anchor is used once, which means that the source has lost their counts."""
         uses, distinct = self._tables.all("SELECT coalesce(sum(count), 0), count(*) FROM anchor_texts")[0]
         once = (
             "(SELECT 1 FROM facts WHERE role = 'anchor' GROUP BY subject, object HAVING count(*) > 1 LIMIT 1)"
         )
-        if distinct >= TELLING_ANCHORS and uses < 2 * distinct and not self._texts and not self.count(once):
+        if distinct >= FEWEST_ANCHORS and uses < 2 * distinct and not self._texts and not self.count(once):
             self._report.warnings.append(
                 "no anchor text is repeated, so each counts once and says little. Databus files have lost their "
                 "repeats; the release 2016-10 keeps them"
             )
 
     def count(self, rows: str) -> int:
+        """Count the rows of a table, which may have a WHERE clause."""
         return self._tables.count(rows)
 
     def release_memory(self) -> None:
+        """Let DuckDB give its memory back."""
         self._tables.release_memory()
 
     def count_pages(self, kind: str) -> int:
+        """Count the pages of one kind."""
         return self.count(f"pages WHERE kind = '{kind}'")
 
     def count_abstracts(self) -> int:
+        """Count the entities that have a description."""
         return self.count("nodes WHERE kind = 'entities' AND abstract IS NOT NULL")
 
     def subclasses(self) -> list[tuple[str, str]]:
+        """Return each class with its parent."""
         return self._tables.all("FROM subclasses ORDER BY ALL")
 
     def types(self, ontology: Ontology) -> list[str]:
+        """Return the entities' types, with all that lie above them."""
         names = self._tables.all(
             "SELECT DISTINCT unnest(types) FROM nodes WHERE kind = 'entities' ORDER BY 1"
         )
         return ontology.with_ancestors(name for (name,) in names)
 
     def columns(self) -> list[str]:
+        """Return the titles of the columns that may be shown."""
         query = "SELECT DISTINCT split_part(unnest(attributes), chr(31), 1) FROM nodes ORDER BY 1"
-        return [title for (title,) in self._tables.all(query)]
+        return [title for (title,) in self._tables.all(query) if title != PRIVATE]
 
     def labelled(self) -> set[int]:
+        """Return the pages whose labels the source has given."""
         return {page for (page,) in self._tables.all("SELECT page FROM pages WHERE labelled")}
 
     def pages(self, kind: str, ontology: Ontology) -> Iterator[Batch]:
@@ -235,6 +247,7 @@ class Graph:
             yield Batch(numbers, columns)
 
     def anchors(self) -> Iterator[Batch]:
+        """Yield the anchors, with the properties that such a node has."""
         for found in self._tables.batches("FROM anchors ORDER BY anchor", BATCH):
             columns = found.to_pydict()
             yield Batch(columns.pop("anchor"), columns | {"key": list(map(page_key, columns["text"]))})
@@ -246,22 +259,25 @@ class Graph:
                 f"{name}_ids", pa.table({name: np.arange(len(ids), dtype=np.int32), "id": ids})
             )
         query = """
-            SELECT id, page AS number, * EXCLUDE (id, page, attributes) FROM nodes JOIN page_ids USING (page)
+            SELECT id, page AS number, * EXCLUDE (id, page) FROM nodes JOIN page_ids USING (page)
             UNION ALL BY NAME
             SELECT id, anchor AS number, 'anchors' AS kind, text, seen FROM anchors JOIN anchor_ids USING (anchor)
             ORDER BY id"""
         return self._tables.batches(query, size)
 
     def entity_uris(self) -> Iterator[tuple[int, str]]:
+        """Yield each entity's page and URI."""
         for found in self._tables.batches("SELECT page, uri FROM pages WHERE kind = 'entities'", BATCH):
             yield from zip(*found.to_pydict().values(), strict=True)
 
     def pointers(self, role: str) -> Edges:
+        """Return the edges of the redirects, or of the disambiguation pages."""
         return Edges(
             *self._tables.columns(f"SELECT source, target FROM pointers WHERE role = '{role}' ORDER BY ALL")
         )
 
     def anchor_links(self) -> Edges:
+        """Return the edges from anchors to entities, with their counts."""
         return Edges(*self._tables.columns("SELECT anchor, entity, count FROM anchor_links ORDER BY ALL"))
 
 

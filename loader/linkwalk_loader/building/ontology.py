@@ -77,6 +77,8 @@ _SPELLED = {name.casefold(): name for pair in _CHILDREN.items() for name in " ".
 
 
 class Ontology:
+    """Knows the classes that lie above each class."""
+
     def __init__(self, subclasses: Iterable[tuple[str, str]] = ()) -> None:
         self._parents: dict[str, set[str]] = {}
         for child, parent in subclasses:
@@ -85,9 +87,10 @@ class Ontology:
     def of_each(self, types: Iterable[Sequence[str] | None]) -> list[list[str] | None]:
         """Return the types of many entities with their ancestors. Most share their types with others."""
         with_ancestors = cache(self.with_ancestors)
-        return [with_ancestors(tuple(its)) if its else None for its in types]
+        return [with_ancestors(tuple(own_types)) if own_types else None for own_types in types]
 
     def with_ancestors(self, types: Iterable[str]) -> list[str]:
+        """Return some types with all that lie above them."""
         found: dict[str, str] = {}
         waiting, seen = list(types), set()
         for given in waiting:

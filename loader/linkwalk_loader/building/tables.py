@@ -45,11 +45,14 @@ class Tables:
             SET threads = least(current_setting('threads'), {threads}); SET enable_progress_bar = false""")
 
     def delete(self) -> None:
+        """Delete the database's files."""
         self.connection.close()
         for path in (self._path, self._path.with_name(f"{self._path.name}.wal")):
             path.unlink(missing_ok=True)
 
     def define(self, function: Callable[[str], str]) -> None:
+        """Let queries call a Python function by its name."""
+
         def on_column(texts: pa.Array) -> pa.Array:
             return pa.array(map(function, texts.to_pylist()), pa.string())
 
@@ -58,6 +61,7 @@ class Tables:
         )
 
     def create(self, name: str, rows: pa.Table) -> None:
+        """Make a table of some rows."""
         with self._explained():
             self.connection.from_arrow(rows).create(name)
 
@@ -67,6 +71,7 @@ class Tables:
             self.connection.execute(f"SET VARIABLE {name} = ?", [value])
 
     def run(self, script: str) -> None:
+        """Run one of this folder's SQL files."""
         with self._explained():
             self.connection.execute(
                 files("linkwalk_loader.building").joinpath(script).read_text(encoding="utf-8")
@@ -79,17 +84,21 @@ class Tables:
                 CHECKPOINT; SET memory_limit = '{LEAST_MEMORY_MB}MB'; SET memory_limit = '{self._memory_mb}MB'""")
 
     def all(self, query: str) -> list[Any]:
+        """Return all of a query's rows."""
         with self._explained():
             return self.connection.cursor().execute(query).fetchall()
 
     def count(self, rows: str) -> int:
+        """Count the rows of a table, which may have a WHERE clause."""
         return int(self.all(f"SELECT count(*) FROM {rows}")[0][0])
 
     def batches(self, query: str, size: int) -> Iterator[pa.RecordBatch]:
+        """Yield a query's rows, so many at a time."""
         with self._explained():
             yield from self.connection.cursor().sql(query).to_arrow_reader(size)
 
     def columns(self, query: str) -> list[ShortInts]:
+        """Return a query's columns of whole numbers as arrays."""
         with self._explained():
             columns = self.connection.cursor().execute(query).fetchnumpy()
         return [np.asarray(column, np.int32) for column in columns.values()]

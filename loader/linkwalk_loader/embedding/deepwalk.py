@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from linkwalk.runtime.arrays import Floats, Ints, RandomState, ShortInts
-from linkwalk.runtime.compiled import borrowing, draw, kernel, prefetch, random_stream
+from linkwalk.runtime.compiled import draw, kernel, non_allocating, prefetch, random_stream
 from linkwalk.runtime.parallel import in_parallel
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
-from linkwalk_loader.embedding.lanes import (
+from linkwalk_loader.embedding.simd import (
     LANES,
     Lanes,
     load,
@@ -30,6 +30,7 @@ TILE = 8
 
 
 def deepwalk(graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
+    """Return a vector for each vertex, learned from random walks."""
     random = np.random.default_rng(settings.seed)
     inputs, outputs = (zero_table(len(graph.pages), settings.dimensions) for _ in range(2))
     random.random(dtype=np.float32, out=inputs)
@@ -99,7 +100,7 @@ def _train(
         _add_mixtures(outputs, contexts[walk], transposed, centre, contexts[ahead])
 
 
-@borrowing
+@non_allocating
 def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
     """Compute `left @ right.T`, two rows by four at a time. BLAS takes longer to pack blocks this small."""
     for i in range(0, len(left), 2):
@@ -119,7 +120,7 @@ def _dot_products(left: Floats, right: Floats, out: Floats) -> None:
                 out[i, j + step], out[i + 1, j + step] = total(upper), total(lower)
 
 
-@borrowing
+@non_allocating
 def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats, coming: ShortInts) -> None:
     """Compute `table[rows] += shares @ block`, a tile of the block at a time.
 
@@ -138,7 +139,7 @@ def _add_mixtures(table: Floats, rows: ShortInts, shares: Floats, block: Floats,
                 store(table, row, k, mixture + g * load(block, j + 6, k) + h * load(block, j + 7, k))
 
 
-@borrowing
+@non_allocating
 def _four(shares: Floats, i: int, j: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     return (
         repeated(shares[i, j]),
@@ -148,14 +149,14 @@ def _four(shares: Floats, i: int, j: int) -> tuple[Lanes, Lanes, Lanes, Lanes]:
     )
 
 
-@borrowing
+@non_allocating
 def _gather(table: Floats, rows: ShortInts, block: Floats) -> None:
     for place in range(len(rows)):
         for column in range(0, table.shape[1], LANES):
             store(block, place, column, load(table, rows[place], column))
 
 
-@borrowing
+@non_allocating
 def _scores_to_errors(scores: Floats, labels: Floats, steps: Floats) -> None:
     """Turn scores into errors, in place.
 

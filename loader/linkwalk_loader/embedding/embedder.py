@@ -50,6 +50,7 @@ class Adjacency:
 
     @classmethod
     def of(cls, sources: ShortInts, targets: ShortInts) -> "Adjacency":
+        """Return the undirected graph of some edges."""
         size = int(max(sources.max(initial=-1), targets.max(initial=-1))) + 1
         return cls(*_compress(sources, targets, size))
 
@@ -76,6 +77,8 @@ def _compress(sources: ShortInts, targets: ShortInts, size: int) -> tuple[ShortI
 
 
 class Embedder(Protocol):
+    """Learns a vector for each vertex of a graph."""
+
     def __call__(self, graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
         """Return a row for each vertex. `advance` takes shares of the whole work, and raises to cancel it."""
 

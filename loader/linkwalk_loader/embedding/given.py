@@ -12,6 +12,7 @@ from linkwalk_loader.embedding.embedder import Embedding
 
 
 def collect(vectors: Iterable[tuple[int, Floats]], pages: ShortInts, dimensions: int) -> Embedding:
+    """Gather pairs of a page and its vector into an embedding."""
     table = np.zeros((len(pages), dimensions), np.float32)
     for page, vector in vectors:
         table[np.searchsorted(pages, np.int32(page))] = vector

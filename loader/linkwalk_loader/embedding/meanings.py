@@ -26,7 +26,8 @@ def encode_nodes(rows: Rows, generation: Generation, ids: Sequence[int]) -> None
 
 
 def set_name_meanings(rows: Rows, meanings: Mapping[int, bytes]) -> None:
-    vectors = [memoryview(one).cast("b").tolist() for one in meanings.values()]
+    """Store the encoder's vectors of some names, by their nodes."""
+    vectors = [memoryview(meaning).cast("b").tolist() for meaning in meanings.values()]
     rows("load/set_name_meanings", ids=list(meanings), meanings=list(meanings.values()), vectors=vectors)
 
 

@@ -35,6 +35,7 @@ class _Corpus:
 
 
 def gensim_deepwalk(graph: Adjacency, settings: WalkSettings, advance: Callable[[float], None]) -> Floats:
+    """Return a vector for each vertex, learned from random walks by gensim's word2vec."""
     from gensim.models import Word2Vec
 
     model = Word2Vec(

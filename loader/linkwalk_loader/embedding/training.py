@@ -20,6 +20,7 @@ _EMBEDDERS: dict[str, Embedder] = {"deepwalk": deepwalk, "gensim": gensim_deepwa
 
 
 def find_embedder(name: str) -> Embedder:
+    """Return the embedder that `--embedder` names."""
     if name in _EMBEDDERS:
         return _EMBEDDERS[name]
     if ":" not in name:
@@ -33,6 +34,7 @@ def find_embedder(name: str) -> Embedder:
 def train(
     name: str, graph: Adjacency, settings: WalkSettings, folder: Path, advance: Callable[[float], None]
 ) -> Embedding:
+    """Run an embedder, or reuse the result that an interrupted import has left."""
     if not len(graph.pages):
         return Embedding(graph.pages, np.zeros((0, settings.dimensions), np.float32))
     settings = settings.sized_for(len(graph.pages))

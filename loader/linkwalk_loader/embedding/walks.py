@@ -22,6 +22,7 @@ def rounds(vertices: int, count: int, random: np.random.Generator) -> Iterator[t
 def random_walks(
     starts: Ints, neighbours: ShortInts, origins: ShortInts, length: int, state: RandomState
 ) -> ShortInts:
+    """Return a random walk from each of the `origins`."""
     walks = np.empty((len(origins), length), np.int32)
     walks[:, 0] = origins
     for step in range(1, length):  # all walks take a step together, so that their cache misses overlap

@@ -73,9 +73,11 @@ class Archive:
                 raise zipfile.BadZipFile
 
     def count(self, name: str) -> int:
+        """Count the rows of one of the tables."""
         return int(self._table(name).metadata.num_rows)
 
     def batches(self, name: str, size: int, columns: list[str] | None = None) -> Iterator[pa.RecordBatch]:
+        """Yield the rows of one of the tables, so many at a time."""
         yield from self._table(name).iter_batches(size, columns=columns)
 
     def _table(self, name: str) -> Any:
@@ -84,6 +86,7 @@ class Archive:
 
 @contextmanager
 def opened(path: Path) -> Iterator[Archive]:
+    """Open an export, or refuse one that is damaged."""
     with ExitStack() as stack:
         try:
             archive = Archive(path, stack.enter_context(zipfile.ZipFile(path)))
@@ -93,6 +96,7 @@ def opened(path: Path) -> Iterator[Archive]:
 
 
 def damaged(path: Path) -> InvalidInput:
+    """Return the error for a damaged export."""
     return InvalidInput(
         f"{path} is a damaged or incomplete export; copy or export it again. Nothing was changed"
     )

@@ -9,6 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from linkwalk.files.outputs import drafting
+from linkwalk.kb.cells import public_cells
 from linkwalk.kb.neo4j import rules
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import all_nodes
@@ -60,6 +61,7 @@ def export_live(database: Database, kb: str, path: Path) -> Generation:
 
 
 def manifest_of(generations: Generations) -> Manifest:
+    """Return all that an export holds beside its nodes and edges."""
     database, kb = generations.database, generations.kb
     with database.transaction(write=True) as transaction:  # a follower may lag behind
         return Manifest(
@@ -80,7 +82,9 @@ def _nodes(
         rows = [
             [next(kinds[label] for label in labels if label in kinds), *values] for labels, values in found
         ]
-        yield pa.table(list(zip(*rows, strict=True)), schema=NODE_COLUMNS)
+        columns = dict(zip(NODE_COLUMNS.names, zip(*rows, strict=True), strict=True))
+        public = ([cell.stored() for cell in public_cells(cells)] or None for cells in columns["attributes"])
+        yield pa.table(columns | {"attributes": list(public)}, schema=NODE_COLUMNS)
         advance(len(part))
 
 

@@ -33,7 +33,9 @@ def with_paths(generation: Generation, export: Path, replaced: Sequence[Generati
 
 
 def _with_each_path(generation: Generation, change: Callable[[str], str]) -> Generation:
-    changed = replace(generation, encoder=change(generation.encoder))
+    changed = replace(
+        generation, encoder=change(generation.encoder), word_vectors=change(generation.word_vectors)
+    )
     if generation.encoder_spec and (spec := generation.text_encoder):
         changed = replace(changed, encoder_spec=replace(spec, model=change(spec.model)).stored())
     if generation.recipe:
@@ -44,6 +46,7 @@ def _with_each_path(generation: Generation, change: Callable[[str], str]) -> Gen
             examples=tuple(map(change, recipe.examples)),
             vectors=change(recipe.vectors),
             encoder=change(recipe.encoder),
+            word_vectors=change(recipe.word_vectors),
         )
         changed = replace(changed, recipe=recipe.stored())
     return changed

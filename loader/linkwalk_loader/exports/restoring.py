@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pyarrow.compute as pc
 
-from linkwalk.kb.holdings import HOLDS, NAMES
+from linkwalk.kb.kinds import KB_KINDS, NAMES
 from linkwalk.kb.neo4j import rules
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.extracts import extract_of
@@ -87,14 +87,14 @@ def _check_readable(path: Path, manifest: Manifest) -> None:
     if generation.graph:
         OwnGraph.from_stored(generation.graph)
     if manifest.ranking:
-        shipped = shipped_model(HOLDS.get(generation.holds, NAMES).model)
+        shipped = shipped_model(KB_KINDS.get(generation.holds, NAMES).model)
         parsed_model(manifest.ranking, f"the ranking in {path}", shipped)
 
 
 def _is_consistent(archive: Archive) -> bool:
     count = archive.count(NODES)
     kinds = (set(pc.unique(batch[0]).to_pylist()) for batch in archive.batches(NODES, EDGE_BATCH, ["kind"]))
-    if count != archive.manifest.generation.pages or not all(its <= LABELS.keys() for its in kinds):
+    if count != archive.manifest.generation.pages or not all(of_kind <= LABELS.keys() for of_kind in kinds):
         return False
     for batch in archive.batches(EDGES, EDGE_BATCH):
         ends = np.append(batch["source"].fill_null(-1), batch["target"].fill_null(-1))
@@ -112,7 +112,7 @@ def _check_nothing_is_lost(generations: Generations, manifest: Manifest) -> None
     own = manifest_of(generations)
     lost = {
         "rules": {rule[:3] for rule in own.rules} - {rule[:3] for rule in manifest.rules},
-        "kept updates": {one.id for one in own.updates} - {one.id for one in manifest.updates},
+        "kept updates": {update.id for update in own.updates} - {update.id for update in manifest.updates},
         "a stored ranking": own.ranking not in (None, manifest.ranking),
     }
     if names := [name for name, is_lost in lost.items() if is_lost]:
@@ -155,7 +155,9 @@ def _write_nodes(archive: Archive, database: Database, generation: Generation, p
                 fill_nodes(database.rows, generation.id, kind, own[chosen].tolist(), properties)
             if generation.encoded_names:
                 meanings = dict(zip(own.tolist(), batch["name_meaning"].to_pylist(), strict=True))
-                set_name_meanings(database.rows, {node: one for node, one in meanings.items() if one})
+                set_name_meanings(
+                    database.rows, {node: meaning for node, meaning in meanings.items() if meaning}
+                )
             advance(len(batch))
     return ids
 

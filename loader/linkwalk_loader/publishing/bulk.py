@@ -38,6 +38,7 @@ _TYPES = {
 
 
 def is_private(database: Database) -> bool:
+    """Return whether a database is the private server's."""
     access = None if os.environ.get("NEO4J_URI") else PrivateServer().status()
     return bool(access and access.uri == database.settings.uri)
 
@@ -71,7 +72,7 @@ def write_in_bulk(
         with progress.stage("Writing pages", len(written.pages) + len(written.anchors)) as advance:
             nodes = _write_nodes(folder, generation, batches, written, advance)
         with progress.stage("Writing links", sum(map(len, edges.values()))) as advance:
-            relationships = {kind: folder / f"{kind}.csv" for kind, its in edges.items() if len(its)}
+            relationships = {kind: folder / f"{kind}.csv" for kind, of_kind in edges.items() if len(of_kind)}
             for kind, path in relationships.items():
                 for part in written.ends(kind, edges[kind], EDGE_BATCH):
                     _append(path, {_EDGE_TITLES[name]: values for name, values in part.items()})

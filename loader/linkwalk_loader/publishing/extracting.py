@@ -52,6 +52,8 @@ class HeldNodes:
         self._ontology = ontology
 
     def batches(self, database: Database, graph: Graph, advance: Callable[[int], None]) -> Iterator[Batch]:
+        """Yield every node, in the order of the ids."""
+
         def batch_of(nodes: pa.RecordBatch) -> Batch:
             kinds = np.array([_KINDS[kind] for kind in nodes["kind"].to_pylist()], np.int8)
             kinds[(kinds == schema.REDIRECT) & nodes["related"].is_valid().to_numpy(False)] = schema.RELATED
@@ -109,6 +111,7 @@ class HeldNodes:
             types=self._ontology.of_each(nodes["types"].to_pylist()),
             abstracts=nodes["abstract"].to_pylist(),
             same_as=nodes["same_as"].to_pylist(),
+            attributes=nodes["attributes"].to_pylist(),
             redirects=self._redirects[pages].tolist(),
             neighbours=Ragged(neighbours.starts, self._vertex_keys[neighbours.values]),
             targets=_lowest(outgoing, self._written.keys[self._links.targets[outgoing.values]]),

@@ -39,15 +39,20 @@ class Generations:
     taken: set[str] = field(default_factory=set)
 
     def find(self, part: str) -> list[Generation]:
+        """Return the generations that are live, previous or unused."""
         return [
-            found for found, its in list_generations(self.database) if found.kb == self.kb and its == part
+            found
+            for found, own_part in list_generations(self.database)
+            if found.kb == self.kb and own_part == part
         ]
 
     def live(self) -> Generation:
+        """Return the live generation."""
         with self.database.transaction(write=True) as transaction:  # a follower may lag behind
             return live_generation(transaction, self.kb)
 
     def new(self) -> Generation:
+        """Return a generation with a new id, which is not stored yet."""
         now = datetime.now(UTC)
         return Generation(self.kb, f"{now:%Y%m%d_%H%M%S}_{secrets.token_hex(3)}", created=now.isoformat())
 
@@ -61,6 +66,7 @@ class Generations:
                 )
 
     def save(self, generation: Generation) -> None:
+        """Store what a generation says of itself."""
         self.database.rows("load/save_generation", properties=asdict(generation))
 
     def settle(self, generation: Generation) -> Generation:
@@ -71,6 +77,7 @@ class Generations:
         return settled
 
     def check_whole(self, generation: Generation) -> None:
+        """Refuse a generation of which Neo4j lacks any node or link."""
         counts = [
             self.database.rows(f"load/count_{what}", generation.id)[0][0] for what in ("pages", "links")
         ]
@@ -92,12 +99,14 @@ class Generations:
                 follow_rules(transaction, self.kb, now, before, self.taken)
 
     def previous(self) -> Generation:
+        """Return the generation that a rollback would bring back."""
         self.live()
         if not (previous := self.find("previous")):
             raise NotFound(f"knowledge base {self.kb!r} has no previous generation to roll back to")
         return previous[0]
 
     def drop(self, *, keep_live: bool) -> None:
+        """Delete the knowledge base with all its generations."""
         if not self.find("unused"):
             self.live()
         self.database.rows("load/forget_previous" if keep_live else "load/delete_pointer", kb=self.kb)
@@ -135,6 +144,7 @@ class Generations:
 
 @contextmanager
 def locked(database: Database, kb: str) -> Iterator[Generations]:
+    """Yield a knowledge base's generations, while other loaders of it are refused."""
     check_kb_name(kb)
     with Lock(database, kb) as lock:
         generations = Generations(database, kb, lock)

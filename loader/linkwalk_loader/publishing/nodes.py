@@ -42,9 +42,11 @@ class Written:
 
     @classmethod
     def blank(cls, graph: Graph) -> "Written":
+        """Return the record of a graph of which nothing is written yet."""
         return cls(*(np.zeros(graph.count(table), np.int64) for table in ("pages", ANCHORS, "pages")))
 
     def note(self, kind: str, batch: Batch, ids: Sequence[int]) -> None:
+        """Note the ids that Neo4j has given to a batch."""
         (self.anchors if kind == ANCHORS else self.pages)[batch.numbers] = ids
         if kind == "entities":
             self.keys[batch.numbers] = batch.properties["key"]
@@ -77,6 +79,7 @@ def node_batches(graph: Graph, ontology: Ontology) -> Iterator[tuple[str, Batch]
 
 
 def edge_lists(graph: Graph, links: Edges) -> dict[str, Edges]:
+    """Return the edges of each type of relationship."""
     return {
         LINKS_TO: links,
         REDIRECTS_TO: graph.pointers("redirect"),
@@ -116,8 +119,9 @@ def _for_nodes(
 
 
 def create_edges(rows: Rows, kind: str, sources: Ints, targets: Ints, **properties: Ints) -> None:
+    """Create relationships of one type between nodes, given by their ids."""
     query = filled("templates/create_edges", TYPE=quoted(kind), PROPERTIES=_each(properties))
-    values = [its.tolist() for its in properties.values()]
+    values = [column.tolist() for column in properties.values()]
     rows(query, sources=sources.tolist(), targets=targets.tolist(), values=values)
 
 

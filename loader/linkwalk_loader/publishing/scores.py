@@ -37,6 +37,7 @@ class Scores:
                 self.database.rows("load/drop_projection", self.generation)
 
     def pagerank(self) -> Doubles:
+        """Return each page's PageRank."""
         ranks = np.full(len(self.ids), UNLINKED_PAGERANK)
         for ids, scores in self.database.stream(
             "load/pagerank", self.generation, 1, write=True, threads=THREADS
@@ -45,6 +46,7 @@ class Scores:
         return ranks
 
     def fastrp(self, dimensions: int, seed: int) -> Iterator[tuple[int, Floats]]:
+        """Yield each page with its FastRP vector."""
         found = self.database.stream(
             "load/fastrp", self.generation, write=True, dimensions=dimensions, seed=seed, threads=THREADS
         )
@@ -54,6 +56,8 @@ class Scores:
     def write(
         self, pages: ShortInts, ranks: Doubles, embedding: Embedding, advance: Callable[[int], None]
     ) -> None:
+        """Store the ranks and the embeddings on their nodes."""
+
         def write_batch(start: int) -> None:
             part = pages[start : start + BATCH]
             self.database.rows(

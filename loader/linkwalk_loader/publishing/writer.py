@@ -41,8 +41,8 @@ def write_over_bolt(
         for count in in_parallel(create, batches, THREADS):
             advance(count)
     start_indexes(database, generation)
-    for kind, its in edges.items():
-        _write_edges(database, kind, written.ends(kind, its, EDGE_BATCH), len(its), progress)
+    for kind, of_kind in edges.items():
+        _write_edges(database, kind, written.ends(kind, of_kind, EDGE_BATCH), len(of_kind), progress)
 
 
 def _write_edges(
@@ -65,5 +65,6 @@ def start_indexes(database: Database, generation: str) -> None:
 
 
 def await_indexes(database: Database, generation: str) -> None:
+    """Wait until a generation's indexes are ready."""
     for index in INDEXES:
         database.rows("load/await_index", generation, index=index)

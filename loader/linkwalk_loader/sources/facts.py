@@ -9,6 +9,8 @@ import pyarrow as pa
 
 
 class Role(StrEnum):
+    """What a fact says of its subject."""
+
     LABEL = auto()
     NAME = auto()  # a label, where the resource has no better one
     ALIAS = auto()
@@ -57,10 +59,12 @@ Fact = tuple[str, str, str, str | None]
 
 
 def table(rows: Sequence[Sequence[str | None]], schema: pa.Schema) -> pa.Table:
+    """Return rows as an Arrow table."""
     return pa.table([list(map(itemgetter(place), rows)) for place in range(len(schema))], schema=schema)
 
 
 def tables_of(facts: Iterable[Fact]) -> Iterator[pa.Table]:
+    """Yield facts as Arrow tables of a bounded size."""
     remaining = iter(facts)
     while batch := list(islice(remaining, BATCH)):
         yield table(batch, FACTS)

@@ -31,10 +31,12 @@ BZIP2_END = 0x177245385090
 
 
 def is_table(path: Path) -> bool:
+    """Return whether a file's ending is that of a table, packed or not."""
     return inner(path).suffix.lower() in TABLE_SUFFIXES
 
 
 def is_archive(path: Path) -> bool:
+    """Return whether a file's ending is that of an archive of several files."""
     return path.suffix.lower() in ARCHIVES
 
 
@@ -46,6 +48,7 @@ def _is_known(path: Path) -> bool:
 
 
 def head_of(path: Path) -> bytes:
+    """Return the first bytes of a file, unpacked."""
     with _opened(path, threads=1) as content:
         return content.read(HEAD_BYTES).removeprefix(codecs.BOM_UTF8)
 
@@ -95,6 +98,7 @@ class Unpacked:
     _content: IO[bytes]
 
     def read(self, size: int = -1) -> bytes:
+        """Return the next bytes, or refuse an archive that is cut short."""
         try:
             return self._content.read(size)
         except (RuntimeError, ValueError, *DAMAGED) as error:

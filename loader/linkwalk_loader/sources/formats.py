@@ -38,6 +38,7 @@ _UNSUPPORTED = (
 
 
 def reader_of(path: Path) -> Reader:
+    """Return the reader for a file's format."""
     if is_table(path):
         return read_list
     head, suffix = head_of(path), inner(path).suffix.lower()

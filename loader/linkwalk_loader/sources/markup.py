@@ -82,6 +82,7 @@ def read_markup(wiki: Wiki, wikitext: str) -> Markup:
 
 
 def template_name(written: str) -> str:
+    """Return a template's name in the form in which names are compared."""
     return " ".join(written.replace("_", " ").split()).lower()
 
 

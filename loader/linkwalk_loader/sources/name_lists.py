@@ -7,7 +7,8 @@ from linkwalk.files.name_lists import COLUMNS, NEW_NAME_PREFIX, several
 from linkwalk.files.own_tables import REVIEW_COLUMNS
 from linkwalk.files.spreadsheets import as_written
 from linkwalk.files.table import Column, Table, has_header, open_table, title_of
-from linkwalk.kb.schema import SEPARATOR
+from linkwalk.kb.cells import MOST_CHARACTERS, Cell, statable
+from linkwalk.runtime.terminal import printable
 from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import Fact, Role, tables_of
@@ -15,7 +16,7 @@ from linkwalk_loader.sources.files import Unpacked
 from linkwalk_loader.sources.popularity import Popularities
 from linkwalk_loader.sources.reading import Piece, Reading
 
-ATTRIBUTE_CHARACTERS = 100  # a longer value is no country, postcode or number to match on
+SAMPLED_ROWS = 1000  # from which the summary tells which columns a text may state
 _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as")
 
 
@@ -62,8 +63,7 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
     review_titles = set(map(title_of, table.header)).intersection(REVIEW_COLUMNS)
     is_own = len(review_titles) >= len(REVIEW_COLUMNS) - 1  # --new-names wrote it, and a column may have gone
     others, seen = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own]), set()
-    for title in others:
-        report.leave_unused(f"the column {title!r} of {table.path.name} (kept for `match --on`)", 0)
+    stated = set()
     popularities = Popularities(table.path)
     for line, values, cells in table.select_with_rest(used[:2], used[2:]):
         given = map(as_written, values) if is_own else values
@@ -81,6 +81,14 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
         for title, place in others.items():
             if key.startswith(NEW_NAME_PREFIX) and title_of(title) in REVIEW_COLUMNS:
                 continue
-            if 0 < len(value := cells[place].strip()) <= ATTRIBUTE_CHARACTERS:
-                yield Role.ATTRIBUTE, key, f"{title_of(title)}{SEPARATOR}{value}", ""
+            if 0 < len(value := cells[place].strip()) <= MOST_CHARACTERS:
+                yield Role.ATTRIBUTE, key, Cell(title_of(title), value).stored(), ""
+                if title not in stated and len(seen) < SAMPLED_ROWS and statable(value):
+                    stated.add(title)
+    if read := [title for title in others if title in stated]:
+        report.notes.append(f"Linking reads these columns of {table.path.name}: {printable(', '.join(read))}")
+    for title in (title for title in others if title not in stated):
+        report.leave_unused(
+            f"the column {title!r} of {table.path.name} (kept for `where` and `match --on`)", 0
+        )
     yield from popularities.rest()

@@ -34,6 +34,8 @@ class IsTurtle(Exception):
 
 @dataclass(frozen=True)
 class Block:
+    """Some whole lines of a file."""
+
     path: Path
     first_line: int
     text: bytes
@@ -56,6 +58,7 @@ def blocks(content: Unpacked) -> Iterator[Block]:
 
 
 def read_block(block: Block, report: Report) -> pa.Table:
+    """Return the triples of a block, and report its broken lines."""
     lines = raw = pc.split_pattern(pa.array([block.text], pa.binary()), "\n").flatten()
     try:
         lines = lines.cast(pa.string())

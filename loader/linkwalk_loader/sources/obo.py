@@ -34,6 +34,7 @@ _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
 
 
 def read_obo(content: Unpacked, reading: Reading) -> Iterator[Piece]:
+    """Yield the facts of an OBO file."""
     return tables_of(_Parser(content.path, reading.report).facts(content))
 
 

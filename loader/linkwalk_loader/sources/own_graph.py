@@ -1,13 +1,17 @@
 """Reads the user's own graph as facts. An import only ever reads it."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import pyarrow as pa
 
+from linkwalk.files.table import title_of
+from linkwalk.kb.cells import MOST_CHARACTERS, Cell, statable
 from linkwalk.kb.neo4j.connection import Database, Transaction
-from linkwalk.kb.neo4j.own_graph import OwnGraph, texts_of
+from linkwalk.kb.neo4j.own_graph import Node, OwnGraph, texts_of
+from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import Fact, Role, tables_of
 
@@ -18,26 +22,64 @@ _ROLES = {"description": Role.DEFINITION, "same_as": Role.SAME_AS} | dict.fromke
 )
 
 
-def graph_tables(database: Database, graph: OwnGraph, report: Report) -> list[pa.Table]:
-    """Return the graph's facts. They are held in memory, so that a transient error can start the reading again."""
-    tables, own = database.retried(partial(_read, graph))
+def graph_tables(
+    database: Database, graph: OwnGraph, public: Sequence[str], report: Report
+) -> list[pa.Table]:
+    """Return the graph's facts. They are held in memory, so that a transient error can start the reading again.
+
+    Of the nodes' further properties, those that are not named as `public` are private.
+    """
+    tables, own = database.retried(partial(_read, graph, public))
     report.include(own)
     return tables
 
 
-def _read(graph: OwnGraph, transaction: Transaction) -> tuple[list[pa.Table], Report]:
+def _read(graph: OwnGraph, public: Sequence[str], transaction: Transaction) -> tuple[list[pa.Table], Report]:
     report = Report()
     used = {*graph.names, *_OTHER_NAMES, *_ROLES, *(name for _, name in graph.keys)}
-    for name, count in transaction.rows("graph/properties", labels=list(graph.labels)):
-        if name not in used:
-            report.leave_unused(f"the property {name!r}", count)
-    return list(tables_of(_facts(graph, transaction, report))), report
+    properties = transaction.rows("graph/properties", labels=list(graph.labels), most=MOST_CHARACTERS)
+    counts = {name: count for name, count, _ in properties}
+    for name in set(public).difference(counts):
+        raise InvalidInput(f"--column-property: no node has {name!r}; they have {', '.join(sorted(counts))}")
+    short = [name for name, _, has_short_values in properties if has_short_values and name not in used]
+    further = _Further(sorted({*short, *public}), public, set())
+    tables = list(tables_of(_facts(graph, further, transaction, report)))
+    for name in sorted(counts.keys() - used - further.taken):
+        report.leave_unused(f"the property {name!r}", counts[name])
+    if shown := sorted(further.taken.intersection(public)):
+        report.notes.append(
+            f"These properties are columns, which linking, filters and explanations use: {', '.join(shown)}"
+        )
+    if private := sorted(further.taken.difference(public)):
+        report.notes.append(
+            f"Linking reads these properties, and never shows them (see --column-property): {', '.join(private)}"
+        )
+    return tables, report
 
 
-def _facts(graph: OwnGraph, transaction: Transaction, report: Report) -> Iterator[Fact]:
+class _Further(NamedTuple):
+    """The properties that may give cells, those of them that may be shown, and those that have given one."""
+
+    names: Sequence[str]
+    public: Sequence[str]
+    taken: set[str]
+
+    def cells(self, node: Node) -> Iterator[Cell]:
+        """Yield a node's cells. Of a private value, only what a text may state is kept."""
+        for name in self.names:
+            value = node.properties[name]
+            is_private = name not in self.public
+            for text in map(str, value if isinstance(value, list) else [] if value is None else [value]):
+                if len(text) <= MOST_CHARACTERS:
+                    for kept in statable(text) if is_private else filter(None, [text.strip()]):
+                        self.taken.add(name)
+                        yield Cell(title_of(name), kept, is_private)
+
+
+def _facts(graph: OwnGraph, further: _Further, transaction: Transaction, report: Report) -> Iterator[Fact]:
     ids: dict[str, str] = {}
     keyless: Counter[str] = Counter()
-    for node in graph.nodes(transaction, [*_OTHER_NAMES, *_ROLES]):
+    for node in graph.nodes(transaction, [*_OTHER_NAMES, *_ROLES, *further.names]):
         if not (names := graph.names_of(node)):
             report.skip(f"nodes with no {' or '.join(graph.names)}")
             continue
@@ -49,6 +91,7 @@ def _facts(graph: OwnGraph, transaction: Transaction, report: Report) -> Iterato
         yield from (
             (role, key, text, "") for name, role in _ROLES.items() for text in texts_of(node.properties[name])
         )
+        yield from ((Role.ATTRIBUTE, key, cell.stored(), "") for cell in further.cells(node))
         if key == node.element:
             keyless.update(node.labels[:1] or ["unlabelled"])
         else:

@@ -32,6 +32,7 @@ class Popularities:
         self._waiting: list[tuple[str, str, int]] = []
 
     def of(self, key: str, cell: str, line: int) -> Iterator[Fact]:
+        """Yield a cell's popularity, or hold it back until the rest of its column says how it is written."""
         readings = _readings(cell)
         values = set(readings.values())
         if not values:

@@ -34,7 +34,7 @@ _PREFIXES = {
 
 
 def _roles(listed: dict[Role, str]) -> dict[str, Role]:
-    names = ((name.partition(":"), role) for role, its in listed.items() for name in its.split())
+    names = ((name.partition(":"), role) for role, names in listed.items() for name in names.split())
     return {start + local: role for (prefix, _, local), role in names for start in _PREFIXES[prefix]}
 
 

@@ -30,6 +30,7 @@ def read_lines(content: Unpacked, reading: Reading) -> Iterator[Piece]:
 
 
 def read_statements(content: Unpacked, reading: Reading) -> Iterator[Piece]:
+    """Yield the facts of an RDF file that is parsed as a whole."""
     return (
         facts_of(triples, reading.report, reading.language)
         for triples in read_turtle(content, reading.report)

@@ -33,12 +33,15 @@ Read = Callable[[str], str]
 
 
 class File(NamedTuple):
+    """One file of a published dump."""
+
     url: str
     checksum: str = ""  # in hexadecimal digits, if one is published
     is_needed: bool = True
 
     @property
     def name(self) -> str:
+        """Its name, without the rest of its URL."""
         return self.url.rpartition("/")[2]
 
 
@@ -72,7 +75,7 @@ def files_of(language: str, release: str, mirror: str | None, read: Read) -> lis
             return files
     # The list for `latest` has the files under their dates.
     listed = _checksums(read(f"{server}/{wiki}/{release}/{wiki}-{release}-sha1sums.txt"))
-    checksum = next((one for name, one in listed.items() if name.endswith("-pages-articles.xml.bz2")), "")
+    checksum = next((entry for name, entry in listed.items() if name.endswith("-pages-articles.xml.bz2")), "")
     return [File(f"{server}/{wiki}/{release}/{wiki}-{release}-pages-articles.xml.bz2", checksum)]
 
 

@@ -33,6 +33,7 @@ class SafeXml:
         self._texts = codecs.iterdecode(bytes_read, self._encoding)
 
     def read(self, size: int = -1) -> bytes:
+        """Return the next bytes, or refuse XML whose entities could grow without bound."""
         if not (chunk := self._ready.read(size)):
             try:
                 self._ready = io.BytesIO(self._checked(next(self._texts, "").encode()))

@@ -95,6 +95,7 @@ class Shards:
         return self.checkpoint
 
     def size(self) -> int:
+        """Return the bytes that the facts take on disk."""
         return sum(path.stat().st_size for path in self._files())
 
     def _files(self) -> list[Path]:

@@ -45,8 +45,10 @@ def _name(node: NamedNode | BlankNode, path: Path) -> str:
 
 
 def triples_of(quads: Iterable[Quad], report: Report, path: Path) -> pa.Table:
+    """Return a parser's statements as a table."""
     return table([triple for quad in quads if (triple := triple_of(quad, report, path))], TRIPLES)
 
 
 def cause_of(error: SyntaxError) -> str:
+    """Return a parser's complaint, briefly."""
     return error.msg.partition(": ")[2][:120] or error.msg[:120]

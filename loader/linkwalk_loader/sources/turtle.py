@@ -68,6 +68,7 @@ def _refuse_unclosed(piece: bytes, quads: list[Quad], prefixes: Iterable[str]) -
 
 
 def read_turtle(content: Unpacked, report: Report) -> Iterator[pa.Table]:
+    """Yield the triples of a Turtle file, a part at a time."""
     parser, text, line, wanted, ended = _Parser(), b"", 1, PIECE_BYTES, False
     while text or not ended:
         while len(text) < wanted and not ended:

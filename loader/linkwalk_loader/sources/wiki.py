@@ -28,6 +28,7 @@ class Wiki:
 
     @cached_property
     def home(self) -> str:
+        """What the URI of each of its articles begins with."""
         return f"http://{'' if self.language == 'en' else f'{self.language}.'}dbpedia.org/resource/"
 
     def uri(self, title: str) -> str | None:

@@ -29,6 +29,7 @@ from_json = TypeAdapter[Any](Any).validate_json  # faster than the standard libr
 
 
 def read_wikidata(content: Unpacked, reading: Reading) -> Iterator[Piece]:
+    """Yield the work of reading a Wikidata dump, a chunk at a time."""
     head, line = content.read(2**12), 1
     facts_of = partial(_facts, language=reading.language, with_article=reading.with_article)
     if not _ONE_A_LINE.match(head):
@@ -54,7 +55,7 @@ def _parse_whole(facts_of: _FactsOf, text: bytes, path: Path, report: Report) ->
     try:
         whole = from_json(text)
         entities = whole if isinstance(whole, list) else whole.get("entities", {"": whole}).values()
-        return table([fact for one in entities for fact in facts_of(one, report.skipped)], FACTS)
+        return table([fact for entity in entities for fact in facts_of(entity, report.skipped)], FACTS)
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(
             f"{path}: not Wikidata's JSON ({error}); a file of over 64 MB needs an entity on each line"
@@ -85,8 +86,10 @@ def _facts(
                 yield role, item, texts[tag]["value"], tag
     for name, statements in claims.items():
         # The truthy ones, as in Wikidata's RDF: the preferred if there are any, and never the deprecated.
-        best = [one for one in statements if one.get("rank") == "preferred"]
-        for statement in best or [one for one in statements if one.get("rank") != "deprecated"]:
+        best = [statement for statement in statements if statement.get("rank") == "preferred"]
+        for statement in best or [
+            statement for statement in statements if statement.get("rank") != "deprecated"
+        ]:
             value = statement["mainsnak"].get("datavalue", {}).get("value")
             if isinstance(value, dict) and value.get("entity-type") == "item":
                 yield (

@@ -26,19 +26,20 @@ from linkwalk_loader.sources.wikitext import article_facts, marks_listings
 
 HEAD_BYTES = 2**16
 ENGLISH_MEGABYTES = 100_000  # about what the English articles unpack to
-TELLING_BYTES = 20 * 10**6  # less says little of the speed
+FEWEST_TIMED_BYTES = 20 * 10**6  # less says little of the speed
 ARTICLES, TEMPLATES = "0", "10"
 _TITLE, _TIME, _ID = map(re.compile, (rb"<title>([^<]*)", rb"<timestamp>([\w:-]+)", rb"<id>(\d+)"))
 
 
 def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
+    """Yield the work of reading a Wikipedia dump, a chunk at a time."""
     started, head, size = time.monotonic(), content.read(HEAD_BYTES), 0
     wiki = wiki_of(head)
     reading.report.language = wiki.language
     for chunk in _whole_titles(content.path, chunks(content, b"</page>", head)):
         size += len(chunk)
         yield Work(partial(_parse, wiki, chunk, content.path), in_python=True)
-    if reading.is_resumed or size < TELLING_BYTES:
+    if reading.is_resumed or size < FEWEST_TIMED_BYTES:
         return
     speed = size / 1e6 / (time.monotonic() - started)
     hours = ENGLISH_MEGABYTES / max(speed, 1e-3) / 3600
@@ -48,6 +49,7 @@ def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
 
 
 def wiki_of(head: bytes) -> Wiki:
+    """Return the language and the namespaces that a dump's header gives."""
     text = head.partition(b"<page>")[0].decode(errors="replace")
     named = re.search(r"<base>\w+://([a-z-]+)\.wikipedia\.org", text) or re.search(
         r'xml:lang="([\w-]+)"', text
@@ -95,7 +97,7 @@ def _parse(wiki: Wiki, chunk: bytes, path: Path, report: Report) -> pa.Table:
     facts: list[Fact] = [(Role.CLOSED, wiki.home, "", "")]
     parser = etree.XMLParser(huge_tree=True, resolve_entities=False)
     for title, repeats in groupby(_split(chunk), _title_of):
-        *older, (age, page) = sorted(((_age(one), one) for one in repeats), key=itemgetter(0))
+        *older, (age, page) = sorted(((_age(repeat), repeat) for repeat in repeats), key=itemgetter(0))
         report.skip("older revisions of a page", len(older))
         try:
             facts += list(_facts(wiki, etree.fromstring(page, parser), age, report.skipped))

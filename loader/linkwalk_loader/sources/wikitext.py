@@ -43,6 +43,7 @@ def marks_listings(template: str, wikitext: str = "") -> bool:
 
 
 def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
+    """Yield an article's links, anchors and opening."""
     wikitext = _ANNOTATED.sub(lambda link: f"[[{link[1]}]]", wikitext)
     page = read_markup(wiki, wikitext)
     items = _ITEM.findall(lines := f"\n{wikitext}")

@@ -13,6 +13,7 @@ from linkwalk_server.service import DEFAULT_MATCHES, Service
 
 
 def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.LinkResponse:
+    """Answer `Link`."""
     document, options = messages.document_from(message.document), messages.options_from(message.options)
     return pb.LinkResponse(
         document=pb.LinkedDocument.FromString(
@@ -29,27 +30,29 @@ def serialised(_: Request, linked: LinkedDocument) -> bytes:
 def candidates(
     service: Service, message: pb.ListCandidatesRequest, deadline: Deadline
 ) -> pb.ListCandidatesResponse:
+    """Answer `ListCandidates`."""
     if not message.name:
         raise InvalidInput("name: is empty")
     name, options = Mention(message.name, type=message.type), messages.options_from(message.options)
 
     def work(request: Request) -> pb.ListCandidatesResponse:
-        found = [pb.Candidate(**vars(one)) for one in request.candidates(name, options)]
+        found = [pb.Candidate(**vars(candidate)) for candidate in request.candidates(name, options)]
         return pb.ListCandidatesResponse(candidates=found, generation=request.kb.about.generation)
 
     return service.ask(message.kb, work, deadline)
 
 
 def match(service: Service, message: pb.MatchRequest, deadline: Deadline) -> pb.MatchResponse:
+    """Answer `Match`."""
     top = message.top if message.HasField("top") else DEFAULT_MATCHES
     min_score = message.min_score if message.HasField("min_score") else None
 
     def work(request: Request) -> pb.MatchResponse:
         found = request.match(
-            list(message.queries), top, min_score, message.type, [dict(one.values) for one in message.on]
+            list(message.queries), top, min_score, message.type, [dict(cells.values) for cells in message.on]
         )
         results = [
-            pb.MatchResult(query=query, matches=[pb.Match(**asdict(one)) for one in matches])
+            pb.MatchResult(query=query, matches=[pb.Match(**asdict(match)) for match in matches])
             for query, matches in zip(message.queries, found, strict=True)
         ]
         return pb.MatchResponse(results=results, generation=request.matched_generation)
@@ -58,16 +61,18 @@ def match(service: Service, message: pb.MatchRequest, deadline: Deadline) -> pb.
 
 
 def describe(service: Service, message: pb.DescribeRequest, deadline: Deadline) -> pb.DescribeResponse:
+    """Answer `Describe`."""
     return pb.DescribeResponse(**vars(service.ask(message.kb, Request.describe, deadline)))
 
 
 def entities(service: Service, message: pb.GetEntitiesRequest, deadline: Deadline) -> pb.GetEntitiesResponse:
+    """Answer `GetEntities`."""
     if len(message.uris) > limits.MENTIONS:
         raise InvalidInput(f"uris: there are {len(message.uris):,}, and the limit is {limits.MENTIONS:,}")
 
     def work(request: Request) -> pb.GetEntitiesResponse:
         found = request.entities(list(message.uris))
-        results = [pb.EntityResult(entity=pb.Entity(**vars(one)) if one else None) for one in found]
+        results = [pb.EntityResult(entity=pb.Entity(**vars(item)) if item else None) for item in found]
         return pb.GetEntitiesResponse(results=results, generation=request.kb.about.generation)
 
     return service.ask(message.kb, work, deadline)

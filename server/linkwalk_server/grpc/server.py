@@ -25,6 +25,7 @@ ENDLESS_SECONDS = 10**8  # gRPC reports no deadline as a very distant one
 
 
 def grpc_server(service: Service, readiness: Readiness) -> grpc.Server:
+    """Return a server that has the service, health checks and reflection, and no port yet."""
     threads = service.capacity.calls + SPARE_THREADS
     server = grpc.server(
         ThreadPoolExecutor(threads),

@@ -7,6 +7,7 @@ from queue import SimpleQueue
 
 import grpc
 
+from linkwalk.kb.conditions import BadCondition
 from linkwalk.runtime.clock import LOOK_SECONDS, Deadline
 from linkwalk_client import messages
 from linkwalk_client.errors import InvalidInput
@@ -64,5 +65,7 @@ class Stream:
 def _reply(job: Job) -> pb.LinkStreamResponse:
     try:
         return pb.LinkStreamResponse(document=pb.LinkedDocument.FromString(job.result()))
+    except BadCondition:
+        raise
     except InvalidInput as error:
         return pb.LinkStreamResponse(failure=pb.Failure(id=job.item.id, error=str(error)))

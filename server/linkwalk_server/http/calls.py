@@ -42,16 +42,20 @@ class TooLarge(InvalidInput):
 
 @dataclass(frozen=True)
 class Call:
+    """One HTTP request, with its body and its deadline."""
+
     service: Service
     request: HttpRequest
     body: bytes
     deadline: Deadline
 
     def ask(self, work: Callable[[Request], Result]) -> Result:
+        """Do some work on the knowledge base that the URL names."""
         return self.service.ask(self.kb, work, self.deadline)
 
     @property
     def kb(self) -> str:
+        """The knowledge base that the URL names, or nothing."""
         return self.request.query_params.get("kb", "")
 
 
@@ -105,6 +109,7 @@ def token_in(request: HttpRequest) -> str:
 
 
 def refusal(error: Exception) -> Response:
+    """Return an error as a reply."""
     code = StatusCode.PERMISSION_DENIED if isinstance(error, Forbidden) else code_of(error)
     message = (
         str(error) if isinstance(error, LinkwalkError) else "a fault in linkwalk; the server's log has it"

@@ -17,6 +17,7 @@ from linkwalk_server.queues import Job
 
 
 def link(call: Call) -> Response:
+    """Link one document."""
     message = request_of(requests.LinkRequest, call.body, call.kb)
     return Response(b'{"document":%b}' % _begun(call, message).result(), media_type="application/json")
 
@@ -81,6 +82,7 @@ def _as_json(_: Request, linked: LinkedDocument) -> bytes:
 
 
 def candidates(call: Call) -> Response:
+    """List a name's candidates."""
     message = request_of(requests.CandidatesRequest, call.body, call.kb)
     name, options = Mention(message.name, type=message.type), message.chosen()
     return json_reply(
@@ -93,14 +95,20 @@ def candidates(call: Call) -> Response:
 
 
 def match(call: Call) -> Response:
+    """Match some names."""
     message = request_of(requests.MatchRequest, call.body, call.kb)
 
     def work(request: Request) -> dict[str, object]:
         found = request.match(
-            message.queries, message.top, message.min_score, message.type, [one.values for one in message.on]
+            message.queries,
+            message.top,
+            message.min_score,
+            message.type,
+            [cells.values for cells in message.on],
         )
         results = [
-            {"query": query, "matches": its} for query, its in zip(message.queries, found, strict=True)
+            {"query": query, "matches": matches}
+            for query, matches in zip(message.queries, found, strict=True)
         ]
         return {"results": results, "generation": request.matched_generation}
 
@@ -108,18 +116,23 @@ def match(call: Call) -> Response:
 
 
 def describe(call: Call) -> Response:
+    """Describe the knowledge base."""
     return json_reply(
         call.service.ask(request_of(requests.OfKb, call.body, call.kb).kb, Request.describe, call.deadline)
     )
 
 
 def entities(call: Call) -> Response:
+    """Give the entity at each URI."""
     message = request_of(requests.UrisRequest, call.body, call.kb)
-    work = _naming("results", lambda request: [{"entity": one} for one in request.entities(message.uris)])
+    work = _naming(
+        "results", lambda request: [{"entity": entity} for entity in request.entities(message.uris)]
+    )
     return json_reply(call.service.ask(message.kb, work, call.deadline))
 
 
 def links_among(call: Call) -> Response:
+    """List the links among some entities."""
     message = request_of(requests.UrisRequest, call.body, call.kb)
     return json_reply(
         call.service.ask(

@@ -15,6 +15,8 @@ from linkwalk_server.service import DEFAULT_MATCHES
 
 
 class Body(BaseModel):
+    """A JSON object, in which a null stands for a field that was left out."""
+
     model_config = ConfigDict(extra="forbid", alias_generator=to_camel, populate_by_name=True)
 
     @model_validator(mode="before")
@@ -46,24 +48,29 @@ class _Document(Body):
     mentions: list[_Mention] | None = Field(default=None, max_length=limits.MENTIONS)
     mentions_given: bool = False
     detect: bool = False
+    context: str = ""
 
     def document(self) -> Document:
-        mentions = [Mention(**vars(one)) for one in self.mentions or ()]
+        mentions = [Mention(**vars(mention)) for mention in self.mentions or ()]
         return Document(
             self.text,
             mentions if self.mentions is not None or self.mentions_given else None,
             self.id,
             self.detect,
+            self.context,
         )
 
 
 _option_fields: dict[str, Any] = {
-    one.name: (get_type_hints(Options)[one.name], one.default) for one in fields(Options)
+    option.name: (get_type_hints(Options)[option.name], getattr(Options(), option.name))
+    for option in fields(Options)
 }
 _Options = create_model("Options", __base__=Body, **_option_fields)
 
 
 class OfKb(Body):
+    """A request that may name a knowledge base."""
+
     kb: str = ""
 
 
@@ -77,10 +84,14 @@ class _WithOptions(OfKb):
 
 
 class LinkRequest(_WithOptions):
+    """The body of `/v1/link`."""
+
     document: _Document = _Document()
 
 
 class CandidatesRequest(_WithOptions):
+    """The body of `/v1/candidates`."""
+
     name: str = Field(min_length=1)
     type: str | None = None
 
@@ -90,6 +101,8 @@ class _Columns(Body):
 
 
 class MatchRequest(OfKb):
+    """The body of `/v1/match`."""
+
     queries: list[str] = Field(default_factory=list)
     top: int = DEFAULT_MATCHES
     min_score: float | None = None
@@ -98,6 +111,8 @@ class MatchRequest(OfKb):
 
 
 class UrisRequest(OfKb):
+    """The body of a request about some entities."""
+
     uris: list[str] = Field(default_factory=list, max_length=limits.MENTIONS)
 
 
@@ -105,6 +120,7 @@ Request = TypeVar("Request", bound=OfKb)
 
 
 def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
+    """Return the value of some JSON, or refuse it by the name of its field."""
     try:
         value = json.loads(text)
     except (ValueError, RecursionError) as error:
@@ -115,6 +131,7 @@ def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
 
 
 def request_of(kind: type[Request], body: bytes, kb: str) -> Request:
+    """Return a body as a request of some kind, or refuse it by the field at fault."""
     try:
         given = parse_json(body or b"{}")
         return kind.model_validate(given | {"kb": kb} if given.get("kb") in (None, "") else given)

@@ -56,6 +56,7 @@ def service(call: Call) -> Response:
 
 
 def suggest_entities(call: Call) -> Response:
+    """Suggest the entities whose names begin with a prefix."""
     prefix, skip = _prefix(call)
     found = call.ask(lambda request: request.starting_with(prefix, skip + SUGGESTIONS))[skip:]
     return JSONResponse(
@@ -64,6 +65,7 @@ def suggest_entities(call: Call) -> Response:
 
 
 def suggest_types(call: Call) -> Response:
+    """Suggest the types that fit a prefix."""
     prefix, skip = _prefix(call)
     fitting = [name for name in call.ask(Request.describe).types if prefix.casefold() in name.casefold()]
     fitting.sort(key=lambda name: (not name.casefold().startswith(prefix.casefold()), len(name)))
@@ -170,9 +172,9 @@ def _cells(properties: list[_Property]) -> list[tuple[str, str]]:
     One that is already reconciled comes as an object with a name.
     """
     values = [
-        (str(one.pid), value)
-        for one in properties
-        for value in (one.v if isinstance(one.v, list) else [one.v])
+        (str(given.pid), value)
+        for given in properties
+        for value in (given.v if isinstance(given.v, list) else [given.v])
     ]
     names = [(title, value.get("name") if isinstance(value, dict) else value) for title, value in values]
     texts = [

@@ -62,6 +62,7 @@ class _Spotting:
 
 
 def annotate(call: Call, *, spotted: bool = False) -> Response:
+    """Answer as Spotlight's `annotate` does, with each name's entity."""
     spotting = _linked(call, spotted)
     resources = [
         {
@@ -107,6 +108,7 @@ def candidates(call: Call) -> Response:
 
 
 def spot(call: Call) -> Response:
+    """Answer as Spotlight's `spot` does, with the names alone."""
     spotting = _linked(call, spotted=False)
     return _forms(call, spotting.text, list(map(_form, spotting.spots)))
 
@@ -223,8 +225,8 @@ def _xml(tag: str, body: dict[str, Any]) -> Response:
         node = etree.Element(tag, {name[1:]: value for name, value in fields.items() if name[0] == "@"})
         for name, value in fields.items():
             node.extend(
-                element(name, one)
-                for one in (value if isinstance(value, list) else [value])
+                element(name, item)
+                for item in (value if isinstance(value, list) else [value])
                 if name[0] != "@"
             )
         return node

@@ -27,18 +27,6 @@ def found(linker, text):
     return [(one.text, one.uri) for one in linker.link(text).mentions if one.uri]
 
 
-def test_terms_are_found_in_prose_inflected_and_with_their_number_first(linker):
-    assert linker.describe().holds == "terms"
-    text = (
-        "The patient has seizures and short stature, and later developed kidney failure from type 2 diabetes."
-    )
-    assert {("seizures", "fit"), ("short stature", "short"), ("type 2 diabetes", "d2")} <= set(
-        found(linker, text)
-    )
-    assert linker.link(Document(mentions=["epileptic fits"])).mentions[0].confidence > 0.7
-
-
-@pytest.mark.xfail(strict=True, reason='"kidney failure" is too unsure for "Failure, Kidney".')
 def test_terms_are_found_in_prose_inflected_and_in_any_order(linker):
     assert linker.describe().holds == "terms"
     text = (

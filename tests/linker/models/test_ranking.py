@@ -1,18 +1,50 @@
 import json
 
+import numpy as np
 import pytest
 
-from linkwalk import InvalidInput, SetupError
+from linkwalk import InvalidInput, Options, SetupError
+from linkwalk.linking.decision.confidence import evidence
+from linkwalk.linking.decision.selection import link_features
+from linkwalk.linking.methods import method_for
+from linkwalk.linking.pieces import Piece
+from linkwalk.linking.pipeline import solve
+from linkwalk.models.network import Inputs
 from linkwalk.models.ranking import load_model, shipped_model
+from linkwalk.runtime.clock import Clock
 from tests.support.graphs import written
 
 
 def test_a_file_of_format_1_opens(tmp_path):
     stored = '{"format": 1, "weights": {"similarity": 2.5}, "calibration": {"bias": -1}}'
     model = load_model(written(tmp_path / "ranking.json", stored))
-    assert {name: weight for name, weight in model.weights.items() if weight} == {"similarity": 2.5}
-    assert set(model.weights) == set(shipped_model().weights)
-    assert (model.calibration["bias"], model.refinement) == (-1, None)
+    assert model.weights == {**shipped_model().weights, "similarity": 2.5}
+    assert (model.calibration, model.refinement) == (shipped_model().calibration, None)
+
+
+def test_a_file_of_format_3_keeps_its_ranking_less_the_features_that_have_gone(tmp_path):
+    refinement = {"inputs": {"bearer": "2", "gone": "3"}, "later_layers": [["5"]], "biases": ["0", "0"]}
+    stored = {
+        "format": 3,
+        "weights": {"bearer": 7, "gone": 1},
+        "refinement": refinement,
+        "knowledge_bases": ["a"],
+    }
+    model = load_model(written(tmp_path / "ranking.json", json.dumps(stored)))
+    assert (model.weights, model.knowledge_bases) == ({**shipped_model().weights, "longer": 7}, ("a",))
+    assert model.refinement(Inputs(("title", "longer"), np.ones((1, 2), np.float32))) == 10
+
+
+@pytest.mark.parametrize("name", ["names", "terms", "places"])
+def test_the_shipped_weights_are_for_todays_features(sample_in_memory, name):
+    model, method = shipped_model(name), method_for(sample_in_memory, Options())
+    batch = method.find_mentions(sample_in_memory, [Piece("Page met Plant.", detect=True)])
+    outcome = solve(batch, sample_in_memory, method, Clock())[0]
+    known = evidence(outcome)
+    assert set(model.weights) == {*outcome.table.sources, "coherence"} > set(model.refinement.names)
+    assert set(model.calibration) == set(model.recalibration.names) == set(known.names)
+    assert model.spans.names == batch.spans.features.names
+    assert model.links.names == link_features(batch.spans, outcome, known, np.ones(len(batch))).names
 
 
 def test_a_saved_file_holds_every_part(tmp_path):

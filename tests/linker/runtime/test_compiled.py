@@ -13,10 +13,10 @@ def total(value):
     return scaled(value) + OFFSET
 """
 CALLEE = """
-from linkwalk.runtime.compiled import part
+from linkwalk.runtime.compiled import kernel_function
 OFFSET = {}
 
-@part
+@kernel_function
 def scaled(value):
     return value * {}
 """

@@ -6,7 +6,7 @@ import pytest
 from linkwalk.runtime.compiled import random_stream
 from linkwalk_loader.embedding import deepwalk as compiled
 from linkwalk_loader.embedding.embedder import Adjacency, WalkSettings
-from linkwalk_loader.embedding.lanes import zero_table
+from linkwalk_loader.embedding.simd import zero_table
 from linkwalk_loader.embedding.training import find_embedder
 from linkwalk_loader.embedding.walks import random_walks
 

@@ -144,7 +144,7 @@ def test_only_the_alias_that_is_named_goes_and_a_preview_changes_nothing(kb, lin
         "--remove",
         written(tmp_path / "r.csv", "id,alias\n2,bor (eu)\n1,\n"),
     )
-    went = "  the alias 'Bor (EU)' of 2\n  1 (Acme Tools), with 2 other names and 1 links\n"
+    went = "  the alias 'Bor (EU)' of 2 (Borealis)\n  1 (Acme Tools), with 2 other names and 1 links\n"
     assert f"Would remove\n{went}" in run("loader", *command, "--dry-run").stdout
     assert linker.describe(kb=kb).redirects == 5
     assert (

@@ -31,7 +31,11 @@ def test_the_users_nodes_are_linked_against_and_never_changed(database, kb, link
     before = query(database, OWN)
     labels = "--label", "Actor", "--label", "Film"
     shown = run("loader", "import", "--from-graph", *labels, "--id-property", "code", "--kb", kb).stdout
-    assert "5  entities" in shown and "3  links" in shown and "'born'" in shown
+    assert (
+        "5  entities" in shown
+        and "3  links" in shown
+        and "never shows them (see --column-property): born" in shown
+    )
     for film, ids in (("Harbour Lights", ["p2", "f1"]), ("Winter Orchard", ["p3", "f2"])):
         links = linker.link(f"We saw Boris Marlock in {film}.", Options(details=True), kb=kb).mentions
         assert [one.uri for one in links] == ids

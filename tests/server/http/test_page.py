@@ -181,6 +181,12 @@ def choose(page, mention, label):
     expect(mention).to_have_attribute("title", label)
 
 
+def test_the_panel_quotes_the_text(page, server):
+    link(page, server.http, "We heard Page, the guitarist.")
+    page.click(".mention")
+    expect(page.locator("#details")).to_contain_text("the text has “guitarist”, as its description does")
+
+
 def test_only_a_page_of_a_writable_server_corrects(page, server, writable):
     link(page, server.http, BAND)
     page.click(".mention")

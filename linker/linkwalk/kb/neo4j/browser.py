@@ -18,6 +18,7 @@ from linkwalk.kb.neo4j.queries import PLACEHOLDER, cypher, label_of
 def drawing_url(
     settings: Neo4jSettings, generation: str, pages: Collection[int], entities: Collection[int]
 ) -> str:
+    """Return a link that makes Neo4j Browser draw the ways from some pages to some entities."""
     query = cypher("templates/drawing", generation).partition("\n")[2].strip()
     for name, ids in (("$pages", pages), ("$entities", entities)):
         query = query.replace(name, f"[{','.join(map(str, sorted(ids)))}]")

@@ -43,5 +43,6 @@ class Catalog(Shared):
         return None
 
     def names(self, deadline: Deadline) -> list[str]:
+        """Return the names of the knowledge bases."""
         with self.transaction(deadline) as transaction:
             return [name for (name,) in transaction.rows("read/knowledge_bases")]

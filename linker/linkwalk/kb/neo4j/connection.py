@@ -23,6 +23,8 @@ Result = TypeVar("Result")
 
 @dataclass(frozen=True)
 class Neo4jSettings:
+    """Where a Neo4j database is, and how to sign in."""
+
     uri: str
     username: str = "neo4j"
     password: str = field(default="", repr=False)
@@ -49,15 +51,20 @@ class Neo4jSettings:
 
 @dataclass(frozen=True)
 class Transaction:
+    """Runs the queries of the folder `cypher` in one transaction."""
+
     _driver_transaction: neo4j.Transaction | neo4j.ManagedTransaction
 
     def rows(self, query: Query, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
+        """Run a query, and return all its rows."""
         return self._driver_transaction.run(cypher(query, generation), parameters).values()
 
     def stream(self, query: Query, /, **parameters: Any) -> Iterator[neo4j.Record]:
+        """Run a query, and yield its rows as they come."""
         return iter(self._driver_transaction.run(cypher(query), parameters))
 
     def roll_back(self) -> None:
+        """Undo all that the transaction has done."""
         assert isinstance(self._driver_transaction, neo4j.Transaction)
         self._driver_transaction.rollback()
 
@@ -101,6 +108,7 @@ class Database:
         self.close()
 
     def close(self) -> None:
+        """Close the connections."""
         self._driver.close()
 
     def reconnect(self) -> None:

@@ -10,6 +10,7 @@ import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from itertools import starmap
@@ -20,8 +21,8 @@ import numpy as np
 from filelock import FileLock
 
 from linkwalk.kb.columns import Layer
-from linkwalk.kb.holdings import HOLDS
-from linkwalk.kb.indexing import learned_facts, write_base, write_patch
+from linkwalk.kb.indexing import has_current_vectors, learned_facts, write_base, write_patch
+from linkwalk.kb.kinds import KB_KINDS
 from linkwalk.kb.mapped.layers import FileWriter, open_layer
 from linkwalk.kb.neo4j.connection import REQUEST, Database, Transaction
 from linkwalk.kb.neo4j.generation import Generation
@@ -33,7 +34,7 @@ from linkwalk.runtime.parallel import in_background, in_parallel
 from linkwalk.text.language import language_of
 from linkwalk_client.errors import SetupError, Unavailable
 
-FORMAT = 4  # part of the folder's name, so another version's extract is never opened
+FORMAT = 5  # part of the folder's name, so another version's extract is never opened
 NODES = 20_000  # in one query
 PATCH_NODES = 200_000  # past this many changed nodes, or this share of all, the extract is read anew
 PATCH_SHARE = 0.02
@@ -56,6 +57,7 @@ class Extract:
     def of(
         cls, base: Layer, about: dict[str, Any], patch: Layer | None, scope: object, language: str
     ) -> Self:
+        """Return the extract of a base and of its patch."""
         return cls(
             Pages(base, patch),
             Entities(base, patch),
@@ -118,26 +120,34 @@ class _History(NamedTuple):
 
 
 def extract_of(
-    database: Database,
-    generation: Generation,
-    advance: Callable[[int], None] | None = None,
-    batches: Iterable[Batch] | None = None,
+    database: Database, generation: Generation, advance: Callable[[int], None] | None = None
 ) -> Extract:
-    """Open the extract of the generation's latest revision, reading from Neo4j whatever the disk lacks.
+    """Open the extract of the generation's latest revision, reading from Neo4j whatever the disk lacks."""
+    with _locked(database, generation) as (folder, transaction):
+        history = _History.read(transaction, generation.id)
+        if found := _patched(database, transaction, history, folder):
+            return found
+        now = history.now
+        return _rebuilt(
+            transaction, now, folder, read_nodes(database, now, all_nodes(database, now), advance)
+        )
 
-    A loader that still holds every node gives them as `batches`, in the order of their ids.
-    """
+
+def write_extract(database: Database, generation: Generation, batches: Iterable[Batch]) -> Extract:
+    """Write a new generation's extract from the nodes that its loader still holds, in the order of their ids."""
+    with _locked(database, generation) as (folder, transaction):
+        return _rebuilt(transaction, _History.read(transaction, generation.id).now, folder, batches)
+
+
+@contextmanager
+def _locked(database: Database, generation: Generation) -> Iterator[tuple[Path, Transaction]]:
+    """Yield a generation's folder, which no other process writes meanwhile."""
     folder = _folder(database, generation)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "lock"), database.transaction(tag=REQUEST) as transaction:
             remove_stale(database)
-            history = _History.read(transaction, generation.id)
-            if found := _patched(database, transaction, history, folder):
-                return found
-            now = history.now
-            batches = batches or read_nodes(database, now, all_nodes(database, now), advance)
-            return _rebuilt(transaction, now, folder, batches)
+            yield folder, transaction
     except OSError as error:
         raise SetupError(
             f"cannot keep an extract in {folder} ({error}); check LINKWALK_HOME and its disk"
@@ -150,6 +160,8 @@ def _patched(database: Database, transaction: Transaction, history: _History, fo
     if not (opened := open_layer(folder / "base")):
         return None
     layer, about = opened
+    if not has_current_vectors(about, language_of(now.language)):
+        return None
     _, revision, revision_id, _ = about["scope_after"]
     if history.revision_ids.get(revision) != revision_id:  # a restored backup has undone what the base shows
         return None
@@ -174,7 +186,7 @@ def _patched(database: Database, transaction: Transaction, history: _History, fo
             transaction,
             now,
             lambda to: write_patch(
-                to, rows_of(now), batches, changed, HOLDS[about["holds"]], Entities(layer)
+                to, rows_of(now), batches, changed, KB_KINDS[about["holds"]], Entities(layer)
             ),
         )
     return Extract.of(layer, about, patch[0], _scope_of(patch[1]), now.language)
@@ -189,8 +201,15 @@ def _rebuilt(transaction: Transaction, now: Generation, folder: Path, batches: I
 
 
 def rows_of(generation: Generation) -> Rows:
+    """Return what turns a generation's nodes into columns."""
     language = language_of(generation.language)
-    return Rows(language, generation.dimensions, generation.encoder_dimensions, generation.encoded_names)
+    return Rows(
+        language,
+        generation.dimensions,
+        generation.encoder_dimensions,
+        generation.encoded_names,
+        generation.word_vectors,
+    )
 
 
 def _scope_of(about: dict[str, Any]) -> tuple[object, ...] | None:
@@ -198,6 +217,7 @@ def _scope_of(about: dict[str, Any]) -> tuple[object, ...] | None:
 
 
 def forget(database: Database, generation: Generation) -> None:
+    """Delete a generation's extract."""
     shutil.rmtree(_folder(database, generation))
 
 

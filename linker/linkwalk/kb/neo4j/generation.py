@@ -46,6 +46,7 @@ class Generation:
     encoder_spec: str = ""  # its revision, file, pooling and prefix, as JSON
     encoder_dimensions: int = 0
     encoded_names: bool = False  # names have vectors too, in a vector index
+    word_vectors: str = ""  # a folder of the user's, in place of the shipped ones
     columns: tuple[str, ...] = ()  # the titles of the tables' other columns, which matching can use
     kept: tuple[str, ...] = ()  # the stored updates that it has had
     recipe: str = field(default="", repr=False)  # how the loader made it, as JSON
@@ -55,6 +56,7 @@ class Generation:
 
     @classmethod
     def from_properties(cls, properties: dict[str, Any]) -> Self:
+        """Return the generation that a node's properties describe."""
         known = {f.name: properties[f.name] for f in fields(cls) if f.name in properties}
         known |= {
             name: tuple(properties.get(name, ()))
@@ -64,16 +66,19 @@ class Generation:
 
     @cached_property
     def type_names(self) -> frozenset[str]:
+        """Its types, in lower case."""
         return frozenset(map(str.lower, self.types))
 
     @cached_property
     def text_encoder(self) -> EncoderSpec | None:
+        """The text encoder that it was imported with, if any."""
         if self.encoder_spec:
             return EncoderSpec.from_stored(self.encoder_spec)
         return EncoderSpec(self.encoder) if self.encoder else None
 
     @property
     def pages(self) -> int:
+        """The number of all its nodes."""
         return self.entities + self.redirects + self.disambiguations + self.anchors
 
     @property
@@ -82,6 +87,7 @@ class Generation:
         return self.id, self.revision, self.revision_id, self.settled
 
     def check_readable(self) -> None:
+        """Refuse a generation that a newer linkwalk has written."""
         if self.format > FORMAT or self.normalisation > NORMALISATION:
             raise SetupError(
                 f"knowledge base {self.kb!r} has format {self.format}.{self.normalisation}, newer than "
@@ -103,6 +109,7 @@ class NoKnowledgeBase(NotFound):
 
 
 def check_kb_name(kb: str) -> None:
+    """Refuse a name that a knowledge base cannot have."""
     if not re.fullmatch(r"\w[\w.-]{0,63}", kb):
         raise InvalidInput(f"kb: {kb[:80]!r} is not 1 to 64 letters, digits, dots, dashes and underscores")
 

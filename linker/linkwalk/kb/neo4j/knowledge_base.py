@@ -11,6 +11,7 @@ import numpy as np
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.kb.base import About
+from linkwalk.kb.cells import public_cells
 from linkwalk.kb.corrections import Corrections
 from linkwalk.kb.neo4j import lucene
 from linkwalk.kb.neo4j.connection import REQUEST, Transaction
@@ -19,7 +20,7 @@ from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.rules import read_rules
 from linkwalk.kb.neo4j.shared import OwnWork, Shared
 from linkwalk.kb.neo4j.stored_model import read_model
-from linkwalk.kb.schema import SEPARATOR, Entities, Pages, page_key
+from linkwalk.kb.schema import Entities, Pages, page_key
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Floats, Ints
 from linkwalk.runtime.clock import Deadline
@@ -88,9 +89,13 @@ class Neo4jKnowledgeBase:
     def entities(self) -> Entities:
         return self._own_tables[1] if self._own_tables else self._extract.entities
 
-    @property
+    @cached_property
     def corrections(self) -> Corrections:
-        return self._own_work.corrections if self._has_rules else Corrections(self.about.language)
+        return (
+            self._own_work.corrections.within(self.entities)
+            if self._has_rules
+            else Corrections(self.about.language)
+        )
 
     @property
     def model(self) -> Model | None:
@@ -104,19 +109,20 @@ class Neo4jKnowledgeBase:
         if not held or held.version != version:
             rules = read_rules(self._transaction, generation.kb)
             rows = self._entities_at([rule.entity for rule in rules])
-            corrections = Corrections.of(rules, rows, self.entities, about.language, about.holds)
+            corrections = Corrections.of(rules, rows, self._extract.entities, about.language, about.holds)
             held = OwnWork(version, corrections, read_model(self._transaction, generation.kb, about.holds))
             self.shared.own_work[generation.kb] = held
         return held
 
     def entities_at(self, uris: Sequence[str]) -> Ints:
         if len(uris) < CACHED_URIS:
-            return self._entities_at(uris)
+            return self.entities.shown(self._entities_at(uris))
         key = tuple(uris)
         scope = self.generation.scope, id(self._extract)
-        return self.shared.cache.get_many(
+        found = self.shared.cache.get_many(
             scope, [key], lambda _: {key: _Listed(self._entities_at(key), key)}
-        )[key].entities
+        )
+        return self.entities.shown(found[key].entities)
 
     def sharing_grams(self, names: Sequence[str], limit: int) -> Ragged:
         return self._search(list(map(lucene.any_gram, names)), limit)
@@ -145,7 +151,7 @@ class Neo4jKnowledgeBase:
             for uri, label, aliases, types, attributes in database.stream(
                 "read/formal_names", self.generation.id
             ):
-                columns = tuple(cell.partition(SEPARATOR)[::2] for cell in attributes or ())
+                columns = tuple((cell.title, cell.value) for cell in public_cells(attributes))
                 yield FormalName(uri, label, tuple(sorted(aliases)), tuple(types or ()), columns)
 
     def describe(self) -> Description:
@@ -167,7 +173,7 @@ class Neo4jKnowledgeBase:
 
     def _entities_at(self, uris: Sequence[str]) -> Ints:
         found = self._read("by_key", "keys", [page_key(uri) for uri in uris])
-        return self.entities.rows_of(np.array([ids[0] if ids else -1 for ids in found], np.int64))
+        return self._extract.entities.rows_of(np.array([ids[0] if ids else -1 for ids in found], np.int64))
 
     def _search(self, queries: Sequence[str], limit: int) -> Ragged:
         """Return for each Lucene query, its best pages."""

@@ -23,6 +23,8 @@ def graph_database(own: Neo4jSettings) -> Iterator[Database]:
 
 
 class Node(NamedTuple):
+    """One of the user's nodes, with its element id."""
+
     element: str
     labels: Sequence[str]
     properties: Mapping[str, Any]
@@ -40,10 +42,12 @@ class OwnGraph:
     keys: tuple[tuple[str, str], ...] = ()
 
     def stored(self) -> str:
+        """Return the JSON that a generation keeps."""
         return json.dumps({"format": FORMAT} | asdict(self))
 
     @classmethod
     def from_stored(cls, text: str) -> Self:
+        """Read what `stored` wrote."""
         stored = json.loads(text)
         if stored["format"] > FORMAT:
             raise SetupError("this knowledge base was imported by a newer linkwalk; upgrade linkwalk")
@@ -77,4 +81,4 @@ class OwnGraph:
 def texts_of(value: object) -> list[str]:
     """Return the texts and numbers in a property, which may be a list."""
     values = value if isinstance(value, list) else [value]
-    return [str(one) for one in values if isinstance(one, str | int | float) and str(one).strip()]
+    return [str(value) for value in values if isinstance(value, str | int | float) and str(value).strip()]

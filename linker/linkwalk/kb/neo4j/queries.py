@@ -11,6 +11,8 @@ PLACEHOLDER = "LinkwalkPages"
 
 
 class Template(NamedTuple):
+    """A query's name, with the texts that fill its placeholders."""
+
     name: str
     parts: tuple[tuple[str, str], ...]
 

@@ -12,8 +12,8 @@ from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 # synonym, or lists it among others. The rest are other forms of the name, and then looser ways.
 # A `longer` name has it as its first or last word, and `headless` all of it but a word such as "cell".
 NAMED_ROUTES = (
-    "title", "redirect", "related", "listed", "bare", "bare_listed", "singular", "singular_listed", "demonym",
-    "demonym_listed", "respaced", "stemmed", "with_qualifier", "in_region", "lettered",
+    "title", "redirect", "related", "listed", "bare", "singular", "demonym", "form_listed",
+    "respaced", "stemmed", "with_qualifier", "in_region", "lettered",
 )  # fmt: skip
 ROUTES = {
     name: 1 << bit
@@ -41,6 +41,7 @@ class Candidates(NamedTuple):
 
     @property
     def named(self) -> Flags:
+        """Whether a page or an anchor with the mention's name, or with a form of it, leads to each entity."""
         return np.asarray((self.routes & NAMED > 0) | (self.uses > 0))
 
     @property
@@ -49,15 +50,18 @@ class Candidates(NamedTuple):
         return self.groups << 32 | self.entities
 
     def by(self, route: str) -> Flags:
+        """Return whether each candidate was reached by one of the `ROUTES`."""
         return np.asarray(self.routes & ROUTES[route] > 0)
 
     def take(self, rows: Array) -> "Candidates":
+        """Return some of the candidates."""
         return Candidates(*[cast(Array, column)[rows] for column in self])
 
 
 def plain_candidates(
     groups: Ints, entities: Ints, pages: Ints, routes: int = 0, similarity: float = 0
 ) -> Candidates:
+    """Return candidates that no comparison of names has found."""
     zeros = np.zeros(len(groups), np.float32)
     return Candidates(groups, entities, pages, np.full(len(groups), routes), zeros + similarity, *[zeros] * 6)
 

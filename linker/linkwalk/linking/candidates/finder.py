@@ -91,8 +91,13 @@ def as_candidates(
 
 
 def _meanings(kb: KnowledgeBase, names: Sequence[str]) -> Floats | None:
-    encoder = kb.about.encoder
-    return encoder_of(encoder).encode(names) if encoder and kb.about.encoded_names else None
+    """Return a unit vector for each name where there are terms: the text encoder's, or else that of its words."""
+    about = kb.about
+    if about.encoder and about.encoded_names:
+        return encoder_of(about.encoder).encode(names)
+    if about.word_vectors and about.holds.has_terms:
+        return unit(about.word_vectors.of_texts(about.language.read(names)))
+    return None
 
 
 def _with_own_names(
@@ -131,7 +136,8 @@ def _compared(
     )
     meaning = zeros
     if meanings is not None:
-        meaning = np.einsum("ij,ij->i", unit(kb.pages.meaning(pages)), meanings[groups]) * named
+        stored = kb.pages.meaning if kb.about.encoded_names else kb.pages.name_vector
+        meaning = np.einsum("ij,ij->i", unit(stored(pages)), meanings[groups]) * named
     return Candidates(groups, pages, pages, routes, scores, covered, covering, meaning, zeros, zeros, zeros)
 
 

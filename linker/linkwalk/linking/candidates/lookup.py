@@ -21,10 +21,12 @@ from linkwalk.runtime.ragged import Ragged
 from linkwalk.text import english
 from linkwalk.text.names import normalise
 from linkwalk.text.tokens import are_letters, one_edit_keys_of_each
+from linkwalk.text.word_vectors import as_directions
 from linkwalk.text.writing import SIGNS, in_latin_letters
 
 NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
 FORM_PAGES = 10
+CLOSEST_PAGES = 15
 FEWEST_TYPO_LETTERS, MOST_TYPO_LETTERS = 4, 60
 CLOSE = 0.75  # of the words on both sides; a page that is closer makes a loose search needless
 _CLIPPED = re.compile(r"([A-Z]\.)?[A-Z][a-z]{1,4}\.")
@@ -67,10 +69,21 @@ def look_up(
         halves = kb.sharing_half(queries.names[asked].tolist(), limit)
         found.append(routed(asked[halves.owners], halves.values, 0))
     if meanings is not None:
-        asked = ((levels >= Lookup.WORDS) & ~known).nonzero()[0]
-        nearest = kb.nearest(meanings[asked], limit)
-        found.append(routed(asked[nearest.owners], nearest.values, 0))
+        found.append(_by_meaning(kb, meanings, levels * ~known, limit))
     return Matches(*map(np.concatenate, zip(*found, strict=True)))
+
+
+def _by_meaning(kb: KnowledgeBase, meanings: Floats, levels: Ints, limit: int) -> Matches:
+    """Find names that may share no word with a query. Word vectors have no index, so only given mentions ask."""
+    is_encoded = kb.about.encoded_names
+    asked = ((levels >= (Lookup.WORDS if is_encoded else Lookup.LOOSE)) & meanings.any(axis=1)).nonzero()[0]
+    if not len(asked):
+        return routed(asked, asked, 0)
+    if is_encoded:
+        nearest = kb.nearest(meanings[asked], limit)
+    else:
+        nearest = kb.pages.closest(as_directions(meanings[asked]), min(limit, CLOSEST_PAGES))
+    return routed(asked[nearest.owners], nearest.values, 0)
 
 
 def _by_name(kb: KnowledgeBase, queries: Queries, limit: int) -> Matches:
@@ -86,9 +99,8 @@ def _by_name(kb: KnowledgeBase, queries: Queries, limit: int) -> Matches:
     same = kb.pages.spacing(pages) == spelled.spacings[which]
     own = np.array([ROUTES[name] for name in ("title", "redirect", "related", "listed")] + [ANCHORED])[kinds]
     listable = form & (ROUTES["bare"] | ROUTES["singular"] | ROUTES["demonym"]) > 0
-    routes = np.where(
-        form > 0, form << (listable & (kinds == schema.LISTING)), np.where(same, own, ROUTES["respaced"])
-    )
+    routes = np.where(form > 0, form, np.where(same, own, ROUTES["respaced"]))
+    routes[listable & (kinds == schema.LISTING)] = ROUTES["form_listed"]
     is_anchor = kinds == schema.ANCHOR
     routes[is_anchor] = ANCHORED | OTHER_FORM * listable[is_anchor]
     kept = np.where(

@@ -3,10 +3,9 @@
 from typing import NamedTuple, cast
 
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.linking.mentions.names import distinct
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.ragged import numbered, paired
+from linkwalk.runtime.ragged import distinct, numbered, paired
 from linkwalk.text.writing import SIGNS
 
 

@@ -6,9 +6,10 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import Candidates
+from linkwalk.linking.mentions.stating import stated_values, value_phrases
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.ragged import found_in, paired, places_in_runs
+from linkwalk.runtime.ragged import found_in, paired, places_in_runs, ranked
 
 BEST_KNOWN = 12  # such entities are always candidates
 LINKED = 8  # further ones, which are linked to what another name may mean
@@ -27,11 +28,16 @@ def longer_names(kb: KnowledgeBase, words: Sequence[str], limits: int | Ints) ->
 
 
 def linked_longer_names(kb: KnowledgeBase, batch: Batch, found: Candidates) -> tuple[Ints, Ints]:
-    """Return groups, and lesser-known entities of that kind which are linked to a candidate in the same piece."""
+    """Return groups, and lesser-known entities of that kind which the text speaks for.
+
+    They are linked to a candidate in the same piece, or the text states a value of theirs.
+    """
     groups = batch.groups
     is_longer = found.by("longer")
     has_more = np.bincount(found.groups, is_longer, len(batch)) >= BEST_KNOWN
-    asking = (has_more & (np.diff(batch.group_starts)[groups.pieces] > 1)).nonzero()[0]
+    asking = (
+        has_more & ((np.diff(batch.group_starts)[groups.pieces] > 1) | kb.entities.has_values)
+    ).nonzero()[0]
     if not len(asking):
         return asking, asking
     pieces = groups.pieces[asking]
@@ -45,6 +51,10 @@ def linked_longer_names(kb: KnowledgeBase, batch: Batch, found: Candidates) -> t
     other_keys = paired(groups.pieces[found.groups[others]], kb.entities.link_key(found.entities[others]))
     neighbours = kb.entities.neighbours(entities)
     is_other = found_in(paired(pieces[which][neighbours.owners], neighbours.values), other_keys)
-    linked = (neighbours.totals(is_other) > 0).nonzero()[0]
-    linked = linked[places_in_runs(which[linked]) < LINKED]
+    support = (neighbours.totals(is_other) > 0).astype(np.float64)
+    if kb.entities.has_values:
+        stated = stated_values(kb, batch, value_phrases(kb, batch)[0], asking[which], entities)
+        support += stated.values.totals(stated.closeness * stated.rarity)
+    order, places = ranked(which, support)
+    linked = order[(places < LINKED) & (support[order] > 0)]
     return asking[which[linked]], entities[linked]

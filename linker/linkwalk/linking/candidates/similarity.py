@@ -8,13 +8,15 @@ import numpy as np
 
 from linkwalk.kb.columns import packed
 from linkwalk.runtime.arrays import Array, Floats, Ints
-from linkwalk.runtime.compiled import borrowing, kernel, part
+from linkwalk.runtime.compiled import kernel, kernel_function, non_allocating
 from linkwalk.runtime.hashing import new_table, slot_of
 from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.tokens import code_points
 
 
 class Similarity(Protocol):
+    """Compares a name with others."""
+
     def __call__(self, name: str, others: Sequence[str], /) -> Floats:
         """Return the similarity of `name` to each of `others`."""
 
@@ -69,7 +71,7 @@ def _dice(names: Array, owners: Ints, others: Array) -> Floats:
     return scores
 
 
-@part
+@kernel_function
 def _ends(points: Array) -> Ints:
     ends, count = np.empty(len(points), np.int64), 0
     for place in range(len(points)):
@@ -78,7 +80,7 @@ def _ends(points: Array) -> Ints:
     return ends
 
 
-@borrowing
+@non_allocating
 def _grams(points: Array, start: int, end: int, found: Ints) -> int:
     """Write the grams of a text, with a space at each end. A code point takes 21 bits, so a gram fits one number."""
     count, older, old = 0, 0, 32

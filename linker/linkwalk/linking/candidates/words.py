@@ -16,6 +16,8 @@ VOCABULARY_POSTINGS = 20  # terms share their words far more than names do
 
 
 class WordQuery:
+    """The distinct stems of some names, each with its rarity."""
+
     def __init__(self, kb: KnowledgeBase, names: Sequence[str]) -> None:
         self._kb = kb
         words = kb.about.language.read(names)

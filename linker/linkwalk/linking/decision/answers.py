@@ -70,18 +70,20 @@ def _links(
         mentions.ends[rows],
     )
     figures = is_linked, decision.confidences[rows], local, total - local
-    for number, role, source, start, end, has_link, *scores in zip(
+    for number, role, source, start, end, has_link, sure, own, gain in zip(
         *map(np.ndarray.tolist, columns + figures), strict=True
     ):
         piece = batch.pieces[number]
         text = piece.mentions[source].text if role == GIVEN else piece.text[start:end]
-        offsets = (None, None) if start == NONE else (start + piece.start, end + piece.start)
+        start, end = (None, None) if start == NONE else (start + piece.start, end + piece.start)
         if has_link:
             entity = next(described)
             details = entity.types, entity.abstract, entity.same_as
-            links.append(Link(text, *offsets, entity.uri, entity.label, *scores, (), None, *details))
+            links.append(
+                Link(text, start, end, entity.uri, entity.label, sure, own, gain, (), None, *details)
+            )
         else:
-            links.append(Link(text, *offsets, None, None, *scores))
+            links.append(Link(text, start, end, None, None, sure, own, gain))
     return links
 
 

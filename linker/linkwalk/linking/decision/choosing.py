@@ -4,16 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.linking.decision.confidence import by_group, ceilings, confidences, evidence, of_links
+from linkwalk.linking.decision.confidence import by_group, ceilings, confidences, evidence
 from linkwalk.linking.decision.selection import link_features, select
 from linkwalk.linking.features.scored import Outcome
-from linkwalk.linking.features.table import Features
 from linkwalk.linking.mentions.tables import DETECTED, GIVEN, PINNED, Batch
 from linkwalk.linking.spans.detection import LIKELY
-from linkwalk.linking.spans.spans import Spans
-from linkwalk.models.network import Inputs
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.ragged import shares
 
 PAPER_SHARPNESS = 30  # the paper's scores differ by hundredths; this spreads them, and calibrates nothing
 
@@ -28,9 +26,10 @@ class Decision(NamedTuple):
 
 def by_scores(outcome: Outcome) -> Decision:
     """Answer every mention, as sure as its winner's share of the scores."""
-    shares, group_of = outcome.shares(PAPER_SHARPNESS), outcome.batch.group_of
+    group_of = outcome.batch.group_of
+    parts = shares(outcome.table.groups, PAPER_SHARPNESS * outcome.scores, len(outcome.batch))
     return Decision(
-        np.ones(len(group_of), np.bool_), by_group(outcome, shares[outcome.choice])[group_of], shares
+        np.ones(len(group_of), np.bool_), by_group(outcome, parts[outcome.choice])[group_of], parts
     )
 
 
@@ -42,25 +41,16 @@ def by_model(outcome: Outcome, model: Model, min_confidence: float) -> Decision:
     is_answered, chances = batch.mentions.roles == GIVEN, sure[batch.group_of]
     if batch.spans:
         pinned = batch.groups.rules[batch.group_of[batch.detected]] == PINNED
-        features = linked_features(batch.spans, outcome, known, sure)
-        kept, of_kept = select(
-            batch.spans, features, link_ceilings(outcome, model), model, min_confidence, pinned
-        )
+        features = link_features(batch.spans, outcome, known, sure)
+        kept, of_kept = select(batch.spans, features, link_ceilings(outcome), model, min_confidence, pinned)
         is_answered[batch.detected[kept]] = True
         chances[batch.detected[kept]] = of_kept
-    return Decision(is_answered, chances * is_answered, outcome.shares())
+    return Decision(is_answered, chances * is_answered, outcome.shares)
 
 
-def linked_features(spans: Spans, outcome: Outcome, known: Features, sure: Floats) -> Inputs:
-    """Describe each likely span together with its best entity."""
-    groups = outcome.batch.group_of[outcome.batch.detected]
-    names, values = of_links(outcome, known, sure)
-    return link_features(spans, groups, Inputs(names, values[groups]))
-
-
-def link_ceilings(outcome: Outcome, model: Model) -> Floats:
+def link_ceilings(outcome: Outcome) -> Floats:
     """Return the `ceilings` by likely span, with 0 for one that has no candidate."""
-    return by_group(outcome, ceilings(outcome, model))[outcome.batch.group_of[outcome.batch.detected]]
+    return by_group(outcome, ceilings(outcome))[outcome.batch.group_of[outcome.batch.detected]]
 
 
 def with_blocked(decision: Decision, batch: Batch, blocked: Ints) -> Decision:

@@ -8,6 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from linkwalk.linking.candidates.candidates import Candidates
+from linkwalk.linking.decision.quoting import evidence_of
 from linkwalk.linking.decision.support import supporters
 from linkwalk.linking.features.relatedness import WINDOW
 from linkwalk.linking.features.scored import Outcome
@@ -78,7 +79,12 @@ class Explainer:
             self._supporters(group),
             _largest_first(reasons),
             note,
+            tuple(self._evidence.get(group, ())),
         )
+
+    @cached_property
+    def _evidence(self) -> dict[int, list[str]]:
+        return evidence_of(self.outcome.won)
 
     @cached_property
     def _labels(self) -> dict[int, str]:

@@ -1,52 +1,49 @@
 """Chooses which of the linked spans are mentions, now that each one's best entity is known."""
 
-from functools import cache
-
 import numpy as np
 
+from linkwalk.linking.decision.confidence import by_group
+from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.spans.detection import LIKELY
 from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.network import Inputs, inputs_of, log_odds, probability
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 
-_NOT_CARRIED = (
-    "first.",
-    "last.",
-    "before.",
-    "after.",
-    "gap_",
-)  # the features of a span that are not seen again
-
-
-def link_features(spans: Spans, groups: Ints, of_links: Inputs) -> Inputs:
-    """Describe each span for the second network.
-
-    `groups` tells which spans are repeats of one name, and `of_links` describes each one's best entity.
+# What the second network reads of a span, of its winner's evidence, and of its winner.
+_OF_THE_SPAN = tuple(
     """
-    chances, sure = spans.chances, of_links.values[:, of_links.names.index("confidence")]
-    added: dict[str, Array] = {
+    known entity described term as_titled lower_case page_in_capitals symbol_lost stemmed inflected defined pagerank
+    link_rate phrase_whole phrase_part cuts_name_before cuts_name_after cuts_run_before cuts_run_after mean.name_odds
+    mean.capital_inside foreign pages few_pages short_text
+    """.split()
+)
+_OF_THE_EVIDENCE = tuple(
+    """
+    bias log_odds score namesakes not_a_name several_words slip unnamed_share missing_words same_meaning same_spelling
+    joint near_joint best_link closest_mention rare_name rare_words_nearby nearby_fit text_fit own_topic_fit
+    """.split()
+)
+_OF_THE_WINNER = "extra_words", "singular", "demonym", "symbol_kept", "shared_neighbour", "place"
+_OF_THE_LINK = tuple(f"link.{name}" for name in (*_OF_THE_EVIDENCE, *_OF_THE_WINNER))
+
+
+def link_features(spans: Spans, outcome: Outcome, evidence: Inputs, confidences: Floats) -> Inputs:
+    """Describe each likely span together with its best entity. `confidences` has one for each group."""
+    groups = outcome.batch.group_of[outcome.batch.detected]
+    chances, sure = spans.chances, confidences[groups]
+    features: dict[str, Array] = {
         "chance": log_odds(chances) / 3,
         "chance_of_repeats": log_odds(np.bincount(groups, chances)[groups] / np.bincount(groups)[groups]) / 3,
+        "chance_of_link": log_odds(chances * sure) / 3,
+        "confidence_odds": log_odds(sure) / 3,
         "chance_of_rival": spans.rivals(chances),
         "link_of_rival": spans.rivals(chances * sure),
         "confidence_of_rival": spans.rivals(sure),
-        "chance_of_link": log_odds(chances * sure) / 3,
     }
-    more = inputs_of(added, len(chances))
-    carried, names = _columns(spans.features.names, of_links.names)
-    values = np.concatenate([more.values, of_links.values, spans.features.values[:, carried]], axis=1)
-    return Inputs(more.names + names, values)
-
-
-@cache
-def _columns(of_spans: tuple[str, ...], of_links: tuple[str, ...]) -> tuple[Ints, tuple[str, ...]]:
-    """Return which of a span's features are seen again, and their names after those of its link."""
-    carried = [number for number, name in enumerate(of_spans) if not name.startswith(_NOT_CARRIED)]
-    return np.array(carried), (
-        *(f"link.{name}" for name in of_links),
-        *(of_spans[number] for number in carried),
-    )
+    of_winners = evidence.columns(_OF_THE_EVIDENCE).beside(outcome.won.inputs().columns(_OF_THE_WINNER))
+    of_links = Inputs(_OF_THE_LINK, by_group(outcome, of_winners.values)[groups])
+    return inputs_of(features, len(spans)).beside(of_links, spans.features.columns(_OF_THE_SPAN))
 
 
 def select(

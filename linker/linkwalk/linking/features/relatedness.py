@@ -12,7 +12,7 @@ import numpy as np
 
 from linkwalk.kb.schema import Adjacency, Entities
 from linkwalk.runtime.arrays import Array, Floats, Ints
-from linkwalk.runtime.compiled import borrowing, inlined, kernel, part
+from linkwalk.runtime.compiled import inlined, kernel, kernel_function, non_allocating
 from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
 from linkwalk.runtime.ragged import Ragged
 from linkwalk.runtime.searching import place_of
@@ -60,6 +60,7 @@ class Graph(NamedTuple):
 
 
 def graph_of(entities: Entities) -> Graph:
+    """Return the links in the form that the kernel reads."""
     base, patch = entities.adjacency()
     ends = float(len(base.keys))
     return Graph(base, patch, entities.size, ends, max(sqrt(ends) / 2, LEAST_HUB))
@@ -101,8 +102,8 @@ def _relate(
     """Go through the candidates, and reach the others from each through an index of everyone's neighbours."""
     count = len(rows)
     degrees = np.empty(count, np.int64)
-    for one in range(count):
-        degrees[one] = len(_neighbours(graph, rows[one])[0])
+    for candidate in range(count):
+        degrees[candidate] = len(_neighbours(graph, rows[candidate])[0])
     slots, slot_starts, firsts, holders = _index(graph, rows, keys, degrees)
     hubs = (degrees > SAMPLED).nonzero()[0]
     sums, stamps, reached = np.zeros((count, 3), np.float32), np.full(count, -1), np.empty(count, np.int64)
@@ -153,15 +154,15 @@ def _relate(
     return pairs[0, :filled].copy(), pairs[1, :filled].copy(), measures[:filled]
 
 
-@part
+@kernel_function
 def _index(graph: Graph, rows: Ints, keys: Ints, degrees: Ints) -> tuple[Ints, Ints, Ints, Ints]:
     """Give each candidate the slots of its sampled neighbours and then its own, and each slot its holders.
 
     A holder is twice a candidate's number, plus 1 if the slot is the candidate itself.
     """
     slot_starts = np.zeros(len(rows) + 1, np.int64)
-    for one in range(len(rows)):
-        slot_starts[one + 1] = slot_starts[one] + min(degrees[one], SAMPLED) + 1
+    for candidate in range(len(rows)):
+        slot_starts[candidate + 1] = slot_starts[candidate] + min(degrees[candidate], SAMPLED) + 1
     table, slots = new_table(slot_starts[-1]), np.empty(slot_starts[-1], np.int64)
     numbers, distinct = np.empty(len(table), np.int32), 0
     firsts = np.zeros(len(slots) + 2, np.int64)
@@ -197,7 +198,7 @@ def _list(starts: Ints, values: Ints, number: int) -> Ints:
     return values[starts[number] : starts[number + 1]]
 
 
-@borrowing
+@non_allocating
 def _reach(other: int, one: int, stamps: Ints, reached: Ints, seen: int, sums: Floats) -> int:
     """Clear a candidate's sums when `one` first reaches it, and return how many it has reached."""
     if stamps[other] == one:
@@ -207,7 +208,7 @@ def _reach(other: int, one: int, stamps: Ints, reached: Ints, seen: int, sums: F
     return seen + 1
 
 
-@part
+@kernel_function
 def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
     more_pairs, more_measures = np.empty((2, size), np.int64), np.empty((size, 4), np.float32)
     for row in range(len(measures)):
@@ -217,7 +218,7 @@ def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
     return more_pairs, more_measures
 
 
-@borrowing
+@non_allocating
 def overlap(words: Ints, others: Ints) -> bool:
     """Return whether two short lists share a word."""
     for word in words:
@@ -227,7 +228,7 @@ def overlap(words: Ints, others: Ints) -> bool:
     return False
 
 
-@borrowing
+@non_allocating
 def _distance(offsets: Ints, others: Ints) -> int:
     """Return the least difference between two sorted lists."""
     least, one, other = 1 << 40, 0, 0

@@ -33,7 +33,7 @@ class Scored:
         """Return what each feature adds to a candidate's local score."""
         names, values = self.table.inputs()
         own = np.ascontiguousarray(values[row : row + 1])
-        weights = np.array([self.weights[name] for name in names])
+        weights = np.array([self.weights.get(name, 0) for name in names])
         if self.refinement:
             weights += self.refinement.slopes(Inputs(names, own))[0]
         return dict(zip(names, (weights * own[0]).tolist(), strict=True))
@@ -79,10 +79,11 @@ class Outcome:
         """For each group, whether a namesake of its winner has the very same score."""
         groups = self.table.groups
         winners = self.winners[groups]
-        name_keys = self.table.kb.entities.keys(self.table.entities)[:, 0]
+        name_keys = self.table.keys[:, 0]
         is_equal = (name_keys == name_keys[winners]) & (abs(self.scores - self.scores[winners]) < TIE)
         return np.bincount(groups, is_equal, len(self.winners)) > 1
 
-    def shares(self, sharpness: float = 1) -> Floats:
-        """Return each candidate's part of its group."""
-        return shares(self.table.groups, sharpness * self.scores, len(self.winners))
+    @cached_property
+    def shares(self) -> Floats:
+        """Each candidate's part of its group."""
+        return shares(self.table.groups, self.scores, len(self.winners))

@@ -47,6 +47,7 @@ class FeatureTable:
         self.relations = NO_RELATIONS
         self.sources: dict[str, str] = {}
         self._rows: dict[str, int] = {}
+        self._trust = 0, candidates.similarity  # with the number of features that it rests on
         self._matrix = np.empty((MOST_FEATURES, len(self.groups)), np.float32)
 
     def __len__(self) -> int:
@@ -62,7 +63,7 @@ class FeatureTable:
             self._matrix[row] = values
             self._rows[name] = row
         self.sources.update(dict.fromkeys(features, source))
-        own_weights = np.fromiter(map(weights.__getitem__, features), np.float32)
+        own_weights = np.array([weights.get(name, 0) for name in features], np.float32)
         self.scores = _with_weighted(self.scores, self._matrix[first : len(self._rows)], own_weights)
 
     def take(self, rows: Ints) -> "FeatureTable":
@@ -93,8 +94,10 @@ class FeatureTable:
     def trust(self) -> Floats:
         """Return 1 for a candidate that has the name, and less for a loose match, which gives and gets less support."""
         rows = [self._rows[name] for name in _AS_GOOD_AS_NAMED if name in self._rows]
-        named = self.named | (self._matrix[rows].max(axis=0) > 0.5)
-        return np.where(named, np.float32(1), self.candidates.similarity)
+        if len(rows) != self._trust[0]:
+            named = self.named | (self._matrix[rows].max(axis=0) > 0.5)
+            self._trust = len(rows), np.where(named, np.float32(1), self.candidates.similarity)
+        return self._trust[1]
 
     @cached_property
     def named(self) -> Flags:
@@ -127,9 +130,19 @@ class FeatureTable:
         return self.kb.entities.marks(self.entities)
 
     @cached_property
+    def keys(self) -> Ints:
+        """The hashes of each entity's name, of what precedes its comma, and of its label."""
+        return self.kb.entities.keys(self.entities)
+
+    @cached_property
     def links(self) -> Array:
         """How many links each entity has."""
         return self.kb.entities.links(self.entities)
+
+    @cached_property
+    def profiles(self) -> Ragged:
+        """Each entity's profile, as a list of one vector or of none."""
+        return self.kb.entities.profile(self.entities)
 
     @cached_property
     def title(self) -> Ragged:

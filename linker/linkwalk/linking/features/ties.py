@@ -14,9 +14,11 @@ _OF_THE_RECORD = frozenset({"has_abstract", "other_names", "typed", "person", "p
 
 def evened_scores(table: FeatureTable) -> Floats:
     """Return the scores, in which such namesakes have the mean of theirs, so that each gets the same share."""
-    name_keys = table.kb.entities.keys(table.entities)[:, 0]
+    name_keys = table.keys[:, 0]
     namesakes = numbered(paired(table.groups, name_keys))[1]
     rows = (np.bincount(namesakes)[namesakes] > 1).nonzero()[0]
+    if not len(rows):
+        return table.scores
     names, values = table.inputs()
     evidence = values[rows][:, [name not in _OF_THE_RECORD for name in names]]
     rounded = np.rint(evidence * _PRECISION).astype(np.int64)

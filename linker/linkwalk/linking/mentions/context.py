@@ -1,7 +1,6 @@
 """Picks other names from a text, which are linked as context for the mentions that were asked about."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -14,28 +13,33 @@ from linkwalk.text.passage import Passage
 from linkwalk_client.documents import Mention
 
 LONGEST = 6  # words
+OF_CONTEXT = 10  # names that are taken from a document's context, where the preset takes none from its text
 LOOKED_AT = 2000  # the nearest runs
 
 
 def context_mentions(passage: Passage, pieces: Sequence[Piece], limit: int) -> list[list[Mention]]:
-    """Return for each piece in which nothing is to be detected some runs of capitalised words."""
-    asking = [bool(limit and piece.mentions and not piece.detect) for piece in pieces]
-    if not any(asking):
+    """Return for each piece some runs of capitalised words: in its context, and in its text if that is not searched."""
+    reaches = [
+        len(piece.text) if limit and piece.mentions and not piece.detect else piece.context
+        for piece in pieces
+    ]
+    if not any(reaches):
         return [[] for _ in pieces]
     starts, ends = _runs(passage)
-    bounds = pairwise([*starts.searchsorted(passage.offsets).tolist(), len(starts)])
+    firsts, stops = starts.searchsorted([passage.offsets, passage.offsets + reaches]).tolist()
     return [
-        _chosen(piece, starts[first:stop] - offset, ends[first:stop] - offset)[:limit] if is_asking else []
-        for piece, is_asking, offset, (first, stop) in zip(
-            pieces, asking, passage.offsets, bounds, strict=True
-        )
+        _chosen(piece, starts[first:stop] - offset, ends[first:stop] - offset)[: limit or OF_CONTEXT]
+        if first < stop
+        else []
+        for piece, offset, first, stop in zip(pieces, passage.offsets, firsts, stops, strict=True)
     ]
 
 
 def _chosen(piece: Piece, starts: Ints, ends: Ints) -> list[Mention]:
     """Return the runs that spell a mention out, and then the others from the nearest to any mention."""
     given_spans = ((mention.start or 0, mention.end or 0) for mention in piece.mentions)
-    spans = np.array(sorted([(-len(piece.text), -1), *given_spans]))
+    text_start = [(piece.context, piece.context)] * (piece.context > 0)
+    spans = np.array(sorted([(-len(piece.text), -1), *text_start, *given_spans]))
     before = spans[:, 0].searchsorted(starts, "right") - 1
     distances = np.minimum(starts - spans[before, 0], abs(spans[:, 0].take(before + 1, mode="clip") - starts))
     free = (spans[before, 1] < ends).nonzero()[0]

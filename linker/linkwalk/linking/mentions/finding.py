@@ -27,7 +27,7 @@ _NO_MENTIONS = Mentions(*(np.zeros(0, kind) for kind in [np.int64] * 5 + [np.flo
 
 def weighted_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Settings, model: Model) -> Batch:
     """Find every span that is worth linking, and weigh each by its chance of being a mention."""
-    passage = Passage(kb.about.language, [piece.text for piece in pieces])
+    passage = passage_of(kb, pieces)
     parts = [_listed([piece.mentions for piece in pieces], GIVEN)]
     spans = None
     if any(piece.detect for piece in pieces):
@@ -37,8 +37,8 @@ def weighted_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Sett
         parts.append(_detected(spans, spans.chances * say))
     counts = np.bincount(np.concatenate([part.pieces for part in parts]), minlength=len(pieces))
     settings.check_work(int(counts.max()))
-    limit = settings.context_mentions if kb.about.holds.has_names else 0
-    parts.append(_listed(context_mentions(passage, pieces, limit), CONTEXT))
+    if kb.about.holds.has_names:
+        parts.append(_listed(context_mentions(passage, pieces, settings.context_mentions), CONTEXT))
     remembered = [piece.known if count else () for piece, count in zip(pieces, counts, strict=True)]
     mentions = _joined([*parts, _listed(remembered, REMEMBERED)])
 
@@ -54,7 +54,7 @@ def weighted_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Sett
 def certain_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Settings, model: Model) -> Batch:
     """Settle which spans are mentions before any is linked, and keep each occurrence apart, as the paper does."""
     pieces = [replace(piece, defined={}) for piece in pieces]
-    passage = Passage(kb.about.language, [piece.text for piece in pieces])
+    passage = passage_of(kb, pieces)
     parts = [_listed([piece.mentions for piece in pieces], GIVEN)]
     spans = None
     if any(piece.detect for piece in pieces):
@@ -67,6 +67,11 @@ def certain_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Setti
     settings.check_work(int(np.bincount(mentions.pieces).max(initial=0)))
     names, groups, group_of = grouped(pieces, passage, mentions, joins_repeats=False)
     return with_fixed_entities(kb, Batch(pieces, passage, spans, mentions, names, groups, group_of))
+
+
+def passage_of(kb: KnowledgeBase, pieces: Sequence[Piece]) -> Passage:
+    """Return the words of some pieces."""
+    return Passage(kb.about.language, [piece.text for piece in pieces], [piece.context for piece in pieces])
 
 
 def _listed(of_pieces: Sequence[Sequence[Mention]], role: int) -> Mentions:

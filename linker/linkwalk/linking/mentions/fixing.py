@@ -8,9 +8,8 @@ import numpy as np
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.corrections import Corrections
 from linkwalk.kb.type_names import type_named
-from linkwalk.linking.mentions.names import distinct
 from linkwalk.linking.mentions.tables import IGNORED, NONE, PINNED, UNRULED, Batch, Groups
-from linkwalk.runtime.ragged import numbered, paired
+from linkwalk.runtime.ragged import distinct, numbered, paired
 from linkwalk.text.names import normalise
 from linkwalk_client.errors import InvalidInput
 

@@ -6,13 +6,13 @@ from functools import partial
 
 import numpy as np
 
-from linkwalk.linking.mentions.names import Names, column_of, distinct
+from linkwalk.linking.mentions.names import Names, column_of
 from linkwalk.linking.mentions.persons import FEMALE, Persons, persons
 from linkwalk.linking.mentions.tables import CONTEXT, NONE, UNRULED, Groups, Mentions
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.settings import Lookup
 from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.ragged import maxima, numbered, paired
+from linkwalk.runtime.ragged import distinct, maxima, numbered, paired
 from linkwalk.text.markup import SILENT
 from linkwalk.text.passage import Passage
 

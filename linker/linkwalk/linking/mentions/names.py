@@ -19,12 +19,6 @@ def column_of(values: Iterable[Any]) -> Array:
     return np.fromiter(values, object)
 
 
-def distinct(texts: Sequence[Any]) -> tuple[list[Any], Ints]:
-    """Return the distinct texts in the order that they come, and each text's place among those."""
-    places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
-    return list(places), np.fromiter(map(places.__getitem__, texts), np.int64, len(texts))
-
-
 class Names:
     """`texts` are as written, `normalised` as they are indexed, and `bare` without a title or a legal form."""
 

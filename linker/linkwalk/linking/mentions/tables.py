@@ -11,7 +11,7 @@ from linkwalk.linking.mentions.names import Names
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.spans.spans import Spans
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged, paired, places_in_runs, slices
+from linkwalk.runtime.ragged import Ragged, paired, places_in_runs
 from linkwalk.text.language import FIRM, FUNCTION, HONORIFIC, marked
 from linkwalk.text.passage import Passage
 
@@ -19,7 +19,6 @@ from linkwalk.text.passage import Passage
 GIVEN, DETECTED, CONTEXT, REMEMBERED = range(4)
 NONE = -1  # in a column of rows or of offsets
 UNRULED, PINNED, IGNORED = range(3)
-NEARBY_WORDS = 20
 OCCURRENCES = 3  # of a repeated name, whose surroundings are read
 TITULAR = FUNCTION | FIRM | HONORIFIC  # words that a name can lose and stay the same
 
@@ -156,7 +155,8 @@ class Batch:
         starts, ends = mentions.starts[rows], mentions.ends[rows]
         for place in (starts == NONE).nonzero()[0].tolist():
             text = mentions.texts[rows[place]]
-            starts[place] = self.pieces[mentions.pieces[rows[place]]].text.find(text)
+            piece = self.pieces[mentions.pieces[rows[place]]]
+            starts[place] = piece.text.find(text, piece.context)
             ends[place] = starts[place] + len(text)
         lengths = np.fromiter(map(len, self.passage.texts), np.int64)[mentions.pieces[rows]]
         found = np.column_stack([self.group_of[rows], starts, np.minimum(ends, lengths)])
@@ -169,11 +169,6 @@ class Batch:
         return self.passage.words.tokens.starts.searchsorted(self.occurrences[:, 1:] + offsets)
 
     @cached_property
-    def nearby_words(self) -> Ints:
-        """Each group with each word round it."""
-        groups = self.occurrences[:, 0]
-        pieces = self.groups.pieces[groups]
-        firsts = np.maximum(self.occurrence_words[:, 0] - NEARBY_WORDS, self.passage.firsts[pieces])
-        stops = np.minimum(self.occurrence_words[:, 1] + NEARBY_WORDS, self.passage.stops[pieces])
-        words = slices(self.passage.words.codes, firsts, stops - firsts)
-        return paired(groups[words.owners], words.values)
+    def occurrence_starts(self) -> Ints:
+        """The first occurrence of each group, and then their number."""
+        return self.occurrences[:, 0].searchsorted(np.arange(len(self) + 1))

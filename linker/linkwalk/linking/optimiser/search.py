@@ -9,7 +9,7 @@ from linkwalk.linking.optimiser.problem import Problem
 from linkwalk.linking.optimiser.tuples import EMPTY, Tuple, gains, place, score, tuple_of
 from linkwalk.linking.settings import Settings
 from linkwalk.runtime.arrays import Doubles, Flags, Ints, RandomState
-from linkwalk.runtime.compiled import borrowing, draw, kernel, part, random_stream
+from linkwalk.runtime.compiled import draw, kernel, kernel_function, non_allocating, random_stream
 
 IMPROVEMENT = 1e-6  # anything less is rounding
 
@@ -26,6 +26,7 @@ class Solution:
 def optimise(
     problem: Problem, settings: Settings, pool: Executor | None = None, cancelled: Flags | None = None
 ) -> Solution:
+    """Return the best choice that the restarts find. They run on the `pool`, if one is given."""
     stop = np.zeros(1, np.bool_) if cancelled is None else cancelled
 
     def search(restart: int) -> tuple[Ints, float]:
@@ -61,7 +62,7 @@ def _search(
     return best, best_score
 
 
-@part
+@kernel_function
 def _best_child(
     problem: Problem, parent: Tuple, children: int, random: RandomState, cancelled: Flags
 ) -> Tuple:
@@ -81,7 +82,7 @@ def _best_child(
     return best
 
 
-@part
+@kernel_function
 def _greedy_pass(problem: Problem, state: Tuple, random: RandomState, scratch: Doubles) -> None:
     """Give each mention in turn the candidate that is best beside the others, as the paper's `optimize_tuple` does."""
     order = np.arange(len(state.choice))
@@ -95,7 +96,7 @@ def _greedy_pass(problem: Problem, state: Tuple, random: RandomState, scratch: D
             place(problem, state, mention, _leader(problem, mention, scratch))
 
 
-@borrowing
+@non_allocating
 def _leader(problem: Problem, mention: int, gained: Doubles) -> int:
     best, best_total = problem.starts[mention], -np.inf
     for candidate in range(problem.starts[mention], problem.starts[mention + 1]):

@@ -10,7 +10,7 @@ import numpy as np
 
 from linkwalk.linking.optimiser.problem import MEAN, NEAREST, NEIGHBOURS, PAIRWISE, REACH, Problem
 from linkwalk.runtime.arrays import Doubles, Floats, Ints
-from linkwalk.runtime.compiled import borrowing, part
+from linkwalk.runtime.compiled import kernel_function, non_allocating
 
 EMPTY = -1
 TINY = 1e-12
@@ -24,8 +24,9 @@ class Tuple(NamedTuple):
     cosines: Floats
 
 
-@part
+@kernel_function
 def tuple_of(problem: Problem, choice: Ints) -> Tuple:
+    """Return the running sums of one choice."""
     size = len(choice)
     width = 2 * REACH + 1 if problem.global_score == NEAREST else 0
     state = Tuple(
@@ -36,7 +37,7 @@ def tuple_of(problem: Problem, choice: Ints) -> Tuple:
     return state
 
 
-@borrowing
+@non_allocating
 def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
     """Choose a candidate, or none with EMPTY."""
     old = state.choice[mention]
@@ -53,7 +54,7 @@ def place(problem: Problem, state: Tuple, mention: int, candidate: int) -> None:
         state.cosines[other, REACH + mention - other] = cosine
 
 
-@part
+@kernel_function
 def score(problem: Problem, state: Tuple) -> float:
     """Equation 1."""
     total, unit_total = state.sums[0], state.sums[1]
@@ -75,7 +76,7 @@ def score(problem: Problem, state: Tuple) -> float:
     return float(local + problem.global_weight * coherence)
 
 
-@part
+@kernel_function
 def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
     """For an EMPTY mention, write at each of its candidates what choosing it would add to the global score."""
     first, last = problem.starts[mention], problem.starts[mention + 1]
@@ -103,7 +104,7 @@ def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
             out[candidate] = with_units
 
 
-@part
+@kernel_function
 def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
     """Write each candidate's gain under the global score `nearest`.
 
@@ -124,7 +125,7 @@ def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -
         out[candidate] = (gain + _sum(best)) / NEIGHBOURS
 
 
-@borrowing
+@non_allocating
 def _largest(values: Floats, best: Floats) -> None:
     """Fill `best` with the largest values, in falling order. Those under 0 count as 0."""
     best[:] = 0
@@ -137,7 +138,7 @@ def _largest(values: Floats, best: Floats) -> None:
             best[slot] = value
 
 
-@borrowing
+@non_allocating
 def _cosine(problem: Problem, one: int, other: int) -> float:
     """Return the cosine of two candidates.
 
@@ -154,7 +155,7 @@ def _cosine(problem: Problem, one: int, other: int) -> float:
     return float(total * problem.trust[one] * problem.trust[other])
 
 
-@borrowing
+@non_allocating
 def _sum(values: Floats) -> float:
     total = 0.0
     for value in values:
@@ -162,7 +163,7 @@ def _sum(values: Floats) -> float:
     return total
 
 
-@borrowing
+@non_allocating
 def _dot(one: Doubles, other: Doubles) -> float:
     total = 0.0
     for column in range(len(one)):
@@ -170,7 +171,7 @@ def _dot(one: Doubles, other: Doubles) -> float:
     return total
 
 
-@borrowing
+@non_allocating
 def _add(problem: Problem, sums: Doubles, candidate: int, sign: float) -> None:
     if candidate != EMPTY:
         unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]

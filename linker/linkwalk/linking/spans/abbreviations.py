@@ -54,8 +54,8 @@ def _long_form(short: str, clause: str) -> str:
 
 def _by_initials(letters: list[str], clause: str, starts: list[int]) -> int | None:
     """Find a long form by its initials, in any order: "myotonic dystrophy (DM)" keeps the order of another language."""
-    telling = [start for start in starts if _WORD.findall(clause, start)[0].lower() not in FUNCTION_WORDS]
-    for chosen in (telling[-len(letters) :], starts[-len(letters) :]):
+    distinctive = [start for start in starts if _WORD.findall(clause, start)[0].lower() not in FUNCTION_WORDS]
+    for chosen in (distinctive[-len(letters) :], starts[-len(letters) :]):
         if sorted(clause[start].lower() for start in chosen) == sorted(letters):
             return chosen[0]
     return None

@@ -8,7 +8,6 @@ import numpy as np
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import UNLINKED_PAGERANK
-from linkwalk.linking.spans.naming import WAYS
 from linkwalk.linking.spans.runs import continues
 from linkwalk.linking.spans.spans import NAME_LIKE, Spans, name_parts, shouted
 from linkwalk.linking.spans.usage import name_share, total, usage
@@ -17,36 +16,55 @@ from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import maxima, numbered, paired, run_starts, sums
 from linkwalk.text import casing, language, writing
-from linkwalk.text.passage import COMMA, GAP_NAMES, LINE
-from linkwalk.text.tokens import CASELESS, LOWER, MIXED, TITLE, UPPER, code_points, tokens_of
+from linkwalk.text.passage import APOSTROPHE, AT, BRACKET, COMMA, DOT, HASH, HYPHEN, LINE, OTHER, SPACE, STOP
+from linkwalk.text.tokens import CASELESS, LOWER, MIXED, UPPER, code_points, tokens_of
 
 WORDS_A_LINK = 25  # about how much running text lies behind each use of an anchor
 _MARKS = {
     "function": language.FUNCTION, "firm": language.FIRM, "honorific": language.HONORIFIC, "digits": language.DIGITS,
-    "impersonal": language.IMPERSONAL, "calendar": language.CALENDAR, "place_cue": language.PLACE_CUE,
+    "calendar": language.CALENDAR, "place_cue": language.PLACE_CUE,
 }  # fmt: skip
-_TOLD_APART = "the of and s a non to"
+_TOLD_APART = "the of and non"
 _WORDS = dict(zip(_TOLD_APART.split(), tokens_of(code_points(_TOLD_APART)).hashes, strict=True))
-# The last two letters that tell a word's class in English.
-_ENDINGS = {"adjective": "al ic ar us ry ve an", "participle": "ng ed", "adverb": "ly"}
-_CLASSES = np.zeros((128, 128), np.int8)
-for _number, _pairs in enumerate(_ENDINGS.values(), 1):
-    for _pair in _pairs.split():
-        _CLASSES[ord(_pair[0]), ord(_pair[1])] = _number
-_KINDS = {
-    "entity": schema.ENTITY, "redirect": schema.REDIRECT, "related": schema.RELATED, "listing": schema.LISTING,
-    "anchor": schema.ANCHOR,
+_IS_ADJECTIVE = np.zeros((128, 128), np.bool_)  # by the last two letters of an English word
+for _pair in "al ic ar us ry ve an".split():
+    _IS_ADJECTIVE[ord(_pair[0]), ord(_pair[1])] = True
+_ENTITY_MARKS = {
+    "organisation": schema.ORGANISATION,
+    "described": schema.DESCRIBED,
+    "lower_case": schema.LOWER_CASE,
+}
+_SHOWN_WAYS = "exact defined firm stemmed inflected reordered rephrased headless lettered elliptical".split()
+_GAPS = {
+    "space": SPACE, "line": LINE, "hyphen": HYPHEN, "dot": DOT, "comma": COMMA, "apostrophe": APOSTROPHE,
+    "bracket": BRACKET, "hash": HASH, "at": AT, "stop": STOP, "other": OTHER,
 }  # fmt: skip
-ENTITY_MARKS = {
-    "person": schema.PERSON | schema.BIOGRAPHY, "place": schema.PLACE, "organisation": schema.ORGANISATION,
-    "qualified": schema.QUALIFIED, "described": schema.DESCRIBED, "lower_case": schema.LOWER_CASE,
-}  # fmt: skip
-_GAP_BITS = 1 << np.arange(len(GAP_NAMES))
-_INNER_GAPS = ("line", "hyphen", "dot", "comma", "colon", "apostrophe", "slash")
-_AVERAGED = ("high", "telling_capital", "name_odds", "uses", "function", "lower_elsewhere", "and", "of")
 
 # Which words a feature is read from. _BEFORE and _AFTER count only within the span's sentence, and _NEXT always.
 _FIRST, _LAST, _BEFORE, _AFTER, _NEXT, _MEAN, _INSIDE = range(7)
+_GATHERED = {
+    (
+        "first",
+        _FIRST,
+    ): """whole name_odds uses honorific capital_inside lower_inside adjective high given_name shouted
+        calendar acronym capital_elsewhere upper before_name opens caseless function""",
+    (
+        "last",
+        _LAST,
+    ): """whole uses acronym capital_inside lower_inside name_odds family_name calendar before_name digits
+        opening letters upper capital_elsewhere lower_elsewhere in_longer_name firm""",
+    ("before", _BEFORE): """the non and function place_cue uses whole honorific given_name adjective acronym
+        lower_inside before_name name_odds capital_elsewhere""",
+    (
+        "after",
+        _AFTER,
+    ): """and of function firm uses high lower_elsewhere digits name_odds acronym after_name whole
+        opening given_name""",
+    ("mean", _MEAN): "and function uses name_odds capital_inside high",
+    ("gap_before", _FIRST): "comma other dot space hyphen stop hash at",
+    ("gap_after", _NEXT): "comma hyphen bracket apostrophe stop line space",
+    ("gap_inside", _INSIDE): "hyphen comma dot",
+}
 
 Columns = dict[str, Array | float]
 
@@ -57,7 +75,7 @@ def span_features(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Inputs:
     own = {**_of_pages(kb, spans), **_of_phrases(kb, spans, counts), **_of_overlaps(spans, counts)}
     own |= _of_text(kb, spans, counts)
     words = _of_words(spans, counts, np.asarray(own["capitalised_page"]) > 0)
-    words |= {f"gap_{name}": passage.gaps[:-1] & 1 << bit > 0 for bit, name in enumerate(GAP_NAMES)}
+    words |= dict(zip(_GAPS, passage.gaps[:-1] & np.array([*_GAPS.values()])[:, None] > 0, strict=True))
     of_spans, of_words = inputs_of(own, len(spans)), inputs_of(words, len(passage))
     names, places, columns = _layout(of_spans.names, of_words.names)
     by_word = np.ascontiguousarray(of_words.values)
@@ -67,16 +85,10 @@ def span_features(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Inputs:
 @cache
 def _layout(of_spans: tuple[str, ...], of_words: tuple[str, ...]) -> tuple[tuple[str, ...], Ints, Ints]:
     """Return the names of all features. For those that come from words, also return the place and the column."""
-    plain = [name for name in of_words if not name.startswith("gap_")]
     gathered = [
-        *((f"first.{name}", _FIRST, name) for name in plain),
-        *((f"last.{name}", _LAST, name) for name in plain),
-        *((f"before.{name}", _BEFORE, name) for name in plain),
-        *((f"after.{name}", _AFTER, name) for name in plain),
-        *((f"mean.{name}", _MEAN, name) for name in _AVERAGED),
-        *((f"gap_before.{name}", _FIRST, f"gap_{name}") for name in GAP_NAMES),
-        *((f"gap_after.{name}", _NEXT, f"gap_{name}") for name in GAP_NAMES),
-        *((f"gap_inside.{name}", _INSIDE, f"gap_{name}") for name in _INNER_GAPS),
+        (f"{title}.{name}", place, name)
+        for (title, place), names in _GATHERED.items()
+        for name in names.split()
     ]
     names, places, sources = zip(*gathered, strict=True)
     return of_spans + names, np.array(places), np.array(list(map(of_words.index, sources)))
@@ -113,7 +125,7 @@ def _gathered(
 def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
     passage = spans.passage
     tokens, codes, high = passage.words.tokens, passage.words.codes, passage.high
-    telling = high & passage.tells_case & ~passage.opens
+    is_capital_inside = high & passage.tells_case & ~passage.opens
     uses, share = total(counts), name_share(counts)
     longer = np.zeros(len(passage), np.bool_)
     longer[spans.covered.values[(capitalised & (spans.covered.sizes > 1))[spans.covered.owners]]] = True
@@ -121,7 +133,6 @@ def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
     letters = (
         passage.words.points.take(tokens.ends[:, None] - np.arange(2, 0, -1), mode="clip").clip(max=127) | 32
     )
-    classes = _CLASSES[letters[:, 0], letters[:, 1]] * (tokens.ends - tokens.starts > 4)
 
     spellings = numbered(passage.own_codes)[1]
 
@@ -134,12 +145,10 @@ def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
     return {
         "high": high,
         "upper": (tokens.shapes == UPPER) & passage.tells_case,
-        "mixed": tokens.shapes == MIXED,
-        "telling_capital": telling,
-        "telling_lower": (tokens.shapes == LOWER) & passage.tells_case,
+        "capital_inside": is_capital_inside,
+        "lower_inside": (tokens.shapes == LOWER) & passage.tells_case,
         "opens": passage.opens,
         "letters": np.log(tokens.ends - tokens.starts) / 2,
-        "initial": tokens.ends - tokens.starts == 1,
         "uses": np.log1p(uses) / 5,
         "name_odds": np.log(share / (1 - share + 1e-6)) / 3,
         "whole": rate(casing.WHOLE),
@@ -150,11 +159,11 @@ def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
         "given_name": np.log1p(counts[:, casing.GIVEN_NAME]) / 3,
         "family_name": np.log1p(counts[:, casing.FAMILY_NAME]) / 3,
         "lower_elsewhere": elsewhere(tokens.shapes == LOWER) & passage.in_cased,
-        "capital_elsewhere": elsewhere(telling),
+        "capital_elsewhere": elsewhere(is_capital_inside),
         "in_longer_name": elsewhere(longer),
         "caseless": tokens.shapes == CASELESS,
         "shouted": (tokens.shapes == UPPER) & passage.in_cased,
-        **{name: classes == number for number, name in enumerate(_ENDINGS, 1)},
+        "adjective": _IS_ADJECTIVE[letters[:, 0], letters[:, 1]] & (tokens.ends - tokens.starts > 4),
         **{name: codes & mark > 0 for name, mark in _MARKS.items()},
         **{word: tokens.hashes == key for word, key in _WORDS.items()},
     }
@@ -163,8 +172,6 @@ def _of_words(spans: Spans, counts: Floats, capitalised: Flags) -> Columns:
 def _of_pages(kb: KnowledgeBase, spans: Spans) -> Columns:
     pages, owners, count = spans.pages.values, spans.pages.owners, len(spans)
     kinds, ranks = kb.pages.kind(pages), kb.pages.rank(pages)
-    present = np.zeros((len(_KINDS), count), np.bool_)
-    present[kinds, owners] = True
     titles = (kinds < schema.LISTING).nonzero()[0]
     best = titles[run_starts(owners[titles])]
     behind = kb.pages.entities(pages)
@@ -185,25 +192,22 @@ def _of_pages(kb: KnowledgeBase, spans: Spans) -> Columns:
     scale = WORDS_A_LINK * kb.about.anchor_uses / max(kb.about.casing.words, 1)
     seen = np.where(seen > 0, seen, scale * total(kb.about.casing.of(spans.keys).astype(np.float32)))
     return {
-        **{name: present[kind] for name, kind in _KINDS.items()},
-        **{name: of_best(marks & mark > 0) for name, mark in ENTITY_MARKS.items()},
+        "entity": maxima(owners, kinds == schema.ENTITY, count),
+        "anchor": maxima(owners, kinds == schema.ANCHOR, count),
+        **{name: of_best(marks & mark > 0) for name, mark in _ENTITY_MARKS.items()},
         "known": spans.pages.sizes > 0,
-        **{way: spans.by(way) for way in WAYS},
+        **{way: spans.by(way) for way in _SHOWN_WAYS},
         "term": of_best(kb.entities.is_term(entities)),
         "symbol_kept": maxima(owners, are_symbols & is_symbol[owners], count),
         "symbol_lost": (spans.pages.totals(~are_symbols) == 0) & (spans.pages.sizes > 0) & ~is_symbol,
-        "symbol_gained": is_symbol & (spans.pages.totals(~are_symbols & (kinds != schema.ANCHOR)) > 0),
         "as_titled": of_best(
             (kb.entities.keys(entities)[:, 0] == spans.keys[owners[best]])
             & (kb.entities.name_size(entities) == (spans.stops - spans.firsts)[owners[best]])
         ),
         "capitalised_page": of_best(written & writing.CAPITALISED > 0),
-        "page_with_comma": of_best(written & writing.COMMA > 0),
         "page_in_capitals": of_best(written & writing.IN_CAPITALS > 0),
         "pagerank": np.log(maxima(owners, ranks / UNLINKED_PAGERANK, count, 1)) / 4,
-        "title_pagerank": np.log1p(of_best(ranks[best])) / 4,
         "popularity": np.log1p(of_best(kb.entities.popularity(entities))) / 10,
-        "title_uses": np.log1p(of_best(kb.entities.uses(entities)).clip(max=1000)) / 4,
         "other_names": np.log1p(of_best(kb.entities.redirects(entities))) / 3,
         "senses": np.log1p(np.bincount(owners, behind.sizes, count)) / 2,
         "link_uses": np.log1p(uses.clip(max=200)) / 3,
@@ -217,13 +221,12 @@ def _of_phrases(kb: KnowledgeBase, spans: Spans, of_words: Floats) -> Columns:
     phrases = numbered(paired(spans.pieces, spans.keys))[1]
     share = name_share(of_words)[spans.covered.values]
     return {
-        **{f"words_{size}": sizes == size for size in (1, 2, 3)},
+        **{f"words_{size}": sizes == size for size in (1, 2)},
         "words": np.log(sizes),
         "repeats": np.log(np.bincount(phrases)[phrases]) / 2,
         "phrase_lower": np.log1p(counts[:, casing.IN_LOWER]) / 4,
         "phrase_whole": np.log1p(counts[:, casing.WHOLE] + counts[:, casing.ACRONYM]) / 4,
         "phrase_part": np.log1p(counts[:, casing.PART]) / 4,
-        "least_name_share": -maxima(spans.covered.owners, -share, len(spans), -1),
         "most_name_share": maxima(spans.covered.owners, share, len(spans)),
     }
 
@@ -247,7 +250,6 @@ def _of_overlaps(spans: Spans, counts: Floats) -> Columns:
         "closes_with_name": np.minimum(closing[stops] / sizes, 2),
         "unbridged": covered.totals(inside & (bridged[covered.values] == 0)).clip(max=3) / 2,
         "after_known": np.log1p(closing[firsts]),
-        "before_known": np.log1p(opening[stops]),
         "after_listed": np.log1p(closing[firsts - is_and[firsts - 1]])
         * (is_listed[firsts] | is_and[firsts - 1]),
         "before_listed": np.log1p(opening[stops + is_and[stops]]) * (is_listed[stops] | is_and[stops]),
@@ -260,7 +262,6 @@ def _of_text(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Columns:
     A capital says less where ordinary words have one too, and its lack says less where names lack one.
     """
     passage, share = spans.passage, name_share(counts)
-    shapes, firsts = passage.words.tokens.shapes, spans.firsts
     middle = passage.content & ~passage.opens
     ordinary, names = middle & (share < NAME_LIKE), middle & (share > 0.9) & (total(counts) > 0)
 
@@ -268,16 +269,11 @@ def _of_text(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Columns:
         return np.asarray(passage.count(flags & counted) / (passage.count(counted) + 1))[spans.pieces]
 
     return {
-        "sentence_capitals": passage.capital_share[firsts],
-        "sentence_needless_capitals": passage.around(shapes == TITLE, ordinary)[firsts],
-        "sentence_in_capitals": passage.around(shapes == UPPER, passage.content)[firsts],
-        "tells_case": passage.tells_case[firsts],
+        "sentence_capitals": passage.capital_share[spans.firsts],
         "cased": passage.cased[spans.pieces],
         "needless_capitals": overall(passage.high, ordinary),
         "missing_capitals": overall(~passage.high, names),
-        "unseen_words": overall(total(counts) == 0, passage.content & ~passage.high),
         "pages": _size(kb.pages.size),
-        "many_pages": log(min(max(kb.pages.size, 2 * 10**6), 10**7) / (2 * 10**6)) / log(5),
         "few_pages": smallness(kb),
         "anchors": float(kb.about.anchor_uses > 0),
         "links": float(kb.about.has_links),

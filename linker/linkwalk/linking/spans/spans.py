@@ -205,8 +205,10 @@ def _may_be_names(kb: KnowledgeBase, passage: Passage, counts: Floats, firsts: I
     """Return which stretches are worth looking up: not those of function words alone, nor those that end in one."""
     function, digits = marked(passage.words.codes, FUNCTION), marked(passage.words.codes, DIGITS)
     lasts = stops - 1
-    telling = ~function & ~digits | (passage.high & ~passage.opens & passage.tells_case) | shouted(passage)
-    possible = sums(telling, firsts, stops) > 0
+    distinctive = (
+        ~function & ~digits | (passage.high & ~passage.opens & passage.tells_case) | shouted(passage)
+    )
+    possible = sums(distinctive, firsts, stops) > 0
     possible &= ~function[lasts] | passage.high[lasts] | (passage.gaps[lasts] == APOSTROPHE)
     if not kb.about.holds.has_terms:
         ordinary = (name_share(counts) < ORDINARY) & (total(counts) > ORDINARY_USES) & ~passage.high

@@ -8,6 +8,9 @@ from linkwalk.text.casing import ACRONYM, IN_LOWER, OPENING, PART, WHOLE, englis
 from linkwalk.text.passage import Passage
 from linkwalk.text.tokens import CASELESS
 
+_LEAST_WORDS = 100_000
+_COMMON, _RARE = 5.0, 13.0  # the log of how many words there are for each use of one
+
 
 def usage(kb: KnowledgeBase, keys: Ints) -> Floats:
     """Return the columns of `linkwalk.text.casing` for each key. Of the two sources, the one that has seen it more."""
@@ -19,6 +22,7 @@ def usage(kb: KnowledgeBase, keys: Ints) -> Floats:
 
 
 def total(counts: Floats) -> Floats:
+    """Return how often each word or phrase was used in all."""
     return np.asarray(counts[:, [IN_LOWER, WHOLE, PART, OPENING, ACRONYM]].sum(axis=1))
 
 
@@ -34,3 +38,10 @@ def usage_of_words(kb: KnowledgeBase, passage: Passage) -> Floats:
     counts = usage(kb, tokens.hashes)
     counts[tokens.shapes == CASELESS] = 0
     return counts
+
+
+def word_rarity(kb: KnowledgeBase, hashes: Ints) -> Floats:
+    """Return from 0 to 1 how seldom each word is used."""
+    words = max(kb.about.casing.words, english_casing().words * kb.about.language.is_english, _LEAST_WORDS)
+    surprise = np.log(words / (total(usage(kb, hashes)) + 1))
+    return np.asarray(((surprise - _COMMON) / (_RARE - _COMMON)).clip(0, 1) ** 2, np.float32)

@@ -8,7 +8,7 @@ import numpy as np
 from linkwalk.files.name_lists import FormalName
 from linkwalk.matching.agreement import ALIKE, CLOSE, DIFFERENT, EQUAL
 from linkwalk.matching.duplicates.blocking import ends_of
-from linkwalk.matching.duplicates.doubts import differ, other_bearers
+from linkwalk.matching.duplicates.doubts import differ, other_longer_names
 from linkwalk.matching.duplicates.grouping import CONTRADICTION
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Weights
@@ -70,9 +70,9 @@ def answers(
     is_safe = (sizes > 1) & (means >= SAFE_SCORE)
     asked = (is_safe & (means < CERTAIN_SCORE)).nonzero()[0]
     is_safe[asked] = ~differ(rows, asked, np.where(heads[asked] == asked, partners[asked], heads[asked]))
-    doubters = np.where(rival_chances >= RIVAL, rivals, other_bearers(rows, groups, heads))
+    doubters = np.where(rival_chances >= RIVAL, rivals, other_longer_names(rows, groups, heads))
     likeness = _reasons(given, rows, np.where(partners >= 0, partners, rivals))
-    for row, (one, reason) in enumerate(zip(given, likeness, strict=True)):
+    for row, (name, reason) in enumerate(zip(given, likeness, strict=True)):
         head, near_miss = given[heads[row]], ""
         if sizes[row] > 1:
             score, verdict = means[row], SAFE if is_safe[row] and doubters[row] < 0 else REVIEW
@@ -89,7 +89,14 @@ def answers(
         else:
             score, verdict, reason = 1, SAFE, "no other row is like it"
         yield Duplicate(
-            one.id, one.name, head.id, head.name, verdict, round(float(score), 3), reason, near_miss=near_miss
+            name.id,
+            name.name,
+            head.id,
+            head.name,
+            verdict,
+            round(float(score), 3),
+            reason,
+            near_miss=near_miss,
         )
 
 

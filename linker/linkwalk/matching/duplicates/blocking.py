@@ -33,10 +33,12 @@ def candidate_pairs(rows: Rows, is_new: Flags) -> Ints:
 
 
 def keys_of(left: Ints, right: Ints) -> Ints:
+    """Return one key for each pair of rows, in which their order does not count."""
     return np.asarray(np.minimum(left, right) << 32 | np.maximum(left, right))
 
 
 def ends_of(keys: Ints) -> tuple[Ints, Ints]:
+    """Return the two rows of each pair's key."""
     return keys >> 32, keys & 0xFFFFFFFF
 
 
@@ -50,12 +52,14 @@ def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
         rows.holders, is_new[rows.holders.values] + rows.degrees[rows.holders.values] / 1e9, HOLDERS
     )
     weight_of = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
-    bearers = _first(
-        rows.bearers, weight_of[rows.bearers.values] - rows.words.sizes[rows.bearers.values] / 100, BEARERS
+    longer_names = _first(
+        rows.longer_names,
+        weight_of[rows.longer_names.values] - rows.words.sizes[rows.longer_names.values] / 100,
+        BEARERS,
     )
     alike = rows.index.own_window(asked, NEAREST, POSTINGS)
-    for one, other in (alike, (bearers.owners, bearers.values), (asked, asked)):
-        lefts = first_holders.take(one)
+    for part, other in (alike, (longer_names.owners, longer_names.values), (asked, asked)):
+        lefts = first_holders.take(part)
         rights = first_holders.take(other[lefts.owners])
         yield lefts.values[rights.owners], rights.values
 
@@ -64,8 +68,8 @@ def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
     by_name = np.argsort(np.argsort(rows.names))[rows.name_of]
     yield from _beside([rows.name_of], columns)
     yield from (pair for codes in columns for pair in _beside([codes], [last_words, by_name]))
-    for one, other in combinations([last_words, *columns], 2):
-        yield from _beside([one, other], [by_name])
+    for first, other in combinations([last_words, *columns], 2):
+        yield from _beside([first, other], [by_name])
 
 
 def _first(lists: Ragged, worth: np.ndarray, most: int) -> Ragged:

@@ -19,12 +19,12 @@ def differ(rows: Rows, own: Ints, others: Ints) -> Flags:
     return found
 
 
-def other_bearers(rows: Rows, groups: Ints, heads: Ints) -> Ints:
+def other_longer_names(rows: Rows, groups: Ints, heads: Ints) -> Ints:
     """Return for each row whose name is short for its group's, a row outside that it is short for too, or -1."""
-    bearers = rows.bearers.take(rows.name_of)
-    is_short = bearers.totals(bearers.values == rows.name_of[heads][bearers.owners]) > 0
-    bearers = bearers.where(is_short[bearers.owners])
-    own, first = bearers.owners, rows.holders.values[rows.holders.starts[bearers.values]]
+    longer_names = rows.longer_names.take(rows.name_of)
+    is_short = longer_names.totals(longer_names.values == rows.name_of[heads][longer_names.owners]) > 0
+    longer_names = longer_names.where(is_short[longer_names.owners])
+    own, first = longer_names.owners, rows.holders.values[rows.holders.starts[longer_names.values]]
     found, is_outside = np.full(rows.size, -1), groups[first] != groups[own]
     found[own[is_outside]] = first[is_outside]
     return found

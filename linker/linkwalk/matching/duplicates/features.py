@@ -29,13 +29,15 @@ _OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
 
 
 class Networks(NamedTuple):
+    """The networks that say whether two names are the same, and whether they are compatible."""
+
     same: Network  # the log odds that two rows are one thing
     compatible: Network  # the same, given that both are like a third
 
 
 @cache
 def shipped_networks() -> Networks:
-    """Return the networks that `training.shipped.duplicates` fits."""
+    """Return the networks that `workshop.duplicates` fits."""
     stored = json.loads((files("linkwalk.matching.duplicates") / FILE).read_bytes())
     return Networks(*(Network.from_stored(stored[name], 1) for name in Networks._fields))
 
@@ -49,8 +51,8 @@ class Describer:
         self._traits = _traits(rows.names)
         self._in_any_order, self._untitled = _word_sets(rows.names)
         self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
-        self._of_bearers = rows.bearers.totals(self._weights[rows.bearers.values])
-        self._held = rows.bearers.owners << 32 | rows.bearers.values
+        self._of_longer_names = rows.longer_names.totals(self._weights[rows.longer_names.values])
+        self._held = rows.longer_names.owners << 32 | rows.longer_names.values
         self._links = rows.linked.owners << 32 | rows.linked.values
         self._neighbourhoods = rows.neighbours.totals(rows.neighbour_weights[rows.neighbours.values])
         self._contexts = rows.context.totals(rows.context_weights[rows.context.values])
@@ -84,7 +86,9 @@ class Describer:
             "held": is_held,
             "one_possessive": 3 * (traits["possessive"][short] != traits["possessive"][long]),
             "no_shared_word": shared(rows.words, self._ones, short, long) == 0,
-            "share_of_bearers": is_held * self._weights[long] / np.maximum(self._of_bearers[short], 1),
+            "share_of_longer_names": is_held
+            * self._weights[long]
+            / np.maximum(self._of_longer_names[short], 1),
             "heavier": np.log(self._weights[long] / self._weights[short].clip(1) + 1e-2) / 3,
             "other_sex": 3 * (traits["sex"][short] * traits["sex"][long] < 0),
             "other_generation": (traits["generation"][short] != traits["generation"][long]).astype(np.float32)
@@ -93,7 +97,7 @@ class Describer:
             "size": np.log(min(rows.size, 30_000)) / 5,
         }
         for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
-            columns[f"{side}.bearers"] = np.log1p(rows.bearers.sizes[names]) / 2
+            columns[f"{side}.longer_names"] = np.log1p(rows.longer_names.sizes[names]) / 2
             columns[f"{side}.contrast"] = 2 * contrast
             columns |= {
                 f"{side}.{name}": values[names] for name, values in traits.items() if name != "generation"

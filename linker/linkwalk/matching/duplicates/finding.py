@@ -38,9 +38,9 @@ def find_duplicates(
     given = _one_for_each_id(listed)
     reviewed = with_ids_restored(reviewed, listed)
     check_rows_stayed(given, reviewed)
-    places = {one.id: place for place, one in enumerate(given)}
+    places = {name.id: place for place, name in enumerate(given)}
     rows = Rows(
-        given, ((places[one], places[other]) for one, other in edges if one in places and other in places)
+        given, ((places[start], places[end]) for start, end in edges if start in places and end in places)
     )
     constraints = constraints_of(given, places, reviewed, only_new=only_new)
     keys = candidate_pairs(rows, ~constraints.settled)
@@ -68,17 +68,17 @@ def _for_each_row(rows: Sequence[FormalName], found: Sequence[Duplicate]) -> Ite
 def _one_for_each_id(names: Iterable[FormalName]) -> list[FormalName]:
     """Gather the rows of a repeated id, whose later names are aliases."""
     rows: dict[str, FormalName] = {}
-    for one in names:
-        if max(map(len, (one.name, *one.aliases))) > MAX_NAME_LENGTH:
+    for name in names:
+        if max(map(len, (name.name, *name.aliases))) > MAX_NAME_LENGTH:
             raise InvalidInput(
-                f"id {one.id!r}: a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
+                f"id {name.id!r}: a name is longer than {MAX_NAME_LENGTH:,} characters; shorten it"
             )
-        if first := rows.get(one.id):
-            aliases = (*first.aliases, one.name, *one.aliases)
-            one = FormalName(
-                one.id, first.name, aliases, first.types + one.types, first.columns + one.columns
+        if first := rows.get(name.id):
+            aliases = (*first.aliases, name.name, *name.aliases)
+            name = FormalName(
+                name.id, first.name, aliases, first.types + name.types, first.columns + name.columns
             )
-        rows[one.id] = one
+        rows[name.id] = name
     return list(rows.values())
 
 
@@ -89,12 +89,12 @@ def _with_decisions(
     if not earlier:
         return found
     parted = defaultdict(list)
-    for one, other in zip(*(ends.tolist() for ends in ends_of(constraints.apart)), strict=True):
-        parted[one].append(found[other].id)
+    for first, other in zip(*(ends.tolist() for ends in ends_of(constraints.apart)), strict=True):
+        parted[first].append(found[other].id)
     # "same" ties a row to its cluster's row, so a group that holds a decision or an old row keeps its old best row.
-    places = {one.id: place for place, one in enumerate(found)}
+    places = {answer.id: place for place, answer in enumerate(found)}
     sizes, heads = np.bincount(groups), {}
-    olds = [earlier.get(one.id) for one in found]
+    olds = [earlier.get(item.id) for item in found]
     for is_decided in (False, True):
         for row, old in enumerate(olds):
             if old and (old.decision == SAME if is_decided else constraints.settled[row]):
@@ -105,17 +105,17 @@ def _with_decisions(
         for row, old in enumerate(olds)
         if old and old.decision == SAME and heads[groups[row]].id != old.id
     }
-    for row, (one, old) in enumerate(zip(found, olds, strict=True)):
+    for row, (answer, old) in enumerate(zip(found, olds, strict=True)):
         best = heads.get(groups[row])
-        one = replace(one, cluster=best.id, best_name=best.name) if best else one
+        answer = replace(answer, cluster=best.id, best_name=best.name) if best else answer
         if old and old.decision == SAME and constraints.groups[row] in confirmed:
-            one = replace(one, verdict=SAFE, score=1.0, reason="a person has decided it", decision=SAME)
+            answer = replace(answer, verdict=SAFE, score=1.0, reason="a person has decided it", decision=SAME)
         elif old and constraints.settled[row] and not old.decision:
-            if not one.reason or sizes[groups[row]] == 1:
-                one = replace(
-                    one, verdict=old.verdict, score=old.score, reason=old.reason, near_miss=old.near_miss
+            if not answer.reason or sizes[groups[row]] == 1:
+                answer = replace(
+                    answer, verdict=old.verdict, score=old.score, reason=old.reason, near_miss=old.near_miss
                 )
             elif old.verdict == REVIEW:  # its doubt was about old rows, which have not been weighed again
-                one = replace(one, verdict=REVIEW, score=min(one.score, old.score))
-        found[row] = replace(one, different_from=tuple(parted[row]))
+                answer = replace(answer, verdict=REVIEW, score=min(answer.score, old.score))
+        found[row] = replace(answer, different_from=tuple(parted[row]))
     return found

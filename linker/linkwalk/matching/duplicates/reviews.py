@@ -26,30 +26,30 @@ def constraints_of(
     group, unless it was called different.
     """
     groups = {
-        cluster: [one for one in members if one.id in places]
+        cluster: [row for row in members if row.id in places]
         for cluster, members in _groups(reviewed, places).items()
     }
     settled = np.zeros(len(rows), np.bool_)
     together, apart = [], []
     for cluster, members in groups.items():
-        kept = [one for one in members if only_new and one.name == rows[places[one.id]].name]
-        settled[[places[one.id] for one in kept]] = True
-        leaving = {one.id for one in members if one.decision == NOT_SAME}
+        kept = [row for row in members if only_new and row.name == rows[places[row.id]].name]
+        settled[[places[row.id] for row in kept]] = True
+        leaving = {row.id for row in members if row.decision == NOT_SAME}
         tied = [
-            one.id
-            for one in (*kept, *(one for one in members if one.decision == SAME))
-            if one.id not in leaving
+            member.id
+            for member in (*kept, *(row for row in members if row.decision == SAME))
+            if member.id not in leaving
         ]
         has_head = (
-            cluster in places and cluster not in leaving and any(one.decision == SAME for one in members)
+            cluster in places and cluster not in leaving and any(row.decision == SAME for row in members)
         )
         head = cluster if has_head else next(iter(tied), "")
         together += [(head, other) for other in tied]
-        apart += [(one, other.id) for one in leaving for other in members]
+        apart += [(row, other.id) for row in leaving for other in members]
         if len(members) == 1 and (lone := members[0]).id == cluster and lone.same_as in places:
             together += [(lone.id, lone.same_as)] * (lone.decision == SAME)
             apart += [(lone.id, lone.same_as)] * (lone.decision == NOT_SAME)
-        apart += [(one.id, other) for one in members for other in one.different_from if other in places]
+        apart += [(row.id, other) for row in members for other in row.different_from if other in places]
     given = Constraints(_components(_keys(together, places), len(rows)), _keys(apart, places), settled)
     left, right = ends_of(given.apart)
     for pair in (given.groups[left] == given.groups[right]).nonzero()[0][:1]:
@@ -63,15 +63,15 @@ def constraints_of(
 def _groups(reviewed: Sequence[Duplicate], places: Mapping[str, int]) -> dict[str, list[Duplicate]]:
     """Return the answers by their clusters. A decision that could have no effect is refused."""
     groups: defaultdict[str, list[Duplicate]] = defaultdict(list)
-    for one in reviewed:
-        if one.decision not in ("", SAME, NOT_SAME):
+    for review in reviewed:
+        if review.decision not in ("", SAME, NOT_SAME):
             raise InvalidInput(
-                f"id {one.id!r}: the decision {one.decision[:40]!r} is not same, different or empty"
+                f"id {review.id!r}: the decision {review.decision[:40]!r} is not same, different or empty"
             )
-        groups[one.cluster].append(one)
-    known = {one.id for one in reviewed}
+        groups[review.cluster].append(review)
+    known = {row.id for row in reviewed}
     for cluster, members in groups.items():
-        decided = [(one.id, one.decision) for one in members if one.decision]
+        decided = [(row.id, row.decision) for row in members if row.decision]
         if len(members) > 1 and decided == [(cluster, SAME)]:
             raise InvalidInput(
                 f"id {cluster!r} is its group's best row; write same in the rows that are the same as it"
@@ -89,29 +89,29 @@ def _groups(reviewed: Sequence[Duplicate], places: Mapping[str, int]) -> dict[st
 def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, str]]:
     """Return the ids that are decided to be the same as their cluster's row, or are `safe`, each with that row's."""
     taken = [
-        replace(one, decision=SAME)
-        if safe and not one.decision and one.verdict == SAFE and one.id != one.cluster
-        else one
-        for one in reviewed
+        replace(row, decision=SAME)
+        if safe and not row.decision and row.verdict == SAFE and row.id != row.cluster
+        else row
+        for row in reviewed
     ]
-    places = {one.id: place for place, one in enumerate(taken)}
+    places = {row.id: place for place, row in enumerate(taken)}
     groups = constraints_of(
-        [FormalName(one.id, one.name) for one in taken], places, taken, only_new=False
+        [FormalName(row.id, row.name) for row in taken], places, taken, only_new=False
     ).groups
     # Of two best rows that come into one group, the one that has not joined the other comes later, and so holds.
-    is_joining = [one.decision == SAME and one.same_as != one.id for one in taken]
+    is_joining = [row.decision == SAME and row.same_as != row.id for row in taken]
     best = sorted(range(len(taken)), key=is_joining.__getitem__, reverse=True)
     heads = {groups[place]: taken[place].id for place in best if taken[place].id == taken[place].cluster}
     pairs = (
-        (one.id, heads.get(group, taken[group].id)) for one, group in zip(taken, groups.tolist(), strict=True)
+        (row.id, heads.get(group, taken[group].id)) for row, group in zip(taken, groups.tolist(), strict=True)
     )
     return [(own, head) for own, head in pairs if own != head]
 
 
 def _keys(pairs: Sequence[tuple[str, str]], places: Mapping[str, int]) -> Ints:
-    ends = np.array([(places[one], places[other]) for one, other in pairs if one != other], np.int64).reshape(
-        -1, 2
-    )
+    ends = np.array(
+        [(places[pair], places[other]) for pair, other in pairs if pair != other], np.int64
+    ).reshape(-1, 2)
     return np.unique(keys_of(*ends.T))
 
 

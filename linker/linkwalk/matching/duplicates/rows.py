@@ -31,8 +31,8 @@ class Rows:
         numbers: dict[tuple[str, int], int] = {}
         self.names: list[str] = []
         held = []
-        for row, one in enumerate(rows):
-            for spelling in (one.name, *one.aliases):
+        for row, shown_row in enumerate(rows):
+            for spelling in (shown_row.name, *shown_row.aliases):
                 number = numbers.setdefault((normalise(as_typed(spelling)), signs_of(spelling)), len(numbers))
                 self.names += [spelling] * (number == len(self.names))
                 held.append((row, number))
@@ -51,7 +51,7 @@ class Rows:
         self.ordered_words = Ragged(offsets, words)
         self.words = sorted_lists(self.ordered_words.owners, words, len(self.names))
         self.word_names = sorted_lists(words, self.ordered_words.owners, len(distinct))
-        self.bearers = self._bearers()
+        self.longer_names = self._longer_names()
 
         ends = np.array([edge for edge in edges if edge[0] != edge[1]], np.int64).reshape(-1, 2)
         self.linked = sorted_lists(ends.ravel(), ends[:, ::-1].ravel(), self.size)
@@ -70,7 +70,7 @@ class Rows:
             found |= among(row << 32 | names, self._spelt) & ~self.is_blank[names]
         return found
 
-    def _bearers(self) -> Ragged:
+    def _longer_names(self) -> Ragged:
         """Return for each name the longer ones that hold all its words, as "Ada Quill" does for "Quill"."""
         order, places = ranked(self.words.owners, -self.word_names.sizes[self.words.values])
         rarest = np.full(len(self.names), -1)
@@ -91,8 +91,8 @@ class Rows:
 
 def _columns(rows: Sequence[FormalName]) -> Iterable[Column]:
     cells: dict[str, list[str]] = {}
-    for row, one in enumerate(rows):
-        for title, value in (*((TYPE, kind) for kind in one.types), *one.columns):
+    for row, shown_row in enumerate(rows):
+        for title, value in (*((TYPE, kind) for kind in shown_row.types), *shown_row.columns):
             column = cells.get(title := title_of(title)) or cells.setdefault(title, [""] * len(rows))
             column[row] = f"{column[row]}|{value}" if column[row] else value
     return (Column(title, enumerate(column), len(column)) for title, column in cells.items())

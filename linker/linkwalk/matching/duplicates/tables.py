@@ -69,7 +69,7 @@ def with_telling_columns(rows: Sequence[FormalName]) -> list[FormalName]:
 
 
 def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
-    return replace(row, columns=tuple(one for one in row.columns if one[0] in titles))
+    return replace(row, columns=tuple(column for column in row.columns if column[0] in titles))
 
 
 def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
@@ -84,12 +84,12 @@ def rows_of(kb: KnowledgeBase, on: Sequence[str] = ()) -> tuple[list[FormalName]
         raise InvalidInput(
             f"--on: {kb.about.name!r} has no column {unknown[0]!r}; import a table that has it"
         )
-    rows, entities = sorted(kb.formal_names(), key=lambda one: one.id), kb.entities
+    rows, entities = sorted(kb.formal_names(), key=lambda key: key.id), kb.entities
     every = entities.all_rows()
     uris = dict(zip(entities.link_key(every).tolist(), entities.uri(every), strict=True))
     neighbours = entities.neighbours(every)
     ends = zip(entities.link_key(every)[neighbours.owners].tolist(), neighbours.values.tolist(), strict=True)
-    links = [(uris[one], uris[other]) for one, other in ends if one < other and other in uris]
+    links = [(uris[end], uris[other]) for end, other in ends if end < other and other in uris]
     return [_with_columns(row, set(map(title_of, on))) for row in rows] if on else with_telling_columns(
         rows
     ), links

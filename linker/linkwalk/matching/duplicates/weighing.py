@@ -72,8 +72,8 @@ class Scale:
         odds = np.concatenate([part.names.same for part in parts])
         bands = np.concatenate([part.bands for part in parts])
         columns = [
-            Comparison(*map(np.concatenate, zip(*its, strict=True)))
-            for its in zip(*(part.columns for part in parts), strict=True)
+            Comparison(*map(np.concatenate, zip(*parts_of_column, strict=True)))
+            for parts_of_column in zip(*(part.columns for part in parts), strict=True)
         ]
         for _ in range(ROUNDS):
             scale = scale._improved(odds, bands, columns, counts)

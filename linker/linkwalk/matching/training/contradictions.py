@@ -73,8 +73,12 @@ def _roughened(words: list[str], kept: int, random: Random) -> str:
 
 def _another(word: str, alternatives: list[str], random: Random) -> str:
     """Often one that is spelt much alike, since those are the ones that pass for typos."""
-    drawn = [one for one in random.choices(alternatives, k=random.choice([1, DRAWN])) if one[:4] != word[:4]]
-    return max(drawn, key=lambda one: ratio(one.lower(), word.lower()), default=word)
+    drawn = [
+        alternative
+        for alternative in random.choices(alternatives, k=random.choice([1, DRAWN]))
+        if alternative[:4] != word[:4]
+    ]
+    return max(drawn, key=lambda spelling: ratio(spelling.lower(), word.lower()), default=word)
 
 
 def _setting(words: list[str], place: int) -> tuple[bool, str]:

@@ -25,6 +25,7 @@ _DEV_QUERIES = 2000
 def fit_encoder(
     index: NameIndex, train: Examples, dev: Examples, options: TrainingOptions, schedule: Schedule
 ) -> Encoder:
+    """Train the BiLSTM, and return it in the form that runs without PyTorch."""
     device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
     network = BiLstm(options.units).to(device)
     names, everything = index.spellings.normalised, np.ones(index.size, np.bool_)
@@ -95,6 +96,7 @@ class FalseNames:
             self._hard[aliases, np.arange(len(rows)) - np.searchsorted(aliases, aliases)] = rows
 
     def draw(self, aliases: Ints, count: int) -> Ints:
+        """Draw so many false names for each alias."""
         windows = self._hard[aliases]
         shuffled = np.argsort(self._random.random(windows.shape) + (windows < 0), axis=1)
         rows = np.take_along_axis(windows, shuffled[:, :count], axis=1).ravel()

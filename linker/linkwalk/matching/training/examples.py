@@ -25,6 +25,7 @@ class Examples:
 
     @classmethod
     def of(cls, rows: Iterable[tuple[str, str]], catalogue: Catalogue, label: str) -> Self:
+        """Return the examples that some pairs of an alias and an id give."""
         places = catalogue.places
         aliases: dict[str, int] = {}
         answers = set()
@@ -50,6 +51,7 @@ class Examples:
         return len(self.spellings.word_offsets) - 1
 
     def are_right(self, pairs: Pairs) -> Flags:
+        """Return whether each pair's name is one that its query means."""
         size = len(self.owners)
         known = self.answers.query_rows * size + self.answers.rows
         return np.isin(pairs.query_rows * size + self.owners[pairs.rows], known)

@@ -11,6 +11,8 @@ PAPER_WINDOW = 20
 
 @dataclass(frozen=True)
 class TrainingOptions:
+    """The settings of `linkwalk train-matcher`."""
+
     negatives: int = 2
     sampling: Literal["hard", "random"] = "hard"
     weigh_by_score: bool = True

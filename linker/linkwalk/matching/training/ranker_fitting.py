@@ -27,7 +27,7 @@ _BATCH = 128
 _LEARNING_RATE = 0.003
 _DIFFERENCE_LEARNING_RATE = 0.02
 _DIFFERENCE_PENALTY = 1.0
-_FEWEST_SIGHTINGS = 3
+_FEWEST_USES = 3
 _WEIGHT_OF_AGREEMENT = 0.5
 _RANKER_ALONE = np.array([1.0, 0.0, 0.0])
 _BLEND_PENALTIES = np.array([10.0, 0.1, 0.5])
@@ -48,6 +48,7 @@ class Windows:
 
     @classmethod
     def of(cls, index: NameIndex, examples: Examples) -> Self:
+        """Return each example's closest names, with their features."""
         pairs = index.wide_window(examples.spellings, np.ones(index.size, np.bool_))
         return cls._described(index, examples, pairs)
 
@@ -68,6 +69,7 @@ class Windows:
 
     @classmethod
     def of_near_misses(cls, index: NameIndex, misses: Examples) -> Self:
+        """Return the closest names of queries that only look like them."""
         rows = np.unique(misses.owners, return_index=True)[1][misses.answers.rows]
         windows = cls._described(index, misses, Pairs(misses.answers.query_rows, rows))
         return replace(windows, right=~windows.right, contradicting=windows.right)
@@ -111,6 +113,7 @@ class Windows:
         )
 
     def figure(self, odds: Floats) -> float:
+        """Return the mean reciprocal rank that some odds give."""
         scores = np.where(self.equal, np.inf, odds).astype(np.float32)
         return mean_reciprocal_rank(self.pairs.query_rows, self.right, scores, self.queries)
 
@@ -201,10 +204,10 @@ def recurring_differences(index: NameIndex, train: Windows) -> ShortInts:
 
     A weight for a rare word would only remember which names the examples happen to cover.
     """
-    common = index.word_keys[index.word_counts >= 5 * _FEWEST_SIGHTINGS] | 1
-    keys, sightings = np.unique(train.differences[train.right], return_counts=True)
+    common = index.word_keys[index.word_counts >= 5 * _FEWEST_USES] | 1
+    keys, counts_seen = np.unique(train.differences[train.right], return_counts=True)
     seen = np.unique(train.differences[:, :WORD_DIFFERENCES])
-    worthy = np.union1d(keys[sightings >= _FEWEST_SIGHTINGS], seen[np.isin(np.abs(seen), common)])
+    worthy = np.union1d(keys[counts_seen >= _FEWEST_USES], seen[np.isin(np.abs(seen), common)])
     return np.asarray(worthy[worthy != 0], np.int32)
 
 
@@ -213,8 +216,8 @@ def recurring_swaps(train: Windows) -> ShortInts:
 
     These carry over to other lists.
     """
-    keys, sightings = np.unique(train.differences[train.right, WORD_DIFFERENCES:], return_counts=True)
-    return np.asarray(keys[(sightings >= _FEWEST_SIGHTINGS) & (keys != 0)], np.int32)
+    keys, counts_seen = np.unique(train.differences[train.right, WORD_DIFFERENCES:], return_counts=True)
+    return np.asarray(keys[(counts_seen >= _FEWEST_USES) & (keys != 0)], np.int32)
 
 
 def blend(dev: Windows, odds: Floats, likeness: Floats) -> tuple[float, float, float]:

@@ -23,17 +23,18 @@ def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
         uri: entity for uri, entity in zip(parents, edit.entities(parents), strict=True) if entity is not None
     }
     found = edit.value("update/labels_and_types", ids=list(ids.values()))
-    types = {name for _, its in found for name in its}
+    types = {name for _, ids_found in found for name in ids_found}
     classes = set(
         edit.value("update/labelled", pairs=[(name, normalise(without_qualifier(name))) for name in types])
     )
     return [
-        LiveClass(uri, label, its, [name for name in its if name in classes])
-        for uri, (label, its) in zip(ids, found, strict=True)
+        LiveClass(uri, label, ids_found, [name for name in ids_found if name in classes])
+        for uri, (label, ids_found) in zip(ids, found, strict=True)
     ]
 
 
 def add(edit: Edit, graph: Graph, new_links: Edges, ontology: Ontology) -> None:
+    """Add an update's pages, links and anchors to the live generation."""
     pages = {
         number: properties | {"kind": kind}
         for kind in KINDS
@@ -101,7 +102,7 @@ def _write_pages(edit: Edit, pages: dict[int, dict[str, Any]], labelled: set[int
 
 
 def _add_anchors(edit: Edit, graph: Graph, entity_of: dict[int, int | None]) -> None:
-    texts = [(one["text"], one["key"]) for batch in graph.anchors() for _, one in batch.nodes()]
+    texts = [(node["text"], node["key"]) for batch in graph.anchors() for _, node in batch.nodes()]
     used = graph.anchor_links()
     counts = [] if used.counts is None else used.counts.tolist()
     rows = [

@@ -17,13 +17,16 @@ def settle_in(edit: Edit, entities: Collection[int]) -> None:
     around = dict(edit.rows("update/neighbours", ids=list(entities)))
     ranks = [
         UNLINKED_PAGERANK
-        + (1 - UNLINKED_PAGERANK) * sum((rank or UNLINKED_PAGERANK) / degree for _, rank, degree, _ in its)
-        for its in around.values()
+        + (1 - UNLINKED_PAGERANK)
+        * sum((rank or UNLINKED_PAGERANK) / degree for _, rank, degree, _ in neighbours)
+        for neighbours in around.values()
     ]
-    embeddings = {other: packed for its in around.values() for other, _, _, packed in its if packed}
+    embeddings = {
+        other: packed for neighbours in around.values() for other, _, _, packed in neighbours if packed
+    }
     waiting = defaultdict(list)
-    for entity, its in around.items():
-        for other, *_ in its:
+    for entity, linked in around.items():
+        for other, *_ in linked:
             waiting[other].append(entity)
     reached = list(embeddings)
     for source in reached:  # breadth first, so that a newcomer linked only to newcomers gets one too
@@ -40,5 +43,5 @@ def settle_in(edit: Edit, entities: Collection[int]) -> None:
         "load/set_scores",
         ids=list(around),
         pageranks=ranks,
-        embeddings=[embeddings.get(one) for one in around],
+        embeddings=[embeddings.get(neighbour) for neighbour in around],
     )

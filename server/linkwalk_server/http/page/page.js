@@ -127,7 +127,7 @@ function alternativesOf(link, { rules, entities }, nameRules) {
 
 async function showDetails(link, mention) {
   for (const other of document.querySelectorAll(".mention")) other.ariaPressed = String(other === mention);
-  const { note, path, reasons, supported_by: supporters } = link.explanation;
+  const { note, path, reasons, supported_by: supporters, evidence: quotes } = link.explanation;
   const largest = Math.max(...Object.values(reasons).map(Math.abs));
   const lines = [link.description, note].filter(Boolean).map((line) => element("p", {}, line));
   const ruled = element("div", {});
@@ -138,6 +138,7 @@ async function showDetails(link, mention) {
     ...lines,
     ruled,
     ...section(link.uri ? "Why" : "The best candidate", Object.entries(reasons).map(([reason, value]) => [reason, bar(value, largest)])),
+    ...section("In the text", quotes.map((quote) => [quote])),
     ...section("Reached by", path.length > 1 ? [[path.join(" → ")]] : []),
     ...section("In the graph", supporters.map(({ evidence, text, label }) => [evidence + (text === label ? "" : ` (“${text}”)`)])),
     alternatives,

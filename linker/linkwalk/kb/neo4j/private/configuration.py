@@ -16,6 +16,8 @@ JAVA_FLAGS = (
 
 @dataclass(frozen=True)
 class Memory:
+    """The megabytes that the private server takes."""
+
     heap_mb: int
     page_cache_mb: int
 
@@ -33,6 +35,7 @@ def size_for(memory: int) -> Memory:
 
 
 def neo4j_conf(bolt_port: int, http_port: int, memory: Memory) -> str:
+    """Return the text of the private server's configuration file."""
     settings = {
         "server.default_listen_address": "127.0.0.1",
         "server.default_advertised_address": "127.0.0.1",

@@ -15,6 +15,8 @@ from linkwalk_client.errors import SetupError
 
 @dataclass(frozen=True)
 class Jar:
+    """A file of Maven Central, with its checksum."""
+
     sha256: str
     group: str
     artifact: str
@@ -22,15 +24,18 @@ class Jar:
     classifier: str = ""
 
     def path(self, repository: Path) -> Path:
+        """Return the jar's place in a local repository."""
         name = "-".join(filter(None, (self.artifact, self.version, self.classifier)))
         return repository.joinpath(*self.group.split("."), self.artifact, self.version, f"{name}.jar")
 
     def is_whole(self, repository: Path) -> bool:
+        """Return whether the repository has the jar, undamaged."""
         path = self.path(repository)
         return path.exists() and hashlib.sha256(path.read_bytes()).hexdigest() == self.sha256
 
 
 def locked_jars() -> list[Jar]:
+    """Return the jars that the private server needs."""
     lines = files("linkwalk.kb.neo4j.private").joinpath("neo4j.lock").read_text(encoding="utf-8").splitlines()
     return [Jar(*line.replace(" ", ":").split(":")) for line in lines if not line.startswith("#")]
 

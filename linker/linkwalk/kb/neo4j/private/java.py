@@ -14,6 +14,7 @@ SUPPORTED = ("17", "21")
 
 
 def find_java(downloads: Path) -> str:
+    """Return a Java that Neo4j runs on, which is downloaded if the machine has none."""
     prefix = downloads / "java"
     finished = prefix / "installed"
     java_home = os.environ.get("JAVA_HOME")

@@ -41,14 +41,18 @@ class Access:
 
     @property
     def uri(self) -> str:
+        """The address for drivers."""
         return f"bolt://127.0.0.1:{self.bolt_port}"
 
     @property
     def browser(self) -> str:
+        """The address of Neo4j Browser."""
         return f"http://127.0.0.1:{self.http_port}/browser/"
 
 
 class PrivateServer:
+    """Starts and stops the Neo4j that lives in linkwalk's home."""
+
     def __init__(self, folder: Path | None = None) -> None:
         self.folder = (folder or home()).resolve() / "neo4j"
         self.access_file = self.folder / "access.json"

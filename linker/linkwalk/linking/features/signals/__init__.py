@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from linkwalk.linking.features.signals import (
+    cells,
     descriptions,
     edges,
     forms,
@@ -13,6 +14,7 @@ from linkwalk.linking.features.signals import (
     neighbours,
     persons,
     prior,
+    profiles,
     references,
     routes,
     titles,
@@ -48,12 +50,14 @@ SIGNALS = {
     "prior": Listed(prior.prior, PRIOR),
     "usage": Listed(prior.usage, PRIOR),
     "titles": Listed(titles.titles, TEXT),
+    "cells": Listed(cells.cells, TEXT),
     "references": Listed(references.references, OTHERS),
     "looseness": Listed(routes.looseness, NAME),
     "first_messages": Listed(edges.first_messages, OTHERS, Stage.GRAPH),
     "forms": Listed(forms.forms, NAME, Stage.SHORTLIST),
     "persons": Listed(persons.persons, TEXT, Stage.SHORTLIST),
     "descriptions": Listed(descriptions.descriptions, TEXT, Stage.SHORTLIST),
+    "profiles": Listed(profiles.profiles, TEXT, Stage.SHORTLIST),
     "kinds": Listed(kinds.kinds, TEXT, Stage.SHORTLIST),
     "meaning": Listed(meaning.meaning, TEXT, Stage.SHORTLIST),
     "rivals": Listed(references.rivals, OTHERS, Stage.SHORTLIST),

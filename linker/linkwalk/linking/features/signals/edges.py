@@ -25,7 +25,6 @@ def first_messages(table: FeatureTable) -> Features:
         "first_joint": np.log1p(received[0, TOTAL]) / 2,
         "first_near_joint": np.log1p(received[0, NEAR]) / 2,
         "first_best_joint": received[0, BEST] / 5,
-        "first_link": np.log1p(received[1, TOTAL]) / 2,
     }
 
 
@@ -42,7 +41,8 @@ def second_messages(table: FeatureTable) -> Features:
         for kind, rows in zip(_KINDS, received, strict=True)
         for summary, values in zip(_SUMMARIES, rows, strict=True)
     }
-    for name in ("joint", "near_joint", "link"):
+    del features["near_adamic_adar"], features["best_adamic_adar"]
+    for name in ("joint", "link"):
         features[f"{name}_lag"] = features[name] - table.best(features[name])
     return features
 

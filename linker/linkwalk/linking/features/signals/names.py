@@ -13,6 +13,7 @@ ACRONYM_LETTERS = 6
 
 
 def names(table: FeatureTable) -> Features:
+    """Describe how the mention is a part, a shortening or the initials of the entity's name."""
     found, batch, title = table.candidates, table.batch, table.title
     owners, groups = title.owners, found.groups
     in_name = (
@@ -21,7 +22,7 @@ def names(table: FeatureTable) -> Features:
     is_distinctive = in_name & ~marked(title.values, TITULAR)
     distinctive, wanted = title.where(is_distinctive), batch.distinctive.sizes[groups]
     has_all = (title.totals(is_distinctive & table.in_mention) >= wanted) & (wanted > 0)
-    name_key, head_key, label_key = table.kb.entities.keys(table.entities).T
+    name_key, head_key, label_key = table.keys.T
     key = batch.name_keys[groups]
 
     differs = name_key != key
@@ -39,8 +40,6 @@ def names(table: FeatureTable) -> Features:
     )
     acronyms = _packed(spelt, spelt.values & 0xFF)[groups]
     initials = _initials(title.where(in_name & ~marked(title.values, FUNCTION))), _initials(distinctive)
-    written = batch.names.written
-    heads = written.language.read([text.partition(",")[0] for text in batch.names.texts]).name_keys
     page_keys = table.kb.pages.key(found.pages)
     return {
         "whole_label": whole_label,
@@ -49,7 +48,6 @@ def names(table: FeatureTable) -> Features:
         "ends_title": ends_title,
         "starts_title": longer & ~ends_title & (_end(distinctive, 0) == _end(batch.distinctive, 0)[groups]),
         "initials": (acronyms > 0) & ((acronyms == initials[0]) | (acronyms == initials[1])),
-        "mention_head": (page_keys == heads[table.names]) & (heads != written.name_keys)[table.names],
         "missing_words": (~table.named & ~found.by("inherited") & ~found.by("clipped")) * (1 - found.covered),
         "part_of_mention": ((found.covering > 0.99) & (page_keys != key)) * found.similarity,
     }

@@ -10,6 +10,7 @@ HUB = 50_000  # links; sharing a neighbour that has so many says nothing
 
 
 def neighbours(table: FeatureTable) -> Features:
+    """Describe the votes of the other candidates for this one, and for what it links to."""
     entities, targets = (
         table.kb.entities,
         table.kb.entities.targets(table.candidates.entities),

@@ -3,7 +3,7 @@
 import numpy as np
 
 from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.mentions.persons import FEMALE, generations_of, word_values
+from linkwalk.linking.mentions.persons import generations_of, word_values
 from linkwalk.runtime.ragged import maxima
 from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
 from linkwalk.text.word_lists import FEMALE_TITLES, MALE_TITLES
@@ -21,7 +21,6 @@ def persons(table: FeatureTable) -> Features:
     return {
         "same_sex": (asked_sex > 0) & (sex == asked_sex),
         "other_sex": (asked_sex > 0) & (sex > 0) & (sex != asked_sex),
-        "maybe_a_woman": (asked_sex == FEMALE) & (sex == 0),
         "same_generation": (asked_generation > 0) & (generation == asked_generation),
         "other_generation": (asked_generation > 0) & (generation > 0) & (generation != asked_generation),
         "no_generation": (asked_generation > 0) & (generation == 0),

@@ -11,6 +11,7 @@ ANCHOR_USES = 200  # the weights were fitted on few anchors, so a full dump's co
 
 
 def prior(table: FeatureTable) -> Features:
+    """Describe how well known the entity is, and how often links use this name for it."""
     found = table.candidates
     rank = np.log(np.maximum(table.kb.entities.pagerank(table.entities) / UNLINKED_PAGERANK, 1)) / 5
     named, popularity = found.routes & NAMED > 0, np.log1p(table.kb.entities.popularity(table.entities)) / 10
@@ -18,7 +19,6 @@ def prior(table: FeatureTable) -> Features:
         "pagerank": rank,
         "pagerank_named": rank * named,
         "pagerank_listed": rank * (found.by("listed") & ~found.by("title")),
-        "pagerank_redirect": rank * found.by("redirect"),
         # Users count it in any unit, so it is measured against the group's most popular namesake.
         "popularity": np.minimum(popularity - table.best(popularity * named), 0),
         "anchored": found.uses > 0,
@@ -40,16 +40,12 @@ def usage(table: FeatureTable) -> Features:
     # How often the name is a link's text at all, which says how far its shares can be believed.
     name_uses = table.best(found.uses / np.maximum(found.share, 1e-9))
     believed = name_uses / (name_uses + 3)
-    links_lag, uses_lag = lag(np.log1p(links) / 5), lag(np.log1p(uses) / 5)
     return {
-        "links_lag": links_lag,
-        "uses_lag": uses_lag,
-        "unlinked": (links == 0) * links_lag,
-        "unused": (uses == 0) * uses_lag,
+        "links_lag": lag(np.log1p(links) / 5),
+        "uses_lag": lag(np.log1p(uses) / 5),
         "anchor_odds": believed * np.log(found.share + 1 / (name_uses + 3)).clip(-6, 0) / 3,
         "anchor_lag": believed * lag(found.share),
         "unanchored": believed * (found.uses == 0),
-        "unanchored_title": believed * (found.uses == 0) * found.by("title"),
-        "share_of_its_uses": found.uses / (np.maximum(uses, found.uses) + 3),
+        "share_of_entity_uses": found.uses / (np.maximum(uses, found.uses) + 3),
         "other_form_share": found.other_form_share * (1 - believed),
     }

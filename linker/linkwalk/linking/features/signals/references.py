@@ -37,7 +37,7 @@ def references(table: FeatureTable) -> Features:
     is_stranger = maxima(short, (ways == SURNAME) & ~is_known[long], len(batch))
     return features | {
         "only_inherited": found.by("inherited") * handed,
-        "not_its_name": found.by("inherited") * (1 - handed),
+        "not_inherited": found.by("inherited") * (1 - handed),
         "stranger": is_stranger[
             found.groups
         ],  # the same for all of a group, so it lowers only the confidence
@@ -60,4 +60,4 @@ def rivals(table: FeatureTable) -> Features:
     entities = numbered(paired(table.pieces, found.entities))[1]
     claims = maxima(entities, table.shares() * is_own * table.weights, len(table))[entities]
     related = is_own | (inherited(table) + table["starts_title"] + table["demonym"] > 0)
-    return {"taken": claims * ~related, "claimed": claims * (related & ~is_own)}
+    return {"taken": claims * ~related}

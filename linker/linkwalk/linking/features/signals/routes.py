@@ -9,6 +9,7 @@ STEEPNESS = 4  # a name that is half alike is hardly alike; set by hand
 
 
 def routes(table: FeatureTable) -> Features:
+    """Describe the ways in which the entity was reached, and whether a rival has a better one."""
     found = table.candidates
     by = {name: found.by(name) for name in ROUTES if name != "inherited"}
     qualified = table.has(schema.QUALIFIED)
@@ -30,7 +31,6 @@ def routes(table: FeatureTable) -> Features:
         "same_spelling": table.kb.entities.spelling(table.entities)
         == table.batch.names.spellings[table.names],
         "lower_case_named": lower_case & ~table.has(schema.LOWER_CASE),
-        "lower_case_title": lower_case & by["title"] & ~qualified,
         "capitals_differ": capitals & by["title"] & ~page_in_capitals,
     }
 
@@ -41,5 +41,4 @@ def looseness(table: FeatureTable) -> Features:
     return {
         "loose_similarity": loose * table.candidates.similarity,
         "loose_pagerank": loose * table["pagerank"],
-        "loose_popularity": loose * table["popularity"],
     }

@@ -6,7 +6,7 @@ from linkwalk.linking.features.relatedness import overlap
 from linkwalk.linking.features.table import Features, FeatureTable
 from linkwalk.linking.optimiser.problem import REACH
 from linkwalk.runtime.arrays import Floats, Ints
-from linkwalk.runtime.compiled import borrowing, dot, kernel
+from linkwalk.runtime.compiled import add_scaled, dot, kernel
 from linkwalk.runtime.hashing import new_table, slot_of
 from linkwalk.runtime.ragged import Ragged, paired
 
@@ -34,11 +34,7 @@ def topics(table: FeatureTable) -> Features:
     return {
         "topic": trust * fits,
         "closest_mention": trust * closest,
-        "topic_of_extra_words": trust
-        * fits
-        * table["extra_words"],  # a longer title depends more on the topic
         "dense_topic": trust * fits * density,
-        "dense_closest_mention": trust * closest * density,
     }
 
 
@@ -66,7 +62,7 @@ def fits_to_others(
         for row in range(starts[group], starts[group + 1]):
             has_vector[row] = dot(units[row], units[row]) > 0
             is_heard[group] |= has_vector[row]
-            _add(expected[group], units[row], believed[row])
+            add_scaled(expected[group], units[row], believed[row])
             if leaders[group] < 0 or believed[row] > believed[leaders[group]]:
                 leaders[group] = row
     fits, closest = np.zeros(len(units), np.float32), np.zeros(len(units), np.float32)
@@ -83,7 +79,7 @@ def fits_to_others(
                     continue
                 if overlap(own_words, words[word_starts[other] : word_starts[other + 1]]):
                     continue
-                _add(total, expected[other], votes[other])
+                add_scaled(total, expected[other], votes[other])
                 for row in range(starts[group], starts[group + 1]):
                     if has_vector[row]:
                         cosine = dot(units[row], expected[other])
@@ -96,22 +92,16 @@ def fits_to_others(
     return fits, closest
 
 
-@borrowing
-def _add(total: Floats, vector: Floats, weight: float) -> None:
-    for column in range(len(total)):
-        total[column] += weight * vector[column]
-
-
 def shared_words(table: FeatureTable) -> Features:
     """Describe whether others also add the words that a title adds to its mention, such as "Illinois".
 
-    It works for entities with too few links for a telling embedding. Shares are flattened, so that runners-up count.
+    It works for entities with too few links for a useful embedding. Shares are flattened, so that runners-up count.
     """
     added = table.added
     support = np.log1p(
         added.totals(votes_for(table, added, table.shares(flatness=2))[0]) / np.maximum(added.sizes, 1)
     )
-    return {"shared_words": support, "loose_shared_words": support * table["loose_similarity"]}
+    return {"shared_words": support}
 
 
 def votes_for(table: FeatureTable, things: Ragged, shares: Floats) -> tuple[Floats, Floats]:
@@ -129,13 +119,13 @@ def _tallied(things: Ints, groups: Ints, votes: Floats) -> tuple[Floats, Floats]
     table = new_table(len(things))
     latest, earlier = np.empty(len(table), np.int64), np.empty(len(things), np.int64)
     others, own = np.zeros(len(things), np.float32), np.zeros(len(things), np.float32)
-    for one in range(len(things)):
-        slot = slot_of(table, things[one])
-        other = earlier[one] = latest[slot] if table[slot] == things[one] else -1
-        table[slot], latest[slot] = things[one], one
-        while other >= 0 and groups[one] - groups[other] <= CONTEXT_WINDOW:
-            tally = own if groups[one] == groups[other] else others
-            tally[one] += votes[other]
-            tally[other] += votes[one]
+    for vote in range(len(things)):
+        slot = slot_of(table, things[vote])
+        other = earlier[vote] = latest[slot] if table[slot] == things[vote] else -1
+        table[slot], latest[slot] = things[vote], vote
+        while other >= 0 and groups[vote] - groups[other] <= CONTEXT_WINDOW:
+            tally = own if groups[vote] == groups[other] else others
+            tally[vote] += votes[other]
+            tally[other] += votes[vote]
             other = earlier[other]
     return others, own

@@ -17,7 +17,7 @@ NAMES = 100_000
 TEXTS = 300
 
 
-def count_sightings(
+def count_phrases(
     tables: duckdb.DuckDBPyConnection, texts: Sequence[Path], language: str, *, of_names: bool
 ) -> None:
     """Count how often each anchor's text occurs. With `of_names`, a name that is never marked becomes an anchor too."""
@@ -39,8 +39,8 @@ def count_sightings(
         lambda batch: texts_holding(read(batch[0].to_pylist()), keys), batches, cores()
     ):
         np.add.at(counts, places, 1)
-    cursor.register("unlinked", pa.table({"anchor": np.arange(len(back)), "sightings": counts[back]}))
+    cursor.register("unlinked", pa.table({"anchor": np.arange(len(back)), "phrase_counts": counts[back]}))
     cursor.execute("""
         CREATE OR REPLACE TABLE anchors AS
-        SELECT (row_number() OVER (ORDER BY anchor) - 1)::INTEGER AS anchor, text, count, count + sightings AS seen
-        FROM anchors JOIN unlinked USING (anchor) WHERE count + sightings > 0""")
+        SELECT (row_number() OVER (ORDER BY anchor) - 1)::INTEGER AS anchor, text, count, count + phrase_counts AS seen
+        FROM anchors JOIN unlinked USING (anchor) WHERE count + phrase_counts > 0""")

@@ -13,14 +13,14 @@ from workshop.related_names import are_people
 from workshop.shortening import joined, rewritten
 
 BEARERS = 12  # the best known of a surname, among whom another is drawn
-ANOTHER = 0.6  # the share of texts that are about another bearer than the one whom the sentence was about
+ANOTHER = 0.6  # the share of texts that are about another namesake than the one whom the sentence was about
 WITHOUT_TEXT = 0.25  # the share that come as their mentions alone
 _FULL_NAME = re.compile(r"[A-Z]\w+ [A-Z][a-z]\w+")
 
 
 def introduced(kb: KnowledgeBase, sentences: Sequence[Gold], count: int, random: Random) -> Iterator[Gold]:
     """Yield texts in which a surname means whoever was named in full, even where other names suggest a namesake."""
-    marked = [(gold, place) for gold in sentences for place, its in enumerate(gold.uris) if its]
+    marked = [(gold, place) for gold in sentences for place, uris in enumerate(gold.uris) if uris]
     marked = [(gold, place) for gold, place in marked if _FULL_NAME.fullmatch(gold.mentions[place].text)]
     rows = kb.entities_at([gold.uris[place][0] for gold, place in marked])
     is_person = (rows >= 0) & are_people(kb, rows.clip(0))
@@ -34,15 +34,19 @@ def introduced(kb: KnowledgeBase, sentences: Sequence[Gold], count: int, random:
             [_naming(*random.choice(frames), person, person.label), _naming(gold, place, person, surname)]
         )
         if random.random() < WITHOUT_TEXT:
-            text = Gold(Document(mentions=[Mention(one.text) for one in text.mentions]), text.uris)
+            text = Gold(Document(mentions=[Mention(mention.text) for mention in text.mentions]), text.uris)
         yield text
 
 
 def _bearers(kb: KnowledgeBase, surname: str) -> list[Entity]:
     rows = kb.entities.by_end(kb.about.language.read([surname]).codes[:1], BEARERS)[1]
     people = kb.entities.described(rows[are_people(kb, rows)], details=False)
-    named = (one for one in people if _FULL_NAME.fullmatch(one.label) and one.label.endswith(f" {surname}"))
-    return sorted(named, key=lambda one: one.uri)
+    named = (
+        person
+        for person in people
+        if _FULL_NAME.fullmatch(person.label) and person.label.endswith(f" {surname}")
+    )
+    return sorted(named, key=lambda entity: entity.uri)
 
 
 def _naming(gold: Gold, place: int, person: Entity, name: str) -> Gold:

@@ -15,7 +15,7 @@ from linkwalk.text.writing import CAPITALISED, IN_CAPITALS, SMALL_WORD, SYMBOL
 
 # These shares only choose the model and how widely spans are proposed. Each model is also fitted on lists that lie
 # on the other side of them.
-TELLING_NAMES = 30  # fewer of them in the descriptions say too little
+FEWEST_NAMES = 30  # fewer of them in the descriptions say too little
 TERMS_SHARE, DESCRIBED_SHARE = 0.6, 0.45
 FEWEST_TERMS, SHORT_LIST_SHARE = 3, 0.8
 MIXED_SHARE = 0.15  # of the entities, from which the lesser kind counts
@@ -26,7 +26,7 @@ _NAMED_TYPES = "Person Organisation Work CreativeWork Film Movie Book Album Song
 
 
 @dataclass(frozen=True)
-class Holds:
+class KbKind:
     """What kinds of entity a knowledge base has, and which shipped `model` links against it."""
 
     name: str
@@ -35,14 +35,14 @@ class Holds:
     has_terms: bool = False
 
 
-NAMES = Holds("names", "names")
-PLACES = Holds("places", "places")
-TERMS = Holds("terms", "terms", has_names=False, has_terms=True)
-MIXED = Holds("mixed", "terms", has_terms=True)
-HOLDS = {one.name: one for one in (NAMES, TERMS, MIXED, PLACES)}
+NAMES = KbKind("names", "names")
+PLACES = KbKind("places", "places")
+TERMS = KbKind("terms", "terms", has_names=False, has_terms=True)
+MIXED = KbKind("mixed", "terms", has_terms=True)
+KB_KINDS = {kind.name: kind for kind in (NAMES, TERMS, MIXED, PLACES)}
 
 
-def holdings(layer: Layer, casing: Casing) -> Holds:
+def kind_of(layer: Layer, casing: Casing) -> KbKind:
     """Return what a knowledge base holds. An encyclopedia has everything, and its users look for names alone."""
     marks = layer["entities.marks"]
     if len(marks) >= GAZETTEER_SIZE and np.mean(marks & schema.PLACE > 0) > PLACES_SHARE:
@@ -59,7 +59,7 @@ def holdings(layer: Layer, casing: Casing) -> Holds:
     return MIXED if np.mean(evident) >= MIXED_SHARE else NAMES
 
 
-def are_terms(layer: Layer, holds: Holds) -> Flags:
+def are_terms(layer: Layer, holds: KbKind) -> Flags:
     """Return whether each entity is a term. Where there are both kinds, its label and its type decide."""
     if not (holds.has_names and holds.has_terms):
         return np.full(len(layer["entities.id"]), holds.has_terms)
@@ -74,19 +74,19 @@ def _is_vocabulary(layer: Layer, casing: Casing) -> bool:
     """Return whether most labels are in small letters: past their first word, or else in running text."""
     count = len(layer["entities.id"])
     is_small = _in_small_letters(layer)
-    telling = is_small | (layer["entities.name_size"] > 1)
-    if (is_small | _are_glossed_symbols(layer)).sum() > max(TERMS_SHARE * telling.sum(), count / 4):
+    is_distinctive = is_small | (layer["entities.name_size"] > 1)
+    if (is_small | _are_glossed_symbols(layer)).sum() > max(TERMS_SHARE * is_distinctive.sum(), count / 4):
         return True
     for source in (casing, english_casing()):
         counts = source.of(layer["entities.keys"][:, 0])
         lower, higher = counts[:, IN_LOWER], counts[:, WHOLE] + counts[:, PART]
-        if (seen := int((lower + higher > 0).sum())) >= TELLING_NAMES:
+        if (seen := int((lower + higher > 0).sum())) >= FEWEST_NAMES:
             # Definitions often put the terms that they refer to in capitals, so a minority is enough.
             is_low = (2 * lower >= np.maximum(higher, 1)).sum() > DESCRIBED_SHARE * seen
             return bool(is_low and np.mean(_writing(layer) & IN_CAPITALS > 0) < TERMS_SHARE)
     # A short list shows little, so nearly all of its labels that show anything must be in lower case.
-    shown = telling | (lower + higher > 0)
-    low = int(np.where(telling, is_small, lower > ORDINARY * counts[:, WHOLE]).sum())
+    shown = is_distinctive | (lower + higher > 0)
+    low = int(np.where(is_distinctive, is_small, lower > ORDINARY * counts[:, WHOLE]).sum())
     return low >= max(FEWEST_TERMS, SHORT_LIST_SHARE * shown.sum(), count / 4)
 
 

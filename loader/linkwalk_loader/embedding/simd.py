@@ -14,7 +14,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from linkwalk.runtime.arrays import Floats
-from linkwalk.runtime.compiled import part
+from linkwalk.runtime.compiled import kernel_function
 
 LANES = 16
 LANES_BYTES = 4 * LANES  # also the size of a cache line
@@ -23,7 +23,7 @@ _PLACES = ir.VectorType(ir.IntType(32), LANES)
 Lanes = Any
 
 
-@part
+@kernel_function
 def zero_table(rows: int, columns: int) -> Floats:
     """Return zeros whose rows each start on a cache line, with columns added up to a multiple of LANES."""
     width = -(-columns // LANES) * LANES

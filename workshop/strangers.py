@@ -26,15 +26,17 @@ def with_strangers(sample: Sample, random: Random) -> Sample:
 
     Each document also comes as its mentions alone, where a stranger's surname may follow his name.
     """
-    entities = {one.uri: one for one in sample.entities}
-    surnames = [one.label.split()[-1] for one in sample.entities if _is_person(one)] or ["Holm"]
+    entities = {entity.uri: entity for entity in sample.entities}
+    surnames = [entity.label.split()[-1] for entity in sample.entities if _is_person(entity)] or ["Holm"]
     golds = []
     for gold in sample.golds:
         edits: list[tuple[int, int, str]] = []
         marks, following = marks_of(gold), []
-        for place, (span, its) in enumerate(marks):
-            entity, name = entities.get(its[0]) if its else None, gold.document.text[slice(*span)]
-            is_alone = sum(other == its for _, other in marks) == 1 and (not edits or edits[-1][1] <= span[0])
+        for place, (span, uris) in enumerate(marks):
+            entity, name = entities.get(uris[0]) if uris else None, gold.document.text[slice(*span)]
+            is_alone = sum(other == uris for _, other in marks) == 1 and (
+                not edits or edits[-1][1] <= span[0]
+            )
             if (
                 entity
                 and is_alone
@@ -47,7 +49,7 @@ def with_strangers(sample: Sample, random: Random) -> Sample:
                     other.endswith(f" {name.split()[-1]}") and random.random() < 0.5
                 )
         changed = edited(marked(gold, marks), edits)
-        names = [*(one.text for one in changed.mentions), *following]
+        names = [*(mention.text for mention in changed.mentions), *following]
         golds += [
             changed,
             Gold(Document(mentions=list(map(Mention, names))), [*changed.uris, *[[]] * len(following)]),
@@ -71,24 +73,24 @@ def _stranger(name: str, entity: Entity, surnames: Sequence[str], random: Random
     return ""
 
 
-def with_other_bearers(sample: Sample, random: Random) -> Sample:
+def with_other_namesakes(sample: Sample, random: Random) -> Sample:
     """Replace some listed people with others of their surname, whom the documents do not mean."""
     gone = {
-        one.uri: Entity(
-            f"{one.uri}#other", f"{random.choice(_GIVEN_NAMES)} {one.label.split()[1]}", one.types
+        entity.uri: Entity(
+            f"{entity.uri}#other", f"{random.choice(_GIVEN_NAMES)} {entity.label.split()[1]}", entity.types
         )
-        for one in sample.entities
-        if _is_person(one) and re.fullmatch(r"\w+ \w+", one.label) and random.random() < STRANGERS
+        for entity in sample.entities
+        if _is_person(entity) and re.fullmatch(r"\w+ \w+", entity.label) and random.random() < STRANGERS
     }
-    kept = [one.uri for one in sample.entities if one.uri not in gone]
+    kept = [entity.uri for entity in sample.entities if entity.uri not in gone]
     stand_ins = {
         uri: random.choice(kept or [uri]) for uri in gone
     }  # each takes a place somewhere else in the graph
     links = [link for link in sample.links if gone.keys().isdisjoint(link)]
     return replace(
         sample,
-        entities=[gone.get(one.uri, one) for one in sample.entities],
-        pointers=[one for one in sample.pointers if gone.keys().isdisjoint(one.targets)],
+        entities=[gone.get(entity.uri, entity) for entity in sample.entities],
+        pointers=[pointer for pointer in sample.pointers if gone.keys().isdisjoint(pointer.targets)],
         links=[
             *links,
             *((gone[uri].uri, other) for uri, other in stand_ins.items() if links and other != uri),
@@ -118,10 +120,10 @@ def openings(documents: Sequence[Tagged]) -> Iterator[Gold]:
 def with_openings(sample: Sample, stretches: Sequence[Gold], random: Random) -> Sample:
     """List the first word of some stretches as a firm. They come alone, in pairs, or after one of the documents."""
     chosen = random.sample(stretches, 4)
-    taken = {one.label.split()[0] for one in sample.entities}
-    chosen = [one for one in chosen if one.document.text.split()[0].strip(",") not in taken]
-    words = sorted({one.document.text.split()[0].strip(",") for one in chosen})
-    has_forms, is_typed = random.random() < 0.7, any(one.types for one in sample.entities)
+    taken = {entity.label.split()[0] for entity in sample.entities}
+    chosen = [gold for gold in chosen if gold.document.text.split()[0].strip(",") not in taken]
+    words = sorted({gold.document.text.split()[0].strip(",") for gold in chosen})
+    has_forms, is_typed = random.random() < 0.7, any(entity.types for entity in sample.entities)
     firms = [
         Entity(
             f"opening:{word}",
@@ -130,7 +132,11 @@ def with_openings(sample: Sample, stretches: Sequence[Gold], random: Random) -> 
         )
         for word in words
     ]
-    groups = [chosen[:1], chosen[1:3], [*(one for one in sample.golds[:1] if one.document.text), *chosen[3:]]]
+    groups = [
+        chosen[:1],
+        chosen[1:3],
+        [*(gold for gold in sample.golds[:1] if gold.document.text), *chosen[3:]],
+    ]
     return replace(
         sample, entities=[*sample.entities, *firms], golds=[*sample.golds, *map(joined, filter(None, groups))]
     )

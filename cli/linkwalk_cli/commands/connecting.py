@@ -19,12 +19,14 @@ def open_linker(
     matcher: Path | None = None,
     drawn: bool = False,
 ) -> "linkwalk.Linker | linkwalk.Client":
+    """Return a client if a server is named, and otherwise a linker in this process."""
     if not server:
         return linkwalk.Linker(kb, matcher=matcher)
     return client_of(server, kb, has_models=bool(matcher), drawn=drawn)
 
 
 def client_of(server: str, kb: str | None, *, has_models: bool, drawn: bool) -> "linkwalk.Client":
+    """Return a client, or refuse flags that a server cannot follow."""
     if has_models:
         raise InvalidInput("with --server, give --ranking, --matcher and --detector to `linkwalk serve`")
     if drawn:

@@ -1,0 +1,174 @@
+"""How close the entity's profile is in meaning to the words round its mention, and to the whole text."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from linkwalk.linking.features.table import Features, FeatureTable
+from linkwalk.linking.mentions.stating import HALF_DISTANCE
+from linkwalk.runtime.arrays import Array, Floats, Ints
+from linkwalk.runtime.compiled import add_scaled, dot, kernel, kernel_function, non_allocating
+from linkwalk.text.topics import topic_vectors
+from linkwalk.text.word_vectors import DIRECTION_LENGTH, WordVectors
+
+REACH = 24  # words on either side of a mention
+VAGUE = 8.0  # a length that is added to each sum of words, so that a few plain words come close to nothing
+# The columns of `Fits.cosines`. A profile's are with the nearby words, the text, the closest nearby word, the topic
+# of those words, and its own closest topic. The last two are of the nearby words: with that topic, and with their own.
+NEARBY, TEXT, WORD, TOPIC, OWN_TOPIC, ON_OWN_TOPIC, TOPICAL = range(7)
+_NAMES = (
+    "has_profile", "nearby_fit", "text_fit", "word_fit", "topic_fit", "topical", "off_topic", "nearby_fit_lag",
+    "text_fit_lag", "own_topic_fit", "topic_clash",
+)  # fmt: skip
+
+
+class Fits(NamedTuple):
+    """A row of cosines for each candidate, which are 0 with no profile, with its mention's topic and its own."""
+
+    cosines: Floats
+    topics: Ints
+    own_topics: Ints
+
+
+def profiles(table: FeatureTable) -> Features:
+    """Describe the cosines. An entity with no profile gets zeros, which are no evidence for it or against it."""
+    vectors = table.kb.about.word_vectors
+    if not vectors:
+        return dict.fromkeys(_NAMES, 0)
+    nearby, text, word, topic, own_topic, on_own_topic, topical = 3 * fits_of(table, vectors).cosines.T
+    has_profile = table.profiles.sizes > 0
+    rivals = has_profile * table.trust()
+    features = (
+        has_profile,
+        nearby,
+        text,
+        word,
+        topic * topical,
+        topical,
+        np.maximum(topical - np.maximum(nearby, text), 0),
+        np.minimum(nearby - table.best(nearby * rivals), 0) * has_profile,
+        np.minimum(text - table.best(text * rivals), 0) * has_profile,
+        own_topic * on_own_topic,
+        (own_topic - topic) * (topical - on_own_topic) * topical,
+    )
+    return dict(zip(_NAMES, features, strict=True))
+
+
+def fits_of(table: FeatureTable, vectors: WordVectors) -> Fits:
+    """Compare each candidate that has a profile with its text."""
+    batch, passage, stored = table.batch, table.batch.passage, table.profiles
+    is_asked = np.bincount(table.pieces, stored.sizes, len(batch.pieces)) > 0
+    of_words, rows = vectors.of_words(passage.words, is_asked[passage.text_of] & ~passage.is_outside)
+    text = _Text(of_words, rows, passage.words.codes, passage.firsts, passage.stops)
+    own = batch.written
+    mentions = _Mentions(
+        batch.groups.pieces, batch.occurrence_starts, batch.occurrence_words, own.starts, own.values
+    )
+    return Fits(
+        *_compared(text, mentions, table.groups, stored.starts, stored.values, topic_vectors(vectors))
+    )
+
+
+class _Text(NamedTuple):
+    vectors: Floats
+    rows: Ints
+    codes: Ints
+    firsts: Ints
+    stops: Ints
+
+
+class _Mentions(NamedTuple):
+    pieces: Ints
+    occurrence_starts: Ints
+    occurrences: Ints
+    word_starts: Ints
+    words: Ints
+
+
+@kernel
+def _compared(
+    text: _Text, mentions: _Mentions, groups: Ints, starts: Ints, stored: Array, topics: Floats
+) -> tuple[Floats, Ints, Ints]:
+    cosines = np.zeros((len(groups), TOPICAL + 1), np.float32)
+    best_topics, own_topics = np.full(len(groups), -1), np.full(len(groups), -1)
+    whole, rest = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
+    nearby, profile = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
+    words, weights = np.zeros(0, np.int64), np.zeros(0, np.float32)
+    group, piece, topic = -1, -1, 0
+    for row in range(len(groups)):
+        if starts[row] == starts[row + 1]:
+            continue
+        if mentions.pieces[groups[row]] != piece:
+            piece = mentions.pieces[groups[row]]
+            whole[:] = 0
+            for word in range(text.firsts[piece], text.stops[piece]):
+                add_scaled(whole, text.vectors[text.rows[word]], np.float32(1))
+        if groups[row] != group:
+            group = groups[row]
+            words, weights = _read_round(text, mentions, group, whole, rest, nearby)
+            topic = _closest(topics, nearby)
+        for column in range(len(profile)):
+            profile[column] = stored[starts[row], column] / DIRECTION_LENGTH
+        cosines[row, NEARBY] = dot(profile, nearby)
+        cosines[row, TEXT] = dot(profile, rest)
+        cosines[row, TOPIC] = dot(profile, topics[topic])
+        best_topics[row], own_topics[row] = topic, _closest(topics, profile)
+        cosines[row, OWN_TOPIC] = dot(profile, topics[own_topics[row]])
+        cosines[row, ON_OWN_TOPIC] = dot(nearby, topics[own_topics[row]])
+        cosines[row, TOPICAL] = dot(nearby, topics[topic])
+        for number in range(len(words)):
+            fit = weights[number] * dot(profile, text.vectors[text.rows[words[number]]])
+            cosines[row, WORD] = max(cosines[row, WORD], fit)
+    return cosines, best_topics, own_topics
+
+
+@non_allocating
+def _closest(topics: Floats, vector: Floats) -> int:
+    closest, highest = 0, -np.inf
+    for number in range(len(topics)):
+        product = dot(topics[number], vector)
+        if product > highest:
+            closest, highest = number, product
+    return closest
+
+
+@kernel_function
+def _read_round(
+    text: _Text, mentions: _Mentions, group: int, whole: Floats, rest: Floats, nearby: Floats
+) -> tuple[Ints, Floats]:
+    """Fill in the vectors of the `rest` of a group's text and of the `nearby` words, both less its own name.
+
+    Return those words, each with a weight that falls with its distance and scales its vector to about length 1.
+    """
+    first, stop = text.firsts[mentions.pieces[group]], text.stops[mentions.pieces[group]]
+    own_codes = mentions.words[mentions.word_starts[group] : mentions.word_starts[group + 1]]
+    occurrences = mentions.occurrences[
+        mentions.occurrence_starts[group] : mentions.occurrence_starts[group + 1]
+    ]
+    words = np.empty(2 * REACH * len(occurrences), np.int64)
+    weights, count = np.empty(len(words), np.float32), 0
+    nearby[:] = 0
+    for column in range(len(rest)):
+        rest[column] = whole[column]
+    for word in range(first, stop):
+        is_own = False
+        for code in own_codes:
+            is_own |= text.codes[word] == code
+        if is_own:
+            add_scaled(rest, text.vectors[text.rows[word]], np.float32(-1))
+        elif text.rows[word]:
+            distance = REACH
+            for occurrence in range(len(occurrences)):
+                gap = max(occurrences[occurrence, 0] - word - 1, word - occurrences[occurrence, 1])
+                distance = min(distance, gap if gap >= 0 else REACH)
+            if distance < REACH:
+                vector, closeness = text.vectors[text.rows[word]], 1 / (1 + distance / HALF_DISTANCE)
+                add_scaled(nearby, vector, np.float32(closeness))
+                words[count] = word
+                weights[count] = np.sqrt(closeness) / (np.sqrt(dot(vector, vector)) + VAGUE / 2)
+                count += 1
+    for sums in (rest, nearby):
+        length = np.sqrt(dot(sums, sums)) + VAGUE
+        for column in range(len(sums)):
+            sums[column] /= length
+    return words[:count], weights[:count]
