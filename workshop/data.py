@@ -39,6 +39,11 @@ def list_gold(name: str, split: str) -> list[Gold]:
     return read_gold(data_folder() / "lists" / name / f"{split}.jsonl", str)
 
 
+def query_gold(split: str) -> list[Gold]:
+    """Read the search queries, which are linked against fullwiki."""
+    return read_gold(data_folder() / "gold" / "queries" / f"{split}.jsonl", str)
+
+
 def names_of(name: str) -> list[FormalName]:
     return list(read_names(data_folder() / "aliases" / name / "names.tsv"))
 

@@ -9,11 +9,14 @@ from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.text.word_lists import FUNCTION_WORDS
 from workshop.augmenting import misspelt, renamed, varied
-from workshop.data import FULL, KB, SIMPLE, gold_sets, list_gold
+from workshop.data import FULL, KB, SIMPLE, gold_sets, list_gold, query_gold
 from workshop.full_names import introduced
 from workshop.gum import gum_documents, tagged_documents
+from workshop.inflection import part_of_list, with_endings
+from workshop.longer_runs import LongerRuns
 from workshop.mixture import Keep, Mixture, Open, Part
 from workshop.name_lists import NameLists
+from workshop.questions import Questions
 from workshop.recasing import cut, excerpts
 from workshop.registers import Registers
 from workshop.related_names import with_related_names
@@ -58,6 +61,7 @@ def names_mixture(opened: Open, keep: Keep) -> Mixture:
     _add_wiki_text(mixture, "Simple English Wikipedia", kb, keep(simple_gold("tune")), random, 1)
     _add_wiki_text(mixture, "English Wikipedia", kb, list(map(in_simple_english, english)), random)
     _add_lists(mixture, opened, keep)
+    _add_typed_names(mixture, opened, keep)
     mixture.encoder.extend(_encoder_parts(opened, keep))
     return mixture
 
@@ -107,7 +111,21 @@ def _add_lists(mixture: Mixture, opened: Open, keep: Keep) -> None:
     """Add the public lists that have tune data. Only the Russian texts have all their names marked."""
     for name, weight in (("namesakes", 0.6), ("characters", 0.25)):
         mixture.ranking.append(Part(name, opened(name), keep(list_gold(name, "tune")), weight))
-    mixture.add(Part("russian", opened("russian"), keep(list_gold("russian", "tune")), 0.2))
+    random, kb, golds = Random(4), opened("russian"), keep(list_gold("russian", "tune"))
+    mixture.add(Part("russian", kb, golds, 0.7))
+    pieces = [piece for gold in golds for piece in excerpts(gold, random) if piece.uris]
+    mixture.add_samples("russian", (part_of_list(kb, group, random) for group in batches(pieces, 8)), 0.4)
+
+
+def _add_typed_names(mixture: Mixture, opened: Open, keep: Keep) -> None:
+    """Add real search queries, generated questions, and firms that stand in longer capitalised runs."""
+    random, kb = Random(5), opened(KB)
+    mixture.add(Part("queries", opened(FULL), keep(query_gold("tune")), 3))
+    questions = Questions(kb, random)
+    mixture.add(Part("questions", kb, questions.about_the_graph(1000), 0.4))
+    mixture.add_samples("questions", (questions.listed(100) for _ in range(70)), 0.7)
+    runs = LongerRuns(kb, tagged_documents(), random)
+    mixture.add_samples("longer runs", (runs.listed(10) for _ in range(150)), 1)
 
 
 def _add_samples(
@@ -125,6 +143,10 @@ def _add_samples(
     ), 0.5)  # fmt: skip
     short = [gold for gold in single if len(gold.document.text) < SHORT_SENTENCE]
     mixture.add_samples("short sentences", (lists.listed(group, 60) for group in batches(short, 8)), 0.7)
+    declined = (
+        with_endings(lists.listed(group, 300), random) for group in batches(some(single, 2400, random), 12)
+    )
+    mixture.add_samples("endings", declined, 0.7)
     related = list(with_related_names(kb, single, RELATED_SENTENCES, random))
     shortener = Shortener(kb, related, random)
     golds = [*shortener.shortened(), *related[::3], *some(shortener.with_namesakes(), 200, random)]

@@ -11,7 +11,7 @@ from linkwalk.training.checking import check
 from linkwalk.training.examples import Example
 from linkwalk_client.options import Options
 from linkwalk_client.results import Link
-from workshop.data import FULL, KB, LISTS, SIMPLE, domain_gold, gold_sets, list_gold
+from workshop.data import FULL, KB, LISTS, SIMPLE, domain_gold, gold_sets, list_gold, query_gold
 from workshop.mixture import Open, Part
 from workshop.parallel import examples_in
 from workshop.terms_mixture import VOCABULARIES
@@ -35,6 +35,7 @@ def tune_sets(model: str) -> Iterator[tuple[str, str, Sequence[Gold]]]:
         (FULL, "full/plain/tune"),
     ):
         yield from ((kb, title, golds) for title, golds in gold_sets(folder).items())
+    yield FULL, "queries", query_gold("tune")
     yield SIMPLE, "articles", simple_gold("tune")
     yield from ((name, name, list_gold(name, "tune")) for name in LISTS)
 

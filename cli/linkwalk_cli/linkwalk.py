@@ -17,11 +17,24 @@ from linkwalk_cli.commands.evaluate import evaluate
 from linkwalk_cli.commands.fit import fit
 from linkwalk_cli.commands.link import link
 from linkwalk_cli.commands.match import match
+from linkwalk_cli.commands.search import search
 from linkwalk_cli.commands.serve import serve
 from linkwalk_cli.commands.train_matcher import train_matcher
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for command in (demo, link, annotate, candidates, match, duplicates, train_matcher, evaluate, fit, serve):
+for command in (
+    demo,
+    link,
+    annotate,
+    search,
+    candidates,
+    match,
+    duplicates,
+    train_matcher,
+    evaluate,
+    fit,
+    serve,
+):
     app.command()(command)
 app.add_typer(db.app, name="db")
 

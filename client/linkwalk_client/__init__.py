@@ -25,6 +25,7 @@ from linkwalk_client.results import (
     Entity,
     Explanation,
     Failure,
+    Hit,
     Link,
     LinkedDocument,
     Match,
@@ -36,8 +37,8 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Alternative", "Candidate", "Client", "DeadlineExceeded", "Description", "Document", "Entity", "Explanation",
-    "Failure", "InvalidInput", "Link", "LinkedDocument", "LinkwalkError", "Match", "Mention", "NotFound", "Options",
-    "Overloaded", "SetupError", "Support", "Unauthenticated", "Unavailable",
+    "Failure", "Hit", "InvalidInput", "Link", "LinkedDocument", "LinkwalkError", "Match", "Mention", "NotFound",
+    "Options", "Overloaded", "SetupError", "Support", "Unauthenticated", "Unavailable",
 ]  # fmt: skip
 
 

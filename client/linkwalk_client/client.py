@@ -11,11 +11,18 @@ import grpc
 from google.protobuf.message import Message
 
 from linkwalk_client import limits, messages
-from linkwalk_client.documents import Document, Mention, check_queries, check_uris, checked_mentions
+from linkwalk_client.documents import (
+    Document,
+    Mention,
+    check_queries,
+    check_search,
+    check_uris,
+    checked_mentions,
+)
 from linkwalk_client.errors import InvalidInput, LinkwalkError, Unavailable
 from linkwalk_client.offsets import in_code_points, in_unit
 from linkwalk_client.options import Options
-from linkwalk_client.results import Candidate, Description, Entity, Failure, LinkedDocument, Match
+from linkwalk_client.results import Candidate, Description, Entity, Failure, Hit, LinkedDocument, Match
 from linkwalk_client.status import ANSWERED, ERRORS
 from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_client.v1.linkwalk_pb2_grpc import LinkerServiceStub
@@ -129,6 +136,16 @@ class Client:
         )
         reply = self._call(self._stub.ListCandidates, request)
         return [Candidate(**messages.plain(candidate)) for candidate in reply.candidates]
+
+    def search(
+        self, query: str, options: Options | None = None, *, top: int = 10, kb: str | None = None
+    ) -> list[Hit]:
+        """Rank entities for the few words of a search box. Of the options, `where`, `types` and `entities` count."""
+        check_search(query, top)
+        request = pb.SearchRequest(
+            kb=kb or self._kb, query=query, top=top, options=messages.options_message(options)
+        )
+        return [Hit(**messages.plain(hit)) for hit in self._call(self._stub.Search, request).hits]
 
     def match(
         self,

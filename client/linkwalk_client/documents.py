@@ -115,6 +115,13 @@ def check_queries(
         raise InvalidInput(f"min_score: {min_score} is not from 0 to 1")
 
 
+def check_search(query: str, top: int) -> None:
+    """Refuse a search that is past the limits."""
+    check_text("query", query, limits.SEARCH_CHARACTERS)
+    if not (isinstance(top, int) and 1 <= top <= limits.HITS):
+        raise InvalidInput(f"top: {top!r} is not a whole number from 1 to {limits.HITS:,}")
+
+
 def check_uris(uris: Sequence[str]) -> None:
     """Refuse a URI that is no valid text, or is too long."""
     if isinstance(uris, str):

@@ -85,12 +85,21 @@ def _conditions(where: object) -> dict[str, tuple[str, ...]]:
         values = wanted if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
         if not values or not all(isinstance(value, str | int | float | date) for value in values):
             raise InvalidInput(f"where: {column[:80]!r} needs a text, a number, a date or a list of those")
-        conditions[column] = tuple(map(str, values))
+        conditions[column] = _with_range(column, list(map(str, values)))
         for value in conditions[column]:
             check_text("where", value, limits.ID_CHARACTERS)
     if sum(map(len, conditions.values())) > limits.WHERE_VALUES:
         raise InvalidInput(f"where: has over {limits.WHERE_VALUES:,} values")
     return conditions
+
+
+def _with_range(column: str, values: list[str]) -> tuple[str, ...]:
+    """Return the values with ">=FROM" and "<=TO" as the one range "FROM..TO"."""
+    lows, highs = ([value[2:].strip() for value in values if value.startswith(sign)] for sign in (">=", "<="))
+    if lows[1:] or highs[1:] or not all(end[-1:].isdigit() for end in lows + highs):
+        raise InvalidInput(f"where: {column[:80]!r} takes one >= and one <=, each with a number or a date")
+    others = [value for value in values if not value.startswith((">=", "<="))]
+    return (*others, f"{''.join(lows)}..{''.join(highs)}") if lows or highs else tuple(others)
 
 
 _PAPER_ONLY = ("global_score", "string_weight", "pagerank_weight", "string_exponent", "pagerank_exponent")

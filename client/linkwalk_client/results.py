@@ -102,6 +102,18 @@ class Candidate:
     types: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Hit:
+    """An entity that a search found. `score` only ranks, and `matched_name` is the normalised name that fitted."""
+
+    uri: str
+    label: str
+    score: float
+    matched_name: str = ""
+    types: tuple[str, ...] = ()
+    description: str = ""
+
+
 @dataclass(frozen=True, slots=True)
 class Match:
     """`verdict` is safe, review or no match, and `reason` says why. Only a query's first match can be safe."""

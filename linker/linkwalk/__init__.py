@@ -26,6 +26,7 @@ from linkwalk_client.results import (
     Entity,
     Explanation,
     Failure,
+    Hit,
     Link,
     LinkedDocument,
     Match,
@@ -47,7 +48,7 @@ _LAZY = {
 
 __all__ = [
     "Alternative", "Candidate", "Client", "DeadlineExceeded", "Description", "Document", "Entity",
-    "Explanation", "Failure", "InvalidInput", "Link", "LinkedDocument", "Linker", "LinkwalkError", "Match",
+    "Explanation", "Failure", "Hit", "InvalidInput", "Link", "LinkedDocument", "Linker", "LinkwalkError", "Match",
     "MemoryKnowledgeBase", "Mention", "Neo4jSettings", "NotFound", "Options", "Overloaded", "SetupError", "Support",
     "Unauthenticated", "Unavailable",
 ]  # fmt: skip

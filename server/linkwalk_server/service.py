@@ -26,7 +26,7 @@ from linkwalk_server.logs import log
 from linkwalk_server.metrics import Metrics
 from linkwalk_server.queues import Job, WorkQueue
 
-DEFAULT_MATCHES = 5
+DEFAULT_MATCHES, DEFAULT_HITS = 5, 10
 
 Result = TypeVar("Result")
 

@@ -8,7 +8,8 @@ import pytest
 import requests
 
 from linkwalk import Document, InvalidInput, Options
-from tests.support.graphs import drop, load, query
+from linkwalk.files.table import conditions_of
+from tests.support.graphs import drop, load, query, written
 from tests.support.processes import one_line_error, run
 
 KB = "wards"
@@ -41,6 +42,8 @@ def test_a_private_property_decides_a_link_and_is_shown_nowhere(report, linker, 
         linker.link(TEXT, Options(where={"ward": "Oncology"}), kb=KB)
     with linker.request(KB) as request:
         shown = [links, list(request.kb.formal_names()), request.describe(), request.entities(["1", "2"])]
+    assert [hit.uri for hit in linker.search("quill lyon", kb=KB)] == ["2"]
+    assert linker.search("oncology", kb=KB) == [] and len(linker.search("quill oncology", kb=KB)) == 2
     run("loader", "export", tmp_path / "export", "--kb", KB)
     with zipfile.ZipFile(tmp_path / "export") as archive:
         shown.append(pq.read_table(archive.open("nodes.parquet")).to_pylist())
@@ -72,3 +75,18 @@ def test_a_bad_where_ends_a_stream_and_new_names_keep_to_a_good_one(report, clie
     )
     table = (tmp_path / "new.csv").read_text(encoding="utf-8")
     assert "Ada Quill," in table and "<" not in table
+
+
+def test_a_column_gives_the_context_and_two_bounds_give_a_range(report, tmp_path):
+    for name, content in (
+        ("mail.csv", "Subject,text\nA letter from Lyon,We asked Ada Quill.\n"),
+        ("mail.jsonl", '{"subject": "A letter from Lyon", "text": "We asked Ada Quill."}'),
+    ):
+        flags = "--kb", KB, "--format", "jsonl", "--context-column", "subject"
+        linked = json.loads(run("linkwalk", "link", written(tmp_path / name, content), *flags).stdout)
+        assert [link["uri"] for link in linked["mentions"]] == ["2"]
+    assert "is none of Subject, text" in one_line_error(
+        "linkwalk", "link", tmp_path / "mail.csv", "--kb", KB, "--context-column", "x"
+    )
+    where = conditions_of(["Born>=1900", "born <= 1950-06-30", "born=", "died>=2005"])
+    assert Options(where=where).where == {"born": ("", "1900..1950-06-30"), "died": ("2005..",)}

@@ -85,7 +85,6 @@ def test_a_long_text_is_linked_in_the_memory_of_a_piece(linker, sentence, names,
         assert sum(bool(link.uri) for link in links) >= 0.99 * names * count > limits.MENTIONS
 
 
-@pytest.mark.xfail(strict=True, reason="A short name that Chinese text repeats passes for chance.")
 def test_a_short_name_is_linked_throughout_a_long_chinese_text(linker):
     count = limits.TEXT_CHARACTERS // 5 // len(CHINESE)
     assert (

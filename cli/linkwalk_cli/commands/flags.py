@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from linkwalk.files.table import title_of
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 
@@ -65,7 +64,7 @@ GoldFiles = Annotated[
 Where = Annotated[
     list[str] | None,
     typer.Option(
-        metavar="COLUMN=VALUE", help="Leave out entities that do not fit. A range is FROM..TO. Repeatable."
+        metavar="COLUMN=VALUE", help="Leave out entities that do not fit. Also >= and <=. Repeatable."
     ),
 ]
 
@@ -88,17 +87,6 @@ def options_of(preset: Preset, settings: list[str] | None, **flags: Any) -> Opti
             raise InvalidInput(f"--set {setting}: give NAME=VALUE, with one of {', '.join(sorted(known))}")
         given[name] = value if name in ("similarity", "global_score") else _number(value)
     return Options(preset=preset.value, **flags | given)
-
-
-def conditions_of(where: list[str] | None) -> dict[str, list[str]]:
-    """Return the values that `--where` gives each column."""
-    conditions: dict[str, list[str]] = {}
-    for condition in where or ():
-        column, has_value, value = condition.partition("=")
-        if not has_value:
-            raise InvalidInput(f"--where {condition}: give COLUMN=VALUE, or COLUMN=FROM..TO")
-        conditions.setdefault(title_of(column), []).append(value)
-    return conditions
 
 
 def _number(text: str) -> object:

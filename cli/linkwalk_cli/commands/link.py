@@ -22,6 +22,7 @@ from linkwalk.files.corpus import (
 )
 from linkwalk.files.folders import Contents
 from linkwalk.files.records import Record
+from linkwalk.files.table import conditions_of
 from linkwalk.runtime.terminal import notices, progress_bars, skipped
 from linkwalk_cli.commands import flags
 from linkwalk_cli.commands.connecting import BROWSER_HINT, client_of, offer, open_linker
@@ -80,6 +81,9 @@ def link(
         str, typer.Option(help="Text that is read before each document, but not linked.")
     ] = "",
     text_column: Annotated[str | None, _corpus("A table's column of texts. Default: text.")] = None,
+    context_column: Annotated[
+        list[str] | None, _corpus("A column or JSON field that is read, but not linked. Repeatable.")
+    ] = None,
     id_column: Annotated[str | None, _corpus("A table's column of ids. Default: id, or the line.")] = None,
     summary: Annotated[
         Path | None, _corpus("Write each entity's counts to this CSV file.", dir_okay=False)
@@ -107,7 +111,7 @@ def link(
     kept = {
         "types": list(filter(None, map(str.strip, types.split(",")))),
         "entities": read_uris(entities) if entities else (),
-        "where": flags.conditions_of(where),
+        "where": conditions_of(where),
     }
     shown = {"alternatives": alternatives, "explain": explain, "details": details}
     writer = Writer(
@@ -127,6 +131,7 @@ def link(
         text_column,
         id_column,
         named=not piped and (several or output is Output.CSV or bool(doubts)),
+        context_columns=context_column or (),
     )
     if piped and sys.stdin.isatty():
         notices.print("Type some text, then Ctrl-D")

@@ -56,6 +56,11 @@ class LinkerServiceStub(object):
                 request_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesRequest.SerializeToString,
                 response_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesResponse.FromString,
                 _registered_method=True)
+        self.Search = channel.unary_unary(
+                '/linkwalk.v1.LinkerService/Search',
+                request_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.SearchRequest.SerializeToString,
+                response_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.SearchResponse.FromString,
+                _registered_method=True)
         self.Match = channel.unary_unary(
                 '/linkwalk.v1.LinkerService/Match',
                 request_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.MatchRequest.SerializeToString,
@@ -104,6 +109,13 @@ class LinkerServiceServicer(object):
         context.set_details('Method not implemented!')
         raise NotImplementedError('Method not implemented!')
 
+    def Search(self, request, context):
+        """Rank entities for the few words of a search box.
+        """
+        context.set_code(grpc.StatusCode.UNIMPLEMENTED)
+        context.set_details('Method not implemented!')
+        raise NotImplementedError('Method not implemented!')
+
     def Match(self, request, context):
         """Match each messy name, on its own, against the entities' names and aliases.
         """
@@ -142,6 +154,11 @@ def add_LinkerServiceServicer_to_server(servicer, server):
                     servicer.ListCandidates,
                     request_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesRequest.FromString,
                     response_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesResponse.SerializeToString,
+            ),
+            'Search': grpc.unary_unary_rpc_method_handler(
+                    servicer.Search,
+                    request_deserializer=linkwalk_dot_v1_dot_linkwalk__pb2.SearchRequest.FromString,
+                    response_serializer=linkwalk_dot_v1_dot_linkwalk__pb2.SearchResponse.SerializeToString,
             ),
             'Match': grpc.unary_unary_rpc_method_handler(
                     servicer.Match,
@@ -247,6 +264,33 @@ class LinkerService(object):
             '/linkwalk.v1.LinkerService/ListCandidates',
             linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesRequest.SerializeToString,
             linkwalk_dot_v1_dot_linkwalk__pb2.ListCandidatesResponse.FromString,
+            options,
+            channel_credentials,
+            insecure,
+            call_credentials,
+            compression,
+            wait_for_ready,
+            timeout,
+            metadata,
+            _registered_method=True)
+
+    @staticmethod
+    def Search(request,
+            target,
+            options=(),
+            channel_credentials=None,
+            call_credentials=None,
+            insecure=False,
+            compression=None,
+            wait_for_ready=None,
+            timeout=None,
+            metadata=None):
+        return grpc.experimental.unary_unary(
+            request,
+            target,
+            '/linkwalk.v1.LinkerService/Search',
+            linkwalk_dot_v1_dot_linkwalk__pb2.SearchRequest.SerializeToString,
+            linkwalk_dot_v1_dot_linkwalk__pb2.SearchResponse.FromString,
             options,
             channel_credentials,
             insecure,

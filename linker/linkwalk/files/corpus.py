@@ -56,6 +56,7 @@ class Layout:
     text_column: str | None = None
     id_column: str | None = None
     named: bool = False
+    context_columns: Sequence[str] = ()  # of a table, or fields of JSON objects
 
 
 class Entry(NamedTuple):
@@ -173,11 +174,21 @@ def _entries(path: Path, layout: Layout) -> Iterator[Entry]:
             is_single = form in _SINGLE_DOCUMENTS
             records = [_single_document(stream, form, path)] if is_single else read_documents(stream, form)
             for record in records:
+                record = _with_context(record, [record.fields.get(name) for name in layout.context_columns])
                 if layout.named and not record.document.id:
                     record = _named_after_file(record, form, path)
                 yield Entry(record, form, raw.tell() if raw.seekable() else 0)
     except DAMAGED as error:
         raise InvalidInput(f"{path} is a truncated or damaged archive; download it again") from error
+
+
+def _with_context(record: Record, values: Sequence[object]) -> Record:
+    """Return the record with some of its own texts before its document's context."""
+    texts = [value for value in values if isinstance(value, str) and value.strip()]
+    if not texts or isinstance(record.document, Failure):
+        return record
+    context = "\n\n".join([*texts, record.document.context]).strip()
+    return replace(record, document=replace(record.document, context=context))
 
 
 def _named_after_file(record: Record, form: str, path: Path) -> Record:
@@ -260,6 +271,10 @@ def _row_records(table: Table, layout: Layout) -> Iterator[Record]:
         )
     if layout.id_column and id_at is None:
         raise InvalidInput(f"{path}: --id-column {layout.id_column!r} is none of {', '.join(table.header)}")
+    context_at = [table.position((title,)) for title in layout.context_columns]
+    if None in context_at:
+        missing = layout.context_columns[context_at.index(None)]
+        raise InvalidInput(f"{path}: --context-column {missing!r} is none of {', '.join(table.header)}")
     others = _other_fields(table.header, text_at, id_at)
     for row in table.rows_and_faults:
         if isinstance(row, BadRow):
@@ -275,7 +290,8 @@ def _row_records(table: Table, layout: Layout) -> Iterator[Record]:
         except BadRow as error:
             yield Record(line, Failure(name, error.cause), fields)
         else:
-            yield Record(line, Document(cells[text_at], None, name), fields)
+            record = Record(line, Document(cells[text_at], None, name), fields)
+            yield _with_context(record, [cells[place] for place in context_at if place is not None])
 
 
 def _other_fields(header: Sequence[str], text_at: int, id_at: int | None) -> dict[str, int]:

@@ -263,3 +263,16 @@ def _header_line(head: Sequence[Row], columns: Sequence[Column], rivals: list[in
     )
     rivals += [line for line in (first, *others) if line != chosen]
     return chosen
+
+
+def conditions_of(where: Sequence[str] | None) -> dict[str, list[str]]:
+    """Return the values that some texts such as `city=Lyon` and `born>=1950` give each column."""
+    conditions: dict[str, list[str]] = {}
+    for condition in where or ():
+        column, has_value, value = condition.partition("=")
+        if not has_value:
+            raise InvalidInput(f"where: {condition[:80]!r} is not COLUMN=VALUE, COLUMN>=FROM or COLUMN<=TO")
+        if column.endswith(("<", ">")):
+            column, value = column[:-1], f"{column[-1]}={value}"
+        conditions.setdefault(title_of(column), []).append(value)
+    return conditions

@@ -80,9 +80,6 @@ class KnowledgeBase(Protocol):
     def nearest(self, vectors: Floats, limit: int) -> Ragged:
         """Return for each of the encoder's vectors the pages whose names are closest in meaning."""
 
-    def starting_with(self, prefix: str, limit: int) -> Ints:
-        """Return the first pages, in the order of their names, that begin with a normalised prefix."""
-
     def paths(self, pages: Ints, entities: Ints) -> list[tuple[str, ...]]:
         """Return the labels along the shortest way from each page to its entity."""
 

@@ -43,9 +43,9 @@ class LayerWriter:
         self.add(f"{name}.keys", keys[order])
         self.add(f"{name}.rows", rows[order].astype(np.int32))
 
-    def add_filter(self, index: str, keys: Ints) -> None:
+    def add_filter(self, index: str, keys: Ints, size: int = FILTER_BYTES) -> None:
         """Add a bit for each key, which turns most absent keys away with one read of memory instead of twenty."""
-        bits = np.zeros(FILTER_BYTES * len(keys) + 1, np.uint8)
+        bits = np.zeros(size * len(keys) + 1, np.uint8)
         places = mixed(keys) % (8 * len(bits))
         np.bitwise_or.at(bits, places >> 3, (1 << (places & 7)).astype(np.uint8))
         self.add(f"{index}.filter", bits)
@@ -70,18 +70,18 @@ def packed(texts: Sequence[str]) -> Ragged:
 class Table:
     """The rows of a base, followed by those of a patch. The patch hides the base's rows for the nodes that changed."""
 
-    def __init__(self, name: str, base: Layer, patch: Layer | None) -> None:
+    def __init__(self, name: str, base: Layer, patch: Layer | None, *, has_nodes: bool = True) -> None:
         self.base = base
         self.patch = patch
         self.size = len(base[f"{name}.id"])  # of the base
         self.all_count = self.size + (len(patch[f"{name}.id"]) if patch else 0)
         self.kept: Flags | None = None
         self._name = name
-        self._hidden = (
-            np.sort(_found(base, f"{name}.by_id", patch["changed"], 1)[1]) if patch else np.zeros(0, np.int64)
-        )
+        self._hidden = np.zeros(0, np.int64)
+        if patch and has_nodes:
+            self._hidden = np.sort(_found(base, f"{name}.by_id", patch["changed"], 1)[1])
 
-    def only(self, kept: Flags) -> Self:
+    def only(self, kept: Flags | None) -> Self:
         """Return a view in which indexes and `rows_of` find only the rows that are `kept`."""
         view = type(self)(self.base, self.patch)  # type: ignore[call-arg,arg-type]
         view.kept = kept

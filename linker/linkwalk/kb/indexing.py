@@ -11,6 +11,7 @@ from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.columns import Layer, LayerWriter
 from linkwalk.kb.kinds import KB_KINDS, KbKind, are_terms, kind_of
+from linkwalk.kb.lexicon import write_lexicon
 from linkwalk.kb.profiles import write_name_vectors, write_profiles
 from linkwalk.kb.rows import Batch, PageRow, Rows
 from linkwalk.kb.schema import Entities, Pages
@@ -29,6 +30,7 @@ SAMPLED_PAGES = 1000
 HEAD_SHARE, LEAST_HEADED = 0.03, 10  # of the labels, which end in a word such as "cell" or "syndrome"
 _PHRASE = re.compile(r"(?=.{9})\D+ \D+")  # unlike a symbol such as "IL-6", which is in capitals anywhere
 ABSTRACT_BATCH = 25_000
+NAME_BATCH = 500_000
 LINK_BATCH = 5_000_000
 SHORTENED_WORDS = 4  # a longer name is seldom called by its first or last word
 WORD_COST = (
@@ -193,6 +195,8 @@ def _write_indexes(
     postings = stems.take(order)
     writer.add_index("pages.by_stem", postings.values, order.astype(np.int32).repeat(postings.sizes))
     del postings
+    batches = np.array_split(order, len(order) // NAME_BATCH + 1)
+    write_lexicon(writer, map(language.split, map(Pages(layer).name, batches)))
     pages = base or Pages(writer.written())
     distinct, back = np.unique(stems.values, return_inverse=True)
     rarity = schema.rarity(pages.stem_counts(distinct), pages.size)

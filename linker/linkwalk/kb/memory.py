@@ -1,7 +1,6 @@
 """A knowledge base that is made from rows and held in memory. It needs no database."""
 
 import time
-from bisect import bisect_left
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from copy import copy
@@ -140,11 +139,6 @@ class MemoryKnowledgeBase:
     def nearest(self, vectors: Floats, limit: int) -> Ragged:
         """Return nothing, since no name has the text encoder's vector."""
         return Ragged.of([()] * len(vectors))
-
-    def starting_with(self, prefix: str, limit: int) -> Ints:
-        first = bisect_left(self._alphabetical, prefix, key=self._names.__getitem__)
-        pages = self._alphabetical[first : first + limit]
-        return np.array([page for page in pages if self._names[page].startswith(prefix)], np.int64)
 
     def paths(self, pages: Ints, entities: Ints) -> list[tuple[str, ...]]:
         ends = zip(self.pages.id(pages).tolist(), entities.tolist(), strict=True)
@@ -290,10 +284,6 @@ class MemoryKnowledgeBase:
     @cached_property
     def _names(self) -> list[str]:
         return [normalise(without_qualifier(label)) for label in self._labels]
-
-    @cached_property
-    def _alphabetical(self) -> list[int]:
-        return sorted(range(len(self._names)), key=self._names.__getitem__)
 
     @cached_property
     def _postings(self) -> dict[str, list[int]]:

@@ -9,6 +9,7 @@ from zlib import crc32
 import numpy as np
 
 from linkwalk.kb.columns import Layer, Table
+from linkwalk.kb.lexicon import Lexicon
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.ragged import Ragged
 from linkwalk.runtime.searching import closest_rows
@@ -94,6 +95,11 @@ class Pages(Table):
         self.by_key = self._index("key")
         self.by_bag = self._index("bag")  # by its stems in any order, or by its roots where there are terms
         self.by_stem = self._index("stem")  # by each one of its stems
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        """The words of the names that `by_stem` has."""
+        return Lexicon(self.base, self.patch)
 
     def closest(self, vectors: Array, limit: int) -> Ragged:
         """Return for each of some `name_vector`s the pages whose own are closest to it."""

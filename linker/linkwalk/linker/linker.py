@@ -25,7 +25,7 @@ from linkwalk_client import limits
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError, Unavailable
 from linkwalk_client.options import Options
-from linkwalk_client.results import Candidate, Description, Entity, Failure, LinkedDocument, Match
+from linkwalk_client.results import Candidate, Description, Entity, Failure, Hit, LinkedDocument, Match
 
 
 class Linker:
@@ -125,6 +125,13 @@ class Linker:
         """Return the entities that a name may mean, out of context: the most similar first, then the best known."""
         with self.request(kb) as request:
             return request.candidates(name, options or Options())
+
+    def search(
+        self, query: str, options: Options | None = None, *, top: int = 10, kb: str | None = None
+    ) -> list[Hit]:
+        """Rank entities for the few words of a search box. Of the options, `where`, `types` and `entities` count."""
+        with self.request(kb) as request:
+            return request.search(query, options or Options(), top)
 
     def match(
         self,

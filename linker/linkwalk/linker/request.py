@@ -10,6 +10,7 @@ from linkwalk.kb.base import KnowledgeBase, entities_named
 from linkwalk.kb.conditions import BadCondition, keeping_to
 from linkwalk.kb.type_names import type_named
 from linkwalk.linker.name_indexes import Indexed, NameIndexes
+from linkwalk.linker.searching import search
 from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.candidates.filters import allowed, wanted
 from linkwalk.linking.methods import Method
@@ -19,15 +20,20 @@ from linkwalk.matching.rules import match_corrected
 from linkwalk.matching.verdicts import LEAST_SCORE, REVIEW, SAFE
 from linkwalk.runtime.blas import one_blas_thread
 from linkwalk.runtime.clock import Clock, Deadline
-from linkwalk.text.names import normalise
 from linkwalk_client import limits
-from linkwalk_client.documents import Document, Mention, check_queries, check_uris, checked_mention
+from linkwalk_client.documents import (
+    Document,
+    Mention,
+    check_queries,
+    check_search,
+    check_uris,
+    checked_mention,
+)
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.offsets import in_code_points, in_unit
 from linkwalk_client.options import Options
-from linkwalk_client.results import Candidate, Description, Entity, LinkedDocument, Match
+from linkwalk_client.results import Candidate, Description, Entity, Hit, LinkedDocument, Match
 
-COMPLETED_PAGES = 2000
 MATCH_BATCH = 100  # the deadline is looked at between batches
 
 
@@ -122,14 +128,10 @@ class Request:
         check_uris(uris)
         return entities_named(self.kb, uris)
 
-    def starting_with(self, prefix: str, limit: int) -> list[Entity]:
-        """Return the entities with a name that begins with the prefix, the best known first."""
-        kb = self.kb
-        pages = kb.starting_with(normalise(prefix), COMPLETED_PAGES)
-        entities = kb.entities.rows_of(kb.pages.entities(pages).values)
-        entities = np.setdiff1d(entities[entities >= 0], kb.corrections.blocked)
-        order = np.argsort(-kb.entities.pagerank(entities), kind="stable")
-        return kb.entities.described(entities[order[:limit]])
+    def search(self, query: str, options: Options, top: int) -> list[Hit]:
+        """Rank entities for a few words."""
+        check_search(query, top)
+        return search(keeping_to(self.kb, options.where), query, self.method(options).settings, top)
 
     def links_among(self, uris: Sequence[str]) -> list[tuple[str, str]]:
         """Return the pairs among some URIs that a link joins."""

@@ -1,11 +1,12 @@
 """Words as numbers, by the rules of one language.
 
 A word's code is its hash, with its first letter in bits 8 to 15 and the lists that it is on in bits 0 to 7.
+In a language that declines names the hash is that of its stem, so that "Москве" is the same word as "Москва".
 """
 
 import threading
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from zlib import crc32
 
@@ -33,6 +34,11 @@ _ENGLISH = {
 }
 _GERMAN = {FUNCTION: word_lists.GERMAN_FUNCTION_WORDS, FIRM: word_lists.LEGAL_FORMS}
 _MARKS = {"en": _ENGLISH, "simple": _ENGLISH, "de": _GERMAN}
+# The languages that have a stemmer and no cases for nouns. There "Mario" and "Maria" are two names.
+_UNDECLINED = frozenset("en simple ca es fr id it pt".split())
+_STEMMINGS = (
+    3  # of a declined name, which may end like an inflected word already: "Иванова", "Иванов", "Иван"
+)
 _REMEMBERED_WORDS = 200_000
 _IS_APOSTROPHE = np.isin(np.arange(0x2021), list(map(ord, "'’‘`´ʼ")))
 
@@ -64,6 +70,15 @@ class Words:
     def keys(self, firsts: Ints, stops: Ints) -> Ints:
         """Return the key of the words from each of `firsts` up to its stop."""
         return phrase_keys(self.tokens.hashes, self.tokens.powers, firsts, stops)
+
+    def written(self, places: Ints) -> list[str]:
+        """Return some of the words as the text has them."""
+        stretches = map(slice, self.tokens.starts[places].tolist(), self.tokens.ends[places].tolist())
+        return list(map(self.text.__getitem__, stretches))
+
+    def plain(self, places: Ints) -> list[str]:
+        """Return some of the words with no capitals, accents or signs."""
+        return list(map(_plain, self.written(places)))
 
     @cached_property
     def name_keys(self) -> Ints:
@@ -120,15 +135,14 @@ class _WordTable:
         self._lock = threading.Lock()
 
     def keys_of(self, words: Words) -> Ints:
-        codes, places, back = np.unique(words.codes, return_index=True, return_inverse=True)
+        hashes, places, back = np.unique(words.tokens.hashes, return_index=True, return_inverse=True)
         with self._lock:
             if len(self._keys) > _REMEMBERED_WORDS:
                 self._keys.clear()
-            keys = np.array([self._keys.get(code, 0) for code in codes.tolist()], np.int64)
+            keys = np.array([self._keys.get(key, 0) for key in hashes.tolist()], np.int64)
             if len(new := (keys == 0).nonzero()[0]):
-                ends = zip(*(side[places[new]].tolist() for side in words.tokens[:2]), strict=True)
-                keys[new] = self._compute([_plain(words.text[start:end]) for start, end in ends])
-                self._keys.update(zip(codes[new].tolist(), keys[new].tolist(), strict=True))
+                keys[new] = self._compute(words.plain(places[new]))
+                self._keys.update(zip(hashes[new].tolist(), keys[new].tolist(), strict=True))
         return np.asarray(keys[back])
 
 
@@ -163,9 +177,11 @@ class Language:
             self._stemmer = Stemmer.Stemmer("en" if self.is_english else code, 0)
         except (KeyError, UnicodeEncodeError):  # Snowball has about thirty languages
             self._stemmer = None
+        self.declines_names = self._stemmer is not None and code not in _UNDECLINED
         self.capitalises_nouns = code in ("de", "lb")
         self.stems = _WordTable(lambda words: self._keys(words, self._stemmed(words)))
         self.forms = self.roots = self.stems
+        self._stem_hashes = _WordTable(lambda words: mixed(self.split(self._stemmed(words)).name_keys))
         if self.is_english:
             self.forms = _WordTable(lambda words: self._keys(words, list(map(english.form, words))))
             self.roots = _WordTable(self._roots)
@@ -177,7 +193,14 @@ class Language:
         self._listed, self._marks = np.array(sorted(marks.items())).T.copy()
 
     def read(self, texts: Sequence[str]) -> Words:
-        """Split some texts into words."""
+        """Split some texts into words, and give each its code."""
+        words = self.split(texts)
+        if not self.declines_names:
+            return words
+        return replace(words, codes=self._stem_hashes.keys_of(words) & ~0xFFFF | words.codes & 0xFFFF)
+
+    def split(self, texts: Sequence[str]) -> Words:
+        """Do as `read`, with codes in which endings count."""
         text = "\0".join(texts)
         points = code_points(text)
         tokens = tokens_of(points)
@@ -187,7 +210,9 @@ class Language:
     def _stemmed(self, words: list[str]) -> list[str]:
         spelt = list(map(english.american, words)) if self.is_english else words
         with self._lock:
-            return self._stemmer.stemWords(spelt) if self._stemmer else spelt
+            for _ in range(_STEMMINGS if self.declines_names else self._stemmer is not None):
+                spelt = self._stemmer.stemWords(spelt)
+        return spelt
 
     def _roots(self, words: list[str]) -> Ints:
         return self._keys(words, list(map(english.root, self._stemmed(list(map(english.form, words))))))
@@ -201,7 +226,11 @@ class Language:
             for word, reduction in zip(words, reduced, strict=True)
         ]
         fillers = np.array([self.is_english and word in word_lists.FILLERS for word in words])
-        return np.asarray(mixed(self.read(numbered).name_keys) & ~0xFF | fillers * FILLER, np.int64)
+        return np.asarray(mixed(self.split(numbered).name_keys) & ~0xFF | fillers * FILLER, np.int64)
+
+    def undeclined(self, name: str) -> str:
+        """Return a normalised name with the stem of each word, if the language declines names."""
+        return " ".join(self._stemmed(name.split())) if self.declines_names else name
 
     def bare(self, name: str) -> str:
         """Return a normalised name less a title, an article or a legal form."""

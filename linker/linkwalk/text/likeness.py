@@ -1,5 +1,6 @@
 """How alike two wordings are whose words have the same roots."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -44,6 +45,18 @@ def likeness(words: Words, phrases: Ragged, names: Words) -> Likeness:
         ~inflected & are_equal(*both("stems")),
         _in_order(own) != _in_order(other),
         ((phrases.sizes > own.sizes) != (np.diff(names.firsts) > other.sizes)) | ends_in_number,
+    )
+
+
+def endings(phrases: Sequence[str], names: Sequence[str]) -> tuple[Flags, Flags]:
+    """Return whether each normalised phrase is its name with endings on some words, and whether it is shorter."""
+    pairs = list(zip(phrases, names, strict=True))
+    is_extended = [
+        len(phrase) > len(name) and all(map(str.startswith, phrase.split(), name.split()))
+        for phrase, name in pairs
+    ]
+    return np.array(is_extended, np.bool_), np.array(
+        [len(phrase) < len(name) for phrase, name in pairs], np.bool_
     )
 
 

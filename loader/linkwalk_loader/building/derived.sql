@@ -16,10 +16,11 @@ CREATE MACRO is_item(iri) AS starts_with(iri, 'http://www.wikidata.org/entity/')
 
 CREATE TABLE declared AS
 SELECT subject AS spelling,
-       bool_or(role = 'subclass' OR regexp_matches(object, '(Class|Datatype)$')) AS is_class,
+       bool_or(role = 'subclass' OR role = 'type' AND regexp_matches(object, '(Class|Datatype)$')) AS is_class,
        bool_or(role = 'type' AND ends_with(object, '#Concept')) AS is_concept,
-       bool_or(role = 'type' AND regexp_matches(object, '(Property|Ontology|Axiom|ConceptScheme|Collection)$')) AS is_schema
-FROM staged WHERE role = 'subclass' OR (role = 'type' AND starts_with(object, 'http://www.w3.org/')) GROUP BY 1;
+       bool_or(role = 'subproperty'
+               OR role = 'type' AND regexp_matches(object, '(Property|Ontology|Axiom|ConceptScheme|Collection)$')) AS is_schema
+FROM staged WHERE role IN ('subclass', 'subproperty') OR (role = 'type' AND starts_with(object, 'http://www.w3.org/')) GROUP BY 1;
 CREATE VIEW named AS SELECT DISTINCT subject AS spelling FROM staged WHERE role IN ('label', 'name');
 
 -- Classes are entities where they are what the source is about: it names more of them than of other things.

@@ -18,6 +18,7 @@ from linkwalk_loader.building.ontology import WELL_KNOWN, Ontology
 from linkwalk_loader.building.phrase_counts import count_phrases
 from linkwalk_loader.building.tables import Tables
 from linkwalk_loader.report import Report
+from linkwalk_loader.sources.predicates import NAMING_ROLES
 from linkwalk_loader.sources.wiki_languages import wikipedia_of
 
 BATCH = 10_000
@@ -36,6 +37,7 @@ KINDS = tuple(_DETAILS)
 # Scripts that rewrite the staged facts, each with the facts that call for it.
 _RESOLVING = {
     "skos_xl.sql": "role IN ('literal_form', 'label_node', 'alias_node')",
+    "subproperties.sql": "role = 'subproperty'",
     "revisions.sql": "role = 'revision'",
     "edges.sql": "role = 'link' AND NOT contains(subject, '://')",
 }
@@ -80,9 +82,14 @@ class Graph:
         self._texts = sorted(folder.glob("*.text"))
         self._tables.define(page_identity)
         self._tables.define(normalise)
+        self._tables.create(
+            "naming_roles", pa.table({"predicate": [*NAMING_ROLES], "role": [*NAMING_ROLES.values()]})
+        )
         for script, needed_for in _RESOLVING.items():
             if self.count(f"(FROM staged WHERE {needed_for} LIMIT 1)"):
                 self._tables.run(f"resolving/{script}")
+        for (predicate,) in self._tables.all("SELECT predicate FROM naming_roles"):
+            del report.unused[predicate]
 
     def __enter__(self) -> Self:
         return self

@@ -21,7 +21,7 @@ class Role(StrEnum):
     POPULARITY = auto()
     SAME_AS = auto()
     ATTRIBUTE = auto()  # a table's other column, as its title and its value
-    LITERAL = auto()
+    LITERAL = auto()  # of any other predicate, which follows its language after a space
     REDIRECT = auto()
     DISAMBIGUATION = auto()
     TYPE = auto()
@@ -34,6 +34,7 @@ class Role(StrEnum):
     LABEL_NODE = auto()  # in SKOS-XL, a label is a resource of its own
     ALIAS_NODE = auto()
     LITERAL_FORM = auto()  # the text of such a resource
+    SUBPROPERTY = auto()
     REVISION = auto()  # of a wiki's page: what sorts it by age, a tab, and the page that it redirects to
     # building/derived.sql turns the rest into those above.
     BROADER = auto()

@@ -17,6 +17,9 @@ TEXT_TYPES = (
     "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString",
 )
 _PREFIXES = {
+    "cmns": [
+        "https://www.omg.org/spec/Commons/AnnotationVocabulary/"
+    ],  # FIBO imports it, and does not hold it
     "dbo": ["http://dbpedia.org/ontology/"],
     "dct": ["http://purl.org/dc/terms/"],
     "foaf": ["http://xmlns.com/foaf/0.1/"],
@@ -47,7 +50,7 @@ _OF_LITERALS = _roles(
         Role.LABEL: "rdfs:label skos:prefLabel",
         Role.NAME: "foaf:name schema:name gn:name",
         Role.ALIAS: "skos:altLabel skos:hiddenLabel schema:alternateName gn:alternateName "
-        "oio:hasExactSynonym obo:IAO_0000118",
+        "oio:hasExactSynonym obo:IAO_0000118 cmns:synonym cmns:abbreviation cmns:acronym",
         Role.RELATED: "oio:hasRelatedSynonym oio:hasBroadSynonym oio:hasNarrowSynonym oio:hasSynonym",
         Role.DEFINITION: "skos:definition obo:IAO_0000115 oio:hasDefinition",
         Role.ABSTRACT: "rdfs:comment schema:description",
@@ -63,6 +66,7 @@ _OF_RESOURCES = _roles(
         Role.DISAMBIGUATION: "dbo:wikiPageDisambiguates",
         Role.TYPE: "rdf:type",
         Role.SUBCLASS: "rdfs:subClassOf",
+        Role.SUBPROPERTY: "rdfs:subPropertyOf",
         Role.BROADER: "skos:broader wdt:P279",
         Role.NARROWER: "skos:narrower",
         Role.INSTANCE: "wdt:P31",
@@ -74,6 +78,11 @@ _OF_RESOURCES = _roles(
         Role.ALIAS_NODE: "xl:altLabel xl:hiddenLabel",
     }
 )
+NAMING_ROLES = {
+    predicate: role
+    for predicate, role in _OF_LITERALS.items()
+    if role in (Role.LABEL, Role.NAME, Role.ALIAS, Role.RELATED)
+}
 
 
 def facts_of(triples: pa.Table, report: Report, language: str) -> pa.Table:
@@ -99,5 +108,7 @@ def facts_of(triples: pa.Table, report: Report, language: str) -> pa.Table:
         for counted in pc.value_counts(predicates).to_pylist():
             report.leave_unused(counted["values"], counted["counts"])
     tag = pc.if_else(is_value, "", triples["language"])
+    if pc.any(is_other := pc.equal(role, Role.LITERAL)).as_py():
+        tag = pc.if_else(is_other, pc.binary_join_element_wise(tag, triples["predicate"], " "), tag)
     facts = pa.table([role, triples["subject"], triples["object"], tag], schema=FACTS)
     return pa.concat_tables([facts.filter(pc.is_valid(role)) if len(unused) else facts, articles])

@@ -23,7 +23,7 @@ from linkwalk_loader.sources.files import unpack
 from linkwalk_loader.sources.processes import in_processes
 from linkwalk_loader.sources.reading import Piece, Reader, Reading, Work
 
-FORMAT = 1  # part of each file's name, so that another version's are never read
+FORMAT = 2  # part of each file's name, so that another version's are never read
 MAX_THREADS = 8  # each holds a block and its columns, about 150 MB
 SHARD_FACTS = 100_000
 SHARD_BYTES = 32 * 2**20

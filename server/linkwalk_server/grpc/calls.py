@@ -9,7 +9,7 @@ from linkwalk_client.documents import Mention
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import LinkedDocument
 from linkwalk_client.v1 import linkwalk_pb2 as pb
-from linkwalk_server.service import DEFAULT_MATCHES, Service
+from linkwalk_server.service import DEFAULT_HITS, DEFAULT_MATCHES, Service
 
 
 def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.LinkResponse:
@@ -38,6 +38,18 @@ def candidates(
     def work(request: Request) -> pb.ListCandidatesResponse:
         found = [pb.Candidate(**vars(candidate)) for candidate in request.candidates(name, options)]
         return pb.ListCandidatesResponse(candidates=found, generation=request.kb.about.generation)
+
+    return service.ask(message.kb, work, deadline)
+
+
+def search(service: Service, message: pb.SearchRequest, deadline: Deadline) -> pb.SearchResponse:
+    """Answer `Search`."""
+    top = message.top if message.HasField("top") else DEFAULT_HITS
+    options = messages.options_from(message.options)
+
+    def work(request: Request) -> pb.SearchResponse:
+        hits = [pb.Hit(**vars(hit)) for hit in request.search(message.query, options, top)]
+        return pb.SearchResponse(hits=hits, generation=request.kb.about.generation)
 
     return service.ask(message.kb, work, deadline)
 

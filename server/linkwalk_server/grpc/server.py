@@ -51,6 +51,7 @@ class _Servicer:
     def __init__(self, service: Service) -> None:
         self._service = service
         self.Link = self._unary("Link", calls.link)
+        self.Search = self._unary("Search", calls.search)
         self.ListCandidates = self._unary("ListCandidates", calls.candidates)
         self.Match = self._unary("Match", calls.match)
         self.Describe = self._unary("Describe", calls.describe)

@@ -28,6 +28,7 @@ _PAGE = {
     "/page.js": ("page.js", "text/javascript"),
     "/corrections.js": ("corrections.js", "text/javascript"),
     "/elements.js": ("elements.js", "text/javascript"),
+    "/search.js": ("search.js", "text/javascript"),
     "/drawing.js": ("drawing.js", "text/javascript"),
     "/page.css": ("page.css", "text/css"),
 }
@@ -105,7 +106,9 @@ def application(
                 Route(
                     f"/v1/{path}",
                     endpoint(service, *call),
-                    methods=["POST", "GET"] if path in ("describe", "knowledge-bases") else ["POST"],
+                    methods=["POST", "GET"]
+                    if path in ("describe", "knowledge-bases", "search")
+                    else ["POST"],
                 )
                 for path, call in JSON_CALLS.items()
             ),

@@ -94,6 +94,14 @@ def candidates(call: Call) -> Response:
     )
 
 
+def search(call: Call) -> Response:
+    """Rank entities for a few words, which come in the URL or in a body."""
+    body = call.body if call.request.method == "POST" else requests.search_body(call.request.query_params)
+    message = request_of(requests.SearchRequest, body, call.kb)
+    work = _naming("hits", lambda request: request.search(message.query, message.chosen(), message.top))
+    return json_reply(call.service.ask(message.kb, work, call.deadline))
+
+
 def match(call: Call) -> Response:
     """Match some names."""
     message = request_of(requests.MatchRequest, call.body, call.kb)
@@ -155,6 +163,7 @@ JSON_CALLS: dict[str, tuple[str, Handler]] = {
     "link": ("Link", link),
     "link-stream": ("LinkStream", link_stream),
     "candidates": ("ListCandidates", candidates),
+    "search": ("Search", search),
     "match": ("Match", match),
     "describe": ("Describe", describe),
     "entities": ("GetEntities", entities),

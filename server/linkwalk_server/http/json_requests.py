@@ -6,12 +6,14 @@ from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
 from pydantic.alias_generators import to_camel
+from starlette.datastructures import QueryParams
 
+from linkwalk.files.table import conditions_of
 from linkwalk_client import limits
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
-from linkwalk_server.service import DEFAULT_MATCHES
+from linkwalk_server.service import DEFAULT_HITS, DEFAULT_MATCHES
 
 
 class Body(BaseModel):
@@ -96,6 +98,13 @@ class CandidatesRequest(_WithOptions):
     type: str | None = None
 
 
+class SearchRequest(_WithOptions):
+    """The body of `/v1/search`."""
+
+    query: str = ""
+    top: int = DEFAULT_HITS
+
+
 class _Columns(Body):
     values: dict[str, str] = Field(default_factory=dict)
 
@@ -128,6 +137,16 @@ def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
     if not isinstance(value, dict):
         raise InvalidInput(f"{field} must be a JSON object")
     return value
+
+
+def search_body(parameters: QueryParams) -> bytes:
+    """Return the parameters of `GET /v1/search` as a body."""
+    if unknown := set(parameters).difference(["q", "top", "type", "where", "kb"]):
+        raise InvalidInput(f"{min(unknown)[:80]}: is none of the parameters q, top, type, where and kb")
+    options = {"types": parameters.getlist("type"), "where": conditions_of(parameters.getlist("where"))}
+    return json.dumps(
+        {"query": parameters.get("q"), "top": parameters.get("top"), "options": options}
+    ).encode()
 
 
 def request_of(kind: type[Request], body: bytes, kb: str) -> Request:

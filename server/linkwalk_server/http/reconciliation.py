@@ -16,6 +16,7 @@ from linkwalk.linker.request import Request
 from linkwalk_client import limits
 from linkwalk_client.documents import check_text
 from linkwalk_client.errors import InvalidInput
+from linkwalk_client.options import Options
 from linkwalk_client.results import Description, Entity
 from linkwalk_server.http.calls import Call, TooLarge, token_in
 from linkwalk_server.http.json_requests import parse_json
@@ -56,12 +57,14 @@ def service(call: Call) -> Response:
 
 
 def suggest_entities(call: Call) -> Response:
-    """Suggest the entities whose names begin with a prefix."""
+    """Suggest the entities that a search for the typed words finds."""
     prefix, skip = _prefix(call)
-    found = call.ask(lambda request: request.starting_with(prefix, skip + SUGGESTIONS))[skip:]
-    return JSONResponse(
-        {"result": [_described(entity) | {"notable": _types(entity.types)} for entity in found]}
-    )
+    hits = call.ask(lambda request: request.search(prefix, Options(), skip + SUGGESTIONS))[skip:]
+    results = [
+        {"id": hit.uri, "name": hit.label, "description": hit.description, "notable": _types(hit.types)}
+        for hit in hits
+    ]
+    return JSONResponse({"result": results})
 
 
 def suggest_types(call: Call) -> Response:

@@ -61,7 +61,7 @@ def test_uris_prefixes_paths_and_links_are_answered_alike(both):
 
     agree(both, lambda kb: kb.entities.uri(kb.entities_at(uris)))
     agree(both, lambda kb: kb.entities_at(["urn:nothing"]).tolist())
-    agree(both, lambda kb: behind(kb, kb.starting_with("par", 100)))
+    agree(both, lambda kb: sorted(kb.pages.lexicon.spelling(kb.pages.lexicon.beginning_with("par", 100))))
     agree(both, lambda kb: sorted(map(sorted, kb.links_among(kb.entities_at(uris)))))
     agree(both, lambda kb: sorted(kb.formal_names(), key=lambda one: one.id))
     agree(both, paths)

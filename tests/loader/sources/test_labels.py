@@ -68,3 +68,15 @@ def test_imports_are_followed_beside_the_source_and_named_elsewhere(tmp_path):
     graph = built(main)
     assert set(labels(graph)) == {"main", "tools", "saw", "parts"}
     assert sorted(warning.split()[2] for warning in graph.report.warnings) == [f"{far},", "urn:secret,"]
+
+
+@pytest.mark.parametrize("syntax", ["ttl", "nt", "xml"])
+def test_a_subproperty_of_a_label_or_a_synonym_gives_names(tmp_path, syntax):
+    turtle = """:short rdfs:subPropertyOf :other . :other rdfs:subPropertyOf skos:altLabel, :short .
+    :other rdfs:label "other" . :title rdfs:subPropertyOf rdfs:label . :motto rdfs:subPropertyOf :saying .
+    :mill rdfs:label "Tide Mill" ; :short "TM"@en ; :other "Old Grinder" ; :motto "Ever turning" .
+    :weir :title "Long Weir" ; <https://www.omg.org/spec/Commons/AnnotationVocabulary/abbreviation> "LW" ."""
+    graph = built(saved(tmp_path, turtle, syntax))
+    assert labels(graph) == {"mill": "Tide Mill", "weir": "Long Weir"}
+    assert graph.aliases == {("TM", f"{X}mill"), ("Old Grinder", f"{X}mill"), ("LW", f"{X}weir")}
+    assert set(graph.report.unused) == {f"{X}motto"}

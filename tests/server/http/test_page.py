@@ -226,6 +226,15 @@ def test_a_link_is_corrected_where_it_is_seen_and_that_is_undone(page, writable,
     assert rules() == []
 
 
+def test_any_entity_is_found_by_typing_and_chosen(page, writable, rules):
+    first = link_with_token(page, writable).first
+    first.click()
+    page.get_by_role("searchbox").press_sequentially("freddie mercu")
+    page.locator(".hits tr", has_text="Freddie Mercury").get_by_text("Choose").click()
+    expect(first).to_have_attribute("title", "Freddie Mercury")
+    assert rules() == [("pin", "Page", f"{DBR}Freddie_Mercury")]
+
+
 def test_after_a_reload_a_rule_can_be_undone_changed_or_removed(page, database, writable, rules):
     choose(page, link_with_token(page, writable).first, "Larry Page")
     first = link_with_token(page, writable).first
@@ -263,6 +272,7 @@ def test_on_a_phone_a_correction_keeps_the_readers_place_and_a_refusal_is_seen(
     page, database, writable, rules
 ):
     page.set_viewport_size({"width": 390, "height": 700})
+    correct(database, "corrected", [Rule("pin", "Mercury", f"{DBR}Sun")])  # so that it has five alternatives
     last = link_with_token(page, writable, "it rained all day. " * 150 + "We saw Mercury.").last
     last.click()
     page.click("#details summary")

@@ -133,9 +133,6 @@ class Neo4jKnowledgeBase:
     def nearest(self, vectors: Floats, limit: int) -> Ragged:
         return self._pages(self._read("nearest", "vectors", vectors.tolist(), SEARCH_BATCH, limit=limit))
 
-    def starting_with(self, prefix: str, limit: int) -> Ints:
-        return self._pages(self._read("starting_with", "prefixes", [prefix], limit=limit)).values
-
     def paths(self, pages: Ints, entities: Ints) -> list[tuple[str, ...]]:
         pairs = np.stack([self.pages.id(pages), self.entities.id(entities)], axis=1).tolist()
         return [tuple(labels[0]) if labels else () for labels in self._read("paths", "pairs", pairs)]

@@ -15,19 +15,18 @@ from linkwalk.linking.candidates.queries import Queries
 from linkwalk.linking.candidates.regions import towns_in_regions
 from linkwalk.linking.candidates.short_names import BEST_KNOWN, longer_names
 from linkwalk.linking.candidates.words import WordQuery
+from linkwalk.linking.near_names import near_names
 from linkwalk.linking.settings import Lookup
 from linkwalk.runtime.arrays import Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged
 from linkwalk.text import english
 from linkwalk.text.names import normalise
-from linkwalk.text.tokens import are_letters, one_edit_keys_of_each
 from linkwalk.text.word_vectors import as_directions
 from linkwalk.text.writing import SIGNS, in_latin_letters
 
 NAMESAKES = 100  # pages with exactly the name are all worth a look, however small K is
 FORM_PAGES = 10
 CLOSEST_PAGES = 15
-FEWEST_TYPO_LETTERS, MOST_TYPO_LETTERS = 4, 60
+MOST_TYPO_LETTERS = 70
 CLOSE = 0.75  # of the words on both sides; a page that is closer makes a loose search needless
 _CLIPPED = re.compile(r"([A-Z]\.)?[A-Z][a-z]{1,4}\.")
 ANCHORED, OTHER_FORM = 1 << 30, 1 << 29  # in the routes of an anchor text, until it is propagated
@@ -155,16 +154,11 @@ def _standing(kb: KnowledgeBase, exact: Matches, count: int) -> tuple[Flags, Fla
 
 def _one_letter_off(kb: KnowledgeBase, queries: Queries, is_asked: Flags) -> Matches:
     asked = is_asked.nonzero()[0]
+    asked = asked[np.fromiter(map(len, queries.names[asked]), np.int64) < MOST_TYPO_LETTERS]
     names = kb.about.language.read(queries.names[asked].tolist())
-    letters = Ragged(names.offsets, np.append(names.points, 0).astype(np.int64))
-    letters = letters.where(letters.values > ord(" "))
-    fitting = ((letters.sizes >= FEWEST_TYPO_LETTERS) & (letters.sizes < MOST_TYPO_LETTERS)).nonzero()[0]
-    letters = letters.take(fitting)
-    key_starts, keys = one_edit_keys_of_each(letters.values, letters.starts, are_letters(letters.values))
-    which, pages = kb.pages.by_key(keys, FORM_PAGES)
-    found = fitting[key_starts.searchsorted(which, "right") - 1]
-    kept = (kb.pages.kind(pages) != schema.ANCHOR) & (kb.pages.key(pages) != names.name_keys[found])
-    return routed(asked[found[kept]], pages[kept], ROUTES["typo"])
+    is_doubted = np.ones(len(names), np.bool_)
+    near = near_names(kb, names, names.firsts[:-1], names.firsts[1:], is_doubted)
+    return routed(asked[near.phrases], near.pages, ROUTES["typo"])
 
 
 def _clipped(kb: KnowledgeBase, queries: Queries, is_asked: Flags) -> Matches:

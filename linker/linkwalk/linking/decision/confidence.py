@@ -11,6 +11,7 @@ import numpy as np
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.features.signals.references import inherited
 from linkwalk.linking.features.table import Features
+from linkwalk.linking.spans.features import MOST_REPEATS
 from linkwalk.models.network import Inputs, forward, inputs_of, log_odds, probability
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Array, Floats
@@ -24,7 +25,7 @@ _OF_THE_WINNER = tuple(
     broader part_of_mention starts_title longer initials inflected other_number in_region term concept ordinary_word
     rare_name stands_alone usual_place_as_person person_at_place_cue person_cue not_a_firm other_sex other_generation
     title_in_text abstract_has_name rare_words rare_words_nearby stated_nearby contradicted has_profile nearby_fit
-    text_fit own_topic_fit topical off_topic topic_clash nearby_meaning
+    text_fit own_topic_fit topical off_topic topic_clash nearby_meaning declined extended
     """.split()
 )
 
@@ -41,7 +42,7 @@ def evidence(outcome: Outcome) -> Inputs:
         "bias": 1,
         "log_odds": log_odds(lead) / 3,
         "score": won.scores / 10,
-        "repeats": np.log(batch.groups.sizes[won.groups]) / 2,
+        "repeats": np.log(batch.groups.sizes[won.groups].clip(max=MOST_REPEATS)) / 2,
         "rivals": np.log(np.bincount(outcome.table.groups)[won.groups]) / 2,
         "namesakes": np.log1p(_namesakes(outcome)),
         "stranger": won["stranger"] * (1 - inherits),

@@ -21,8 +21,8 @@ NEAREST = 3
 def antecedents(batch: Batch) -> Antecedents:
     """Return for each short name the nearest few fuller ones of its piece."""
     groups, names = batch.groups, batch.names
-    untitled = column_of(map(_untitled, names.normalised))
-    # A name is looked for as it is, then as the plural or the possessive of one, and then without its title.
+    untitled = column_of(map(_untitled, map(names.language.undeclined, names.normalised)))
+    # A name is looked for as it is, then as the plural or the possessive of one, and last with no title or ending.
     variants = [names.normalised, column_of(name.removesuffix("s") for name in names.normalised), untitled]
     numbers = {form: number for number, form in enumerate(dict.fromkeys(chain(*variants)))}
     long, forms, ways = _offered(batch, numbers)
@@ -68,7 +68,8 @@ def _offered(batch: Batch, wanted: Mapping[str, int]) -> tuple[Ints, Ints, Ints]
 
 
 def _short_forms(names: Names, row: int) -> dict[str, int]:
-    name, bare, has_comma = names.normalised[row], names.bare[row], "," in names.texts[row]
+    name, bare = map(names.language.undeclined, (names.normalised[row], names.bare[row]))
+    has_comma = "," in names.texts[row]
     parts = bare.split()
     forms = {bare: SAME}
     if len(parts) < 2:

@@ -45,6 +45,9 @@ def weighted_mentions(kb: KnowledgeBase, pieces: Sequence[Piece], settings: Sett
     names, groups, group_of = grouped(pieces, passage, mentions, joins_repeats=True)
     is_hardly_sought = groups.is_context | (groups.weights < model.constants.sought)
     lookups = np.where(is_hardly_sought, Lookup.KNOWN, Lookup.WORDS)
+    if spans:
+        misspelt = group_of[mentions.roles == DETECTED][spans.by("misspelt")]
+        lookups[misspelt] = lookups[misspelt].clip(Lookup.NEAR)
     lookups[mentions.roles[groups.firsts] == GIVEN] = Lookup.LOOSE
     groups = groups._replace(lookups=np.minimum(lookups, settings.lookup))
     batch = with_fixed_entities(kb, Batch(pieces, passage, spans, mentions, names, groups, group_of))

@@ -20,6 +20,7 @@ from linkwalk.text.passage import APOSTROPHE, AT, BRACKET, COMMA, DOT, HASH, HYP
 from linkwalk.text.tokens import CASELESS, LOWER, MIXED, UPPER, code_points, tokens_of
 
 WORDS_A_LINK = 25  # about how much running text lies behind each use of an anchor
+MOST_REPEATS = 8  # more say nothing new, and would lie outside all that a model was fitted on
 _MARKS = {
     "function": language.FUNCTION, "firm": language.FIRM, "honorific": language.HONORIFIC, "digits": language.DIGITS,
     "calendar": language.CALENDAR, "place_cue": language.PLACE_CUE,
@@ -34,7 +35,8 @@ _ENTITY_MARKS = {
     "described": schema.DESCRIBED,
     "lower_case": schema.LOWER_CASE,
 }
-_SHOWN_WAYS = "exact defined firm stemmed inflected reordered rephrased headless lettered elliptical".split()
+_SHOWN_WAYS = """exact defined firm misspelt mistaken extended shortened stemmed inflected reordered rephrased headless
+    lettered elliptical""".split()
 _GAPS = {
     "space": SPACE, "line": LINE, "hyphen": HYPHEN, "dot": DOT, "comma": COMMA, "apostrophe": APOSTROPHE,
     "bracket": BRACKET, "hash": HASH, "at": AT, "stop": STOP, "other": OTHER,
@@ -220,10 +222,17 @@ def _of_phrases(kb: KnowledgeBase, spans: Spans, of_words: Floats) -> Columns:
     sizes = spans.covered.sizes
     phrases = numbered(paired(spans.pieces, spans.keys))[1]
     share = name_share(of_words)[spans.covered.values]
+    tokens = spans.passage.words.tokens
+    letters = np.log(sums(tokens.ends - tokens.starts, spans.firsts, spans.stops)) - 2
     return {
         **{f"words_{size}": sizes == size for size in (1, 2)},
         "words": np.log(sizes),
-        "repeats": np.log(np.bincount(phrases)[phrases]) / 2,
+        "letters": letters,
+        "misspelt_letters": letters * spans.by("misspelt"),
+        "rarest_word": maxima(
+            spans.covered.owners, 1 / np.sqrt(1 + total(of_words))[spans.covered.values], len(spans)
+        ),
+        "repeats": np.log(np.bincount(phrases)[phrases].clip(max=MOST_REPEATS)) / 2,
         "phrase_lower": np.log1p(counts[:, casing.IN_LOWER]) / 4,
         "phrase_whole": np.log1p(counts[:, casing.WHOLE] + counts[:, casing.ACRONYM]) / 4,
         "phrase_part": np.log1p(counts[:, casing.PART]) / 4,
@@ -241,7 +250,9 @@ def _of_overlaps(spans: Spans, counts: Floats) -> Columns:
     opening, closing = (maxima(ends, sizes * known, len(passage) + 1) for ends in (firsts, stops))
     is_and = np.append(passage.words.tokens.hashes == _WORDS["and"], False)
     is_listed = passage.gaps & (COMMA | LINE) > 0
+    longest = maxima(spans.pieces, sizes * known, len(passage.texts))[spans.pieces]
     return {
+        "longest_name": known & (sizes >= longest),
         "cuts_run_before": goes_on[firsts],
         "cuts_run_after": goes_on[stops],
         "cuts_name_before": np.log1p(bridged[firsts]),
@@ -280,6 +291,7 @@ def _of_text(kb: KnowledgeBase, spans: Spans, counts: Floats) -> Columns:
         "names_in_capitals": kb.about.in_capitals,
         "names_too": float(kb.about.holds.has_names),
         "foreign": float(not kb.about.language.is_english),
+        "declining": float(kb.about.language.declines_names),
         "short_text": 1 / np.sqrt((passage.stops - passage.firsts)[spans.pieces]),
     }
 

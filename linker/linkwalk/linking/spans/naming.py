@@ -7,23 +7,27 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import ANCHOR
-from linkwalk.runtime.arrays import Flags, Ints
+from linkwalk.linking.near_names import near_names
+from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.ragged import paired, ranges, rows_with, sums
 from linkwalk.text import writing
 from linkwalk.text.language import FILLER, FUNCTION, marked
-from linkwalk.text.likeness import likeness
+from linkwalk.text.likeness import endings, likeness
+from linkwalk.text.names import normalise
 from linkwalk.text.passage import APOSTROPHE, BRACKET, COLON, COMMA, DOT, HYPHEN, Passage
-from linkwalk.text.tokens import mixed
+from linkwalk.text.tokens import CASELESS, mixed
 
 PAGES = 6  # of one name, that are looked at
 SYMBOL_WORDS = 4
-# The ways in which a page can have a span's name, as bits. All from `stemmed` on are for terms alone.
-WAYS = {
-    name: 1 << bit
-    for bit, name in enumerate(
-        "exact defined firm signed stemmed inflected derived reordered rephrased headless lettered elliptical".split()
-    )
-}
+RARE_USES = 3  # a word that is used less often may be a misspelling
+# In a knowledge base with more pages, most phrases are one letter off a name, so only a word that it lacks is doubted.
+DOUBTING_PAGES = 200_000
+# The ways in which a page can have a span's name, as bits. A `misspelt` span is one letter off, and a `mistaken` one
+# has another common word for that. An `extended` one is the name with an ending, and a `shortened` one has fewer
+# letters. Those from `stemmed` on are for terms, and for languages that decline names.
+_WAYS = """exact defined firm signed misspelt mistaken extended shortened
+    stemmed inflected derived reordered rephrased headless lettered elliptical"""
+WAYS = {name: 1 << bit for bit, name in enumerate(_WAYS.split())}
 
 
 class Keys(NamedTuple):
@@ -49,8 +53,12 @@ def named(
     stops: Ints,
     letters: Ints,
     defined: Sequence[Mapping[str, str]],
+    uses: Floats,
 ) -> Named:
-    """Look spans up by the keys of their `letters`, and by their roots where the knowledge base has terms."""
+    """Look spans up by the keys of their `letters`, then by their roots, and last with a letter changed.
+
+    `uses` says how often each word is used elsewhere.
+    """
     keys = Keys(
         letters, sums(mixed(passage.words.tokens.hashes), firsts, stops), _bags(kb, passage, firsts, stops)
     )
@@ -60,13 +68,18 @@ def named(
         ways[is_defined] = WAYS["defined"]
     ways[kb.entities.by_firm(keys.letters, 1)[0]] |= WAYS["firm"]
     found = _by_letters(kb, passage, firsts, stops, keys)
-    if kb.about.holds.has_terms:
+    if keys.bags.any():
         bags = keys.bags.copy()
         bags[found.spans[kb.pages.kind(found.pages) != ANCHOR]] = 0
         more = _by_roots(kb, passage, firsts, stops, bags, ways > 0)
         bags[more.spans] = 0
         others = _without_heads(kb, bags), _with_latin_letters(kb, passage, firsts, stops, bags != 0)
         found = Named(*map(np.concatenate, zip(found, more, *others, strict=True)))
+    is_open = ways == 0
+    is_open[found.spans] = False
+    near = _misspelt(kb, passage, firsts, stops, is_open, uses)
+    found = Named(*map(np.concatenate, zip(found, near, strict=True)))
+    found = _with_endings(kb, passage, firsts, stops, found)
     found = _with_their_signs(kb, passage, firsts, stops, found)
     np.bitwise_or.at(ways, found.spans, found.ways)
     order = np.argsort(found.spans, kind="stable")
@@ -75,7 +88,7 @@ def named(
 
 def _bags(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) -> Ints:
     """Return each span's bag. That of "a vitamin deficiency" is 0, since its "a" is no letter of a name."""
-    if not kb.about.holds.has_terms:
+    if not (kb.about.holds.has_terms or kb.about.language.declines_names):
         return np.zeros(len(firsts), np.int64)
     roots = passage.words.roots
     filler = marked(roots, FILLER)
@@ -177,6 +190,42 @@ def _with_latin_letters(
     which, pages = kb.pages.by_key(spelt.name_keys, PAGES)
     kept = (kb.pages.written(pages) & writing.SYMBOL > 0) & (np.diff(kb.pages.packed_name(pages).starts) > 3)
     return Named(asked[which[kept]], pages[kept], np.full(kept.sum(), WAYS["lettered"]))
+
+
+def _misspelt(
+    kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, is_open: Flags, uses: Floats
+) -> Named:
+    """Return the pages that are one letter off the open spans. A common word is doubted only within a longer name."""
+    tokens = passage.words.tokens
+    may_be_name = passage.high | ~passage.tells_case
+    is_rare = (uses < RARE_USES) & (may_be_name | kb.about.language.is_english)
+    if kb.pages.size <= DOUBTING_PAGES:
+        is_doubted = is_rare | may_be_name
+    else:
+        is_doubted = is_rare.copy()
+        is_doubted[is_rare] = ~kb.pages.lexicon.has(tokens.hashes[is_rare])
+    is_doubted &= (tokens.shapes != CASELESS) | (tokens.ends - tokens.starts > 1)
+    asked = (is_open & ((stops - firsts > 1) | is_rare[firsts])).nonzero()[0]
+    near = near_names(kb, passage.words, firsts[asked], stops[asked], is_doubted)
+    spans = asked[near.phrases]
+    ways = WAYS["misspelt"] | WAYS["mistaken"] * ~is_rare[near.words]
+    is_spaced_alike = kb.pages.stems(near.pages).sizes == (stops - firsts)[spans]
+    return Named(spans[is_spaced_alike], near.pages[is_spaced_alike], ways[is_spaced_alike])
+
+
+def _with_endings(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, found: Named) -> Named:
+    """Mark the misspelt or declined spans that add an ending to their page's name, and those that are shorter."""
+    inexact = WAYS["misspelt"] | WAYS["stemmed"] * kb.about.language.declines_names
+    rows = (found.ways & inexact).nonzero()[0]
+    if not len(rows):
+        return found
+    starts, ends = passage.words.tokens.starts[firsts[found.spans[rows]]], passage.words.tokens.ends
+    stretches = map(slice, starts.tolist(), ends[stops[found.spans[rows]] - 1].tolist())
+    written = [normalise(passage.text[stretch]) for stretch in stretches]
+    is_extended, is_shortened = endings(written, kb.pages.name(found.pages[rows]))
+    ways = found.ways.copy()
+    ways[rows] |= WAYS["extended"] * is_extended | WAYS["shortened"] * is_shortened
+    return found._replace(ways=ways)
 
 
 def _with_their_signs(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, found: Named) -> Named:

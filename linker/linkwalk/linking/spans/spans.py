@@ -163,11 +163,11 @@ def propose(
     possible = pinned | _may_be_names(kb, passage, counts, firsts, stops)
     firsts, stops, pinned = firsts[possible], stops[possible], pinned[possible]
     keys = words.keys(firsts, stops)
-    which, pages, ways = named(kb, passage, firsts, stops, keys, defined)
+    which, pages, ways = named(kb, passage, firsts, stops, keys, defined, total(counts))
 
     in_full = np.full(len(firsts), None)
     if holds.has_terms and kb.about.language.is_english:
-        known = np.unique(which)
+        known = np.unique(which[ways[which] & WAYS["misspelt"] == 0])
         shared_words, names, more_pages = conjuncts(kb, passage, firsts[known], stops[known])
         which = np.append(which, len(firsts) + np.arange(len(names)))
         pages = np.append(pages, more_pages)
@@ -180,7 +180,7 @@ def propose(
     kept = (ways > 0) | pinned | _in_runs(passage, parts, firsts, stops)
     kept[which] = True
     if holds.has_terms:
-        kept |= _beside(passage, firsts, stops, which)
+        kept |= _beside(passage, firsts, stops, which[ways[which] & WAYS["misspelt"] == 0])
     rows = kept.nonzero()[0]
     rows = rows[np.lexsort((stops[rows], firsts[rows]))]
     count = len(firsts)

@@ -64,7 +64,8 @@ def read_facts(
 
 
 def _used(facts: Sequence[Fact], resources: set[str]) -> list[Fact]:
-    """Cut the descriptions, and drop each other literal unless it is a name, which makes it a link."""
+    """Cut the descriptions, and drop each other literal unless it is a name or a subproperty's."""
+    subproperties = {subject for role, subject, _, _ in facts if role == Role.SUBPROPERTY}
     names = {value.strip() for role, _, value, _ in facts if role in _NAMES}
     for uri in resources:
         title = uri.partition("/resource/")[2] or uri.rpartition("/")[2].rpartition("#")[2]
@@ -72,7 +73,7 @@ def _used(facts: Sequence[Fact], resources: set[str]) -> list[Fact]:
     return [
         (role, subject, value[:ABSTRACT_CHARACTERS] if role in _ABSTRACTS else value, language)
         for role, subject, value, language in facts
-        if role != Role.LITERAL or value in names
+        if role != Role.LITERAL or value in names or (language or "").partition(" ")[2] in subproperties
     ]
 
 

@@ -1,6 +1,7 @@
 import { corrections, effectOf } from "./corrections.js";
 import { drawing } from "./drawing.js";
 import { byId, element, row, section } from "./elements.js";
+import { searchBox } from "./search.js";
 
 const percent = (share) => `${Math.round(100 * share)}%`;
 const SURE = 0.7;
@@ -105,6 +106,15 @@ function corrective({ text, uri, label }, nameRules) {
   return [element("p", {}, ...ignore, ...block), element("small", {}, `A correction holds in every text of “${shownKb}”, for everyone.`)];
 }
 
+// The cells of an entity that a name can be pinned to.
+function choice({ uri, label, abstract, description, types, confidence }, link, nameRules) {
+  const about = abstract || description || types?.join(", ") || "";
+  const brief = about.length > DESCRIPTION_CHARACTERS ? `${about.slice(0, DESCRIPTION_CHARACTERS - 1)}…` : about;
+  const pin = { action: "pin", name: nameRules[0]?.name ?? link.text, entity: uri, label };
+  const share = confidence === undefined ? "" : percent(confidence);
+  return [[...named({ uri, label }), element("small", {}, brief)], [share, ...offer("Choose", [pin], nameRules)]];
+}
+
 // The ranked alternatives come first. A pinned or ignored name has none, so its candidates stand in for them.
 function alternativesOf(link, { rules, entities }, nameRules) {
   const passedOver = [link.uri, ...rules.filter((rule) => !rule.name).map((rule) => rule.entity)];
@@ -112,13 +122,7 @@ function alternativesOf(link, { rules, entities }, nameRules) {
   for (const entity of entities) {
     if (!passedOver.includes(entity.uri)) merged.set(entity.uri, { ...entity, ...merged.get(entity.uri) });
   }
-  const rows = [...merged.values()].map(({ uri, label, abstract, types, confidence }) => {
-    const about = abstract || types?.join(", ") || "";
-    const brief = about.length > DESCRIPTION_CHARACTERS ? `${about.slice(0, DESCRIPTION_CHARACTERS - 1)}…` : about;
-    const pin = { action: "pin", name: nameRules[0]?.name ?? link.text, entity: uri, label };
-    const share = confidence === undefined ? "" : percent(confidence);
-    return [[...named({ uri, label }), element("small", {}, brief)], [share, ...offer("Choose", [pin], nameRules)]];
-  });
+  const rows = [...merged.values()].map((entity) => choice(entity, link, nameRules));
   const parts = section("Alternatives", rows.slice(0, FIRST_ALTERNATIVES));
   const more = rows.slice(FIRST_ALTERNATIVES).map((cells) => row(cells));
   if (more.length) parts.push(element("details", {}, element("summary", {}, `${more.length} more`), element("table", {}, ...more)));
@@ -148,7 +152,8 @@ async function showDetails(link, mention) {
   const nameRules = choices.rules.filter((rule) => rule.name).slice(0, 1);
   const ruleRows = choices.rules.map((rule) => [effectOf(rule), offer("Remove", [], [rule])]);
   ruled.replaceChildren(...corrective(link, nameRules), ...section("Corrections", ruleRows));
-  alternatives.replaceChildren(...alternativesOf(link, choices, nameRules));
+  const box = searchBox((query) => call("search", { kb: shownKb, query }), (hit) => choice(hit, link, nameRules));
+  alternatives.replaceChildren(...alternativesOf(link, choices, nameRules), box);
 }
 
 // A span, since a button cannot break across lines.

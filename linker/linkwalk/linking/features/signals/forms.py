@@ -7,7 +7,7 @@ from linkwalk.linking.spans.features import smallness
 from linkwalk.runtime.arrays import Array
 from linkwalk.runtime.ragged import Ragged, places_in_runs, ranges
 from linkwalk.text import writing
-from linkwalk.text.likeness import Likeness, likeness
+from linkwalk.text.likeness import Likeness, endings, likeness
 from linkwalk.text.tokens import mixed
 
 
@@ -27,12 +27,18 @@ def forms(table: FeatureTable) -> Features:
         own_letters = Ragged(names.words.offsets, np.append(names.words.points, 0))
         other_number = _digit_keys(own_letters)[table.names] != _digit_keys(kb.pages.packed_name(found.pages))
     inflected, derived, reordered, rephrased = like
+    is_declined = found.by("stemmed") & kb.about.language.declines_names
+    is_extended = is_declined | found.by("typo")
+    written = names.normalised[table.names[is_extended]].tolist()
+    is_extended[is_extended] = endings(written, kb.pages.name(found.pages[is_extended]))[0]
     page, own = kb.pages.written(found.pages), names.writings[table.names]
     is_term, is_small = kb.entities.is_term(table.entities), table.batch.groups.lower_case[table.groups]
     is_symbol = (page & writing.SYMBOL > 0) * (1 - kb.about.in_capitals)
     return {
         "inflected": inflected,
         "derived": derived,
+        "declined": is_declined,
+        "extended": is_extended,
         "reordered": reordered & ~rephrased & (page & writing.COMMA == 0),
         "symbol_kept": is_symbol * (own & writing.SYMBOL > 0),
         "symbol_lost": is_symbol * (own & writing.SYMBOL == 0),

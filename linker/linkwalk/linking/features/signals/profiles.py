@@ -124,7 +124,7 @@ def _compared(
 
 @non_allocating
 def _closest(topics: Floats, vector: Floats) -> int:
-    closest, highest = 0, -np.inf
+    closest, highest = 0, np.float32(-np.inf)
     for number in range(len(topics)):
         product = dot(topics[number], vector)
         if product > highest:
