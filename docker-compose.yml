@@ -30,7 +30,9 @@ services:
     restart: unless-stopped
     environment:
       NEO4J_AUTH: neo4j/${NEO4J_PASSWORD:?choose a password of at least 8 characters}
-      NEO4J_PLUGINS: '["graph-data-science"]'
+      NEO4J_PLUGINS: '["graph-data-science", "apoc"]'
+      # The parts of APOC that reach files or the network are not loaded.
+      NEO4J_dbms_security_procedures_allowlist: gds.*,apoc.version,apoc.agg.*,apoc.any.*,apoc.coll.*,apoc.convert.*,apoc.create.*,apoc.do.*,apoc.map.*,apoc.merge.*,apoc.meta.*,apoc.node.*,apoc.nodes.*,apoc.path.*,apoc.periodic.*,apoc.refactor.*,apoc.rel.*,apoc.schema.*,apoc.text.*,apoc.util.*
       NEO4J_server_memory_heap_max__size: ${NEO4J_HEAP:-2g}
       NEO4J_server_memory_pagecache_size: ${NEO4J_PAGE_CACHE:-2g}
       NEO4J_db_tx__log_rotation_retention__policy: keep_none

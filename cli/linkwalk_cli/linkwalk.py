@@ -17,6 +17,7 @@ from linkwalk_cli.commands.evaluate import evaluate
 from linkwalk_cli.commands.fit import fit
 from linkwalk_cli.commands.link import link
 from linkwalk_cli.commands.match import match
+from linkwalk_cli.commands.mcp import mcp
 from linkwalk_cli.commands.search import search
 from linkwalk_cli.commands.serve import serve
 from linkwalk_cli.commands.train_matcher import train_matcher
@@ -34,6 +35,7 @@ for command in (
     evaluate,
     fit,
     serve,
+    mcp,
 ):
     app.command()(command)
 app.add_typer(db.app, name="db")

@@ -176,6 +176,10 @@ def updates(
 
     with Database() as database:
         if forget:
+            from linkwalk.annotating.same_as import remove_merges
+
+            if removed := remove_merges(database, kb, forget):
+                print(f"Deleted {removed:,} SAME_AS from your graph")
             forget_update(database, kb, forget)
         for stored in kept_updates(database, kb):
             print(printable(f"{stored.id}  {stored.created[:10]}  {', '.join(stored.names)}"))

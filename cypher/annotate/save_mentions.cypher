@@ -12,6 +12,6 @@ CALL {
 UNWIND $added AS row
 MATCH (text) WHERE elementId(text) = row.node
 MATCH (entity) WHERE elementId(entity) = row.entity AND (row.name IS NULL OR entity[row.name[0]] = row.name[1])
-CREATE (text)-[:MENTIONS {
+CREATE (text)-[:RELATIONSHIP {
   linkwalk: $kb, property: $property, start: row.start, end: row.end, text: row.text, confidence: row.confidence
 }]->(entity)

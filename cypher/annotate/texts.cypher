@@ -3,9 +3,10 @@
 UNWIND $nodes AS node
 OPTIONAL MATCH (text) WHERE elementId(text) = node
 OPTIONAL MATCH (record:LinkwalkAnnotated {kb: $kb, property: $property, node: node})
-OPTIONAL MATCH (text)-[mention:MENTIONS {linkwalk: $kb, property: $property}]->(entity)
+OPTIONAL MATCH (text)-[mention {linkwalk: $kb, property: $property}]->(entity)
 RETURN node, CASE WHEN $label IN labels(text) THEN text[$property] END,
        CASE WHEN record.label IN labels(text) THEN record.stamp WHEN record IS NOT NULL THEN $unsettled END, record.mentions,
+       text[$same],
        collect(CASE WHEN mention IS NOT NULL THEN [
          mention.start, mention.end, mention.text, mention.confidence,
          CASE WHEN entity:LinkwalkResource THEN entity.uri ELSE elementId(entity) END, entity:LinkwalkResource,

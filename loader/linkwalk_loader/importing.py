@@ -10,13 +10,14 @@ import pyarrow as pa
 from linkwalk.files.gold import read_gold
 from linkwalk.files.name_lists import columns_of
 from linkwalk.kb.kinds import KB_KINDS, NAMES, TERMS
-from linkwalk.kb.neo4j.connection import Database
+from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.extracts import Extract, extract_of, forget
+from linkwalk.kb.neo4j.frameworks import recognised
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.own_graph import OwnGraph, graph_database
 from linkwalk.runtime.cores import cores
 from linkwalk.runtime.parallel import in_parallel
-from linkwalk.runtime.terminal import notices, progress_bars, skipped
+from linkwalk.runtime.terminal import notices, printable, progress_bars, skipped
 from linkwalk.text.encoder import encoder_of
 from linkwalk.text.encoder_files import EncoderSpec, spec_of
 from linkwalk.text.language import language_of
@@ -42,7 +43,7 @@ from linkwalk_loader.sources.examples import example_facts
 from linkwalk_loader.sources.facts import tables_of
 from linkwalk_loader.sources.files import source_files
 from linkwalk_loader.sources.graph_keys import Keys, with_keys
-from linkwalk_loader.sources.own_graph import NAME_PROPERTIES, graph_tables
+from linkwalk_loader.sources.own_graph import graph_tables
 from linkwalk_loader.sources.reading import Reading
 from linkwalk_loader.workspace import Workspace
 
@@ -96,7 +97,8 @@ def _read_and_write(
     own_graph = None
     if recipe.from_graph:
         with graph_database(generations.database.settings) as database:
-            own_graph = _own_graph(database, recipe, next(iter(generations.find("live")), None))
+            live = next(iter(generations.find("live")), None)
+            own_graph = database.retried(lambda transaction: _own_graph(transaction, recipe, live))
             streams.append(graph_tables(database, own_graph, recipe.column_property, report))
     reading = Reading(
         report,
@@ -131,14 +133,21 @@ def _read_and_write(
         return write_generation(built, generation, generations, workspace, recipe)
 
 
-def _own_graph(database: Database, recipe: Recipe, live: Generation | None) -> OwnGraph:
+def _own_graph(transaction: Transaction, recipe: Recipe, live: Generation | None) -> OwnGraph:
     earlier: Keys | None = None
     if live and live.graph:
         earlier = OwnGraph.from_stored(live.graph).keys
     elif live and (not live.recipe or Recipe.of(live).from_graph):  # it does not say, and had no key by label
         earlier = ()
-    graph = OwnGraph(recipe.label, recipe.name_property or NAME_PROPERTIES)
-    return database.retried(lambda transaction: with_keys(transaction, graph, recipe.id_property, earlier))
+    framework = recognised(transaction)
+    graph = OwnGraph.of(framework, recipe.label, recipe.name_property)
+    graph = with_keys(transaction, graph, recipe.id_property, earlier, framework.key if framework else "")
+    if framework:
+        nodes = f"{' and '.join(graph.labels)} nodes" if graph.labels else f"all nodes but {graph.text_label}"
+        tenants = f", and {graph.tenant} keeps tenants apart" if graph.tenant else ""
+        said = f"Recognised the schema of {framework.name}: entities are {nodes}, named by {graph.names[0]}{tenants}"
+        notices.print(printable(said))
+    return graph
 
 
 def _with_links(graph: Graph, language: str, *, has_examples: bool) -> Built:

@@ -47,7 +47,9 @@ def _container():
     from tests.support.processes import free_port, wait_until
 
     password, bolt, http = secrets.token_hex(16), free_port(), free_port()
-    container = Neo4jContainer(IMAGE, password=password).with_env("NEO4J_PLUGINS", '["graph-data-science"]')
+    container = Neo4jContainer(IMAGE, password=password).with_env(
+        "NEO4J_PLUGINS", '["graph-data-science", "apoc"]'
+    )
     container.with_bind_ports(7687, bolt).with_bind_ports(7474, http)  # fixed ports survive a restart
     with container:
         uri, browser = f"bolt://127.0.0.1:{bolt}", f"http://127.0.0.1:{http}/browser/"

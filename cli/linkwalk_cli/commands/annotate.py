@@ -22,10 +22,21 @@ NOTED_EVERY = 1000  # nodes, where there is no bar
 
 def annotate(
     kb: flags.Kb = None,
-    label: Annotated[str | None, typer.Option(help="The label of the nodes that hold texts.")] = None,
+    label: Annotated[
+        str | None, typer.Option(help="The label of the nodes that hold texts. Default: a known framework's.")
+    ] = None,
     text_property: Annotated[
         str | None, typer.Option(help="Their property with the text. Default: text.")
     ] = None,
+    same: Annotated[
+        str,
+        typer.Option(
+            metavar="PROPERTY", help="Link a text only to nodes that share this with it, as a tenant."
+        ),
+    ] = "",
+    relationship: Annotated[
+        str, typer.Option(metavar="TYPE", help="Default: MENTIONS, or LINKWALK_MENTIONS where that is taken.")
+    ] = "",
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List what would change, and change nothing.")
     ] = False,
@@ -44,8 +55,6 @@ def annotate(
     if remove:
         _remove(kb, label, text_property, dry_run=dry_run)
         return
-    if not label:
-        raise InvalidInput("name the nodes that hold the texts, as in --label Chunk")
     from linkwalk.annotating.annotator import Annotator, Listeners
     from linkwalk.linker.linker import Linker
     from linkwalk.runtime.cores import cores
@@ -67,12 +76,17 @@ def annotate(
             Listeners(result=note, change=_print_change) if dry_run else Listeners(_progress(stack), note)
         )
         annotator = Annotator(make_linker, options, workers or cores(), dry_run, bool(tables), listeners)
-        annotator.run(label, text_property or "text")
+        job = annotator.run(label, text_property, same, relationship)
     counts = annotator.counts
+    apart = f", each for its own {job.same}" if job.same else ""
+    notices.print(printable(f"The texts are in {job.label}.{job.property}{apart}"))
+    if retyped := counts["retyped"]:
+        print(
+            f"{retyped:,} earlier mentions {'would become' if dry_run else 'became'} {printable(job.relationship)}"
+        )
     print(f"{counts['linked']:,} texts linked, {counts['unchanged']:,} unchanged, {counts['gone']:,} gone")
-    print(
-        f"{counts['added']:,} MENTIONS {'would be ' if dry_run else ''}added, {counts['removed']:,} removed"
-    )
+    added = f"{counts['added']:,} {printable(job.relationship)} {'would be ' if dry_run else ''}added"
+    print(f"{added}, {counts['removed']:,} removed")
     _print_own_properties(counts["with own properties"], dry_run=dry_run)
     if dry_run:
         print("Nothing was changed")

@@ -1,1 +1,1 @@
-"""`linkwalk annotate`: links the texts in the user's graph, and writes MENTIONS to its entities."""
+"""Work in the user's own graph: writing mentions and merges into it, and retrieving from it."""

@@ -2,14 +2,17 @@
 
 import time
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from hashlib import blake2b
 from importlib.metadata import version
+from itertools import groupby
 
 from linkwalk.annotating.mentions import Mention, difference
-from linkwalk.annotating.store import FORMAT, UNSETTLED, Annotation, Job, Store, Text
+from linkwalk.annotating.store import FORMAT, UNSETTLED, Annotation, Job, Store, Text, job_for
 from linkwalk.annotating.targets import Targets
+from linkwalk.kb.conditions import keeping_only
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.generation import Generation
@@ -18,6 +21,7 @@ from linkwalk.kb.neo4j.own_graph import graph_database
 from linkwalk.linker.linker import Linker
 from linkwalk.linker.processes import link_all
 from linkwalk_client.documents import Document
+from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 from linkwalk_client.results import Entity, Failure, LinkedDocument
 
@@ -53,30 +57,53 @@ class Annotator:
     listeners: Listeners = field(default_factory=Listeners)
     counts: Counter[str] = field(default_factory=Counter)
 
-    def run(self, label: str, text_property: str) -> None:
-        """Annotate the texts in one property of the nodes with one label."""
+    def run(
+        self, label: str | None, text_property: str | None, same: str = "", relationship: str = ""
+    ) -> Job:
+        """Annotate the texts in one property of the nodes with one label, and return what `job_for` made of that."""
         with self.make_linker() as linker:
             generation, state = _state_of(linker, self.options)
             settings = linker.catalog.database.settings
         with graph_database(settings) as database, Database(settings) as own_database:
-            store = Store(database, Job(generation.kb, label, text_property))
+            job = database.retried(
+                lambda transaction: job_for(
+                    transaction, generation.kb, label, text_property, same, relationship
+                )
+            )
+            store = Store(database, job)
             with store.listed() as nodes:
+                directory = GenerationDirectory(own_database, generation.id)
+                targets = Targets(database, generation, directory, job.same if generation.graph else "")
+                if same and not targets.by_tenant.keys() - {repr(None)}:
+                    raise InvalidInput(f"--same: no node that {job.kb!r} was imported from has {same!r}")
+                self.counts["retyped"] += store.retype(dry_run=self.dry_run)
                 texts = (text for batch in nodes.batches(READ_AT_ONCE) for text in store.texts(batch))
-                targets = Targets(database, generation, GenerationDirectory(own_database, generation.id))
-                annotations = self._annotations(self._counted(texts, nodes.count), state, targets)
-                for batch in _batches(annotations):
+                for batch in _batches(self._by_tenant(self._counted(texts, nodes.count), state, targets)):
                     self._note(batch)
                     if not self.dry_run:
                         store.write(batch)
             if not self.dry_run:
                 store.remove_unused_resources()
+        return job
+
+    def _by_tenant(self, texts: Iterable[Text], state: bytes, targets: Targets) -> Iterator[Annotation]:
+        """Link each tenant's texts against its own entities alone, so that another's namesakes do not compete."""
+        if not targets.same:
+            yield from self._annotations(texts, state, targets, self.make_linker)
+            return
+        for tenant, own_texts in groupby(texts, lambda text: repr(text.tenant)):
+            make_linker = partial(_keeping_to, self.make_linker, targets.by_tenant.get(tenant, []))
+            own_state = blake2b(f"{targets.same} {tenant}".encode(), key=state, digest_size=32).digest()
+            yield from self._annotations(own_texts, own_state, targets, make_linker)
 
     def _counted(self, texts: Iterable[Text], total: int) -> Iterator[Text]:
         for done, text in enumerate(texts, 1):
             yield text
             self.listeners.progress(done, total)
 
-    def _annotations(self, texts: Iterable[Text], state: bytes, targets: Targets) -> Iterator[Annotation]:
+    def _annotations(
+        self, texts: Iterable[Text], state: bytes, targets: Targets, make_linker: Callable[[], Linker]
+    ) -> Iterator[Annotation]:
         """Yield what each text is to have, where that may differ from what it has."""
         waiting: deque[tuple[Text, str | None, bool]] = deque()
 
@@ -89,9 +116,7 @@ class Annotator:
                     waiting.append((text, stamp, is_current))
                     yield _document(text)
 
-        for result in link_all(
-            self.make_linker, documents(), replace(self.options, details=True), self.processes
-        ):
+        for result in link_all(make_linker, documents(), replace(self.options, details=True), self.processes):
             text, stamp, is_current = waiting.popleft()
             self.listeners.result(result)
             if isinstance(result, Failure):
@@ -110,7 +135,12 @@ class Annotator:
             if not link.uri:
                 continue
             is_from_graph = targets.is_from_graph(link)
-            if node := targets.node_of(link):
+            node = targets.node_of(link)
+            if (
+                node and targets.same and node.tenant != text.tenant
+            ):  # a merge has joined two tenants' entities
+                continue
+            if node:
                 names[node.element] = node.named_by
             elif is_from_graph:
                 self.counts["deleted entities"] += 1
@@ -132,6 +162,12 @@ class Annotator:
                 self.listeners.change(annotation.text.node, mention, False)
             for mention in change.added:
                 self.listeners.change(annotation.text.node, mention, True)
+
+
+def _keeping_to(make_linker: Callable[[], Linker], uris: Sequence[str]) -> Linker:
+    linker = make_linker()
+    linker.view = partial(keeping_only, uris=uris)
+    return linker
 
 
 def _state_of(linker: Linker, options: Options) -> tuple[Generation, bytes]:

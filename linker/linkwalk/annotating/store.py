@@ -9,11 +9,13 @@ from typing import Any, NamedTuple
 from linkwalk.annotating.mentions import Mention, difference
 from linkwalk.annotating.spool import Spool, spooled
 from linkwalk.kb.neo4j.connection import Database, Transaction
+from linkwalk.kb.neo4j.frameworks import recognised
 from linkwalk.kb.neo4j.queries import Query, filled, quoted
 from linkwalk_client.errors import InvalidInput, SetupError
 from linkwalk_client.results import Entity
 
-FORMAT = 1
+FORMAT = 2
+USUAL_TYPE, OWN_TYPE = "MENTIONS", "LINKWALK_MENTIONS"
 DELETED_AT_ONCE = 10_000
 UNSETTLED = ""  # a stamp that no text has, so that the next run links it again
 _WRITTEN = ["linkwalk", "property", "start", "end", "text", "confidence"]  # any other property is the user's
@@ -22,11 +24,16 @@ _OWN_LABELS = ("LinkwalkAnnotated", "LinkwalkResource")  # each has a constraint
 
 @dataclass(frozen=True)
 class Job:
-    """The texts are in one property of the nodes with one label. To `Store.remove`, None stands for any."""
+    """The texts are in one property of the nodes with one label. To `Store.remove`, None stands for any.
+
+    `same` is a property in which a text and its entities agree, and `relationship` the type that is written.
+    """
 
     kb: str
     label: str | None
     property: str | None
+    same: str = ""
+    relationship: str = USUAL_TYPE
 
 
 class Text(NamedTuple):
@@ -36,6 +43,7 @@ class Text(NamedTuple):
     content: object
     stamp: str | None
     written: int | None
+    tenant: object  # its value of the job's property `same`
     mentions: Sequence[Mention]
 
 
@@ -50,6 +58,33 @@ class Annotation(NamedTuple):
     mentions: Sequence[Mention]
     resources: Mapping[str, Entity]
     names: Mapping[str, tuple[str, object]]
+
+
+def job_for(
+    transaction: Transaction,
+    kb: str,
+    label: str | None,
+    text_property: str | None,
+    same: str,
+    relationship: str,
+) -> Job:
+    """Return a job in which the graph's framework, and what earlier runs wrote, settle all that is left empty."""
+    framework = recognised(transaction)
+    if framework:
+        label = label or framework.text_label
+        text_property = text_property or (framework.text_property if label == framework.text_label else None)
+        same = same or framework.tenant
+    if not label:
+        raise InvalidInput("name the nodes that hold the texts, as in --label Chunk")
+    text_property = text_property or "text"
+    earlier = transaction.rows("annotate/last_settings", kb=kb, label=label, property=text_property)
+    earlier_same, earlier_type = earlier[0] if earlier else ("", USUAL_TYPE)
+    if not relationship and earlier_type == USUAL_TYPE:
+        is_taken = (framework and framework.writes_mentions) or transaction.rows(
+            "annotate/has_others_mentions"
+        )
+        relationship = OWN_TYPE if is_taken else USUAL_TYPE
+    return Job(kb, label, text_property, same or earlier_same, relationship or earlier_type)
 
 
 class Store:
@@ -74,7 +109,18 @@ class Store:
                 if self._job.label in labels
                 else f"--label: no node has {self._job.label!r}; the labels are {', '.join(labels) or 'none'}"
             )
-        return spooled(self._database, filled("annotate/text_ids", LABEL=label), **asdict(self._job))
+        order = "ORDER BY tenant" if self._job.same else ""
+        return spooled(
+            self._database, filled("annotate/text_ids", LABEL=label, SORTED=order), **asdict(self._job)
+        )
+
+    def retype(self, *, dry_run: bool) -> int:
+        """Give the job's type to the mentions that it wrote under another, and return their number."""
+        listing = filled("annotate/mentions_of_other_types", LABEL=quoted(self._job.label or ""))
+        return self._delete(listing, None if dry_run else self._typed("annotate/retype_mentions"))
+
+    def _typed(self, name: str) -> Query:
+        return filled(name, RELATIONSHIP=quoted(self._job.relationship))
 
     def texts(self, nodes: Sequence[str]) -> list[Text]:
         """Return these nodes' texts, records and mentions."""
@@ -110,7 +156,9 @@ class Store:
                     "entity": resource_nodes.get(mention.entity, mention.entity),
                 }
                 added.append(mention._asdict() | ends | {"name": annotation.names.get(mention.entity)})
-        transaction.rows("annotate/save_mentions", kept=kept, added=added, removed=removed, **job)
+        transaction.rows(
+            self._typed("annotate/save_mentions"), kept=kept, added=added, removed=removed, **job
+        )
 
     def _texts(self, transaction: Transaction, nodes: Sequence[Any]) -> list[Text]:
         rows = transaction.rows(
@@ -150,7 +198,7 @@ class Store:
                     self._change(filled("annotate/drop_constraint", NAME=label))
         return counts
 
-    def _delete(self, listing: str, deleting: str | None, **parameters: Any) -> int:
+    def _delete(self, listing: Query, deleting: Query | None, **parameters: Any) -> int:
         """Count what one query lists, and delete it with the other, if that is given."""
         with spooled(self._database, listing, **asdict(self._job), **parameters) as found:
             for ids in found.batches(DELETED_AT_ONCE) if deleting else ():

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from linkwalk.kb.identity import Directory, Reference, followed, is_among, is_element_id
@@ -22,16 +23,18 @@ class Target(NamedTuple):
     labels: frozenset[str]
     name: str
     named_by: tuple[str, object]
+    tenant: object
 
 
 class Targets:
     """Holds the user's entity nodes by their ids, and is their `Directory`.
 
     It reads them anew, since a node may have been made again, and its id may have passed to another since the import.
-    `imported` has the ids and the names as they were then.
+    `imported` has the ids and the names as they were then. `same` is the property that gives each its `tenant`.
     """
 
-    def __init__(self, database: Database, generation: Generation, imported: Directory) -> None:
+    def __init__(self, database: Database, generation: Generation, imported: Directory, same: str) -> None:
+        self.same = same
         self._generation = generation
         self._imported = imported
         self._nodes = database.retried(self._read) if generation.graph else {}
@@ -48,6 +51,15 @@ class Targets:
     def ids_of(self, labels: Sequence[str]) -> list[set[str]]:
         """Return the ids of the nodes that have each name."""
         return [self._ids.get(normalise(label), set()) for label in labels]
+
+    @cached_property
+    def by_tenant(self) -> dict[str, list[str]]:
+        """The ids of each tenant's nodes, under the `repr` of its value."""
+        ids = defaultdict(list)
+        for uri, nodes in self._nodes.items():
+            for node in nodes:
+                ids[repr(node.tenant)].append(uri)
+        return ids
 
     def is_from_graph(self, link: Link) -> bool:
         """Return whether a link's entity was imported from a node, and not from a file."""
@@ -83,13 +95,12 @@ class Targets:
     def _read(self, transaction: Transaction) -> dict[str, list[Target]]:
         graph = OwnGraph.from_stored(self._generation.graph)
         nodes = defaultdict(list)
-        for node in graph.nodes(transaction):
+        for node in graph.nodes(transaction, [self.same]):
             if names := graph.names_of(node):
                 naming = next(name for name in graph.names if texts_of(node.properties[name]))
                 label = names[0].strip()[:LONGEST_LABEL]
-                target = Target(
-                    node.element, frozenset(node.labels), label, (naming, node.properties[naming])
-                )
+                named_by, types = (naming, node.properties[naming]), frozenset(graph.types_of(node))
+                target = Target(node.element, types, label, named_by, node.properties[self.same])
                 nodes[graph.id_of(node)].append(target)
         return dict(nodes)
 

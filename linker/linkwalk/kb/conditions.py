@@ -50,6 +50,19 @@ def keeping_to(kb: KnowledgeBase, where: Mapping[str, Sequence[str]]) -> Knowled
     return kb.with_tables(*_indexes[kb.entities].views(conditions))
 
 
+def keeping_only(kb: KnowledgeBase, uris: Sequence[str]) -> KnowledgeBase:
+    """Return the knowledge base with only some entities."""
+    kept = np.zeros(kb.entities.all_count + 1, np.bool_)  # the last is for the URIs that it lacks
+    kept[kb.entities_at(uris)] = True
+    return kb.with_tables(*_only(kb.pages, kb.entities, kept[:-1]))
+
+
+def _only(pages: Pages, entities: Entities, kept: Flags) -> tuple[Pages, Entities]:
+    behind = pages.entities(np.arange(pages.all_count))
+    has_kept_entity = behind.totals(np.append(kept, False)[entities.rows_of(behind.values)]) > 0
+    return pages.only(has_kept_entity), entities.only(kept)
+
+
 class _Column:
     """The filled cells of one column: each one's row, and the number of its value."""
 
@@ -92,18 +105,13 @@ class _CellIndex:
     """The public columns of one state of a knowledge base, and its latest views."""
 
     def __init__(self, pages: Pages, entities: Entities) -> None:
-        self._pages, self._entities = (
-            pages.only(None),
-            entities.only(None),
-        )  # copies, so that the originals can go
+        self._pages, self._entities = pages.only(None), entities.only(None)  # so that the originals can go
         rows = entities.all_rows()
         cells: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
         for row, attributes in zip(rows.tolist(), entities.attributes(rows), strict=True):
             for cell in public_cells(attributes.split(BETWEEN_CELLS)) if attributes else ():
                 cells[cell.title] += [(row, _folded(value)) for value in {cell.value, *cell.value.split("|")}]
         self._columns = {title: _Column(own, entities.all_count) for title, own in cells.items()}
-        self._behind = pages.entities(np.arange(pages.all_count))
-        self._behind_rows = entities.rows_of(self._behind.values)
         self.views = lru_cache(REMEMBERED)(self._views)
 
     def _views(self, conditions: _Conditions) -> tuple[Pages, Entities]:
@@ -116,8 +124,7 @@ class _CellIndex:
                     f"where: {title!r} has a date whose day cannot be told; give whole years, "
                     "or import dates as 2005-12-31"
                 )
-        has_kept_entity = self._behind.totals(np.append(kept, False)[self._behind_rows]) > 0
-        return self._pages.only(has_kept_entity), self._entities.only(kept)
+        return _only(self._pages, self._entities, kept)
 
 
 _indexes: WeakKeyDictionary[Entities, _CellIndex] = WeakKeyDictionary()

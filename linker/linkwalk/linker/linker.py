@@ -1,6 +1,6 @@
 """The linker as a library."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -62,6 +62,7 @@ class Linker:
         if self.name_indexes.model:
             self._similarities["matcher"] = self.name_indexes.model.similarity
         self._threads = ThreadPoolExecutor(threads) if threads > 1 else None
+        self.view: Callable[[KnowledgeBase], KnowledgeBase] = lambda whole: whole  # what each request sees
         self._source: Catalog | KnowledgeBase
         if kb is None or isinstance(kb, str):
             self.kb = kb
@@ -173,9 +174,9 @@ class Linker:
         clock = Clock(deadline, self._threads)
         if isinstance(self._source, Catalog):
             with self._source.open(kb or self.kb, clock.deadline) as opened:
-                yield Request(opened, clock, self.method, self.name_indexes)
+                yield Request(self.view(opened), clock, self.method, self.name_indexes)
         elif kb in (None, "", self.kb):
-            yield Request(self._source, clock, self.method, self.name_indexes)
+            yield Request(self.view(self._source), clock, self.method, self.name_indexes)
         else:
             raise NotFound(f"there is no knowledge base {kb!r}; this linker has only {self.kb!r}")
 

@@ -11,7 +11,7 @@ from typing import IO
 
 import indexed_bzip2
 
-from linkwalk.files import archives
+from linkwalk.files import archives, graphrag_output
 from linkwalk.files.archives import ARCHIVES, BZIP2, DAMAGED, inner
 from linkwalk.files.folders import contents_of
 from linkwalk.files.pipes import rereadable
@@ -81,6 +81,7 @@ def _listed(
             raise InvalidInput(f"{unfinished[0]} is an unfinished download; finish it or delete it")
         known = [path for path in inside if _is_known(path)]
         report.skip("files that are neither RDF nor a table", len(inside) - len(known))
+        known = [path for path in known if not graphrag_output.is_other_table(path)]
         for path in sorted(set(inside).difference(known)):
             report.leave_unused(f"the file {path.name}", 0)
         if not known:

@@ -13,11 +13,12 @@ Keys = tuple[tuple[str, str], ...]
 
 
 def with_keys(
-    transaction: Transaction, graph: OwnGraph, given: Sequence[str], earlier: Keys | None
+    transaction: Transaction, graph: OwnGraph, given: Sequence[str], earlier: Keys | None, stable: str
 ) -> OwnGraph:
     """Return the graph with the keys that `--id-property` has `given`, or else with the first usual ones that fit.
 
     `earlier` are the keys of the live generation, which are kept where they can be, since users hold its ids.
+    `stable` is a framework's own key. Where it repeats under different labels, it is taken for each label.
     """
     labels = [label for (label,) in transaction.rows("graph/labels")]
     if missing := [label for label in graph.labels if label not in labels]:
@@ -25,6 +26,11 @@ def with_keys(
             f"--label: no node has {missing[0]!r}; the labels are {', '.join(labels) or 'none'}"
         )
     choices = [_parsed(given, labels)] if given else list(_usual(transaction, earlier))
+    if stable and not given:
+        by_label = tuple(
+            (label, stable) for label in labels if label not in (graph.base_label, graph.text_label)
+        )
+        choices = [((EVERY_LABEL, stable),), by_label, *choices]
     wanted = [name for keys in (earlier or (), *choices) for _, name in keys]
     nodes = [node for node in graph.nodes(transaction, wanted) if graph.names_of(node)]
     if not nodes:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from linkwalk.files import parquet
+from linkwalk.files import graphrag_output, parquet
 from linkwalk.files.name_lists import COLUMNS, NEW_NAME_PREFIX, several
 from linkwalk.files.own_tables import REVIEW_COLUMNS
 from linkwalk.files.spreadsheets import as_written
@@ -22,7 +22,13 @@ _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as
 
 def read_list(content: Unpacked, reading: Reading) -> Iterator[Piece]:
     """A list of names may well have `from` and `to` columns too."""
-    path, columns = content.path, COLUMNS | {name: (title,) for name, title in reading.columns.items()}
+    path, titles = content.path, reading.columns
+    if not titles and graphrag_output.is_entities(path):
+        titles = graphrag_output.ENTITY_COLUMNS
+        reading.report.notes.append(
+            "Recognised the output of Microsoft's GraphRAG: each entity's title is its id"
+        )
+    columns = COLUMNS | {name: (title,) for name, title in titles.items()}
     names, edges = [columns["id"], columns["name"]], [columns["source"], columns["target"]]
     is_edges = has_header(path, edges) and not has_header(path, names)
     # A program's output folder has other tables too, and Parquet's columns cannot have been misread.

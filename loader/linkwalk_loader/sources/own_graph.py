@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
+from scipy.cluster.hierarchy import DisjointSet
 
 from linkwalk.files.table import title_of
 from linkwalk.kb.cells import MOST_CHARACTERS, Cell, statable
@@ -15,11 +16,8 @@ from linkwalk_client.errors import InvalidInput
 from linkwalk_loader.report import Report
 from linkwalk_loader.sources.facts import Fact, Role, tables_of
 
-NAME_PROPERTIES = ("name", "title", "label")
 _OTHER_NAMES = ("aliases", "alias")
-_ROLES = {"description": Role.DEFINITION, "same_as": Role.SAME_AS} | dict.fromkeys(
-    ("popularity", "population"), Role.POPULARITY
-)
+_ROLES = {"same_as": Role.SAME_AS, "popularity": Role.POPULARITY, "population": Role.POPULARITY}
 
 
 def graph_tables(
@@ -36,11 +34,12 @@ def graph_tables(
 
 def _read(graph: OwnGraph, public: Sequence[str], transaction: Transaction) -> tuple[list[pa.Table], Report]:
     report = Report()
-    used = {*graph.names, *_OTHER_NAMES, *_ROLES, *(name for _, name in graph.keys)}
+    used = set(graph.properties([*_OTHER_NAMES, *_ROLES, *graph.descriptions]))
     properties = transaction.rows("graph/properties", labels=list(graph.labels), most=MOST_CHARACTERS)
     counts = {name: count for name, count, _ in properties}
     for name in set(public).difference(counts):
         raise InvalidInput(f"--column-property: no node has {name!r}; they have {', '.join(sorted(counts))}")
+    public = [*public, graph.tenant] if graph.tenant else public
     short = [name for name, _, has_short_values in properties if has_short_values and name not in used]
     further = _Further(sorted({*short, *public}), public, set())
     tables = list(tables_of(_facts(graph, further, transaction, report)))
@@ -79,23 +78,34 @@ class _Further(NamedTuple):
 def _facts(graph: OwnGraph, further: _Further, transaction: Transaction, report: Report) -> Iterator[Fact]:
     ids: dict[str, str] = {}
     keyless: Counter[str] = Counter()
-    for node in graph.nodes(transaction, [*_OTHER_NAMES, *_ROLES, *further.names]):
+    heads = _heads(graph, transaction)
+    for node in graph.nodes(transaction, [*_OTHER_NAMES, *_ROLES, *graph.descriptions, *further.names]):
         if not (names := graph.names_of(node)):
             report.skip(f"nodes with no {' or '.join(graph.names)}")
             continue
         key = ids[node.element] = graph.id_of(node)
-        others = (text for name in _OTHER_NAMES for text in texts_of(node.properties[name]))
         yield Role.LABEL, key, names[0], ""
-        yield from ((Role.ALIAS, key, text, "") for text in (*names[1:], *others))
-        yield from ((Role.TYPE, key, label, None) for label in node.labels)
-        yield from (
-            (role, key, text, "") for name, role in _ROLES.items() for text in texts_of(node.properties[name])
+        entity = heads.get(key, key)
+        if entity != key:
+            yield Role.REDIRECT, key, entity, None
+        others = (text for name in _OTHER_NAMES for text in texts_of(node.properties[name]))
+        yield from ((Role.ALIAS, entity, text, "") for text in (*names[1:], *others))
+        yield from ((Role.TYPE, entity, label, None) for label in graph.types_of(node))
+        roles = _ROLES | dict.fromkeys(
+            graph.descriptions, Role.DEFINITION if entity == key else Role.ABSTRACT
         )
-        yield from ((Role.ATTRIBUTE, key, cell.stored(), "") for cell in further.cells(node))
+        yield from (
+            (role, entity, text, "")
+            for name, role in roles.items()
+            for text in texts_of(node.properties[name])
+        )
+        yield from ((Role.ATTRIBUTE, entity, cell.stored(), "") for cell in further.cells(node))
         if key == node.element:
-            keyless.update(node.labels[:1] or ["unlabelled"])
+            keyless.update(graph.types_of(node)[:1] or ["unlabelled"])
         else:
             yield Role.SAME_AS, key, node.element, ""
+    if heads:
+        report.notes.append(f"{len(heads):,} nodes are other names of the nodes that their SAME_AS lead to")
     if keyless:
         report.notes.append(
             f"The ids of {keyless.total():,} nodes ({', '.join(sorted(keyless)[:5])}) are Neo4j's element ids, which "
@@ -106,3 +116,21 @@ def _facts(graph: OwnGraph, further: _Further, transaction: Transaction, report:
     ):
         if source in ids and target in ids:
             yield Role.LINK, ids[source], ids[target], None
+
+
+def _heads(graph: OwnGraph, transaction: Transaction) -> dict[str, str]:
+    """Return for each node that SAME_AS joins to others the id of the last node that those relationships lead to."""
+    pairs = transaction.rows("graph/same_as", tenant=graph.tenant)
+    if not pairs:
+        return {}
+    ids = {node.element: graph.id_of(node) for node in graph.nodes(transaction) if graph.names_of(node)}
+    pairs = [[ids[source], ids[target]] for source, target in pairs if source in ids and target in ids]
+    groups = DisjointSet(key for pair in pairs for key in pair)
+    for source, target in pairs:
+        groups.merge(source, target)
+    leading_on = {source for source, _ in pairs}
+    heads = {}
+    for group in groups.subsets():
+        head = min(group - leading_on or group)
+        heads |= dict.fromkeys(group - {head}, head)
+    return heads

@@ -73,12 +73,19 @@ class Database:
     """A pool of connections. Queries are named by their file under cypher/.
 
     With `bookmarks`, each transaction sees what the earlier ones wrote, whichever member of a cluster answers it.
+    `driver` is one that the caller has opened, and will close.
     """
 
-    def __init__(self, settings: Neo4jSettings | None = None, *, bookmarks: bool = False) -> None:
+    def __init__(
+        self,
+        settings: Neo4jSettings | None = None,
+        *,
+        bookmarks: bool = False,
+        driver: neo4j.Driver | None = None,
+    ) -> None:
         self._bookmarks = neo4j.GraphDatabase.bookmark_manager() if bookmarks else None
         self.settings = settings or Neo4jSettings.from_environment()
-        self._drivers = {os.getpid(): self._connect()}
+        self._drivers = {os.getpid(): driver or self._connect()}
 
     @property
     def _driver(self) -> neo4j.Driver:
@@ -93,7 +100,6 @@ class Database:
                 connection_timeout=CONNECT_SECONDS,
                 liveness_check_timeout=5,
                 max_connection_pool_size=-1,  # the server bounds calls, and a call may need several
-                notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         except (ConfigurationError, ValueError) as error:
@@ -157,7 +163,8 @@ class Database:
     @contextmanager
     def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
         session = self._driver.session(
-            database=self.settings.database,
+            database=self.settings.database or None,
+            notifications_min_severity="OFF",
             default_access_mode=access,
             fetch_size=fetch_size,
             bookmark_manager=self._bookmarks,

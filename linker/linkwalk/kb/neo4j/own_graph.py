@@ -7,11 +7,13 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
 from linkwalk.kb.neo4j.connection import Database, Neo4jSettings, Transaction
+from linkwalk.kb.neo4j.frameworks import Framework
 from linkwalk_client.errors import SetupError
 
-FORMAT = 1
+FORMAT = 2
 PREFIX = "LINKWALK_GRAPH"
 EVERY_LABEL = ""
+NAME_PROPERTIES = ("name", "title", "label")
 
 
 @contextmanager
@@ -34,12 +36,31 @@ class Node(NamedTuple):
 class OwnGraph:
     """The entities are the nodes that have one of the `labels`, if any are given, and one of the `names`.
 
-    `keys` pairs a label, or EVERY_LABEL, with the property that identifies such nodes.
+    `keys` pairs a label, or EVERY_LABEL, with the property that identifies such nodes. `tenant` is the property that
+    says whose a node is. Nodes with the `text_label` are no entities, and the `base_label` is no type.
     """
 
     labels: tuple[str, ...]
     names: tuple[str, ...]
     keys: tuple[tuple[str, str], ...] = ()
+    descriptions: tuple[str, ...] = ("description",)
+    tenant: str = ""
+    text_label: str = ""
+    base_label: str = ""
+
+    @classmethod
+    def of(cls, framework: Framework | None, labels: Sequence[str] = (), names: Sequence[str] = ()) -> Self:
+        """Return a graph with no keys yet. The `labels` and `names` that a user gives overrule the framework's."""
+        if not framework:
+            return cls(tuple(labels), tuple(names) or NAME_PROPERTIES)
+        return cls(
+            tuple(labels) or tuple(filter(None, [framework.entity_label])),
+            tuple(names) or framework.names,
+            descriptions=framework.descriptions,
+            tenant=framework.tenant,
+            text_label="" if labels or framework.entity_label else framework.text_label,
+            base_label=framework.entity_label,
+        )
 
     def stored(self) -> str:
         """Return the JSON that a generation keeps."""
@@ -49,17 +70,32 @@ class OwnGraph:
     def from_stored(cls, text: str) -> Self:
         """Read what `stored` wrote."""
         stored = json.loads(text)
-        if stored["format"] > FORMAT:
+        if stored.pop("format") > FORMAT:
             raise SetupError("this knowledge base was imported by a newer linkwalk; upgrade linkwalk")
-        return cls(tuple(stored["labels"]), tuple(stored["names"]), tuple(map(tuple, stored["keys"])))
+        stored["keys"] = list(map(tuple, stored["keys"]))
+        fields: dict[str, Any] = {
+            name: tuple(value) if isinstance(value, list) else value for name, value in stored.items()
+        }
+        return cls(**fields)
 
     def nodes(self, transaction: Transaction, more: Sequence[str] = ()) -> Iterator[Node]:
         """Yield the nodes with the labels, each with its names, its keys and some `more` properties."""
-        wanted = list({*self.names, *(name for _, name in self.keys), *more})
+        wanted = self.properties(more)
         for element, labels, values in transaction.stream(
             "graph/nodes", labels=list(self.labels), wanted=wanted
         ):
-            yield Node(element, labels, dict(zip(wanted, values, strict=True)))
+            if self.text_label not in labels:
+                yield Node(element, labels, dict(zip(wanted, values, strict=True)))
+
+    def properties(self, more: Sequence[str] = ()) -> list[str]:
+        """Return the properties that name and identify a node, and some `more`."""
+        return sorted({*self.names, *(name for _, name in self.keys), self.tenant, *more})
+
+    def types_of(self, node: Node) -> list[str]:
+        """Return a node's labels, less a framework's own, such as `__Entity__`."""
+        return [
+            label for label in node.labels if label != self.base_label and not label[:2] == "__" == label[-2:]
+        ]
 
     def names_of(self, node: Node) -> list[str]:
         """Return a node's names. The first is its label, and a node with none is no entity."""

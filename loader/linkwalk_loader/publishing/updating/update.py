@@ -3,21 +3,25 @@
 import json
 import secrets
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import asdict, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from linkwalk.files.pipes import rereadable
+from linkwalk.kb.base import entities_named
 from linkwalk.kb.identity import Reference, what_became_of
+from linkwalk.kb.neo4j.catalog import Catalog
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.extracts import PATCH_NODES, extract_of
 from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.rules import follow_rules
+from linkwalk.runtime.clock import Deadline
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk_client.errors import InvalidInput
+from linkwalk_client.results import Entity
 from linkwalk_loader.building.ontology import Ontology
 from linkwalk_loader.embedding.meanings import NODES, encode_nodes
 from linkwalk_loader.publishing.generations import Generations, locked
@@ -69,6 +73,7 @@ def update_live(
         if keep or generations.find("previous"):
             names = [path.name for path in (*files, removals, merges) if path]
             stored = StoredUpdate.of(change, names, kb, temporary=not keep)
+        merged = _entities_of(change.merges, database, kb) if live.graph else []
         with database.transaction(write=True) as transaction:
             edit = Edit(transaction, live)
             live = _apply(edit, change, workspace, strict=True)
@@ -79,7 +84,24 @@ def update_live(
                 return live, workspace.report
             follow_rules(transaction, kb, edit.directory, committed)
             live = _record(edit, live, stored, generations)
-        return generations.settle(live), workspace.report
+        live = generations.settle(live)
+        if merged and keep:
+            from linkwalk.annotating.same_as import write_merges
+
+            workspace.report.notes.append(
+                f"Wrote {write_merges(database, live, merged):,} SAME_AS into your graph"
+            )
+        return live, workspace.report
+
+
+def _entities_of(
+    pairs: Sequence[tuple[str, str]], database: Database, kb: str
+) -> list[tuple[Entity, Entity]]:
+    if not pairs:
+        return []
+    with closing(Catalog(database.settings, 0, 1)) as catalog, catalog.open(kb, Deadline()) as opened:
+        olds, kepts = (entities_named(opened, uris) for uris in zip(*pairs, strict=True))
+    return [(old, kept) for old, kept in zip(olds, kepts, strict=True) if old and kept and old != kept]
 
 
 def replay(

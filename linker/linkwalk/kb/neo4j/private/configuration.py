@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from linkwalk_client.errors import SetupError
 
 MEGABYTE = 2**20
+# The parts of APOC that GraphRAG frameworks call. Those that reach files or the network are not loaded.
+_APOC = "agg any coll convert create do map merge meta node nodes path periodic refactor rel schema text util"
+PROCEDURES = ",".join(["gds.*", "apoc.version", *(f"apoc.{part}.*" for part in _APOC.split())])
 JAVA_FLAGS = (
     "-XX:+UseParallelGC",
     "-XX:+ExitOnOutOfMemoryError",  # a JVM that limps on answers nothing, and cannot be stopped
@@ -48,7 +51,8 @@ def neo4j_conf(bolt_port: int, http_port: int, memory: Memory) -> str:
         "server.memory.pagecache.size": f"{memory.page_cache_mb}m",
         # Any web page can reach a loopback port, so authentication stays on.
         "dbms.security.auth_enabled": "true",
-        "dbms.security.procedures.unrestricted": "gds.*",
+        "dbms.security.procedures.unrestricted": "gds.*,apoc.meta.*,apoc.schema.*",
+        "dbms.security.procedures.allowlist": PROCEDURES,
         "dbms.usage_report.enabled": "false",
         "client.allow_telemetry": "false",
         "server.bolt.telemetry.enabled": "false",

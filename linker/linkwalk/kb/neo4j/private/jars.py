@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
-from jgo.maven import MavenContext
-from requests import RequestException
+import requests
 
 from linkwalk.runtime.terminal import progress_bars
 from linkwalk_client.errors import SetupError
+
+CENTRAL = "https://repo.maven.apache.org/maven2"
 
 
 @dataclass(frozen=True)
@@ -45,23 +46,22 @@ def fetch(jars: list[Jar], repository: Path, mirror: str | None = None) -> None:
     missing = [jar for jar in jars if not jar.is_whole(repository)]
     if not missing:
         return
-    maven = MavenContext(
-        repo_cache=repository, local_repos=[], remote_repos={"mirror": mirror} if mirror else None, timeout=60
-    )
 
     def download(jar: Jar) -> None:
-        jar.path(repository).unlink(missing_ok=True)
+        path = jar.path(repository)
         try:
-            maven.project(jar.group, jar.artifact).at_version(jar.version).artifact(jar.classifier).resolve()
-        except (RequestException, RuntimeError) as error:
+            reply = session.get(f"{(mirror or CENTRAL).rstrip('/')}/{jar.path(Path()).as_posix()}", timeout=60)
+            reply.raise_for_status()
+        except requests.RequestException as error:
             raise SetupError(
                 f"cannot download {jar.artifact} {jar.version} for Neo4j ({error}); "
                 "run the command again to resume, or set NEO4J_URI to use your own server"
             ) from error
-        if not jar.is_whole(repository):
-            jar.path(repository).unlink()
+        if hashlib.sha256(reply.content).hexdigest() != jar.sha256:
             raise SetupError(f"{jar.artifact} {jar.version} fails its checksum; check your proxy or mirror")
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(reply.content)
 
-    with ThreadPoolExecutor(8) as pool, progress_bars() as bars:
+    with requests.Session() as session, ThreadPoolExecutor(8) as pool, progress_bars() as bars:
         for _ in bars.track(pool.map(download, missing), len(missing), description="Fetching Neo4j"):
             pass

@@ -194,7 +194,10 @@ class PrivateServer:
         for name in ("conf", "logs", "plugins", "web"):  # Browser is served only if web/ exists
             (self.folder / name).mkdir(exist_ok=True)
         for jar in locked_jars():
-            if jar.group == "org.neo4j.gds":  # procedures are looked for in plugins/ alone
+            if jar.group in (
+                "org.neo4j.gds",
+                "org.neo4j.procedure",
+            ):  # procedures are looked for in plugins/ alone
                 shutil.copy(jar.path(downloads() / "maven"), plugins)
         return programs
 

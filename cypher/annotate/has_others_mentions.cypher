@@ -1,0 +1,2 @@
+MATCH ()-[mention:MENTIONS]->() WHERE mention.linkwalk IS NULL
+RETURN true LIMIT 1

@@ -1,0 +1,2 @@
+MATCH (:LABEL)-[mention {linkwalk: $kb, property: $property}]->() WHERE type(mention) <> $relationship
+RETURN elementId(mention)

@@ -1,0 +1,2 @@
+MATCH (source)-[:DIFFERENT_FROM]->(target)
+RETURN elementId(source), collect(elementId(target))
