@@ -70,12 +70,19 @@ def accuracy(split="tune"):
         )
         gold = {row["id"]: row["cluster"] for row in duplicates_table(name, split)}
         groups = {row["id"]: row["cluster"] for row in rows}
-        safe = {row["id"]: row["cluster"] if row["verdict"] == "safe" else (row["id"],) for row in rows}
-        for title, answers in (("all", groups), ("safe", safe)):
+        print("{}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(name, *pairwise(gold, groups)))
+        sizes, true_sizes = Counter(groups.values()), Counter(gold.values())
+        judged = [row for row in rows if row["id"] in gold]
+        joined = [
+            (row, gold.get(row["cluster"]) == gold[row["id"]])
+            for row in judged
+            if row["cluster"] != row["id"]
+        ]
+        alone = [(row, true_sizes[gold[row["id"]]] == 1) for row in judged if sizes[row["cluster"]] == 1]
+        for title, verdicts in (("joined to a best row", joined), ("alone", alone)):
+            safe = [is_right for row, is_right in verdicts if row["verdict"] == "safe"]
             print(
-                "{}, {}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(
-                    name, title, *pairwise(gold, answers)
-                )
+                f"  of {len(verdicts):,} rows {title}, {len(safe):,} are safe, and {sum(safe):,} of those right"
             )
 
 

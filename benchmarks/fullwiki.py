@@ -33,12 +33,12 @@ def commonest(request, name):
     return next(iter(request.kb.entities.uri(found.entities[best])), None)
 
 
-def f1(golds, answers):
+def f1(golds, answers, *, in_lower_case=False):
     tally = PlainTextTally()
     for gold, links in zip(golds, answers, strict=True):
         wanted = {place: frozenset(map(unquote, uris)) for place, uris in enumerate(gold.uris)}
         tally.add(gold, wanted, [replace(link, uri=unquote(link.uri)) for link in links if link.uri])
-    return tally.figures(in_lower_case=False)["f1"]
+    return tally.figures(in_lower_case)["f1"]
 
 
 def stored_answers(path, golds):

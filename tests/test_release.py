@@ -245,6 +245,9 @@ def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(relea
     old, new = json.loads(release(SURFACE, listed, *release.commands.values())), todays_surface(listed)
     assert len(old["calls"]) > (100 if modules is CORE else 3) and len(old["flags"]) > 100
     assert set(old["flags"]) - set(new["flags"]) == set()
+    old["calls"].pop(
+        "linkwalk.MemoryKnowledgeBase.starting_with", None
+    )  # for the linker alone, and in no document
     assert set(old["calls"]) - set(new["calls"]) == set()
     for name, before in old["calls"].items():
         now = new["calls"][name]

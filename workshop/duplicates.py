@@ -3,11 +3,13 @@
     python -m workshop.duplicates [--hold-out]
 
 It reads the tune half of duplicates/phrases, and the dev aliases of orgs and wiki. It adds model-written variants of
-firms and people, and the casts of model-written stories. `--hold-out` leaves out every other group of the tune half.
+firms and people, model-written stories' characters, and close calls.
+ `--hold-out` leaves out every other group of the tune half.
 """
 
 import json
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from random import Random
@@ -26,12 +28,15 @@ from linkwalk.models.descent import train
 from linkwalk.models.network import Inputs, Network
 from linkwalk.runtime.arrays import Array, Ints
 from workshop.character_lists import Labelled, cast
+from workshop.close_calls import Words, close_calls
 from workshop.data import duplicates_table, names_of, rows_of
+from workshop.gum import tagged_documents
 from workshop.name_variants import ORGANISATION_RULES, PERSON_RULES, variants
 from workshop.redirects import people_with_aliases
 
-UNITS, PENALTY = (48, 1), 8.0
+MEMBERS, UNITS, PENALTY = 3, (24, 1), 12.0
 ALIASES, SHORT_LISTS, CASTS = 2000, 60, 250
+SEVERAL = 3
 UNALIKE_KEPT = (
     0.15  # the share of the plainly wrong pairs that are learned from, each with the weight of the others
 )
@@ -84,7 +89,7 @@ def sources(random: Random, *, hold_out: bool) -> Iterator[tuple[Labelled, float
     extracted = phrases(hold_out=hold_out)
     yield extracted, 0.6
     yield extracted._replace(edges=()), 0.2
-    orgs, (people, _) = names_of("orgs"), people_with_aliases(random)
+    orgs, (people, other_names) = names_of("orgs"), people_with_aliases(random)
     for names, aliases in (
         (orgs, rows_of("orgs", "dev")[:ALIASES]),
         (names_of("wiki"), rows_of("wiki", "dev")[:ALIASES]),
@@ -100,6 +105,27 @@ def sources(random: Random, *, hold_out: bool) -> Iterator[tuple[Labelled, float
         (graph, 2.0)
         for graph in (cast(surnames, nouns, random) for _ in range(CASTS))
         if len(graph.names) > 1
+    )
+    words = words_of(people, other_names, surnames)
+    yield from ((close_calls(words, random), 1.2) for _ in range(2 * CASTS))
+
+
+def words_of(
+    people: Sequence[FormalName], aliases: Sequence[tuple[str, str]], surnames: Sequence[str]
+) -> Words:
+    """Gather the given names that several people have, the nicknames that several go by, and GUM's nouns."""
+    counts = Counter(person.name.split()[0] for person in people)
+    given = sorted(name for name, count in counts.items() if count >= SEVERAL and name.isalpha())
+    names = {person.id: person.name.split() for person in people}
+    pairs = Counter(
+        (names[key][0], alias.split()[0]) for alias, key in aliases if alias.split()[1:] == names[key][1:]
+    )
+    nicknames = defaultdict(list)
+    for (name, other), count in pairs.items():
+        nicknames[name] += [other] * (count >= SEVERAL and other.isalpha())
+    nouns = {token.form for document in tagged_documents() for token in document.tokens if token.tag == "NN"}
+    return Words(
+        given, nicknames, surnames, sorted(noun for noun in nouns if noun.isalpha() and len(noun) > 3)
     )
 
 
@@ -122,13 +148,18 @@ def fitted(examples: Sequence[tuple[Task, Ints]], random: np.random.Generator) -
         weights = weight * known / 2 / np.where(is_plain, UNALIKE_KEPT, 1)
         parts.append((values[kept].astype(np.float16), same[kept], weights[kept]))
     values, same, weights = map(np.concatenate, zip(*parts, strict=True))
-    return train(
-        UNITS,
-        Inputs(names, values),
-        same[:, None].astype(np.float32),
-        weights[:, None].astype(np.float32),
-        PENALTY,
+    targets, weights = (column[:, None].astype(np.float32) for column in (same, weights))
+    orders = (random.permutation(len(same)) for _ in range(MEMBERS))
+    return averaged(
+        [train(UNITS, Inputs(names, values[rows]), targets[rows], weights[rows], PENALTY) for rows in orders]
     )
+
+
+def averaged(networks: Sequence[Network]) -> Network:
+    """Return one network that gives the mean of several, since each alone is erratic on rare kinds of pair."""
+    hidden, last = zip(*(network.layers for network in networks), strict=True)
+    output = np.vstack([*(layer[:-1] for layer in last), sum(layer[-1] for layer in last)]) / len(networks)
+    return Network(networks[0].names, (np.hstack(hidden), output))
 
 
 def through_a_third(task: Task, keys: Ints, same: Network) -> Ints:

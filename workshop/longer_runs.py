@@ -15,7 +15,18 @@ from linkwalk_client.results import Entity
 from workshop.gum import Tagged
 from workshop.samples import Sample, size_between, some
 
-_LEGAL_FORMS = "Company", "Company", "Incorporated", "Corporation", "Limited", "Inc.", "Ltd", "LLC", "Co."
+_LEGAL_FORMS = (
+    "Company",
+    "Company",
+    "Incorporated",
+    "Corporation",
+    "Limited",
+    "Inc.",
+    "Ltd",
+    "LLC",
+    "Co.",
+    "Holdings Ltd",
+)
 # The frames are model-written. One with several slots is a row of a table that has lost its cells' borders.
 _FRAMES = """
     The {legal} has announced a recall.|We signed with {legal} last spring.|The {legal} denied it.
@@ -57,8 +68,13 @@ class LongerRuns:
         firms, towns = (
             some(pool, size_between(2, 300, random), random) for pool in (self._firms, self._towns)
         )
-        golds = [self._line([*firms, *firms, random.choice(self._firms)], towns) for _ in range(count)]
-        is_typed, has_towns = random.random() < 0.4, random.random() < 0.7
+        is_typed, has_towns = random.random() < 0.5, random.random() < 0.7
+        strangers = [random.choice(self._firms)]
+        if is_typed:  # a firm that is called after a town is not that town
+            strangers += [
+                Entity("stranger", town.label) for town in random.choices(towns, k=len(firms) // 2 + 1)
+            ]
+        golds = [self._line([*firms, *firms, *strangers], towns) for _ in range(count)]
         entities = [*firms, *towns * has_towns]
         return Sample(
             [Entity(entity.uri, entity.label, entity.types * is_typed) for entity in entities], golds

@@ -8,6 +8,7 @@ from random import Random
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.text.word_lists import FUNCTION_WORDS
+from linkwalk_client.documents import Document, Mention
 from workshop.augmenting import misspelt, renamed, varied
 from workshop.data import FULL, KB, SIMPLE, gold_sets, list_gold, query_gold
 from workshop.full_names import introduced
@@ -18,7 +19,7 @@ from workshop.mixture import Keep, Mixture, Open, Part
 from workshop.name_lists import NameLists
 from workshop.questions import Questions
 from workshop.recasing import cut, excerpts
-from workshop.registers import Registers
+from workshop.registers import Record, Registers
 from workshop.related_names import with_related_names
 from workshop.samples import Sample, batches, some, without_decoys
 from workshop.scripts import in_another_script
@@ -102,9 +103,23 @@ def _add_registers(
         ("wiki sentences", (registers.register(some(linked, 60, random)) for _ in range(100)), 0.5),
         ("stated values", (registers.by_values(some(about_people, 150, random)) for _ in range(260)), 0.8),
         ("callings", (registers.by_callings(40) for _ in range(600)), 0.8),
-        ("plain sentences", (registers.plain(20) for _ in range(160)), 1),
+        ("plain sentences", (registers.plain(20) for _ in range(240)), 1),
+        ("roles", (registers.by_roles(20) for _ in range(250)), 1),
     ):
         mixture.add_samples(f"registers, {title}", samples, weight)
+    roles = registers.with_roles(registers.famous(3000))
+    mixture.add(Part("roles", kb, roles[::2], 0.7))
+    graphs = NameLists(kb, random, renamed=0, titled=0)
+    famous = batches(registers.famous(1500), 25)
+    mixture.add_samples("roles", (_graph_with_roles(graphs, registers, people) for people in famous), 1)
+
+
+def _graph_with_roles(graphs: NameLists, registers: Registers, people: Sequence[Record]) -> Sample:
+    """Return a small graph round some people, with sentences that give them their own roles or a stranger's."""
+    named = [
+        Gold(Document(mentions=[Mention(person.entity.label)]), [[person.entity.uri]]) for person in people
+    ]
+    return replace(graphs.graph(named), golds=registers.with_roles(people))
 
 
 def _add_lists(mixture: Mixture, opened: Open, keep: Keep) -> None:
@@ -125,7 +140,7 @@ def _add_typed_names(mixture: Mixture, opened: Open, keep: Keep) -> None:
     mixture.add(Part("questions", kb, questions.about_the_graph(1000), 0.4))
     mixture.add_samples("questions", (questions.listed(100) for _ in range(70)), 0.7)
     runs = LongerRuns(kb, tagged_documents(), random)
-    mixture.add_samples("longer runs", (runs.listed(10) for _ in range(150)), 1)
+    mixture.add_samples("longer runs", (runs.listed(10) for _ in range(220)), 1)
 
 
 def _add_samples(
@@ -188,7 +203,7 @@ def _add_strangers(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], 
         ), 0.7),
         ("other scripts", (
             in_another_script(without_decoys(random.choice([plain.listed, plain.graph])(group)), random)
-            for group in groups(short, 120, 8)
+            for group in groups(short, 240, 8)
         ), 1.5),
     ):  # fmt: skip
         mixture.add_samples(title, samples, weight, to_rank=False)

@@ -90,7 +90,7 @@ class Questions:
         random = self._random
         frames = _NAMELESS_FRAMES if random.random() < NAMELESS else _FRAMES
         frame = re.sub(r"<(\w+)>", self._word, random.choice(re.split(r"\||\n +", frames.strip())))
-        name = _with_a_typo(entity.label, random) if random.random() < MISSPELT else entity.label
+        name = with_a_typo(entity.label, random) if random.random() < MISSPELT else entity.label
         if random.random() < 0.8:
             name = CASES["lower case"](name)
         frame += random.choice(["", "", "?"])
@@ -110,7 +110,7 @@ class Questions:
         return self._random.choice(_WORDS[slot[1]].split())
 
 
-def _with_a_typo(name: str, random: Random) -> str:
+def with_a_typo(name: str, random: Random) -> str:
     """Drop, change, add or swap a letter, anywhere in a name that is long enough to be known still."""
     places = [found.start() for found in re.finditer(r"[^\W\d_](?=\w)|(?<=\w)[^\W\d_]", name)]
     if len(places) < 5:

@@ -51,7 +51,17 @@ _PLAIN_FRAMES = """
     {} booked the train and the hotel.|{} has paid the invoice.|{} cannot log in to the new server.
     {} is bringing a cake for the party.|{} is off sick and has gone to the doctor.|{} sent the signed contract back.
     {} will miss the meeting because of the storm.|{} has the figures for the budget.|{} filed the documents today.
-""".replace("\n", "|").split("|")
+"""
+_ROLE_FRAMES = """
+    {Role} {} said so on Monday.|The {role} {} arrived late.|{}, a {role}, was there too.|My {role}, {}, called back.
+    We heard from {role} {} last week.|Their {role} {} has left.|{}, the local {role}, agreed.|Ask the {role}, {}.
+    It was a fine day for {role} {}.|A {role} named {} wrote to us.|{} works as a {role} in town.
+"""
+_PLACE_FRAMES = """
+    They will open an office in {} next year.|She flew back from {} on Sunday.|The talks in {} have ended.
+    Prices have risen across {}.|He grew up near {}.|The next meeting is in {}.|{} is lovely in the spring.
+"""
+OTHER_ROLE = 0.4  # of the sentences that give a role, which are about a namesake of another calling
 
 
 class Record(NamedTuple):
@@ -89,6 +99,9 @@ class Registers:
         self._topics = {
             record.entity.uri: topic for record, topic in zip(self._records.values(), topics, strict=True)
         }
+        self._topic_cosines = topic_vectors(kb.about.word_vectors) @ topic_vectors(kb.about.word_vectors).T
+        places = entities.all_rows()[(entities.marks(entities.all_rows()) & schema.PLACE > 0)]
+        self._places = sorted(filter(str.isalpha, entities.label(places[entities.links(places) > 60])))
         self._every = list(self._records.values())
         self._people = [record for record in self._every if record.is_person]
         self._people_by_topic: dict[int, list[Record]] = {}
@@ -232,8 +245,45 @@ class Registers:
             golds.append(Gold(Document(text, [mention]), [[meant.entity.uri]], unscored))
         return self._sample(records, golds)
 
+    def with_roles(self, people: Sequence[Record]) -> list[Gold]:
+        """Return a sentence for each person, which gives their own role, or the unrelated one of a stranger."""
+        random, golds = self._random, []
+        for person in people:
+            other = random.choice(self._people_by_topic[random.choice(list(self._people_by_topic))])
+            is_unrelated = (
+                self._topic_cosines[self._topics[person.entity.uri], self._topics[other.entity.uri]] < 0.15
+            )
+            is_stranger = is_unrelated and random.random() < OTHER_ROLE
+            if role := (other if is_stranger else person).columns["role"]:
+                frame = (
+                    _one_of(_ROLE_FRAMES, random).replace("{role}", role).replace("{Role}", role.capitalize())
+                )
+                title = random.choice(["", "", "", "Dr. ", title_for(person.entity.label.split()[0])])
+                frame = frame.replace("{}", f"{title.strip()} {{}}".strip())
+                golds.append(_filled(frame, person.entity.label, [person.entity.uri] * (not is_stranger)))
+        return golds
+
+    def famous(self, count: int) -> list[Record]:
+        """Return people who have many links in the graph."""
+        rows = np.array([row for row, record in self._records.items() if record.is_person])
+        best = rows[np.argsort(-self._kb.entities.links(rows), kind="stable")[: 2 * count]]
+        return [self._records[row] for row in some(best.tolist(), count, self._random)]
+
+    def by_roles(self, count: int) -> Sample:
+        """Return a register of people, with sentences that give roles."""
+        records = list(
+            map(
+                _opening, some(self._people, size_between(SMALLEST, LARGEST // 6, self._random), self._random)
+            )
+        )
+        form = self._random.choice(["descriptions", "columns"])
+        return self._sample(records, self.with_roles(self._random.choices(records, k=count)), form)
+
     def plain(self, count: int) -> Sample:
-        """Return people who are named in sentences that say nothing about them, and a few who are not listed."""
+        """Return people who are named in sentences that say nothing about them, and a few who are not listed.
+
+        Some have the name of a well-known place as their surname, and a sentence is about that place.
+        """
         random = self._random
         size = size_between(SMALLEST, LARGEST // 3, random)
         records = [
@@ -244,7 +294,7 @@ class Registers:
         ]
         golds = []
         for record in random.choices(records, k=count):
-            frame = random.choice([frame.strip() for frame in _PLAIN_FRAMES if frame.strip()])
+            frame = _one_of(_PLAIN_FRAMES, random)
             given, surname = record.entity.label.split()
             forms = [
                 (record.entity.label, True),
@@ -252,9 +302,16 @@ class Registers:
             ]
             forms += [(surname, random.random() < 0.8), (given, random.random() < 0.7)] * (size < 100)
             ((name, is_listed),) = random.choices(forms, [8, 1.5, 2, 0.5][: len(forms)])
-            start = frame.index("{")
-            document = Document(frame.format(name), [Mention(name, start, start + len(name))])
-            golds.append(Gold(document, [[record.entity.uri] * is_listed]))
+            if random.random() < 0.12:  # a namesake, who may have no profile, is meant just as often
+                twin = random.choice(self._people).renamed(record.entity.label)
+                twin = twin if random.random() < 0.5 else Record(replace(twin.entity, abstract=""), {})
+                records.append(twin)
+                record = random.choice([record, twin])
+            golds.append(_filled(frame, name, [record.entity.uri] * is_listed))
+        for place in some(self._places, 3, random):
+            person = random.choice(self._people)
+            records.append(person.renamed(f"{person.entity.label.split()[0]} {place}"))
+            golds.append(_filled(_one_of(_PLACE_FRAMES, random), place, []))
         return self._sample(records, golds)
 
     def _resolved(self, golds: Sequence[Gold]) -> tuple[list[Gold], list[Record]]:
@@ -325,6 +382,15 @@ class Registers:
             if has_surnames and record.is_person
         ]
         return Sample(entities, golds, surnames, columns=columns)
+
+
+def _one_of(frames: str, random: Random) -> str:
+    return random.choice(re.split(r"\||\n +", frames.strip()))
+
+
+def _filled(frame: str, name: str, uris: list[str]) -> Gold:
+    start = frame.index("{}")
+    return Gold(Document(frame.replace("{}", name), [Mention(name, start, start + len(name))]), [uris])
 
 
 def _opening(record: Record) -> Record:

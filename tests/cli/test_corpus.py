@@ -76,14 +76,16 @@ def test_a_doubt_is_exported_corrected_and_stays_right_after_a_refresh(database,
     assert (doubt["name"], doubt["mentions"]) == ("Boris Marlock", "2") and "[Boris Marlock]" in doubt[
         "context"
     ]
-    with doubts.open("w", newline="") as file:
-        csv.writer(file).writerows(
-            [doubt, (doubt | {"action": "pin", "entity": doubt["alternatives"]}).values()]
-        )
-    run("loader", "correct", doubts, "--kb", kb)
+
+    def pin(entity):
+        with doubts.open("w", newline="") as file:
+            csv.writer(file).writerows([doubt, (doubt | {"action": "pin", "entity": entity}).values()])
+        return "loader", "correct", doubts, "--kb", kb
+
+    assert "names several entities" in one_line_error(*pin(doubt["alternatives"]))
+    run(*pin(next(entity for entity in doubt["alternatives"].split(" | ") if entity.endswith("<2>"))))
     load(database, kb, names)
-    other = "2" if doubt["entity"] == "1" else "1"
-    assert [one.uri for one in linker.link(text, kb=kb).mentions] == [other, "3", other]
+    assert [link.uri for link in linker.link(text, kb=kb).mentions] == ["2", "3", "2"]
 
 
 def test_workers_keep_the_order_and_the_answers(sample, linker, monkeypatch):

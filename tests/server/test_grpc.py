@@ -151,6 +151,7 @@ def test_health_and_reflection_are_served(channel, server):
         "Link",
         "LinkStream",
         "ListCandidates",
+        "Search",
         "Match",
         "Describe",
         "GetEntities",

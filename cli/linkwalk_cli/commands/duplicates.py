@@ -30,6 +30,9 @@ def duplicates(
             metavar="COLUMN", help="Compare only this other column. Repeatable. Default: all but counts."
         ),
     ] = None,
+    same: Annotated[
+        str, typer.Option(metavar="COLUMN", help="Group only rows that agree in this, such as a tenant.")
+    ] = "",
     columns: Annotated[
         str, typer.Option(metavar="NAME=TITLE,...", help="Your own titles, such as name=title.")
     ] = "",
@@ -56,7 +59,7 @@ def duplicates(
         raise InvalidInput("--only-new needs the earlier answer, as --reviewed FILE")
     earlier = tables.read_reviewed(reviewed) if reviewed else []
     if names:
-        rows = tables.read_rows(names, columns_of(columns), on or ())
+        rows = tables.read_rows(names, columns_of(columns), on or (), same)
         links, stray = tables.read_edges(edges, columns_of(columns), rows) if edges else ([], 0)
         if stray:
             warn(f"{stray:,} edges have an end that is no id or name of one row, and were left out")
@@ -64,11 +67,17 @@ def duplicates(
         from linkwalk.linker.linker import Linker
 
         with Linker(kb) as linker, linker.request() as request:
-            rows, links = tables.rows_of(request.kb, on or ())
-    evidence = ["name", *dict.fromkeys(title for row in rows for title, _ in row.columns)]
-    evidence += ["type"] * any(row.types for row in rows) + ["neighbours"] * bool(links)
-    notices.print(printable(f"Comparing {len(rows):,} rows by {', '.join(evidence)}"))
-    found = find_duplicates(rows, links, earlier, only_new=only_new)
+            same = same or request.kb.about.tenant
+            rows, links = tables.rows_of(request.kb, on or (), same)
+    kinds: dict[str, str] = {}
+    found = find_duplicates(rows, links, earlier, only_new=only_new, same=same, on_columns=kinds.update)
+    evidence = ["name", *(title if title == kind else f"{title} ({kind})" for title, kind in kinds.items())]
+    evidence += ["neighbours"] * bool(links)
+    notices.print(
+        printable(
+            f"Compared {len(rows):,} rows by {', '.join(evidence)}" + f", within each {same}" * bool(same)
+        )
+    )
     if departed := departed_rows(earlier, rows):
         warn(
             f"decisions about {len(departed):,} rows that have left the list are dropped: {', '.join(departed[:5])}"

@@ -37,6 +37,12 @@ def match(
     ] = None,
     name_type: Annotated[str | None, typer.Option("--type", help="Match only names of this type.")] = None,
     column: Annotated[str | None, typer.Option(help="The column that holds the queries.")] = None,
+    columns: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME=TITLE,...", help="The own titles of --names, such as name=Company,id=Code."
+        ),
+    ] = "",
     on: Annotated[
         list[str] | None,
         typer.Option(metavar="COLUMN", help="Another column that both sides have. Repeatable."),
@@ -44,7 +50,7 @@ def match(
     output_format: Annotated[Format, typer.Option("--format")] = Format.table,
 ) -> None:
     """Match messy names to a list of formal names."""
-    from linkwalk.files.name_lists import read_names
+    from linkwalk.files.name_lists import columns_of, read_names
     from linkwalk.files.table import title_of
     from linkwalk.matching import DEFAULT_MIN_SCORE, Matcher, MatcherModel
     from linkwalk.matching.matcher import INDEX_LAYOUT, check_limits
@@ -69,7 +75,7 @@ def match(
         if index:
             matcher = Matcher.load(index, trained)
         elif names:
-            matcher = Matcher(read_names(names, on or ()), trained)
+            matcher = Matcher(read_names(names, on or (), columns_of(columns)), trained)
         else:
             from linkwalk.linker.linker import Linker
 

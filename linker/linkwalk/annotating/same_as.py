@@ -1,5 +1,6 @@
 """Writes merges into the user's graph as SAME_AS relationships, which change no node and can be deleted again."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from linkwalk.kb.neo4j.generation import Generation
 from linkwalk.kb.neo4j.own_graph import OwnGraph, graph_database, texts_of
 from linkwalk.matching.duplicates.answers import SAME, Duplicate
 from linkwalk.matching.duplicates.finding import find_duplicates
-from linkwalk.matching.verdicts import SAFE
+from linkwalk.matching.verdicts import REVIEW, SAFE
+from linkwalk.text.names import normalise
 from linkwalk_client.results import Entity, Link
 
 RESOLVER = "resolver"  # stands where a merge's relationship has the id of its kept update
@@ -60,21 +62,31 @@ def resolve(database: Database, new: Iterable[str] | None = None) -> Resolved:
     found = find_duplicates(rows, links, decided, same=graph.tenant)
     joined_before = {row.id for row in decided if row.decision == SAME}
     asked = {row.id for row in rows}.intersection(new) if new is not None else {row.id for row in rows}
-    groups: dict[str, list[Duplicate]] = {}
-    for row in found:
-        if row.verdict == SAFE:
-            groups.setdefault(row.cluster, []).append(row)
     pairs = []
-    for cluster, members in groups.items():
+    for members in _sure_groups(rows, found):
         # A node that was there before stays the head, since an import and its users know it by its id.
-        head = min(members, key=lambda row: (row.id in joined_before, row.id in asked, row.id != cluster))
+        head = min(members, key=lambda row: (row.id in joined_before, row.id in asked, row.id != row.cluster))
         pairs += [
             (row.id, head.id)
             for row in members
             if row is not head and row.id in asked and row.id not in joined_before
         ]
-    doubts = [row for row in found if row.verdict != SAFE and row.id in asked]
+    joined = joined_before.union(node for node, _ in pairs)
+    doubts = [row for row in found if row.verdict == REVIEW and row.id in asked and row.id not in joined]
     return Resolved(len(asked), _write(database, pairs, "", RESOLVER), doubts)
+
+
+def _sure_groups(rows: Sequence[FormalName], found: Sequence[Duplicate]) -> Iterable[list[Duplicate]]:
+    """Return each group's safe rows. Its rows of one name and one type stay together, safe or not."""
+    keys = [
+        (answer.cluster, normalise(row.name), frozenset(row.types))
+        for row, answer in zip(rows, found, strict=True)
+    ]
+    safe = {key for key, answer in zip(keys, found, strict=True) if answer.verdict == SAFE}
+    groups: defaultdict[object, list[Duplicate]] = defaultdict(list)
+    for key, answer in zip(keys, found, strict=True):
+        groups[answer.cluster if key in safe else key].append(answer)
+    return groups.values()
 
 
 def _read(

@@ -1,6 +1,6 @@
 """Lists of names and removals, from CSV, TSV and Excel files. `read_names` is public."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -24,9 +24,7 @@ COLUMNS: dict[str, Column] = {
 }
 NEW_NAME_PREFIX = "new:"  # of the ids that --new-names makes
 QUERY = ("alias", "name", "query")
-_ID, _NAME = ("id",), ("name",)
-_ALIASES, _TYPES = ("aliases", "alias"), ("type", "types")
-_TARGET = ("target", "to")
+_ID, _ALIASES, _TARGET = (COLUMNS[name] for name in ("id", "aliases", "target"))
 
 
 @dataclass(frozen=True)
@@ -52,12 +50,18 @@ def columns_of(given: str) -> dict[str, str]:
     return mapped
 
 
-def read_names(path: Path, columns: Sequence[str] = ()) -> Iterator[FormalName]:
-    """Read a list of names. `columns` are the titles of others to keep."""
-    with open_table(path, [_ID, _NAME]) as table:
-        table.require(columns)
+def read_names(
+    path: Path, columns: Sequence[str] = (), titles: Mapping[str, str] | None = None
+) -> Iterator[FormalName]:
+    """Read a list of names. `columns` are the titles of others to keep, and `titles` its own for the usual ones."""
+    titles = titles or {}
+    usual = [
+        (titles[name],) if name in titles else COLUMNS[name] for name in ("id", "name", "aliases", "type")
+    ]
+    with open_table(path, usual[:2]) as table:
+        table.require([*columns, *titles.values()])
         for _, (identifier, name, aliases, types, *cells) in table.select(
-            [_ID, _NAME], [_ALIASES, _TYPES, *zip(columns)]
+            usual[:2], [*usual[2:], *zip(columns)]
         ):
             kept = tuple((title, cell) for title, cell in zip(columns, cells, strict=True) if cell)
             yield FormalName(identifier, name, several(aliases), several(types), kept)

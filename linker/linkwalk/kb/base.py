@@ -40,6 +40,7 @@ class About:
     mean_embedding: Floats
     types: frozenset[str] = frozenset()  # in lower case
     columns: tuple[str, ...] = ()  # the titles of a table's other columns, which matching and `where` can use
+    tenant: str = ""  # the column that says whose each entity is, where the graph's framework has one
     examples: tuple[str, ...] = ()  # the digests of the gold documents that it has learned names from
     encoder: EncoderSpec | None = None  # the text encoder that gave the entities' `meaning`
     encoded_names: bool = False  # whether pages have a `meaning` too

@@ -9,13 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from linkwalk.matching.column_kinds import ADDRESS, CATEGORY, Kind
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Array, Doubles
 
 EQUAL, CLOSE, ALIKE, DIFFERENT, BLANK = range(5)
-# Where m starts, and as how many pairs that guess counts. A table of a few rows says nothing else.
-USUAL_M = np.array([0.955, 0.025, 0.01, 0.01])
-USUAL_PAIRS = 10.0
+USUAL_PAIRS = (
+    10.0  # as how many pairs the m of a column's kind counts. A table of a few rows says nothing else.
+)
 ROUNDS = 25
 
 
@@ -24,6 +25,7 @@ class Comparison(NamedTuple):
 
     levels: Array
     log_u: Array
+    kind: Kind = CATEGORY
 
     def odds(self, m: Doubles) -> Array:
         """Return the log odds that the column adds to each pair."""
@@ -32,18 +34,43 @@ class Comparison(NamedTuple):
         )
 
 
+class Evidence(NamedTuple):
+    """The log of how much likelier each pair's cells are for one thing, and for two relatives, than for strangers."""
+
+    same: Array
+    related: Array
+
+
+def weighed(comparisons: Sequence[Comparison], m: Sequence[Doubles]) -> Evidence:
+    """Add up the columns. Those that change when someone moves count against a pair only once, by the weakest."""
+    same = related = np.zeros(1, np.float32)
+    moved = np.full(1, -np.inf, np.float32)
+    for comparison, own_m in zip(comparisons, m, strict=True):
+        odds, kind = comparison.odds(own_m), comparison.kind
+        if kind.moves:
+            moved = np.maximum(moved, np.where(odds < 0, odds, -np.inf))
+            odds = odds.clip(0)
+        same = same + odds
+        related = related + np.log1p(kind.shared * np.expm1(odds))
+    moved = np.where(np.isfinite(moved), moved, 0)
+    return Evidence(same + moved, related + np.log1p(ADDRESS.shared * np.expm1(moved)))
+
+
 def estimated_m(comparison: Comparison, posteriors: Array) -> Doubles:
     """Return how often each level holds between rows of one entity, given each pair's weight of being such."""
-    counts = np.bincount(comparison.levels, posteriors, BLANK + 1)[:BLANK] + USUAL_PAIRS * USUAL_M
+    counts = np.bincount(comparison.levels, posteriors, BLANK + 1)[:BLANK]
+    if (
+        comparison.kind.moves
+    ):  # where alike names are never in one place, they are namesakes, and have not all moved
+        counts[DIFFERENT] = min(counts[DIFFERENT], counts[:DIFFERENT].sum())
+    counts = counts + USUAL_PAIRS * np.array(comparison.kind.m)
     return np.asarray(counts / counts.sum())
 
 
 def fitted_m(comparisons: Sequence[Comparison], odds: Array) -> list[Doubles]:
     """Return m for each column, from pairs whose names alone give these log odds."""
-    found = [USUAL_M] * len(comparisons)
+    found = [np.array(comparison.kind.m) for comparison in comparisons]
     for _ in range(ROUNDS):
-        posteriors = probability(
-            odds + sum(comparison.odds(m) for comparison, m in zip(comparisons, found, strict=True))
-        )
+        posteriors = probability(odds + weighed(comparisons, found).same)
         found = [estimated_m(comparison, posteriors) for comparison in comparisons]
     return found

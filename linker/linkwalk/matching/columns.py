@@ -3,33 +3,43 @@
 The matcher compares a query's cell with a row's, and the search for duplicates compares two rows' cells.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cpdist
 
 from linkwalk.matching.agreement import ALIKE, BLANK, CLOSE, DIFFERENT, EQUAL, Comparison
+from linkwalk.matching.column_kinds import ADDRESS, DESCRIPTION, NUMBER, TEXT, TYPE, kind_of
 from linkwalk.matching.lists import shared, sorted_lists
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged
-from linkwalk.text.names import normalise
+from linkwalk.runtime.ragged import Ragged, distinct
 
 RANDOM_PAIRS = 50_000
 SHORTEST_SLIP = 5  # characters; shorter values that are one edit apart are simply different
+ALIKE_LETTERS = 0.8  # the share that two spellings of an address or a text have in common
+CLOSE_MEANING, ALIKE_MEANING = 0.55, 0.27  # cosines of word vectors
+CLOSE_NUMBER, ALIKE_NUMBER = 0.02, 0.1  # of the range in which the middle half of a column's numbers lies
+# Where values should be rare, one that so many rows and such a share of all have is only a filler.
+FILLER_ROWS, FILLER_SHARE = 20, 0.1
 # How often two rows drawn at random have each level, and as how many pairs that guess counts.
 _USUAL_U = np.array([0.1, 0.01, 0.02, 0.87])
 _USUAL_PAIRS = 20
 
 
 class Cells(NamedTuple):
-    """Each row's values as the column numbers them, and its first value as text, or nothing."""
+    """Each row's values as the column numbers them, and its first value as text, or nothing.
+
+    `points` has that value as a number or as a unit vector, in a column that is compared so.
+    """
 
     numbers: Ragged
     firsts: Array
     is_blank: Flags
+    points: Floats | None
 
 
 class Column:
@@ -37,12 +47,32 @@ class Column:
 
     def __init__(self, title: str, cells: Iterable[Sequence[Any]], rows: int) -> None:
         self.title = title
-        held = _values_by_row(cells)
+        self._given = [(row, cell) for row, cell in cells if cell]
+        written = Counter(part.strip() for _, cell in self._given for part in cell.split("|"))
+        self.kind, self._reader = kind_of(title, written)
+        self._fillers: frozenset[str] = frozenset()
+        held = self._values_by_row(self._given)
+        if self.kind.values:
+            counts = Counter(value for _, value in held)
+            usual = sorted(counts.values())[len(counts) // 2] if counts else 0
+            most = max(FILLER_ROWS * usual, FILLER_SHARE * len(held))
+            self._fillers = frozenset(value for value, count in counts.items() if count >= most)
+            held = [pair for pair in held if pair[1] not in self._fillers]
         self._values = sorted({value for _, value in held})
         self._numbers = {value: number for number, value in enumerate(self._values)}
         self._cells = self._numbered(held, rows)
         self._counts = np.bincount(self._cells.numbers.values, minlength=1)
         self._filled = self._cells.numbers.sizes.nonzero()[0]
+
+    def values_of(self, cell: str) -> tuple[str, ...]:
+        """Return the values in a cell, in the form in which they are compared. A missing one is left out."""
+        forms = (form for part in cell.split("|") for form in self._reader(part.strip()))
+        return tuple(form for form in forms if form not in self._fillers)
+
+    @property
+    def has_repeats(self) -> bool:
+        """Whether any two rows have the same value."""
+        return bool(self._counts.max() > 1)
 
     @cached_property
     def codes(self) -> Ints:
@@ -52,11 +82,8 @@ class Column:
         return codes
 
     def pairs(self) -> Iterator[tuple[int, str]]:
-        """Yield each row with each of its values, from which the column can be made again."""
-        numbers = self._cells.numbers
-        return zip(
-            numbers.owners.tolist(), map(self._values.__getitem__, numbers.values.tolist()), strict=True
-        )
+        """Yield each row with its cell, from which the column can be made again."""
+        return iter(self._given)
 
     def rows_with(self, values: Sequence[str]) -> Ints:
         """Return the rows that have any of the values."""
@@ -66,13 +93,17 @@ class Column:
 
     def read(self, cells: Sequence[str]) -> Cells:
         """Number cells that are not the list's own, such as those of queries."""
-        return self._numbered(_values_by_row(enumerate(cells)), len(cells))
+        return self._numbered(self._values_by_row(enumerate(cells)), len(cells))
 
     def compare(self, left: Ints, right: Ints, others: Cells | None = None) -> Comparison:
         """Compare pairs of rows. With `others`, each `left` is a row of those."""
         levels, shares = self._levels(left, right, others)
         log_u = np.where(levels == EQUAL, np.log(shares.clip(1e-12, 1)), self._log_u[levels])
-        return Comparison(levels, log_u)
+        return Comparison(levels, log_u, self.kind)
+
+    def _values_by_row(self, cells: Iterable[Sequence[Any]]) -> list[tuple[int, str]]:
+        read = cache(self.values_of)
+        return [(row, value) for row, cell in cells for value in read(cell)]
 
     def _numbered(self, held: Sequence[tuple[int, str]], count: int) -> Cells:
         known = [(row, self._numbers[value]) for row, value in held if value in self._numbers]
@@ -80,7 +111,9 @@ class Column:
         firsts = np.full(count, "", object)
         for row, value in held:
             firsts[row] = min(firsts[row] or value, value)
-        return Cells(sorted_lists(rows, numbers, count), firsts, ~firsts.astype(np.bool_))
+        return Cells(
+            sorted_lists(rows, numbers, count), firsts, ~firsts.astype(np.bool_), _points(self.kind, firsts)
+        )
 
     def _levels(self, left: Ints, right: Ints, others: Cells | None = None) -> tuple[Array, Floats]:
         """Return each pair's level, and the share of the other rows that have the values which it shares."""
@@ -88,17 +121,38 @@ class Column:
         # A short list only hints at a value's share. A row of the list is not evidence of its own value.
         counts = self._counts + (0.5 if others else -0.5)
         others = others or own
-        shares = shared(own.numbers, counts / (len(self._filled) + 1), left, right, others.numbers)
+        rows = np.where(self._counts > 2, len(self._filled) + 1, max(len(self._filled) + 1, self.kind.values))
+        shares = shared(own.numbers, counts / rows, left, right, others.numbers)
         is_blank = others.is_blank[left] | own.is_blank[right]
         levels = np.select([shares > 0, is_blank], [EQUAL, BLANK], DIFFERENT).astype(np.int8)
         unequal = (levels == DIFFERENT).nonzero()[0]
-        firsts, seconds = others.firsts[left[unequal]], own.firsts[right[unequal]]
+        levels[unequal] = self._nearness(others, left[unequal], right[unequal])
+        return levels, shares
+
+    def _nearness(self, others: Cells, left: Ints, right: Ints) -> Array:
+        """Return the level of each pair whose values are not equal."""
+        own = self._cells
+        if own.points is not None and others.points is not None:
+            if self.kind == NUMBER:
+                spread = np.subtract(*np.nanquantile(own.points, [0.75, 0.25]))
+                gaps = abs(others.points[left] - own.points[right])
+                return np.select(
+                    [gaps <= CLOSE_NUMBER * spread, gaps <= ALIKE_NUMBER * spread], [CLOSE, ALIKE], DIFFERENT
+                )
+            cosines = np.einsum("ij,ij->i", others.points[left], own.points[right])
+            return np.select([cosines >= CLOSE_MEANING, cosines >= ALIKE_MEANING], [CLOSE, ALIKE], DIFFERENT)
+        firsts, seconds = others.firsts[left], own.firsts[right]
+        levels = np.full(len(left), DIFFERENT)
+        if self.kind in (ADDRESS, TEXT):
+            levels[
+                cpdist(firsts, seconds, scorer=Indel.normalized_similarity, score_cutoff=ALIKE_LETTERS) > 0
+            ] = ALIKE
         edits = cpdist(firsts, seconds, scorer=OSA.distance, score_cutoff=3)
         near = (edits <= 2).nonzero()[0]
-        lengths = np.array([min(len(firsts[pair]), len(seconds[pair])) for pair in near.tolist()])
-        levels[unequal[near[(edits[near] == 2) & (lengths > SHORTEST_SLIP)]]] = ALIKE
-        levels[unequal[near[(edits[near] == 1) & (lengths >= SHORTEST_SLIP)]]] = CLOSE
-        return levels, shares
+        lengths = np.minimum(*(np.fromiter(map(len, side[near]), np.int64) for side in (firsts, seconds)))
+        levels[near[(edits[near] == 2) & (lengths > SHORTEST_SLIP)]] = ALIKE
+        levels[near[(edits[near] == 1) & (lengths >= SHORTEST_SLIP)]] = CLOSE
+        return levels
 
     @cached_property
     def _log_u(self) -> Floats:
@@ -113,11 +167,21 @@ class Column:
         return np.append(np.log(counts / counts.sum()), 0).astype(np.float32)
 
 
-def values_of(cell: str) -> tuple[str, ...]:
-    """Return the values in a cell, in the form in which they are compared."""
-    return tuple(normalise(part).replace(" ", "") for part in cell.split("|") if any(map(str.isalnum, part)))
+def _points(kind: object, firsts: Array) -> Floats | None:
+    """Return the number or the vector of each value, for the kinds that have one."""
+    if kind == NUMBER:
+        return np.array(
+            [value if value.lstrip("-")[:1].isdigit() and "." in value else "nan" for value in firsts],
+            np.float64,
+        )
+    if kind not in (TYPE, DESCRIPTION):
+        return None
+    from linkwalk.text.encoder import unit
+    from linkwalk.text.language import language_of
+    from linkwalk.text.word_vectors import vectors_for
 
-
-def _values_by_row(cells: Iterable[Sequence[Any]]) -> list[tuple[int, str]]:
-    read = cache(values_of)
-    return [(row, value) for row, cell in cells for value in read(cell)]
+    english = language_of("en")
+    vectors = vectors_for(english)
+    assert vectors
+    texts, numbers = distinct(firsts.tolist())
+    return unit(vectors.of_texts(english.read(texts)))[numbers]

@@ -16,7 +16,7 @@ from linkwalk.matching.spellings import as_typed
 from linkwalk.text.names import join_initials, normalise, words
 from linkwalk.text.word_lists import CONNECTORS, LEGAL_FORMS, PLACEHOLDERS
 
-WORD_DIFFERS = "a word differs"
+WORD_DIFFERS, NUMBER_DIFFERS, SIGN_DIFFERS = "a word differs", "a number differs", "a sign differs"
 SHORTEST_ABBREVIATION = 4  # letters before the full stop; "Univ." tells more than "J." does
 SHORTEST_PART = 3  # letters of a word that the other name joins to the next: "a typical" is not "atypical"
 _SAME_SIGNS = str.maketrans({"′": "'", "’": "'", "‘": "'", "−": "-", "–": "-", "‐": "-", "‑": "-", "″": '"'})
@@ -69,11 +69,11 @@ def difference(query: str, name: str, *, among_firms: bool) -> str | None:
         return None
     one, other = _Name.of(query), _Name.of(name)
     if _numbers(one) != _numbers(other):
-        return "a number differs"
+        return NUMBER_DIFFERS
     if reason := _word_difference(one, other):
         return reason
     if _signs(query) != _signs(name):
-        return "a sign differs"
+        return SIGN_DIFFERS
     if (accents := _accented(query)) and (other_accents := _accented(name)) and accents != other_accents:
         return "an accent differs"
     if not (one.forms <= other.forms or other.forms <= one.forms):

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping, Sequence
 import numpy as np
 
 from linkwalk.files.table import title_of
-from linkwalk.matching.agreement import BLANK, EQUAL, Comparison, fitted_m
+from linkwalk.matching.agreement import BLANK, EQUAL, Comparison, fitted_m, weighed
 from linkwalk.matching.calibration import chances
-from linkwalk.matching.columns import Column, values_of
+from linkwalk.matching.columns import Column
 from linkwalk.models.network import log_odds
 from linkwalk.runtime.arrays import Doubles, Ints
 from linkwalk.runtime.ragged import ranked
@@ -21,7 +21,7 @@ def agreeing_rows(columns: Mapping[str, Column], on: Sequence[Cells]) -> Iterato
     """Yield for each cell that some queries share those queries, and the formal names that agree with it."""
     for title, cells in _by_title(columns, on).items():
         sharing = defaultdict(list)
-        for query, values in enumerate(map(values_of, cells)):
+        for query, values in enumerate(map(columns[title].values_of, cells)):
             if values:  # a blank says nothing
                 sharing[values].append(query)
         for values, queries in sharing.items():
@@ -50,11 +50,9 @@ def evidence(
     best = order[places == 0]
     is_best = odds == odds[best][queries[best].searchsorted(queries)]
     best = best[np.bincount(queries, is_best)[queries[best]] == 1]
-    anchors = [Comparison(levels[best], log_u[best]) for levels, log_u in comparisons]
+    anchors = [Comparison(levels[best], log_u[best], kind) for levels, log_u, kind in comparisons]
     shares = chances(queries, owners, odds)[best]
-    for comparison, m in zip(comparisons, fitted_m(anchors, log_odds(shares, 1e-4)), strict=True):
-        added += comparison.odds(m)
-    return added, differing
+    return added + weighed(comparisons, fitted_m(anchors, log_odds(shares, 1e-4))).same, differing
 
 
 def _by_title(columns: Mapping[str, Column], on: Sequence[Cells]) -> dict[str, list[str]]:

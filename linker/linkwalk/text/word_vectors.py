@@ -55,11 +55,16 @@ class WordVectors:
         self.dimensions: int = self._table.shape[1]
         self.checksum = crc32(self._table[::16].tobytes())
 
-    def of_words(self, words: Words, counted: Flags) -> tuple[Floats, Ints]:
-        """Return some vectors, and each word's row among them. Words that are not `counted` have zeros, in row 0."""
+    def of_words(self, words: Words, counted: Flags, opens: Flags | None = None) -> tuple[Floats, Ints]:
+        """Return some vectors, and each word's row among them. Words that are not `counted` have zeros, in row 0.
+
+        A word that `opens` a sentence is read in small letters, since a capital can change its tokens.
+        """
         places = (counted & ~marked(words.codes, FUNCTION | DIGITS)).nonzero()[0]
-        stretches = map(slice, words.tokens.starts[places].tolist(), words.tokens.ends[places].tolist())
-        spellings, numbers = distinct(list(map(words.text.__getitem__, stretches)))
+        written = np.array(words.written(places), object)
+        if opens is not None:
+            written[opens[places]] = list(map(str.lower, written[opens[places]]))
+        spellings, numbers = distinct(written.tolist())
         tokens = [(), *map(self._tokens_of, spellings)]
         starts = starts_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))
         rows = np.zeros(len(words), np.int64)

@@ -48,6 +48,10 @@ def _rows(path: Path) -> Iterator[tuple[int, Rule]]:
                 )
             if len(name) > limits.MENTION_CHARACTERS or len(entity) > 2 * limits.ID_CHARACTERS:
                 raise InvalidInput(f"{path}, line {line}: the name or the entity is too long")
+            if _BETWEEN_OFFERS.search(entity):
+                raise InvalidInput(
+                    f"{path}, line {line}: the cell under entity names several entities; keep one"
+                )
             uri, meant = _entity_meant(entity, label, alternatives)
             given = {"name": name, "entity": uri}
             if missing := [column for column in NEEDS[action] if not given[column]]:

@@ -29,7 +29,7 @@ WITH b, text WHERE text.n = 0
 CREATE (text)-[:MENTIONS {by: 'hand'}]->(b)
 """
 TEXTS = ["🎬 We saw Ada Quill in Harbour Lights.", "We met Boris Marlock.", "It rained."]
-WRITTEN = """MATCH (text:Review)-[m:MENTIONS]->(entity) WHERE m.linkwalk IS NOT NULL
+WRITTEN = """MATCH (text:Review)-[m:LINKWALK_MENTIONS]->(entity) WHERE m.linkwalk IS NOT NULL
 RETURN text.n, m.text, coalesce(entity.title, entity.name) ORDER BY text.n, m.start"""
 OWN = """MATCH (n) WHERE n:Star OR n:Picture OR n:Review OR n:LinkwalkAnnotated OR n:LinkwalkResource
 RETURN elementId(n), properties(n), labels(n), [(n)-[r]->() | properties(r)] ORDER BY elementId(n)"""
@@ -90,8 +90,8 @@ def test_mentions_follow_the_texts_and_can_all_be_taken_away(database, kb, linke
 
 def test_a_mention_that_stays_keeps_its_relationship_and_the_users_properties(database, kb, films):
     annotate(kb)
-    query(database, "MATCH (:Review)-[m:MENTIONS {linkwalk: $kb}]->() SET m.checked = m.text", kb=kb)
-    checked = "MATCH ()-[m:MENTIONS]->() WHERE m.checked = m.text RETURN m.text, elementId(m) ORDER BY m.text"
+    query(database, "MATCH (:Review)-[m:LINKWALK_MENTIONS {linkwalk: $kb}]->() SET m.checked = m.text", kb=kb)
+    checked = "MATCH ()-[m:LINKWALK_MENTIONS]->() WHERE m.checked = m.text RETURN m.text, elementId(m) ORDER BY m.text"
     before = query(database, checked)
     import_sources(database, kb, {})
     set_text(database, 0, f"It was late. {TEXTS[0]}")
@@ -189,7 +189,7 @@ def test_uniqueness_constraints_are_the_default_keys_of_a_new_knowledge_base(dat
 def test_an_imported_knowledge_base_gets_plain_nodes(database, sample, graph):
     set_text(database, 2, "Jimmy Page played with Robert Plant.")
     annotate("sample")
-    made = "MATCH (:Review {n: 2})-[:MENTIONS]->(e) RETURN labels(e), e.uri ORDER BY e.uri"
+    made = "MATCH (:Review {n: 2})-[:LINKWALK_MENTIONS]->(e) RETURN labels(e), e.uri ORDER BY e.uri"
     assert query(database, made) == [
         [["LinkwalkResource"], DBR + name] for name in ("Jimmy_Page", "Robert_Plant")
     ]

@@ -61,9 +61,7 @@ def on_a_slice(data, database, tmp_path_factory):
         ("given", 80),
         ("plain", 73),
         ("lower case", 65),
-        pytest.param(
-            "given", 85, marks=pytest.mark.xfail(strict=True, reason="It is 84.5, one mention short.")
-        ),
+        ("given", 85),
         ("plain", 75),
     ],
 )

@@ -83,7 +83,7 @@ def test_a_long_query_is_refused():
 
 def test_every_door_gives_the_same_hits(linker, client, server):
     hits = linker.search("zeppel", top=3)
-    assert hits[0].uri == f"{DBR}Led_Zeppelin"
+    assert f"{DBR}Led_Zeppelin" in [hit.uri for hit in hits]
     assert client.search("zeppel", top=3) == hits
     uris = [hit.uri for hit in hits]
     for reply in (

@@ -95,8 +95,9 @@ def test_an_explanation_quotes_the_text(staff, linker):
     assert "the text has “Leeds”, but its city is “Boston”" in evidence(
         staff, "Edith Warsaw, of Leeds, rang."
     )
-    (topic,) = evidence(staff, "Edith Warsaw, the striker, scored a goal in the cup match.")
-    assert topic == "the text is about football, and this entity is closer to finance"
+    for name, own in (("Clive Maddrell", "is closer to medicine"), ("Edith Warsaw", "is not")):
+        (topic,) = evidence(staff, f"{name}, the striker, scored a goal in the cup match.")
+        assert topic == f"the text is about football, and this entity {own}"
     assert "the text has “guitarist”, as its description does" in evidence(linker, "Page, a guitarist, rang.")
 
 
@@ -106,7 +107,7 @@ def test_context_is_read_and_not_linked(staff, linker):
         for mentions in (None, [Mention(start=0, end=8)]):
             (link,) = staff.link(Document(text, mentions, context=context)).mentions
             assert (link.text, link.start, link.end, link.uri) == ("Maddrell", 0, 8, uri)
-    assert titles(linker.link(Document("what did page do", context="Sergey Brin and Google"))) == [
+    assert titles(linker.link(Document("what did page do", ["page"], context="Sergey Brin and Google"))) == [
         "Larry_Page"
     ]
     with pytest.raises(InvalidInput, match="context: has"):

@@ -83,7 +83,7 @@ def test_no_group_holds_a_contradiction_or_a_pair_that_was_parted(seed):
         return Weights(*(values[keys.searchsorted(asked)] for values in every))
 
     given = Constraints(np.arange(size), keys[::17], np.zeros(size, np.bool_))
-    left, right = grouped(keys[::3], weigh(keys[::3]), weigh, given)[list(ends_of(keys))]
+    left, right = grouped(keys[::3], weigh(keys[::3]), weigh, given, np.arange(size))[list(ends_of(keys))]
     assert (left == right).sum() > 20 and not (left == right)[::17].any()
     assert every.compatible[left == right].min() >= CONTRADICTION
 
@@ -237,3 +237,102 @@ def test_a_new_row_makes_no_old_doubt_safe():
     first = find_duplicates(old)
     second = find_duplicates([*old, FormalName("7", "Maria Rossi")], reviewed=first, only_new=True)
     assert [one.verdict for one in (*first[:2], *second[:2])] == ["review"] * 4
+
+
+TOWNSFOLK = [
+    f"{given} {surname},19{40 + number}-0{1 + number % 9}-1{number % 10},"
+    f"{3 + 7 * number} {street} Lane,Town {number % 5},"
+    f"020 7946 0{100 + 13 * number},{4_100_037 + 9_173 * number}"
+    for number, (given, surname, street) in enumerate(
+        zip(
+            "Abel Bruna Cosmo Dilys Enzo Freya Gus Hedda Ivor Jolie Kemal Lotte Milo Nadia Otis".split(),
+            "Rook Sable Tench Usher Vane Wick Yarrow Zeller Amory Brill Crane Dunn Esk Frost Gale".split(),
+            "Ash Birch Cedar Damson Elm Fir Gorse Holly Ivy Juniper Kelp Lime Maple Nettle Oak".split(),
+            strict=True,
+        )
+    )
+]
+
+
+def clerks_answers(tmp_path, *rows, header="name,born,home,town,contact,licence", **settings):
+    path = written(tmp_path / "rows.csv", "\n".join([header, *rows, *TOWNSFOLK]))
+    return find_duplicates(tables.read_rows(path, {}), **settings)
+
+
+def test_each_columns_kind_is_told_from_its_values(tmp_path):
+    kinds = {}
+    clerks_answers(tmp_path, on_columns=kinds.update)
+    assert list(kinds.values()) == ["date", "address", "place", "phone number", "identifier"]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "verdict"),
+    [
+        ("Nora Lovell,1977-11-23,,,+44 20 7946 0958,", "Nora Lovell,23/11/1977,,,(020) 7946-0958,", "safe"),
+        ("Nora Lovell,3 March 1977,,,,07730112", "Nora Lovell,19770303,\\N,NULL,n/a,7730112", "safe"),
+        ("Nora Lovell,1977-11-23,5 Mill Row,Ely,,", "Nora Lovell,1977-11-23,90 Quay Side,Hull,,", "grouped"),
+        (
+            "Nora Lovell,1977-11-23,5 Mill Row,Ely,,7730112",
+            "Nora Lovell,1977-11-23,5 Mill Row,Ely,,7730113",
+            "apart",
+        ),
+        ("Nora Lovell,\\N,\\N,\\N,\\N,\\N", "Tom Lovell,\\N,\\N,\\N,\\N,\\N", "apart"),
+        ("Nora Lovell,1900-01-01,,,000-000-0000,", "Tom Lovell,1900-01-01,,,000-000-0000,", "apart"),
+        (
+            "Nora Lovell,1977-11-23,5 Mill Row,Ely,020 7946 0958,",
+            "Tom Lovell,,5 Mill Row,Ely,020 7946 0958,",
+            "apart",
+        ),
+        (
+            "Paul Lovell,2012-11-23,5 Mill Row,Ely,020 7946 0958,",
+            "Paula Lovell,2012-11-23,5 Mill Row,Ely,020 7946 0958,",
+            "unsafe",
+        ),
+        ("Osprey 3.5,,,,,", "Osprey 35,,,,,", "apart"),
+        (",1977-11-23,,,,", ",1950-01-05,,,,", "apart"),
+    ],
+)
+def test_two_records_are_compared_as_a_clerk_would(tmp_path, one, other, verdict):
+    first, second, *_ = clerks_answers(tmp_path, one, other)
+    is_grouped = first.cluster == second.cluster
+    is_safe = is_grouped and "safe" in (first.verdict, second.verdict)
+    assert {"safe": is_safe, "grouped": is_grouped, "apart": not is_grouped, "unsafe": not is_safe}[verdict]
+
+
+def test_a_name_may_be_in_two_columns(tmp_path):
+    path = written(tmp_path / "a.csv", "Given_Name;Surname\nNora;Lovell\n;Rook\n")
+    assert [(row.name, row.columns) for row in tables.read_rows(path, {})] == [
+        ("Nora Lovell", ()),
+        ("Rook", ()),
+    ]
+
+
+def test_types_and_descriptions_count_by_their_meaning():
+    rows = [
+        FormalName(str(number), name, types=(kind,), columns=(("description", text),))
+        for number, (name, kind, text) in enumerate([
+            ("VELMAR", "COMPANY", "Velmar grinds lenses for telescopes"),
+            ("VELMAR", "ORGANIZATION", "A maker of telescope lenses"),
+            ("OSTER", "ORGANIZATION", "Oster is a football club in the second division"),
+            ("OSTER", "GEO", "Oster is a river that rises in the hills"),
+        ])
+    ]  # fmt: skip
+    assert groups_of(find_duplicates(rows)) == [[0, 1]]
+
+
+def test_equal_rows_are_weighed_a_bounded_number_of_times_each(monkeypatch):
+    weighed, plain = [], Scale.__call__
+    monkeypatch.setattr(
+        Scale, "__call__", lambda scale, keys: weighed.append(len(keys)) or plain(scale, keys)
+    )
+    found = find_duplicates(FormalName(str(number), "Acme Ltd") for number in range(4000))
+    assert len({row.cluster for row in found}) == 1 and sum(weighed) < 100 * len(found)
+
+
+def test_a_lone_row_is_safe_only_in_a_list_that_hides_no_duplicates(tmp_path):
+    assert {row.verdict for row in clerks_answers(tmp_path)} == {"safe"}
+    names = [row.partition(",")[0].split() for row in TOWNSFOLK]
+    *_, alone = find_duplicates(
+        rows_of("|".join(f"{given} {last}|Abel {last}|{last}" for given, last in names))
+    )
+    assert alone.verdict == "no match" and alone.score < 0.99

@@ -96,4 +96,4 @@ def test_graphrags_own_output_imports_as_it_is(data, columns):
     graph = built(folder, columns=columns)
     assert sorted(one["label"] for one in graph.entities.values()) == sorted(titles)
     assert len(graph.links) == sum(len(pair) == 2 and pair <= set(titles) for pair in pairs)
-    assert "text_units.parquet" in graph.report.warnings[0]
+    assert "the file text_units.parquet" in graph.report.unused

@@ -131,7 +131,7 @@ def test_a_tables_own_titles_are_mapped_and_its_other_columns_named(tmp_path):
         ("Bexby", None),
     ]
     assert graph.aliases == {("Ald", "1"), ("Wick", "1")}
-    assert ["Mayor" in what for what in graph.report.unused] == [True]
+    assert graph.report.notes == ["Linking reads these columns of towns.csv.gz: Mayor"]
 
 
 def test_one_real_graph_in_four_syntaxes_is_one_knowledge_base(data):

@@ -100,6 +100,7 @@ class Database:
                 connection_timeout=CONNECT_SECONDS,
                 liveness_check_timeout=5,
                 max_connection_pool_size=-1,  # the server bounds calls, and a call may need several
+                notifications_min_severity="OFF",
                 telemetry_disabled=True,
             )
         except (ConfigurationError, ValueError) as error:
@@ -164,7 +165,7 @@ class Database:
     def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:
         session = self._driver.session(
             database=self.settings.database or None,
-            notifications_min_severity="OFF",
+            notifications_min_severity="OFF",  # a caller's own driver may have them on
             default_access_mode=access,
             fetch_size=fetch_size,
             bookmark_manager=self._bookmarks,

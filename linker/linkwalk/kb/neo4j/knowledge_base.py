@@ -17,6 +17,7 @@ from linkwalk.kb.neo4j import lucene
 from linkwalk.kb.neo4j.connection import REQUEST, Transaction
 from linkwalk.kb.neo4j.extracts import Extract
 from linkwalk.kb.neo4j.generation import Generation
+from linkwalk.kb.neo4j.own_graph import OwnGraph
 from linkwalk.kb.neo4j.rules import read_rules
 from linkwalk.kb.neo4j.shared import OwnWork, Shared
 from linkwalk.kb.neo4j.stored_model import read_model
@@ -75,6 +76,7 @@ class Neo4jKnowledgeBase:
             mean_embedding=mean if len(mean) else np.zeros(generation.dimensions, np.float32),
             types=generation.type_names,
             columns=generation.columns,
+            tenant=OwnGraph.from_stored(generation.graph).tenant if generation.graph else "",
             examples=generation.examples,
             encoder=generation.text_encoder,
             encoded_names=generation.encoded_names,

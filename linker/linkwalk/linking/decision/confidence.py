@@ -25,7 +25,8 @@ _OF_THE_WINNER = tuple(
     broader part_of_mention starts_title longer initials inflected other_number in_region term concept ordinary_word
     rare_name stands_alone usual_place_as_person person_at_place_cue person_cue not_a_firm other_sex other_generation
     title_in_text abstract_has_name rare_words rare_words_nearby stated_nearby contradicted has_profile nearby_fit
-    text_fit own_topic_fit topical off_topic topic_clash nearby_meaning declined extended
+    text_fit own_topic_fit topical off_topic topic_clash beside_fit beside_clash
+    nearby_meaning declined extended
     """.split()
 )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkwalk.kb.cells import BETWEEN_CELLS, cells_of, statable
 from linkwalk.linking.features.signals.descriptions import shared_words
-from linkwalk.linking.features.signals.profiles import NEARBY, TEXT, TOPIC, TOPICAL, fits_of
+from linkwalk.linking.features.signals.profiles import NEARBY, OWN_TOPIC, TEXT, TOPIC, TOPICAL, fits_of
 from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.mentions.stating import stated_values, value_phrases
 from linkwalk.text.passage import Passage
@@ -18,6 +18,7 @@ LEAST_RARITY = 0.1
 LEAST_CLOSENESS = 0.4  # of a value that speaks against an entity
 # Cosines: from which a text has a topic, and above and below which an entity is or is not of that topic.
 CLEAR_TOPIC, ON_TOPIC, OFF_TOPIC = 0.25, 0.3, 0.15
+CLEAR_OWN_TOPIC = 0.3
 
 
 def evidence_of(won: FeatureTable) -> dict[int, list[str]]:
@@ -88,4 +89,5 @@ def _of_topics(won: FeatureTable) -> Iterator[tuple[int, str]]:
         if cosines[TOPIC] > ON_TOPIC or own_topic == names[fits.topics[row]]:
             yield row, f"{about}, as this entity is"
         elif max(cosines[TOPIC], cosines[NEARBY], cosines[TEXT]) < OFF_TOPIC:
-            yield row, f"{about}, and this entity is closer to {own_topic}"
+            is_clear = cosines[OWN_TOPIC] > CLEAR_OWN_TOPIC
+            yield row, f"{about}, and this entity {f'is closer to {own_topic}' if is_clear else 'is not'}"

@@ -23,9 +23,19 @@ _OF_THE_EVIDENCE = tuple(
     """
     bias log_odds score namesakes not_a_name several_words slip unnamed_share missing_words same_meaning same_spelling
     joint near_joint best_link closest_mention rare_name rare_words_nearby nearby_fit text_fit own_topic_fit
+    topic_clash beside_clash
     """.split()
 )
-_OF_THE_WINNER = "extra_words", "singular", "demonym", "symbol_kept", "shared_neighbour", "place"
+_OF_THE_WINNER = (
+    "extra_words",
+    "singular",
+    "demonym",
+    "symbol_kept",
+    "shared_neighbour",
+    "place",
+    "not_a_firm",
+    "starts_title",
+)
 _OF_THE_LINK = tuple(f"link.{name}" for name in (*_OF_THE_EVIDENCE, *_OF_THE_WINNER))
 
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from linkwalk.linking.features.signals import profiles
 from linkwalk.linking.features.table import FeatureTable
 from linkwalk.runtime.arrays import Floats
 from linkwalk.runtime.ragged import numbered, paired
@@ -10,6 +11,8 @@ from linkwalk.text.tokens import mixed
 _PRECISION = 10_000  # features that differ by less than one part in so many are equal
 # These say how fully an entity's record is filled in, and what kind of thing it is, whatever the text says.
 _OF_THE_RECORD = frozenset({"has_abstract", "other_names", "typed", "person", "place", "concept", "work"})
+_FITS = "nearby_fit", "text_fit", "word_fit", "beside_fit"
+_CHANCE_FIT = 0.25  # a profile comes this close to words that have nothing to do with it
 
 
 def evened_scores(table: FeatureTable) -> Floats:
@@ -20,7 +23,9 @@ def evened_scores(table: FeatureTable) -> Floats:
     if not len(rows):
         return table.scores
     names, values = table.inputs()
-    evidence = values[rows][:, [name not in _OF_THE_RECORD for name in names]]
+    evidence = values[rows] * [name not in _OF_THE_RECORD for name in names]
+    is_faint = evidence[:, [name in _FITS for name in names]].max(axis=1, initial=0) < _CHANCE_FIT
+    evidence[np.ix_(is_faint, [name in profiles.FEATURES for name in names])] = 0
     rounded = np.rint(evidence * _PRECISION).astype(np.int64)
     ties = numbered(paired(namesakes[rows], rounded @ mixed(np.arange(1, rounded.shape[1] + 1))))[1]
     scores = table.scores.copy()

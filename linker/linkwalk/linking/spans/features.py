@@ -224,6 +224,7 @@ def _of_phrases(kb: KnowledgeBase, spans: Spans, of_words: Floats) -> Columns:
     share = name_share(of_words)[spans.covered.values]
     tokens = spans.passage.words.tokens
     letters = np.log(sums(tokens.ends - tokens.starts, spans.firsts, spans.stops)) - 2
+    letters *= tokens.shapes[spans.firsts] != CASELESS  # in many such scripts a letter is a whole syllable
     return {
         **{f"words_{size}": sizes == size for size in (1, 2)},
         "words": np.log(sizes),

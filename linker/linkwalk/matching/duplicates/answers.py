@@ -8,12 +8,12 @@ import numpy as np
 from linkwalk.files.name_lists import FormalName
 from linkwalk.matching.agreement import ALIKE, CLOSE, DIFFERENT, EQUAL
 from linkwalk.matching.duplicates.blocking import ends_of
-from linkwalk.matching.duplicates.doubts import differ, other_longer_names
+from linkwalk.matching.duplicates.doubts import differ, other_longer_names, risks_alone
 from linkwalk.matching.duplicates.grouping import CONTRADICTION
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Weights
 from linkwalk.matching.lists import shared
-from linkwalk.matching.verdicts import REVIEW, SAFE
+from linkwalk.matching.verdicts import NO_MATCH, REVIEW, SAFE
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.ragged import among, ranked
@@ -21,8 +21,9 @@ from linkwalk.text import english
 from linkwalk.text.names import normalise
 
 SAME, NOT_SAME = "same", "different"
-SAFE_SCORE = 0.95  # the least mean probability of a row's pairs in its group
-CERTAIN_SCORE = 0.999  # the same, where a word or a cell differs from the group's best row
+SAFE_SCORE = 0.97  # the least mean probability of a row's pairs in its group
+CERTAIN_SCORE = 0.999  # the same, where it has a slip or has moved
+SAFE_RISK = 0.01  # that a row which is alone has a duplicate
 RIVAL = 0.3  # the probability of a pair outside its group, from which a row is worth a look
 
 
@@ -68,8 +69,11 @@ def answers(
     is_contradicted = np.append(weights.compatible[is_rival] < CONTRADICTION, False)[pairs]
     heads, sizes = _heads(rows, groups, means), np.bincount(groups)[groups]
     is_safe = (sizes > 1) & (means >= SAFE_SCORE)
-    asked = (is_safe & (means < CERTAIN_SCORE)).nonzero()[0]
-    is_safe[asked] = ~differ(rows, asked, np.where(heads[asked] == asked, partners[asked], heads[asked]))
+    asked = is_safe.nonzero()[0]
+    others = np.where(heads[asked] == asked, partners[asked], heads[asked])
+    is_safe[asked] = ~differ(rows, asked, others, means[asked] >= CERTAIN_SCORE)
+    is_open = ~is_inside & ~among(keys, apart)
+    risks = risks_alone(left[is_open], right[is_open], chances[is_open], sizes == 1)
     doubters = np.where(rival_chances >= RIVAL, rivals, other_longer_names(rows, groups, heads))
     likeness = _reasons(given, rows, np.where(partners >= 0, partners, rivals))
     for row, (name, reason) in enumerate(zip(given, likeness, strict=True)):
@@ -87,7 +91,8 @@ def answers(
             )
             reason += f"; kept apart: {cause}"
         else:
-            score, verdict, reason = 1, SAFE, "no other row is like it"
+            score, verdict = 1 - risks[row], SAFE if risks[row] < SAFE_RISK else NO_MATCH
+            reason = "no other row is like it" + ", though such a list hides duplicates" * (verdict != SAFE)
         yield Duplicate(
             name.id,
             name.name,

@@ -63,7 +63,7 @@ def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
         rights = first_holders.take(other[lefts.owners])
         yield lefts.values[rights.owners], rights.values
 
-    last_words = np.append(rows.ordered_words.values, -1)[rows.ordered_words.starts[1:] - 1][rows.name_of]
+    last_words = rows.last_words[rows.name_of]
     columns = sorted((column.codes for column in rows.columns), key=lambda codes: -codes.max())[:MOST_COLUMNS]
     by_name = np.argsort(np.argsort(rows.names))[rows.name_of]
     yield from _beside([rows.name_of], columns)

@@ -1,22 +1,46 @@
-"""Says why a person should look at a row, although its group is likely."""
+"""Says why a person should look at a row, although its group, or its having none, is likely."""
 
 import numpy as np
 
-from linkwalk.matching.agreement import BLANK, EQUAL
-from linkwalk.matching.differences import WORD_DIFFERS, difference
+from linkwalk.matching.agreement import BLANK, DIFFERENT, EQUAL
+from linkwalk.matching.column_kinds import DESCRIPTION
+from linkwalk.matching.differences import NUMBER_DIFFERS, SIGN_DIFFERS, WORD_DIFFERS, difference
 from linkwalk.matching.duplicates.rows import Rows
-from linkwalk.runtime.arrays import Flags, Ints
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+
+CLEAN_ROWS = 100  # as how many rows the guess counts that a list hides no duplicate
+HIDDEN = 2  # duplicates that no pair shows, for each that the pairs suggest
 
 
-def differ(rows: Rows, own: Ints, others: Ints) -> Flags:
-    """Return for pairs of rows whether a word or a cell differs, if only by a letter: Daniel is not Daniela."""
+def differ(rows: Rows, own: Ints, others: Ints, is_certain: Flags) -> Flags:
+    """Return for pairs of rows whether a word or a cell differs, if only by a letter: Daniel is not Daniela.
+
+    A certain pair may have moved, or have a slip in a cell or in a later word. Twins differ in the first.
+    """
     found = np.zeros(len(own), np.bool_)
     for column in rows.columns:
-        found |= ~np.isin(column.compare(own, others).levels, (EQUAL, BLANK))
-    for pair in (~found & ~rows.are_called_alike(own, others)).nonzero()[0].tolist():
+        levels = column.compare(own, others).levels
+        if column.kind == DESCRIPTION:  # two of one thing are seldom equal
+            found |= levels == DIFFERENT
+        else:
+            found |= (levels == DIFFERENT) & (not column.kind.moves)
+            found |= ~is_certain & ~np.isin(levels, (EQUAL, BLANK))
+    firsts = rows.first_words[rows.name_of]
+    is_excused = rows.are_called_alike(own, others) | is_certain & (firsts[own] == firsts[others])
+    for pair in (~found & ~is_excused).nonzero()[0].tolist():
         names = (rows.names[rows.name_of[row]] for row in (own[pair], others[pair]))
-        found[pair] = difference(*names, among_firms=True) == WORD_DIFFERS
+        found[pair] = difference(*names, among_firms=True) in (WORD_DIFFERS, NUMBER_DIFFERS, SIGN_DIFFERS)
     return found
+
+
+def risks_alone(left: Ints, right: Ints, chances: Floats, is_alone: Flags) -> Array:
+    """Return each row's probability of having a duplicate outside its group, given the pairs that were not joined.
+
+    Where many rows nearly have one, others have one that is too unlike them to be paired at all.
+    """
+    own = -np.expm1(-np.bincount(np.append(left, right), np.tile(chances, 2), len(is_alone)))
+    unseen = HIDDEN * own[is_alone].sum() / (np.count_nonzero(is_alone) + CLEAN_ROWS)
+    return np.asarray(1 - (1 - own) * np.exp(-unseen))
 
 
 def other_longer_names(rows: Rows, groups: Ints, heads: Ints) -> Ints:

@@ -1,6 +1,7 @@
 """Describes pairs of rows by their names and their neighbours, for the two fitted networks."""
 
 import json
+import re
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
@@ -15,16 +16,19 @@ from linkwalk.matching.lists import shared
 from linkwalk.matching.ranker import default_ranker, log_odds
 from linkwalk.matching.texts import are_equal
 from linkwalk.models.network import Inputs, Network, inputs_of
-from linkwalk.runtime.arrays import Array, Floats, Ints
-from linkwalk.runtime.ragged import among
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.ragged import Ragged, among, distinct
 from linkwalk.text import casing
+from linkwalk.text.encoder import unit
 from linkwalk.text.given_names import FEMALE_NAMES, MALE_NAMES
 from linkwalk.text.language import language_of
 from linkwalk.text.names import words
 from linkwalk.text.word_lists import FEMALE_TITLES, GENERATIONS, HONORIFICS, MALE_TITLES
+from linkwalk.text.word_vectors import summed, vectors_for
 
 FILE = "networks.json"
 _LEADING = {"the"}, {"the"} | HONORIFICS | FEMALE_TITLES
+_FIGURES, _SIGNS = re.compile(r"\d+(?:,\d{3}\b)*"), re.compile("[$€£¥₹%+#]")
 _OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
 
 
@@ -50,6 +54,18 @@ class Describer:
         self._lengths = np.diff(rows.index.spellings.spaced.offsets)
         self._traits = _traits(rows.names)
         self._in_any_order, self._untitled = _word_sets(rows.names)
+        read = language_of("en").read(rows.names)
+        self._initials = np.append(read.tokens.initials, 0)[read.firsts[:-1]]
+        self._stems = read.bags(read.forms)
+        self._figures, self._signs = (_numbered(pattern, rows.names) for pattern in (_FIGURES, _SIGNS))
+        vectors = vectors_for(language_of("en"))
+        assert vectors
+        self._meanings = unit(vectors.of_texts(read))
+        self._surroundings = self._meanings[:0]
+        if rows.degrees.any():
+            self._surroundings = unit(
+                summed(self._meanings, Ragged(rows.neighbours.starts, rows.name_of[rows.neighbours.values]))
+            )
         self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
         self._of_longer_names = rows.longer_names.totals(self._weights[rows.longer_names.values])
         self._held = rows.longer_names.owners << 32 | rows.longer_names.values
@@ -76,10 +92,12 @@ class Describer:
         odds, agreement = log_odds(default_ranker(), features, differences) * ~equal
         is_held = among(short << 32 | long, self._held)
         contrasts, traits = rows.contrasts.of(differences), self._traits
+        given, initials = traits["first_given"], self._initials
         columns: dict[str, Array | float] = {
             "odds": odds.clip(-15, 12) / 4,
             "agreement": agreement.clip(-6, 6) / 3,
             "equal": 2 * equal,
+            "equal_people": 3 * equal * np.minimum(given[short], traits["last_family"][short]),
             "respelt": are_equal(spellings.spaced, short, spellings.spaced, long) & ~equal,
             "same_words": 2 * (self._in_any_order[short] == self._in_any_order[long]) * ~equal,
             "same_but_title": 2 * (self._untitled[short] == self._untitled[long]) * ~equal,
@@ -94,6 +112,17 @@ class Describer:
             "other_generation": (traits["generation"][short] != traits["generation"][long]).astype(np.float32)
             * (1 + (traits["generation"][short] * traits["generation"][long] > 0)),
             "other_number": 3 * np.minimum(features[:, RIVAL_NUMBERS], 1),
+            "other_figures": 3 * _differ(self._figures, short, long),
+            "other_signs": 3 * (self._signs[short] != self._signs[long]),
+            "same_but_endings": 2 * (self._stems[short] == self._stems[long]) * ~equal,
+            "other_given_name": 3
+            * (rows.first_words[short] != rows.first_words[long])
+            * np.minimum(given[short], given[long]),
+            "other_initial": 3
+            * (initials[short] != initials[long])
+            * (rows.last_words[short] == rows.last_words[long])
+            * (rows.words.sizes[short] == rows.words.sizes[long]),
+            "meaning": 2 * _cosines(self._meanings, short, long),
             "size": np.log(min(rows.size, 30_000)) / 5,
         }
         for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
@@ -109,6 +138,7 @@ class Describer:
         rows = self._rows
         columns: dict[str, Array | float] = {
             "linked": among(keys_of(short, long), self._links),
+            "surroundings": 2 * _cosines(self._surroundings, short, long) if len(self._surroundings) else 0,
             "short.degree": np.log1p(rows.degrees[short]) / 3,
             "long.degree": np.log1p(rows.degrees[long]) / 3,
         }
@@ -121,6 +151,19 @@ class Describer:
             columns[f"{name}_cosine"] = 3 * np.sqrt(both / np.sqrt(totals[short] * totals[long] + 1e-6))
             columns[f"{name}_overlap"] = 2 * both / (np.minimum(totals[short], totals[long]) + 1e-6)
         return columns
+
+
+def _numbered(pattern: re.Pattern[str], names: list[str]) -> Ints:
+    """Number the names by what a pattern finds in them, with 0 for nothing."""
+    return distinct(["", *(" ".join(pattern.findall(name)).replace(",", "") for name in names)])[1][1:]
+
+
+def _differ(numbers: Ints, left: Ints, right: Ints) -> Flags:
+    return np.asarray((numbers[left] != numbers[right]) & (numbers[left] > 0) & (numbers[right] > 0))
+
+
+def _cosines(vectors: Floats, left: Ints, right: Ints) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", vectors[left], vectors[right]))
 
 
 def _word_sets(names: list[str]) -> Ints:

@@ -1,12 +1,13 @@
 """Finds the duplicates in a list."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from linkwalk.files.name_lists import FormalName
+from linkwalk.files.table import title_of
 from linkwalk.matching.catalogue import MAX_NAME_LENGTH
 from linkwalk.matching.duplicates.answers import SAME, Duplicate, answers
 from linkwalk.matching.duplicates.blocking import candidate_pairs, ends_of
@@ -26,11 +27,14 @@ def find_duplicates(
     reviewed: Sequence[Duplicate] = (),
     *,
     only_new: bool = False,
+    same: str = "",
+    on_columns: Callable[[Mapping[str, str]], object] = len,
 ) -> list[Duplicate]:
     """Return an answer for each row, in their order. Nothing is merged.
 
     `edges` are pairs of related ids. `reviewed` are earlier answers, whose decisions hold. With `only_new`, their rows
-    keep their groups and are not compared with each other again.
+    keep their groups and are not compared with each other again. Rows that differ in the column `same`, such as a
+    tenant, are searched apart. `on_columns` is told the kind of each column.
     """
     listed = list(names)
     if not listed:
@@ -38,18 +42,52 @@ def find_duplicates(
     given = _one_for_each_id(listed)
     reviewed = with_ids_restored(reviewed, listed)
     check_rows_stayed(given, reviewed)
+    tenants = _by_tenant(given, same)
+    tenant_of = {row.id: tenant for tenant, rows in tenants.items() for row in rows}
+    own_edges, own_reviewed = defaultdict(list), defaultdict(list)
+    for edge in edges:
+        own_edges[tenant_of.get(edge[0])].append(edge)
+    for answer in reviewed:
+        own_reviewed[tenant_of.get(answer.id, tenant_of.get(answer.cluster, ""))].append(answer)
+    found = [
+        answer
+        for tenant, rows in tenants.items()
+        for answer in _found(rows, own_edges[tenant], own_reviewed[tenant], only_new, on_columns)
+    ]
+    return list(_for_each_row(listed, found))
+
+
+def _by_tenant(rows: list[FormalName], same: str) -> dict[str, list[FormalName]]:
+    """Return the rows by their value of one column, and without that column."""
+    if not same:
+        return {"": rows}
+    tenants = defaultdict(list)
+    for row in rows:
+        others = tuple(cell for cell in row.columns if title_of(cell[0]) != title_of(same))
+        tenant = "|".join(sorted({cell[1] for cell in row.columns if cell not in others}))
+        tenants[tenant].append(replace(row, columns=others))
+    return tenants
+
+
+def _found(
+    given: Sequence[FormalName],
+    edges: Sequence[tuple[str, str]],
+    reviewed: Sequence[Duplicate],
+    only_new: bool,
+    on_columns: Callable[[Mapping[str, str]], object],
+) -> list[Duplicate]:
     places = {name.id: place for place, name in enumerate(given)}
     rows = Rows(
         given, ((places[start], places[end]) for start, end in edges if start in places and end in places)
     )
+    on_columns({column.title: column.kind.name for column in rows.columns})
     constraints = constraints_of(given, places, reviewed, only_new=only_new)
     keys = candidate_pairs(rows, ~constraints.settled)
     weigh = Scale.fitted(rows, keys)
     weights = weigh(keys)
-    groups = grouped(keys, weights, weigh, constraints)
+    groups = grouped(keys, weights, weigh, constraints, rows.name_of)
     found = list(answers(given, rows, groups, keys, weights, constraints.apart))
-    found = _with_decisions(found, groups, constraints, {answer.id: answer for answer in reviewed})
-    return list(_for_each_row(listed, found))
+    return _with_decisions(found, groups, constraints, {answer.id: answer for answer in reviewed})
 
 
 def _for_each_row(rows: Sequence[FormalName], found: Sequence[Duplicate]) -> Iterator[Duplicate]:

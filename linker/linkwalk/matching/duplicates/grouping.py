@@ -6,22 +6,24 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.matching.duplicates.blocking import ends_of, keys_of
-from linkwalk.matching.duplicates.weighing import Weights
+from linkwalk.matching.duplicates.weighing import NEVER, Weights
 from linkwalk.matching.lists import distinct, sorted_lists
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, among, maxima
+from linkwalk.runtime.ragged import Ragged, found_in, maxima, places_in_runs
 
 # Chosen on the tune halves.
 LIKELY = 0.5  # the probability from which a pair may join its groups
-LEAST_MEAN = 0.3  # of the probabilities of all pairs between two groups
+LEAST_MEAN = 0.15  # of the probabilities of all pairs between two groups
 # The log odds of being compatible, below which two rows of a clean list contradict each other.
 CONTRADICTION = -0.5
 CERTAIN = 8.0  # log odds that only agreeing columns reach
 TOLERATED, FEWEST_TRIANGLES, MOST_TRIANGLES = 0.0001, 500, 50_000
+SLACK = 1.5  # times that noise is allowed, since the rows that show it are the list's cleanest
 # A join waits for a later round while either group has one that is likelier by more than this.
 NEARLY_BEST = 0.1
+MOST_MEMBERS = 40  # of a group, that are weighed against another's, so that time grows only with the rows
 JOINED_AT_ONCE = 2_000_000  # pairs
 
 
@@ -48,11 +50,20 @@ def contradiction_in(keys: Ints, weights: Weights, weigh: Callable[[Ints], Weigh
     if len(pairs) < FEWEST_TRIANGLES:
         return CONTRADICTION
     noise = np.quantile(weigh(pairs[:: len(pairs) // MOST_TRIANGLES + 1]).compatible, TOLERATED)
-    return min(float(noise), CONTRADICTION)
+    return min(
+        max(SLACK * float(noise), NEVER), CONTRADICTION
+    )  # two identifiers contradict each other in any list
 
 
-def grouped(keys: Ints, weights: Weights, weigh: Callable[[Ints], Weights], given: Constraints) -> Ints:
-    """Return a group for each row, as the number of one of its rows. `keys` are the sorted candidates."""
+def grouped(
+    keys: Ints, weights: Weights, weigh: Callable[[Ints], Weights], given: Constraints, names: Ints
+) -> Ints:
+    """Return a group for each row, as the number of one of its rows. `keys` are the sorted candidates.
+
+    `names` numbers each row's name. Of a large group, rows with different names stand for the others.
+    """
+    ranks, by_name = np.zeros(len(names), np.int64), np.argsort(names, kind="stable")
+    ranks[by_name] = places_in_runs(names[by_name])
     groups, chances = given.groups.copy(), probability(weights.same)
     least = contradiction_in(keys, weights, weigh, len(groups))
     is_open = (chances >= LIKELY) & (weights.compatible >= least)
@@ -63,7 +74,7 @@ def grouped(keys: Ints, weights: Weights, weigh: Callable[[Ints], Weights], give
         left, right, chances = left[kept], right[kept], chances[kept]
         joins, back = np.unique(keys_of(groups[left], groups[right]), return_inverse=True)
         chosen = _matched(*ends_of(joins), maxima(back, chances, len(joins)), len(groups))
-        is_allowed = _allowed(joins[chosen], groups, keys, weights, weigh, given.apart, least)
+        is_allowed = _allowed(joins[chosen], groups, keys, weights, weigh, given.apart, ranks, least)
         renamed = np.arange(len(groups))
         kept_groups, gone = ends_of(joins[chosen[is_allowed]])
         renamed[gone] = kept_groups
@@ -98,11 +109,13 @@ def _allowed(
     weights: Weights,
     weigh: Callable[[Ints], Weights],
     apart: Ints,
+    ranks: Ints,
     least: float,
 ) -> Flags:
-    """Weigh every pair between the two groups of each join, and return which joins those pairs allow."""
-    order = np.argsort(groups, kind="stable")
+    """Weigh the pairs between the two groups of each join, and return which joins those pairs allow."""
+    order = np.lexsort((np.arange(len(groups)), ranks, groups))
     members, (one, other) = Ragged.grouped(groups[order], order, len(groups)), ends_of(joins)
+    members = members.where(places_in_runs(members.owners) < MOST_MEMBERS)
     lefts = members.take(one)
     sizes = members.sizes[other[lefts.owners]]
     totals, faults = np.zeros((2, len(joins)))
@@ -117,5 +130,6 @@ def _allowed(
         same, compatible, is_new = weights.same[places], weights.compatible[places], keys[places] != pairs
         same[is_new], compatible[is_new] = weigh(pairs[is_new])
         totals += np.bincount(owners, probability(same), len(joins))
-        faults += np.bincount(owners, (compatible < least) | among(pairs, apart), len(joins))
+        faults += np.bincount(owners, compatible < least, len(joins))
+    faults += found_in(joins, keys_of(*(groups[ends] for ends in ends_of(apart))))
     return np.asarray((faults == 0) & (totals >= LEAST_MEAN * members.sizes[one] * members.sizes[other]))

@@ -6,6 +6,7 @@ import numpy as np
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.files.table import title_of
+from linkwalk.matching.column_kinds import DESCRIPTION, TYPE
 from linkwalk.matching.columns import Column
 from linkwalk.matching.contrasts import contrasts_of
 from linkwalk.matching.differences import is_placeholder
@@ -15,10 +16,10 @@ from linkwalk.matching.spellings import KEY, as_typed
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import Ragged, among, ranked
-from linkwalk.text.names import normalise
+from linkwalk.text.names import normalise, words
 from linkwalk.text.writing import signs_of
 
-TYPE = "type"
+DESCRIPTION_CHARACTERS = 500
 MOST_NEIGHBOURS = 200  # of a row, that are compared
 MOST_BEARERS = 300  # names that are read for each name, to find those that hold all its words
 
@@ -47,10 +48,12 @@ class Rows:
         self.columns = list(_columns(rows))
 
         offsets, table = self.index.spellings.word_offsets, self.index.spellings.words
-        distinct, words = np.unique(table[:, KEY], return_inverse=True)
-        self.ordered_words = Ragged(offsets, words)
-        self.words = sorted_lists(self.ordered_words.owners, words, len(self.names))
-        self.word_names = sorted_lists(words, self.ordered_words.owners, len(distinct))
+        distinct, numbered = np.unique(table[:, KEY], return_inverse=True)
+        self.ordered_words = Ragged(offsets, numbered)
+        self.first_words = np.append(numbered, -1)[offsets[:-1]]
+        self.last_words = np.append(numbered, -1)[offsets[1:] - 1]
+        self.words = sorted_lists(self.ordered_words.owners, numbered, len(self.names))
+        self.word_names = sorted_lists(numbered, self.ordered_words.owners, len(distinct))
         self.longer_names = self._longer_names()
 
         ends = np.array([edge for edge in edges if edge[0] != edge[1]], np.int64).reshape(-1, 2)
@@ -92,10 +95,18 @@ class Rows:
 def _columns(rows: Sequence[FormalName]) -> Iterable[Column]:
     cells: dict[str, list[str]] = {}
     for row, shown_row in enumerate(rows):
-        for title, value in (*((TYPE, kind) for kind in shown_row.types), *shown_row.columns):
-            column = cells.get(title := title_of(title)) or cells.setdefault(title, [""] * len(rows))
+        for title, value in (*((TYPE.name, kind) for kind in shown_row.types), *shown_row.columns):
+            if (title := title_of(title)) == DESCRIPTION.name:
+                value = _without_name(value, shown_row.name)
+            column = cells.get(title) or cells.setdefault(title, [""] * len(rows))
             column[row] = f"{column[row]}|{value}" if column[row] else value
     return (Column(title, enumerate(column), len(column)) for title, column in cells.items())
+
+
+def _without_name(description: str, name: str) -> str:
+    """Return a description's opening less the words of its own name, which namesakes would share."""
+    own = set(words(name))
+    return " ".join(word for word in words(description[:DESCRIPTION_CHARACTERS]) if word not in own)
 
 
 @kernel

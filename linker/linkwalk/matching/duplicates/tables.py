@@ -8,63 +8,82 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+from linkwalk.files import graphrag_output
 from linkwalk.files.name_lists import COLUMNS, FormalName, several
 from linkwalk.files.spreadsheets import as_written
-from linkwalk.files.table import Column, open_table, title_of
+from linkwalk.files.table import Column, has_header, open_table, title_of
 from linkwalk.kb.base import KnowledgeBase
+from linkwalk.matching.column_kinds import DESCRIPTION
 from linkwalk.matching.duplicates.answers import Duplicate
 from linkwalk_client.errors import InvalidInput
 
 ANSWER_COLUMNS = tuple(field.name for field in fields(Duplicate))
+_NAME_PARTS: list[Column] = [
+    ("first name", "firstname", "given name", "forename", "first"),
+    ("last name", "lastname", "surname", "family name", "last"),
+]
 LONGEST_VALUE = 100  # characters; a longer cell is prose
 # Titles of columns that describe the row, and not the thing that it names.
 _OF_THE_ROW = re.compile(
-    r"(.*[ _])?(degree|frequency|count|weight|rank|score|ids|created|updated|modified|timestamp)([ _]at)?|x|y"
+    r"(.* )?(degree|frequency|count|weight|rank|score|ids|readable id|created|updated|modified|timestamp)( at)?|x|y"
 )
 
 
-def read_rows(path: Path, titles: Mapping[str, str], on: Sequence[str] = ()) -> list[FormalName]:
+def read_rows(
+    path: Path, titles: Mapping[str, str], on: Sequence[str] = (), same: str = ""
+) -> list[FormalName]:
     """Read a list with the columns in `on`, or by default with all that could tell its things apart.
 
-    `titles` are its own for the usual columns. Rows with no `id` column are known by their lines.
+    `titles` are its own for the usual columns. Rows with no `id` column are known by their lines. The column `same`
+    is always read.
     """
-    columns = _columns(titles)
-    used = [columns[name] for name in ("name", "id", "aliases", "type")]
-    with open_table(path, used[:1]) as table:
-        table.require([*on, *(title for name, title in titles.items() if name in ("id", "aliases", "type"))])
-        required = used[: 1 + (table.position(used[1]) is not None)]
-        known = {table.position(column) for column in columns.values()}
+    columns = _columns(titles or ({"name": "title"} if graphrag_output.is_entities(path) else {}))
+    is_split = not has_header(path, [columns["name"]]) and has_header(path, _NAME_PARTS)
+    naming = _NAME_PARTS if is_split else [columns["name"]]
+    with open_table(path, naming) as table:
+        table.require(
+            [
+                *on,
+                *filter(None, [same]),
+                *(title for name, title in titles.items() if name in ("id", "aliases", "type")),
+            ]
+        )
+        known = set(map(table.position, [*columns.values(), *naming]))
         chosen = [table.position((title,)) for title in on] or [
-            place for place, title in enumerate(table.header) if place not in known and title.strip()
+            table.position(columns["description"]),
+            *(place for place, title in enumerate(table.header) if place not in known and title.strip()),
         ]
-        rows = [
-            FormalName(
-                key or str(line),
-                name,
-                several(aliases),
-                several(types),
-                tuple(
-                    (table.header[place].strip(), cells[place].strip())
-                    for place in chosen
-                    if place is not None
-                ),
-            )
-            for line, (name, key, aliases, types), cells in table.select_with_rest(
-                required, used[len(required) :]
-            )
-        ]
+        shown = {
+            place: table.header[place].strip()
+            for place in (*chosen, table.position((same,)) if same else None)
+            if place is not None
+        }
+        if (described := table.position(columns["description"])) in shown:
+            shown[described] = DESCRIPTION.name
+        ids = [columns["id"]] * (table.position(columns["id"]) is not None)
+        rows = []
+        for line, values, cells in table.select_with_rest(
+            ids, [columns["aliases"], columns["type"], *naming]
+        ):
+            key, aliases, types, *parts = values if ids else [str(line), *values]
+            own = tuple((title, cells[place].strip()) for place, title in shown.items())
+            rows.append(FormalName(key, " ".join(filter(None, parts)), several(aliases), several(types), own))
     if not rows:
         raise InvalidInput(f"{path}: holds no names; add some below the header")
-    return rows if on else with_telling_columns(rows)
+    return rows if on else with_telling_columns(rows, same)
 
 
-def with_telling_columns(rows: Sequence[FormalName]) -> list[FormalName]:
+def with_telling_columns(rows: Sequence[FormalName], same: str) -> list[FormalName]:
     """Return the rows less their prose, their counts and their row numbers, in which two duplicates differ anyway."""
     cells: dict[str, list[str]] = {}
     for row in rows:
         for title, value in row.columns:
             cells.setdefault(title, []).append(value)
-    kept = {title for title, values in cells.items() if not _is_of_the_row(title, values)}
+    kept = {
+        title
+        for title, values in cells.items()
+        if title_of(title) == title_of(same) or not _is_of_the_row(title, values)
+    }
     return [_with_columns(row, kept) if len(kept) < len(cells) else row for row in rows]
 
 
@@ -75,14 +94,17 @@ def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
 def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
     is_numbering = any(set(values) == set(map(str, range(first, first + len(values)))) for first in (0, 1))
     is_prose = sum(len(value) > LONGEST_VALUE for value in values) > len(values) / 10
+    is_prose &= title != DESCRIPTION.name
     return is_numbering or is_prose or bool(_OF_THE_ROW.fullmatch(title_of(title)))
 
 
-def rows_of(kb: KnowledgeBase, on: Sequence[str] = ()) -> tuple[list[FormalName], list[tuple[str, str]]]:
+def rows_of(
+    kb: KnowledgeBase, on: Sequence[str] = (), same: str = ""
+) -> tuple[list[FormalName], list[tuple[str, str]]]:
     """Return a knowledge base's entities with the columns that `read_rows` would give them, and its links."""
-    if unknown := [title for title in on if title_of(title) not in kb.about.columns]:
+    if unknown := [title for title in filter(None, (*on, same)) if title_of(title) not in kb.about.columns]:
         raise InvalidInput(
-            f"--on: {kb.about.name!r} has no column {unknown[0]!r}; import a table that has it"
+            f"{kb.about.name!r} has no column {unknown[0]!r}; import a table that has it, or give --column-property"
         )
     rows, entities = sorted(kb.formal_names(), key=lambda key: key.id), kb.entities
     every = entities.all_rows()
@@ -90,9 +112,18 @@ def rows_of(kb: KnowledgeBase, on: Sequence[str] = ()) -> tuple[list[FormalName]
     neighbours = entities.neighbours(every)
     ends = zip(entities.link_key(every)[neighbours.owners].tolist(), neighbours.values.tolist(), strict=True)
     links = [(uris[end], uris[other]) for end, other in ends if end < other and other in uris]
-    return [_with_columns(row, set(map(title_of, on))) for row in rows] if on else with_telling_columns(
-        rows
-    ), links
+    if on:
+        return [_with_columns(row, set(map(title_of, (*on, same)))) for row in rows], links
+    described = {
+        uri: text for uri, text in zip(entities.uri(every), entities.abstract(every), strict=True) if text
+    }
+    rows = [
+        replace(row, columns=(*row.columns, (DESCRIPTION.name, described[row.id])))
+        if row.id in described
+        else row
+        for row in rows
+    ]
+    return with_telling_columns(rows, same), links
 
 
 def read_edges(

@@ -5,7 +5,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.matching.agreement import ROUNDS, USUAL_M, Comparison, estimated_m
+from linkwalk.matching.agreement import (
+    ALIKE,
+    BLANK,
+    CLOSE,
+    DIFFERENT,
+    EQUAL,
+    ROUNDS,
+    Comparison,
+    estimated_m,
+    weighed,
+)
+from linkwalk.matching.column_kinds import IDENTIFIER
 from linkwalk.matching.duplicates.blocking import ends_of, keys_of
 from linkwalk.matching.duplicates.features import Describer, shipped_networks
 from linkwalk.matching.duplicates.rows import Rows
@@ -26,9 +37,12 @@ BAND_PAIRS = np.array([*[50.0] * (len(BANDS) + 1), 2])
 # together, as a town and its postcode do, would pass for proof.
 UNALIKE = 0.5
 NEVER = -20.0
-# The log odds that agreeing in a column is worth less than random pairs suggest, since different things with alike
-# names, such as relatives, agree more often than those. Chosen on the tune halves.
-EXPECTED_AGREEMENT = 1.5
+# The share of a band's different things that are relatives, and as how many pairs that guess counts. Relatives agree in
+# several columns at once, so agreeing in all of those proves little more than agreeing in one.
+RELATIVES, RELATIVE_PAIRS = 0.15, 60.0
+# An identifier that no two rows share, and that parts so many pairs which are otherwise certain, only numbers the rows.
+ROW_NUMBER_PAIRS, CERTAIN = 20, 0.99
+SLIPS = 3  # equal identifiers for each that is one letter off, from which the latter are taken for slips
 
 
 class Weights(NamedTuple):
@@ -46,17 +60,23 @@ class _Evidence(NamedTuple):
 
 @dataclass(frozen=True)
 class Scale:
-    """`m` is estimated for each column, and `shifts` for each band, since some lists have many more duplicates."""
+    """`m` is estimated for each column, and `shifts` for each band, since some lists have many more duplicates.
+
+    `relatives` is estimated for each band too. `parting` has for each column the levels that keep two rows apart.
+    """
 
     rows: Rows
     describe: Describer
     m: list[Doubles]
     shifts: Doubles
+    relatives: Doubles
+    parting: list[tuple[int, ...]]
 
     @classmethod
     def fitted(cls, rows: Rows, candidates: Ints) -> "Scale":
         """Estimate from a sample of the candidates, and from random pairs that stand for all the others."""
-        scale = cls(rows, Describer(rows), [USUAL_M] * len(rows.columns), np.zeros(len(BAND_PAIRS)))
+        m, bands = [np.array(column.kind.m) for column in rows.columns], np.zeros(len(BAND_PAIRS))
+        scale = cls(rows, Describer(rows), m, bands, bands + RELATIVES, [()] * len(m))
         if not rows.columns or not len(candidates):
             return scale
         random = np.random.default_rng(0)
@@ -72,9 +92,14 @@ class Scale:
         odds = np.concatenate([part.names.same for part in parts])
         bands = np.concatenate([part.bands for part in parts])
         columns = [
-            Comparison(*map(np.concatenate, zip(*parts_of_column, strict=True)))
-            for parts_of_column in zip(*(part.columns for part in parts), strict=True)
+            Comparison(
+                np.concatenate([part.levels for part in own]),
+                np.concatenate([part.log_u for part in own]),
+                own[0].kind,
+            )
+            for own in zip(*(part.columns for part in parts), strict=True)
         ]
+        scale = replace(scale, parting=scale._parting(odds, bands, columns))
         for _ in range(ROUNDS):
             scale = scale._improved(odds, bands, columns, counts)
         return scale
@@ -82,9 +107,11 @@ class Scale:
     def __call__(self, keys: Ints) -> Weights:
         def weigh(part: Ints) -> Weights:
             names, bands, columns = self._evidence(part)
-            of_cells = self._of_cells(columns)
+            of_cells = self._of_cells(columns, bands)[0]
             same = names.same + self.shifts[bands] + of_cells
-            return Weights(same.astype(np.float32), (names.compatible + of_cells).astype(np.float32))
+            among_namesakes = min(self.shifts[-1], 0) * (bands > len(BANDS))  # there an equal name says less
+            compatible = names.compatible + among_namesakes + of_cells
+            return Weights(same.astype(np.float32), compatible.astype(np.float32))
 
         return Weights(*map(np.concatenate, zip(*in_parallel(weigh, _parts(keys), cores()), strict=True)))
 
@@ -100,9 +127,36 @@ class Scale:
             Weights(same, compatible), bands, [column.compare(left, right) for column in rows.columns]
         )
 
-    def _of_cells(self, columns: list[Comparison]) -> Array:
-        each = (column.odds(m) for column, m in zip(columns, self.m, strict=True))
-        return np.asarray(sum(odds - odds.clip(0, EXPECTED_AGREEMENT) for odds in each))
+    def _of_cells(self, columns: list[Comparison], bands: Array) -> tuple[Array, Array]:
+        """Return the log odds that the cells add to each pair, and its chance of being relatives if it is not one."""
+        same, related = weighed(columns, self.m)
+        as_relatives = np.log(self.relatives).astype(np.float32)[bands] + related
+        as_different = np.logaddexp(np.log1p(-self.relatives).astype(np.float32)[bands], as_relatives)
+        odds = same - as_different
+        for column, levels in zip(columns, self.parting, strict=True):
+            odds[np.isin(column.levels, levels)] = 2 * NEVER
+        return odds, np.exp(as_relatives - as_different)
+
+    def _parting(self, odds: Floats, bands: Array, columns: list[Comparison]) -> list[tuple[int, ...]]:
+        """Return for each column the levels that keep two rows apart: those of two different identifiers."""
+        others = [
+            column._replace(levels=np.full_like(column.levels, BLANK))
+            if column.kind == IDENTIFIER
+            else column
+            for column in columns
+        ]
+        is_certain = probability(odds + self._of_cells(others, bands)[0]) > CERTAIN
+        parting: list[tuple[int, ...]] = []
+        for own, column in zip(self.rows.columns, columns, strict=True):
+            counts = np.bincount(column.levels[is_certain], minlength=BLANK + 1)
+            namesakes = np.count_nonzero(is_certain & (bands > len(BANDS)) & (column.levels != BLANK))
+            if own.kind != IDENTIFIER or (not own.has_repeats and namesakes >= ROW_NUMBER_PAIRS):
+                parting.append(())
+            else:
+                parting.append(
+                    (DIFFERENT,) if counts[EQUAL] > SLIPS * counts[CLOSE] > 0 else (CLOSE, ALIKE, DIFFERENT)
+                )
+        return parting
 
     def _improved(self, odds: Floats, bands: Array, columns: list[Comparison], counts: Doubles) -> "Scale":
         """Take one step of expectation-maximisation. Each pair stands for `counts` of them."""
@@ -111,13 +165,18 @@ class Scale:
             return np.asarray(np.bincount(bands, counts * values, len(BAND_PAIRS)), np.float64)
 
         priors = odds + self.shifts[bands]
-        posteriors = probability(priors + self._of_cells(columns))
+        of_cells, are_relatives = self._of_cells(columns, bands)
+        posteriors = probability(priors + of_cells)
         totals, found = by_band(1) + 1e-9, by_band(posteriors)
         found[:ALIKE_FROM] = np.minimum(found[:ALIKE_FROM], UNALIKE * found[ALIKE_FROM:].sum())
         wanted = (found + BAND_PAIRS * by_band(probability(odds)) / totals) / (totals + BAND_PAIRS)
         shifts = self.shifts + _logit(wanted) - _logit(by_band(probability(priors)) / totals)
         anchors = counts * posteriors * (bands >= ALIKE_FROM)
-        return replace(self, m=[estimated_m(column, anchors) for column in columns], shifts=shifts)
+        related = by_band((1 - posteriors) * are_relatives) + RELATIVE_PAIRS * RELATIVES
+        relatives = related / (by_band(1 - posteriors) + RELATIVE_PAIRS)
+        return replace(
+            self, m=[estimated_m(column, anchors) for column in columns], shifts=shifts, relatives=relatives
+        )
 
 
 def _logit(shares: Doubles) -> Floats:

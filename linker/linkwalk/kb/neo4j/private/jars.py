@@ -50,7 +50,9 @@ def fetch(jars: list[Jar], repository: Path, mirror: str | None = None) -> None:
     def download(jar: Jar) -> None:
         path = jar.path(repository)
         try:
-            reply = session.get(f"{(mirror or CENTRAL).rstrip('/')}/{jar.path(Path()).as_posix()}", timeout=60)
+            reply = session.get(
+                f"{(mirror or CENTRAL).rstrip('/')}/{jar.path(Path()).as_posix()}", timeout=60
+            )
             reply.raise_for_status()
         except requests.RequestException as error:
             raise SetupError(

@@ -12,13 +12,16 @@ from linkwalk.text.topics import topic_vectors
 from linkwalk.text.word_vectors import DIRECTION_LENGTH, WordVectors
 
 REACH = 24  # words on either side of a mention
+TOUCHING = 3  # words on either side
 VAGUE = 8.0  # a length that is added to each sum of words, so that a few plain words come close to nothing
 # The columns of `Fits.cosines`. A profile's are with the nearby words, the text, the closest nearby word, the topic
 # of those words, and its own closest topic. The last two are of the nearby words: with that topic, and with their own.
-NEARBY, TEXT, WORD, TOPIC, OWN_TOPIC, ON_OWN_TOPIC, TOPICAL = range(7)
-_NAMES = (
+# `BESIDE` is with the words that touch the name, as a role does, and `BESIDE_CLASH` says how much better those fit
+# another topic than the profile's.
+NEARBY, TEXT, WORD, TOPIC, OWN_TOPIC, ON_OWN_TOPIC, TOPICAL, BESIDE, BESIDE_CLASH = range(9)
+FEATURES = (
     "has_profile", "nearby_fit", "text_fit", "word_fit", "topic_fit", "topical", "off_topic", "nearby_fit_lag",
-    "text_fit_lag", "own_topic_fit", "topic_clash",
+    "text_fit_lag", "own_topic_fit", "topic_clash", "beside_fit", "beside_clash",
 )  # fmt: skip
 
 
@@ -34,8 +37,9 @@ def profiles(table: FeatureTable) -> Features:
     """Describe the cosines. An entity with no profile gets zeros, which are no evidence for it or against it."""
     vectors = table.kb.about.word_vectors
     if not vectors:
-        return dict.fromkeys(_NAMES, 0)
-    nearby, text, word, topic, own_topic, on_own_topic, topical = 3 * fits_of(table, vectors).cosines.T
+        return dict.fromkeys(FEATURES, 0)
+    cosines = 3 * fits_of(table, vectors).cosines
+    nearby, text, word, topic, own_topic, on_own_topic, topical, beside, beside_clash = cosines.T
     has_profile = table.profiles.sizes > 0
     rivals = has_profile * table.trust()
     features = (
@@ -50,15 +54,19 @@ def profiles(table: FeatureTable) -> Features:
         np.minimum(text - table.best(text * rivals), 0) * has_profile,
         own_topic * on_own_topic,
         (own_topic - topic) * (topical - on_own_topic) * topical,
+        beside,
+        beside_clash,
     )
-    return dict(zip(_NAMES, features, strict=True))
+    return dict(zip(FEATURES, features, strict=True))
 
 
 def fits_of(table: FeatureTable, vectors: WordVectors) -> Fits:
     """Compare each candidate that has a profile with its text."""
     batch, passage, stored = table.batch, table.batch.passage, table.profiles
     is_asked = np.bincount(table.pieces, stored.sizes, len(batch.pieces)) > 0
-    of_words, rows = vectors.of_words(passage.words, is_asked[passage.text_of] & ~passage.is_outside)
+    of_words, rows = vectors.of_words(
+        passage.words, is_asked[passage.text_of] & ~passage.is_outside, passage.opens
+    )
     text = _Text(of_words, rows, passage.words.codes, passage.firsts, passage.stops)
     own = batch.written
     mentions = _Mentions(
@@ -89,12 +97,13 @@ class _Mentions(NamedTuple):
 def _compared(
     text: _Text, mentions: _Mentions, groups: Ints, starts: Ints, stored: Array, topics: Floats
 ) -> tuple[Floats, Ints, Ints]:
-    cosines = np.zeros((len(groups), TOPICAL + 1), np.float32)
+    cosines = np.zeros((len(groups), BESIDE_CLASH + 1), np.float32)
     best_topics, own_topics = np.full(len(groups), -1), np.full(len(groups), -1)
     whole, rest = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
     nearby, profile = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
     words, weights = np.zeros(0, np.int64), np.zeros(0, np.float32)
-    group, piece, topic = -1, -1, 0
+    beside = np.zeros(topics.shape[1], np.float32)
+    group, piece, topic, beside_topical = -1, -1, 0, np.float32(0)
     for row in range(len(groups)):
         if starts[row] == starts[row + 1]:
             continue
@@ -105,8 +114,9 @@ def _compared(
                 add_scaled(whole, text.vectors[text.rows[word]], np.float32(1))
         if groups[row] != group:
             group = groups[row]
-            words, weights = _read_round(text, mentions, group, whole, rest, nearby)
+            words, weights = _read_round(text, mentions, group, whole, rest, nearby, beside)
             topic = _closest(topics, nearby)
+            beside_topical = dot(beside, topics[_closest(topics, beside)])
         for column in range(len(profile)):
             profile[column] = stored[starts[row], column] / DIRECTION_LENGTH
         cosines[row, NEARBY] = dot(profile, nearby)
@@ -116,6 +126,9 @@ def _compared(
         cosines[row, OWN_TOPIC] = dot(profile, topics[own_topics[row]])
         cosines[row, ON_OWN_TOPIC] = dot(nearby, topics[own_topics[row]])
         cosines[row, TOPICAL] = dot(nearby, topics[topic])
+        cosines[row, BESIDE] = dot(profile, beside)
+        best_fit = max(cosines[row, BESIDE], dot(beside, topics[own_topics[row]]))
+        cosines[row, BESIDE_CLASH] = 3 * beside_topical * max(beside_topical - best_fit, 0)
         for number in range(len(words)):
             fit = weights[number] * dot(profile, text.vectors[text.rows[words[number]]])
             cosines[row, WORD] = max(cosines[row, WORD], fit)
@@ -134,9 +147,9 @@ def _closest(topics: Floats, vector: Floats) -> int:
 
 @kernel_function
 def _read_round(
-    text: _Text, mentions: _Mentions, group: int, whole: Floats, rest: Floats, nearby: Floats
+    text: _Text, mentions: _Mentions, group: int, whole: Floats, rest: Floats, nearby: Floats, beside: Floats
 ) -> tuple[Ints, Floats]:
-    """Fill in the vectors of the `rest` of a group's text and of the `nearby` words, both less its own name.
+    """Fill in the vectors of the `rest` of a group's text, and of the words `nearby` and `beside`, less its name.
 
     Return those words, each with a weight that falls with its distance and scales its vector to about length 1.
     """
@@ -148,6 +161,7 @@ def _read_round(
     words = np.empty(2 * REACH * len(occurrences), np.int64)
     weights, count = np.empty(len(words), np.float32), 0
     nearby[:] = 0
+    beside[:] = 0
     for column in range(len(rest)):
         rest[column] = whole[column]
     for word in range(first, stop):
@@ -164,10 +178,11 @@ def _read_round(
             if distance < REACH:
                 vector, closeness = text.vectors[text.rows[word]], 1 / (1 + distance / HALF_DISTANCE)
                 add_scaled(nearby, vector, np.float32(closeness))
+                add_scaled(beside, vector, np.float32((distance < TOUCHING) / (1 + distance / 2)))
                 words[count] = word
                 weights[count] = np.sqrt(closeness) / (np.sqrt(dot(vector, vector)) + VAGUE / 2)
                 count += 1
-    for sums in (rest, nearby):
+    for sums in (rest, nearby, beside):
         length = np.sqrt(dot(sums, sums)) + VAGUE
         for column in range(len(sums)):
             sums[column] /= length
