@@ -3,7 +3,8 @@
     python -m workshop.calibration
 
 It sees only aliases that the ranker was not fitted on, with half of their answers off the list. Beside those it sees
-model-written affiliations, the lists' own names, and names with one word changed, on long lists and on short ones.
+model-written affiliations, transliterations and titles, the lists' own names, and names with one word changed,
+on long lists and on short ones.
 """
 
 import json
@@ -28,6 +29,7 @@ from workshop.name_variants import (
     PERSON_RULES,
     Rows,
     in_house_style,
+    transliterate,
     variants,
 )
 from workshop.redirects import people_with_aliases
@@ -43,7 +45,10 @@ _SUBJECTS = """Physics|Chemistry|Mathematics|Computer Science|Medicine|Biology|E
 |Earth Sciences|Electrical Engineering|Materials Science|Neurology|Molecular Genetics|History""".replace(
     "\n", ""
 ).split("|")
-_FORMS = ("Inc", "Incorporated"), ("Corp.", "Corporation"), ("Co", "Company"), ("Ltd.", "Limited")
+_TITLES = "Mr. Mrs. Ms Miss Dr. Prof. Sir Sen. Rev. Capt. Judge".split()
+_FORMS = (
+    ("Inc", "Incorporated"), ("Corp.", "Corporation"), ("Co", "Company"), ("Ltd.", "Limited"), ("III LLC", "3, L.L.C."),
+)  # fmt: skip
 _COUNTRIES = (
     "USA|UK|Germany|France|Japan|P. R. China|South Korea|The Netherlands|New Zealand|United States".split("|")
 )
@@ -65,12 +70,32 @@ def affiliations(names: Sequence[FormalName], count: int, random: Random) -> Row
 
 
 def respelt_firms(names: Sequence[FormalName], random: Random) -> tuple[list[FormalName], Rows]:
-    """Return names with a legal form, and queries with the same form as it is spelt another way."""
+    """Return names with a legal form or a number, and queries with the same as it is spelt another way."""
     forms = [random.sample(random.choice(_FORMS), 2) for _ in names]
     return (
         [FormalName(name.id, f"{name.name} {form}") for name, (form, _) in zip(names, forms, strict=True)],
         [(f"{name.name} {form}", name.id) for name, (_, form) in zip(names, forms, strict=True)],
     )
+
+
+def transliterated(people: Sequence[FormalName], random: Random) -> Rows:
+    return [
+        (" ".join(transliterate(name.name.split(), ())), name.id)
+        for name in random.sample(people, ALIASES // 3)
+    ]
+
+
+def titled(people: Sequence[FormalName], random: Random) -> tuple[list[FormalName], Rows]:
+    """Return people by their full names or their surnames. One side has a title, or each has its own."""
+    names, rows = [], []
+    for number, person in enumerate(random.sample(people, ALIASES // 3)):
+        bare = random.choice([person.name, person.name.split()[-1]])
+        one, other = (f"{title} {bare}" for title in random.sample(_TITLES, 2))
+        name, query = random.choice([(bare, one), (bare, one), (one, bare), (one, other)])
+        names.append(FormalName(str(number), name))
+        is_another = bare not in (name, query) and random.random() < 0.5
+        rows.append((query, "" if is_another else str(number)))
+    return names, rows
 
 
 def sources(random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
@@ -81,6 +106,8 @@ def sources(random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
     yield in_house_style(*variants([org.name for org in orgs[::2]], ORGANISATION_RULES, ALIASES))
     people, _ = people_with_aliases(random)
     yield variants([person.name for person in people], PERSON_RULES, ALIASES)
+    yield people, transliterated(people, random)
+    yield titled(people, random)
 
 
 def tasks(names: list[FormalName], rows: Rows, random: Random) -> Iterator[tuple[list[FormalName], Rows]]:
@@ -96,8 +123,8 @@ def tasks(names: list[FormalName], rows: Rows, random: Random) -> Iterator[tuple
     for _ in range(SHORT_LISTS):
         size = random.choice([2, 4, 10])
         asked, missed = random.sample([*rows, *own], size), random.sample(misses, size)
-        listed = dict.fromkeys(answer for _, answer in (*asked[::2], *missed))
-        yield [by_id[answer] for answer in listed], [*asked, *((miss, "") for miss, _ in missed)]
+        listed = [by_id[answer] for answer in dict.fromkeys(key for _, key in (*asked[::2], *missed) if key)]
+        yield listed, [*asked, *((miss, "") for miss, _ in missed)]
 
 
 def choices(names: list[FormalName], rows: Rows) -> tuple[Inputs, Array, Array, Array]:

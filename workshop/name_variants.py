@@ -12,6 +12,13 @@ Rows = list[tuple[str, str]]
 Rule = Callable[[list[str], Sequence[str]], list[str]]  # words, and other names to borrow words from
 
 LEGAL_FORMS = ["Inc", "Inc.", "LLC", "L.L.C.", "Corp", "Corporation", "Co", "Company", "Ltd", "GmbH", "S.A."]
+_ONE_SOUND = [
+    group.split("/")
+    for group in "u/ou/oo/o i/ee/y/ie ei/ay/ai/ey a/e k/q/g/c/kh v/f/ff s/ss/z d/dd/dh t/th m/mm l/ll ya/ia/ja".split()
+]
+_SPELLING = re.compile(
+    "|".join(sorted((way for group in _ONE_SOUND for way in group), key=len, reverse=True))
+)
 chance = random.Random(0)
 
 
@@ -135,6 +142,16 @@ def to_initials(words: list[str], _: Sequence[str]) -> list[str]:
 
 def shorten_first(words: list[str], _: Sequence[str]) -> list[str]:
     return [words[0][: chance.randint(3, 5)], *words[1:]]
+
+
+def transliterate(words: list[str], _: Sequence[str]) -> list[str]:
+    """Spell each word's sounds in other ways, as systems of transliteration do."""
+
+    def respelt(found: re.Match[str]) -> str:
+        others = next(group for group in _ONE_SOUND if found[0] in group)
+        return chance.choice(others) if chance.random() < 0.45 else found[0]
+
+    return [_SPELLING.sub(respelt, word.lower()).title() for word in words]
 
 
 def split_first(words: list[str], _: Sequence[str]) -> list[str]:

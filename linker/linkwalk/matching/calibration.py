@@ -10,6 +10,7 @@ from linkwalk.matching import features as described
 from linkwalk.matching.affiliations import Asked
 from linkwalk.matching.contrasts import Contrasts
 from linkwalk.matching.index import NameIndex, Pairs
+from linkwalk.matching.sounds import sounds_of
 from linkwalk.matching.spellings import KEY, Spellings
 from linkwalk.matching.texts import are_equal
 from linkwalk.models.network import Inputs, Network, inputs_of
@@ -25,6 +26,8 @@ _CARRIED = {
     "rival_forms": described.RIVAL_FORMS,
     "rival_numbers": described.RIVAL_NUMBERS,
     "rival_weight": described.RIVAL_WEIGHT,
+    "query_adds_a_word": described.QUERY_LEFT_ENGLISH,
+    "name_adds_a_word": described.NAME_LEFT_ENGLISH,
 }
 
 
@@ -55,6 +58,8 @@ def calibration_inputs(
     of_query, of_name = contrasts.of(differences)
     words = Ragged(spellings.word_offsets, index.rarities(spellings.words[:, KEY]))
     rarest = maxima(words.owners, words.values, len(words))
+    heard, listed = sounds_of(spellings, texts), sounds_of(index.spellings, rows)
+    sound_alike = (heard.keys == listed.keys) & ~equal & ~respelt
     is_part = asked.places > 0
     of_texts = {
         "part": is_part,
@@ -75,6 +80,10 @@ def calibration_inputs(
         "query_contrast": 2 * of_query,
         "name_contrast": 2 * of_name,
         "both_contrast": 2 * np.minimum(of_query, of_name),
+        "sound_alike": 2 * sound_alike,
+        "sounds": sound_alike * np.log1p(heard.counts),
+        "but_for_a_title": 3 * sound_alike * (heard.titled != listed.titled),
+        "two_titles": 3 * sound_alike * (heard.titled & listed.titled),
         "short_list": 1 / np.log(index.size + 2),
         **{name: np.minimum(features[:, place], 2) for name, place in _CARRIED.items()},
         **{name: values[texts] for name, values in of_texts.items()},

@@ -154,8 +154,9 @@ def _mark_english(texts: Texts, table: ShortInts, offsets: Ints, known: Ints) ->
                 table[word, TRAITS] |= IN_ENGLISH
 
 
-def _keys(listed: Iterable[str]) -> Ints:
+def keys_of(listed: Iterable[str]) -> Ints:
+    """Return the sorted keys that some words have in `Spellings.words`."""
     return np.sort(fingerprints(pack(list(listed))) & 0x7FFFFFFF)
 
 
-_LISTED = (FUNCTION_WORD, _keys(CONNECTORS)), (LEGAL_FORM, _keys(LEGAL_FORMS))
+_LISTED = (FUNCTION_WORD, keys_of(CONNECTORS)), (LEGAL_FORM, keys_of(LEGAL_FORMS))

@@ -6,6 +6,7 @@ import pytest
 from linkwalk.matching import FormalName, Matcher
 from linkwalk.matching.calibration import chances
 from linkwalk.matching.contrasts import contrasts_of
+from linkwalk.matching.sounds import sounds_of
 from linkwalk.matching.spellings import KEY, spell
 
 
@@ -58,3 +59,30 @@ def test_a_name_as_it_comes_is_safe(query, name):
 def test_an_affiliation_finds_its_institution(query):
     found = best(query, "University of Dunmere|University of Otago|Institute of Botany|Dunmere Museum")
     assert (found.name, found.verdict) == ("University of Dunmere", "review") and found.score > 0.5
+
+
+@pytest.mark.parametrize(
+    ("query", "name"),
+    [
+        ("Mr. Marley", "Marley"),
+        ("Wilkins", "Dr Wilkins"),
+        pytest.param(
+            "Yusuf Khaddur",
+            "Yousef Qaddour",
+            marks=pytest.mark.xfail(strict=True, reason="no word is spelt alike"),
+        ),
+        ("Mukhamed Sulayman", "Mokhammad Souleiman"),
+    ],
+)
+def test_a_title_or_another_transliteration_leaves_a_match_to_review(query, name):
+    found = best(query, f"{name}|Ada Quill|Acme Tools|Yasmin Qadir")
+    assert (found.name, found.verdict) == (name, "review")
+
+
+def test_names_sound_alike_by_their_consonants_and_digits_after_any_title():
+    names = spell(["Dr. Hussein", "Husayn", "Huskin", "Dr", "Unit 11", "Unit 1", "Иван", "Анна"])
+    sounds = sounds_of(names, np.arange(8))
+    assert sounds.titled.tolist() == [True] + [False] * 7
+    assert sounds.keys[0] == sounds.keys[1]
+    assert len(set(sounds.keys[1:])) == 7
+    assert sounds.counts[:3].tolist() == [2, 2, 3]
