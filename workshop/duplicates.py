@@ -120,7 +120,7 @@ def words_of(
     pairs = Counter(
         (names[key][0], alias.split()[0]) for alias, key in aliases if alias.split()[1:] == names[key][1:]
     )
-    nicknames = defaultdict(list)
+    nicknames: dict[str, list[str]] = defaultdict(list)
     for (name, other), count in pairs.items():
         nicknames[name] += [other] * (count >= SEVERAL and other.isalpha())
     nouns = {token.form for document in tagged_documents() for token in document.tokens if token.tag == "NN"}

@@ -100,12 +100,12 @@ def retrieve(
 
 def _named(kb: KnowledgeBase, linked: LinkedDocument, least: float) -> list[Neighbourhood]:
     """Return each entity that a link or a likely alternative has, once."""
-    scored = [
-        (choice.confidence, link.text, choice.uri)
-        for link in linked.mentions
-        for choice in (link, *link.alternatives)
-        if link.uri and choice.uri and choice.confidence >= least
-    ]
+    scored = []
+    for link in linked.mentions:
+        if link.uri:
+            scored.append((link.confidence, link.text, link.uri))
+            scored += [(other.confidence, link.text, other.uri) for other in link.alternatives]
+    scored = [choice for choice in scored if choice[0] >= least]
     best: dict[str, tuple[str, float]] = {}
     for confidence, text, uri in sorted(scored, reverse=True):
         best.setdefault(uri, (text, confidence))

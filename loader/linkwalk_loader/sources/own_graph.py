@@ -129,7 +129,7 @@ def _heads(graph: OwnGraph, transaction: Transaction) -> dict[str, str]:
     for source, target in pairs:
         groups.merge(source, target)
     leading_on = {source for source, _ in pairs}
-    heads = {}
+    heads: dict[str, str] = {}
     for group in groups.subsets():
         head = min(group - leading_on or group)
         heads |= dict.fromkeys(group - {head}, head)
