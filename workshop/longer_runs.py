@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -29,6 +30,8 @@ _LEGAL_FORMS = (
 )
 # The frames are model-written. One with several slots is a row of a table that has lost its cells' borders.
 _FRAMES = """
+    {firm} bought a rival.|{firm} has moved to {place}.|{firm} will open in {place}.
+    {legal} said so.|The {legal} agreed.
     The {legal} has announced a recall.|We signed with {legal} last spring.|The {legal} denied it.
     Pay {legal} by Friday.|They work for the {legal} in {place}.|A spokesman for {legal} would not comment.
     {legal} employs {number} people.|They bought a {firm} {product} last year.
@@ -69,16 +72,24 @@ class LongerRuns:
             some(pool, size_between(2, 300, random), random) for pool in (self._firms, self._towns)
         )
         is_typed, has_towns = random.random() < 0.5, random.random() < 0.7
+        firms = [self._perhaps_longer(firm) for firm in firms]
         strangers = [random.choice(self._firms)]
         if is_typed:  # a firm that is called after a town is not that town
             strangers += [
                 Entity("stranger", town.label) for town in random.choices(towns, k=len(firms) // 2 + 1)
             ]
         golds = [self._line([*firms, *firms, *strangers], towns) for _ in range(count)]
+        if random.random() < 0.25:  # a register has the legal forms, which most texts leave out
+            golds = [gold for gold in golds if not any(map(_ends_in_form, gold.mentions))]
+            firms = [replace(firm, label=f"{firm.label} {random.choice(_LEGAL_FORMS)}") for firm in firms]
         entities = [*firms, *towns * has_towns]
         return Sample(
             [Entity(entity.uri, entity.label, entity.types * is_typed) for entity in entities], golds
         )
+
+    def _perhaps_longer(self, firm: Entity) -> Entity:
+        trade = self._random.choice(self._nouns) + self._random.choice(["", "s"])
+        return replace(firm, label=f"{firm.label} {trade}") if self._random.random() < 0.3 else firm
 
     def _line(self, firms: Sequence[Entity], towns: Sequence[Entity]) -> Gold:
         random = self._random
@@ -102,3 +113,7 @@ class LongerRuns:
                 uris.append([town.uri if part == "place" else firm.uri])
             text += words
         return Gold(Document(text, mentions), uris)
+
+
+def _ends_in_form(mention: Mention) -> bool:
+    return mention.text.endswith(_LEGAL_FORMS)

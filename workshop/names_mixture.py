@@ -124,7 +124,7 @@ def _graph_with_roles(graphs: NameLists, registers: Registers, people: Sequence[
 
 def _add_lists(mixture: Mixture, opened: Open, keep: Keep) -> None:
     """Add the public lists that have tune data. Only the Russian texts have all their names marked."""
-    for name, weight in (("namesakes", 0.6), ("characters", 0.25)):
+    for name, weight in (("namesakes", 0.6), ("characters", 0.4)):
         mixture.ranking.append(Part(name, opened(name), keep(list_gold(name, "tune")), weight))
     random, kb, golds = Random(4), opened("russian"), keep(list_gold("russian", "tune"))
     mixture.add(Part("russian", kb, golds, 0.7))
@@ -140,7 +140,7 @@ def _add_typed_names(mixture: Mixture, opened: Open, keep: Keep) -> None:
     mixture.add(Part("questions", kb, questions.about_the_graph(1000), 0.4))
     mixture.add_samples("questions", (questions.listed(100) for _ in range(70)), 0.7)
     runs = LongerRuns(kb, tagged_documents(), random)
-    mixture.add_samples("longer runs", (runs.listed(10) for _ in range(220)), 1)
+    mixture.add_samples("longer runs", (runs.listed(14) for _ in range(220)), 1)
 
 
 def _add_samples(
@@ -196,8 +196,8 @@ def _add_strangers(mixture: Mixture, kb: KnowledgeBase, single: Sequence[Gold], 
             for group in groups(short, 350, 5)
         ), 1),
         ("articles", (without_decoys(lists.listed(group, 100, bands)) for group in groups(short, 100, 5)), 1),
-        ("strangers", (with_strangers(plain.graph(group), random) for group in groups(related, 60, 20)), 1),
-        ("strangers", (with_strangers(plain.graph(group), random) for group in groups(short, 30, 20)), 1),
+        ("strangers", (with_strangers(plain.graph(group), random) for group in groups(related, 90, 20)), 1.3),
+        ("strangers", (with_strangers(plain.graph(group), random) for group in groups(short, 50, 20)), 1.3),
         ("other namesakes", (
             with_other_namesakes(plain.graph(group), random) for group in groups(related, 25, 20)
         ), 0.7),

@@ -10,11 +10,14 @@ from dataclasses import replace
 from random import Random
 from zlib import crc32
 
+from linkwalk.kb.memory import Pointer
 from linkwalk.text.word_lists import FUNCTION_WORDS, PARTICLES
 from workshop.recasing import edited
 from workshop.samples import Sample
+from workshop.shortening import joined
 
 _WORD_OR_SPACE = re.compile(r"[^\W\d_]+| ")
+SHORT = 100  # characters
 LETTERS = 900  # few enough for a name to turn up by chance across two words
 
 
@@ -62,10 +65,17 @@ def in_another_script(sample: Sample, random: Random) -> Sample:
             for found in _WORD_OR_SPACE.finditer(text)
         ]
         golds.append(edited(gold, edits))
+    if short := [gold for gold in golds if len(gold.document.text) < SHORT]:
+        golds.append(joined(short[:1] * random.choice([2, 5, 20])))  # as a log or a form repeats a line
+    entities = [replace(entity, label=name(entity.label), abstract="") for entity in sample.entities]
+    pointers = [pointer._replace(label=name(pointer.label)) for pointer in sample.pointers]
+    if random.random() < 0.4:  # the knowledge base is in English, and has these names as aliases
+        pointers += [Pointer(entity.label, [entity.uri]) for entity in entities]
+        entities = list(sample.entities)
     return replace(
         sample,
-        entities=[replace(entity, label=name(entity.label), abstract="") for entity in sample.entities],
-        pointers=[pointer._replace(label=name(pointer.label)) for pointer in sample.pointers],
+        entities=entities,
+        pointers=pointers,
         golds=[gold for gold in golds if all(mention.text for mention in gold.mentions)],
         language=random.choice(["en", "und"]),
     )

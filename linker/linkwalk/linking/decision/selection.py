@@ -16,7 +16,7 @@ _OF_THE_SPAN = tuple(
     known entity described term as_titled lower_case page_in_capitals symbol_lost stemmed inflected defined pagerank
     link_rate phrase_whole phrase_part cuts_name_before cuts_name_after cuts_run_before cuts_run_after mean.name_odds
     mean.capital_inside foreign pages few_pages short_text
-    misspelt mistaken extended letters longest_name declining cased
+    firm with_form misspelt mistaken extended letters longest_name declining cased
     """.split()
 )
 _OF_THE_EVIDENCE = tuple(

@@ -11,7 +11,7 @@ from linkwalk.text.tokens import mixed
 _PRECISION = 10_000  # features that differ by less than one part in so many are equal
 # These say how fully an entity's record is filled in, and what kind of thing it is, whatever the text says.
 _OF_THE_RECORD = frozenset({"has_abstract", "other_names", "typed", "person", "place", "concept", "work"})
-_FITS = "nearby_fit", "text_fit", "word_fit", "beside_fit"
+_FITS = "nearby_fit", "text_fit", "word_fit", "beside_fit", "topic_fit"
 _CHANCE_FIT = 0.25  # a profile comes this close to words that have nothing to do with it
 
 

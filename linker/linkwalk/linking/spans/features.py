@@ -35,8 +35,8 @@ _ENTITY_MARKS = {
     "described": schema.DESCRIBED,
     "lower_case": schema.LOWER_CASE,
 }
-_SHOWN_WAYS = """exact defined firm misspelt mistaken extended shortened stemmed inflected reordered rephrased headless
-    lettered elliptical""".split()
+_SHOWN_WAYS = """exact defined firm with_form misspelt mistaken extended shortened stemmed inflected reordered
+    rephrased headless lettered elliptical""".split()
 _GAPS = {
     "space": SPACE, "line": LINE, "hyphen": HYPHEN, "dot": DOT, "comma": COMMA, "apostrophe": APOSTROPHE,
     "bracket": BRACKET, "hash": HASH, "at": AT, "stop": STOP, "other": OTHER,

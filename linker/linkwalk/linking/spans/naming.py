@@ -11,7 +11,7 @@ from linkwalk.linking.near_names import near_names
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.ragged import paired, ranges, rows_with, sums
 from linkwalk.text import writing
-from linkwalk.text.language import FILLER, FUNCTION, marked
+from linkwalk.text.language import FILLER, FIRM, FUNCTION, marked
 from linkwalk.text.likeness import endings, likeness
 from linkwalk.text.names import normalise
 from linkwalk.text.passage import APOSTROPHE, BRACKET, COLON, COMMA, DOT, HYPHEN, Passage
@@ -22,10 +22,11 @@ SYMBOL_WORDS = 4
 RARE_USES = 3  # a word that is used less often may be a misspelling
 # In a knowledge base with more pages, most phrases are one letter off a name, so only a word that it lacks is doubted.
 DOUBTING_PAGES = 200_000
-# The ways in which a page can have a span's name, as bits. A `misspelt` span is one letter off, and a `mistaken` one
-# has another common word for that. An `extended` one is the name with an ending, and a `shortened` one has fewer
-# letters. Those from `stemmed` on are for terms, and for languages that decline names.
-_WAYS = """exact defined firm signed misspelt mistaken extended shortened
+# The ways in which a page can have a span's name, as bits. A `firm` lacks its page's legal form, and `with_form` adds
+# one. A `misspelt` span is one letter off, and a `mistaken` one has another common word for that. An `extended` one is
+# the name with an ending, and a `shortened` one has fewer letters.
+# Those from `stemmed` on are for terms, and for languages that decline names.
+_WAYS = """exact defined firm with_form signed misspelt mistaken extended shortened
     stemmed inflected derived reordered rephrased headless lettered elliptical"""
 WAYS = {name: 1 << bit for bit, name in enumerate(_WAYS.split())}
 
@@ -77,8 +78,11 @@ def named(
         found = Named(*map(np.concatenate, zip(found, more, *others, strict=True)))
     is_open = ways == 0
     is_open[found.spans] = False
-    near = _misspelt(kb, passage, firsts, stops, is_open, uses)
-    found = Named(*map(np.concatenate, zip(found, near, strict=True)))
+    near = (
+        _misspelt(kb, passage, firsts, stops, is_open, uses),
+        _with_legal_forms(kb, passage, firsts, stops, is_open),
+    )
+    found = Named(*map(np.concatenate, zip(found, *near, strict=True)))
     found = _with_endings(kb, passage, firsts, stops, found)
     found = _with_their_signs(kb, passage, firsts, stops, found)
     np.bitwise_or.at(ways, found.spans, found.ways)
@@ -211,6 +215,17 @@ def _misspelt(
     ways = WAYS["misspelt"] | WAYS["mistaken"] * ~is_rare[near.words]
     is_spaced_alike = kb.pages.stems(near.pages).sizes == (stops - firsts)[spans]
     return Named(spans[is_spaced_alike], near.pages[is_spaced_alike], ways[is_spaced_alike])
+
+
+def _with_legal_forms(
+    kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, is_open: Flags
+) -> Named:
+    """Return the pages that the open spans name with a word such as "Company" after them."""
+    has_form = (marked(passage.words.codes, FIRM) & passage.high)[stops - 1]
+    asked = (is_open & has_form & (stops - firsts > 1)).nonzero()[0]
+    which, pages = kb.pages.by_key(passage.words.keys(firsts[asked], stops[asked] - 1), PAGES)
+    is_name = kb.pages.kind(pages) != ANCHOR
+    return Named(asked[which[is_name]], pages[is_name], np.full(is_name.sum(), WAYS["with_form"]))
 
 
 def _with_endings(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, found: Named) -> Named:

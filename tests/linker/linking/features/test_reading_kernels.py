@@ -63,7 +63,7 @@ def test_the_nearest_word_is_that_of_the_definition(sample_in_memory, seed):
 def test_a_profiles_cosines_are_those_of_the_definition(sample_in_memory, seed):
     table, vectors = random_table(sample_in_memory, seed), sample_in_memory.about.word_vectors
     batch, passage, topics = table.batch, table.batch.passage, topic_vectors(vectors)
-    distinct, rows = vectors.of_words(passage.words, ~passage.is_outside)
+    distinct, rows = vectors.of_words(passage.words, ~passage.is_outside, passage.opens)
     words, cosines = distinct[rows], profiles.fits_of(table, vectors).cosines
     assert table.profiles.sizes.sum() > 9 and not cosines[table.profiles.sizes == 0].any()
     for row in table.profiles.sizes.nonzero()[0]:
@@ -71,9 +71,10 @@ def test_a_profiles_cosines_are_those_of_the_definition(sample_in_memory, seed):
         is_read = (passage.text_of == table.pieces[row]) & ~np.isin(passage.words.codes, batch.written[group])
         gaps = abs(np.arange(len(passage))[:, None] - own_words(batch, group)).min(axis=1) - 1
         closeness = is_read * (gaps < profiles.REACH) / (1 + gaps / HALF_DISTANCE)
-        nearby, text = (
-            total / (np.linalg.norm(total) + profiles.VAGUE) for total in (closeness @ words, is_read @ words)
-        )
+        touching = is_read * (gaps < profiles.TOUCHING) / (1 + gaps / 2)
+        totals = closeness @ words, is_read @ words, touching @ words
+        nearby, text, beside = (total / (np.linalg.norm(total) + profiles.VAGUE) for total in totals)
+        topical = (topics @ beside).max()
         word = np.sqrt(closeness) * (words @ profile) / (np.linalg.norm(words, axis=1) + profiles.VAGUE / 2)
         topic, own = topics[np.argmax(topics @ nearby)], topics[np.argmax(topics @ profile)]
         expected = (
@@ -84,6 +85,8 @@ def test_a_profiles_cosines_are_those_of_the_definition(sample_in_memory, seed):
             profile @ own,
             nearby @ own,
             nearby @ topic,
+            profile @ beside,
+            3 * topical * max(topical - max(profile @ beside, own @ beside), 0),
         )
         assert cosines[row] == pytest.approx(expected, abs=1e-4)
 

@@ -31,6 +31,7 @@ def kinds(table: FeatureTable) -> Features:
         | ORGANISATION * marked(after, FIRM)
     )
     np.bitwise_or.at(suggested, batch.occurrences[:, 0], cues)
+    suggested[is_firm] &= ~PLACE  # "from" does not make a place of a name that ends in "Ltd"
 
     typed = table.has(PERSON | PLACE | ORGANISATION)
     is_person = table.has(PERSON) | (table.has(BIOGRAPHY) & ~typed)

@@ -128,7 +128,7 @@ def _compared(
         cosines[row, TOPICAL] = dot(nearby, topics[topic])
         cosines[row, BESIDE] = dot(profile, beside)
         best_fit = max(cosines[row, BESIDE], dot(beside, topics[own_topics[row]]))
-        cosines[row, BESIDE_CLASH] = 3 * beside_topical * max(beside_topical - best_fit, 0)
+        cosines[row, BESIDE_CLASH] = 3 * beside_topical * np.maximum(beside_topical - best_fit, 0)
         for number in range(len(words)):
             fit = weights[number] * dot(profile, text.vectors[text.rows[words[number]]])
             cosines[row, WORD] = max(cosines[row, WORD], fit)
