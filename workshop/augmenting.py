@@ -74,6 +74,8 @@ def _is_title(name: str, uris: Sequence[str]) -> bool:
 def relabelled(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> Iterator[Gold]:
     """Short pieces with another of the vocabulary's labels in place of a term, since gold uses few of them."""
     kinds = _labels(kb, golds)
+    can_be_turned = [(label, uri) for kind in kinds for label, uri in kind if _turned(label) != label]
+    kinds += [can_be_turned] * bool(can_be_turned)
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
         alone = [n for n, mention in enumerate(piece.mentions) if _stands_alone(piece, mention)]
         if alone and not piece.unscored:
@@ -82,11 +84,16 @@ def relabelled(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> Iter
                 label = re.sub(r"\b[IVX]+\b", lambda word: NUMERALS.get(word[0].lower(), word[0]), label)
                 label = re.sub(r"(?<=[a-z]{3}[etnrmd])$", "s", label)
             if random.random() < REPHRASED:
-                label = re.sub(r"^(\w+) of (?:the )?([\w -]+)$", r"\2 \1", label)
-                label = re.sub(r"^([\w -]+) (type \w+)$", r"\2 \1", label)
+                label = _turned(label)
             if random.random() < MISSPELT_TERMS and len(label) > 8:
                 label = " ".join(misspell(label.split(), ()))
             yield recasing.with_name(piece, place, label, uri)
+
+
+def _turned(label: str) -> str:
+    """Return "hip pain" for "pain of the hip", and "type 2 diabetes" for "diabetes type 2"."""
+    label = re.sub(r"^(\w+) of (?:the )?([\w -]+)$", r"\2 \1", label)
+    return re.sub(r"^([\w -]+) (type \w+)$", r"\2 \1", label)
 
 
 def _labels(kb: KnowledgeBase, golds: Sequence[Gold]) -> list[list[tuple[str, str]]]:

@@ -54,6 +54,7 @@ def terms_mixture(opened: Open, keep: Keep) -> Mixture:
             mixture.add(Part(name, opened("diseases-examples"), whole[::2], 0.5))
 
         frames = ([gold for gold in golds if gold.uris] * REWRITTEN)[:REWRITTEN]
+        parts = VocabularyParts(kb, random)
         if name != "genes":
             swapped = some(relabelled(kb, frames, random), 500, random)
             mixture.add(Part(f"{name}, relabelled", kb, swapped, 0.7))
@@ -64,7 +65,7 @@ def terms_mixture(opened: Open, keep: Keep) -> Mixture:
                 Part(f"{name}, negated", kb, some(negated(frames, random), 120, random), 1),
                 Part(f"{name}, coordinated", kb, some(coordinated(kb, frames, random), 250, random), 1),
             ])  # fmt: skip
-        parts = VocabularyParts(kb, random)
+            mixture.add_samples(f"{name}, relabelled parts", map(parts.part, batches(swapped, 12)), 0.5)
         mixture.add_samples(name, (_cut_up(parts.part(group), random) for group in batches(frames, 4)), 0.5)
     mixture.add_samples("GUM", _everyday_lists(opened, keep, random), 0.5)
     return mixture

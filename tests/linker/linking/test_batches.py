@@ -75,9 +75,12 @@ def assert_independent(linker, documents, options):
 
 @pytest.mark.parametrize(
     ("seed", "options"),
-    enumerate(
-        [Options(), Options(explain=True, alternatives=3), Options(preset="fast"), Options(preset="paper")]
-    ),
+    [
+        (0, Options()),
+        (1, Options(explain=True, alternatives=3)),
+        (2, Options(preset="fast")),
+        (3, Options(preset="paper")),
+    ],
 )
 def test_names_get_the_same_answer_in_any_batch(linker, seed, options):
     random = Random(seed)
