@@ -28,6 +28,7 @@ _LEGAL_FORMS = (
     "Co.",
     "Holdings Ltd",
 )
+_STRANGER = "stranger"
 # The frames are model-written. One with several slots is a row of a table that has lost its cells' borders.
 _FRAMES = """
     {firm} bought a rival.|{firm} has moved to {place}.|{firm} will open in {place}.
@@ -76,7 +77,7 @@ class LongerRuns:
         strangers = [random.choice(self._firms)]
         if is_typed:  # a firm that is called after a town is not that town
             strangers += [
-                Entity("stranger", town.label) for town in random.choices(towns, k=len(firms) // 2 + 1)
+                Entity(_STRANGER, town.label) for town in random.choices(towns, k=len(firms) // 2 + 1)
             ]
         golds = [self._line([*firms, *firms, *strangers], towns) for _ in range(count)]
         if random.random() < 0.25:  # a register has the legal forms, which most texts leave out
@@ -86,6 +87,16 @@ class LongerRuns:
         return Sample(
             [Entity(entity.uri, entity.label, entity.types * is_typed) for entity in entities], golds
         )
+
+    def in_the_graph(self, count: int) -> list[Gold]:
+        """Return about so many lines for the whole graph, in half of which a firm is called after a town."""
+        golds = []
+        for _ in range(2 * count):
+            namesake = Entity(_STRANGER, self._random.choice(self._towns).label)
+            gold = self._line([self._random.choice(self._firms), namesake], self._towns)
+            if any(map(_ends_in_form, gold.mentions)):
+                golds.append(replace(gold, uris=[[] if _STRANGER in uris else uris for uris in gold.uris]))
+        return golds
 
     def _perhaps_longer(self, firm: Entity) -> Entity:
         trade = self._random.choice(self._nouns) + self._random.choice(["", "s"])

@@ -135,12 +135,14 @@ def _add_lists(mixture: Mixture, opened: Open, keep: Keep) -> None:
 def _add_typed_names(mixture: Mixture, opened: Open, keep: Keep) -> None:
     """Add real search queries, generated questions, and firms that stand in longer capitalised runs."""
     random, kb = Random(5), opened(KB)
-    mixture.add(Part("queries", opened(FULL), keep(query_gold("tune")), 3))
+    mixture.add(Part("queries", opened(FULL), keep(query_gold("tune")), 3), in_detection=6)
     questions = Questions(kb, random)
     mixture.add(Part("questions", kb, questions.about_the_graph(1000), 0.4))
     mixture.add_samples("questions", (questions.listed(100) for _ in range(70)), 0.7)
     runs = LongerRuns(kb, tagged_documents(), random)
     mixture.add_samples("longer runs", (runs.listed(14) for _ in range(220)), 1)
+    in_the_graph = LongerRuns(kb, tagged_documents(), Random(6)).in_the_graph(400)
+    mixture.detection.append(Part("longer runs", kb, in_the_graph, 1))
 
 
 def _add_samples(
@@ -238,11 +240,11 @@ def _add_marked_text(mixture: Mixture, named: Sequence[Part], random: Random, *,
     for title, kb, golds, weight in named:
         assert not isinstance(kb, Sample)
         share = golds if is_main else golds[::2]
-        mixture.detection.append(Part(title, kb, golds, weight))
-        mixture.detection.append(Part(f"{title}, recased", kb, list(varied(share, random)), weight / 2))
+        mixture.detection.append(Part(title, kb, golds, 2 * weight))
+        mixture.detection.append(Part(f"{title}, recased", kb, list(varied(share, random)), weight))
         if is_main:
-            mixture.detection.append(Part(f"{title}, renamed", kb, list(renamed(kb, golds, random)), 1))
-            mixture.add(Part(f"{title}, misspelt", kb, list(misspelt(golds, random)), 0.3))
+            mixture.detection.append(Part(f"{title}, renamed", kb, list(renamed(kb, golds, random)), 2))
+            mixture.add(Part(f"{title}, misspelt", kb, list(misspelt(golds, random)), 0.3), in_detection=0.6)
 
 
 def _add_wiki_text(

@@ -39,7 +39,8 @@ SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
-SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
+# The layers of the two networks of detection. Names have the most varied data to learn.
+UNITS = {"names": ((96, 1), (96, 2)), "terms": ((64, 1), (48, 2)), "places": ((64, 1), (48, 2))}
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
 PRIOR_WEIGHTS = {
@@ -49,7 +50,7 @@ PRIOR_WEIGHTS = {
 PRIOR_CALIBRATION = {"not_a_firm": -4.0, "stranger": -4.0}
 
 
-def fit(mixture: Mixture, every: int = 1) -> Model:
+def fit(name: str, mixture: Mixture, every: int = 1) -> Model:
     """Fit a model on one document in `every`."""
     unfitted = Network((), ())  # given mentions are ranked without detection
     prior = Model(unfitted, defaultdict(float, PRIOR_WEIGHTS), None, PRIOR_CALIBRATION, None, unfitted)
@@ -59,7 +60,7 @@ def fit(mixture: Mixture, every: int = 1) -> Model:
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
     model = fit_scores(examples_in(mixture.ranking, every), model, prior, rounds=1)
     model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], max(every, 2)), model, prior)
-    model = fit_detection(examples_in(mixture.detection, every), model, SPAN_UNITS, LINK_UNITS)
+    model = fit_detection(examples_in(mixture.detection, every), model, *UNITS[name])
     if mixture.encoder:
         model = with_encoder(model, mixture.encoder)
     return replace(model, fitted_on=tuple(mixture.described()))
@@ -96,7 +97,7 @@ def main() -> None:
         for name in arguments.models or MIXTURES:
             shipped = shipped_model(name)
             mixture = mixture_of(name, opened, is_trial=not arguments.ship).without(without).built()
-            model = fit(mixture, arguments.every)
+            model = fit(name, mixture, arguments.every)
             path = (SHIPPED if arguments.ship else home() / "workshop") / f"{name}.json"
             model.save(path)
             print_table(name, {"shipped": shipped, "new": model}, opened, HELD_OUT_EVERY, without)
