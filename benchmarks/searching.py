@@ -2,7 +2,8 @@
 
 python -m benchmarks.searching [recall|speed]...    the default is both
 
-It needs the knowledge bases `legislators` and `full`. The release has no search, so it links one sentence.
+It needs the knowledge bases `legislators`, `full` and `wiki`. The release has no search, so it links one sentence. It
+does so on the smaller graph, which favours it, since it takes many minutes to read the extract of the larger.
 """
 
 import csv
@@ -20,7 +21,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import timing
 from benchmarks.release import release_environment, release_programs
 from linkwalk import Linker
-from workshop.data import FULL, data_folder, gold_sets, query_gold
+from workshop.data import FULL, KB, data_folder, gold_sets, query_gold
 from workshop.questions import with_a_typo
 
 ASKED = 1000
@@ -51,7 +52,7 @@ def speed():
             times = [_milliseconds(linker.search, query) for name in names for query in (name, name[:-2])]
     with TemporaryDirectory() as folder:
         Path(folder, "texts.json").write_text(json.dumps({"tweets": tweets}), encoding="utf-8")
-        command = [release_programs() / "python", "-P", timing.__file__, FULL, Path(folder, "texts.json")]
+        command = [release_programs() / "python", "-P", timing.__file__, KB, Path(folder, "texts.json")]
         environment = os.environ | release_environment()
         printed = subprocess.check_output(command, input="link tweets\n" * 2, text=True, env=environment)
     sentence = float(printed.split()[-1])

@@ -8,6 +8,7 @@ from functools import cache, lru_cache
 from importlib.metadata import distribution
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 from zlib import crc32
 
 import numpy as np
@@ -77,6 +78,7 @@ class WordVectors:
         return summed(vectors, words.by_text(rows))
 
     def _tokenized(self, word: str) -> Sequence[int]:
+        word = normalize("NFC", word)
         spelling = word.capitalize() if word.isupper() and len(word) > 4 else word
         return tuple(self._tokenizer.encode(spelling[:LONGEST_WORD], add_special_tokens=False).ids)
 
