@@ -43,7 +43,8 @@ def main(sizes):
         os.environ.update(environment(folder))
         with Database() as database:
             query(database, PEOPLE)
-            subprocess.run([program("loader"), "import", "--from-graph"], check=True, capture_output=True)
+            importing = [release_programs() / "loader", "import", "--from-graph"]  # so that both can open it
+            subprocess.run(importing, check=True, capture_output=True, env=os.environ | release_environment())
             sides = (
                 ("Release", release_programs() / "linkwalk", release_environment()),
                 ("Now", program("linkwalk"), {}),

@@ -266,8 +266,8 @@ def _add_wiki_text(
     related = list(with_related_names(kb, single, min(len(single) // 6, 2000), random))
     of_related = Shortener(kb, related, random)
     for kind, golds, detection_weight in (
-        ("shortened names", drawn(shortener.shortened(), 2500), 0.3),
-        ("related names", [*of_related.shortened(), *related[::4]], 0.15),
+        ("shortened names", drawn(shortener.shortened(), 2500), 0.6),
+        ("related names", [*of_related.shortened(), *related[::4]], 0.4),
         ("legal forms", drawn(shortener.with_legal_forms(), 300), 0.3),
         ("towns", drawn(shortener.with_regions(), 400), 0.5),
         ("namesakes", drawn(shortener.with_namesakes(), 500) + drawn(of_related.with_namesakes(), 300), 0.3),

@@ -39,8 +39,12 @@ SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
-# The layers of the two networks of detection. Names have the most varied data to learn.
-UNITS = {"names": ((96, 1), (96, 2)), "terms": ((64, 1), (48, 2)), "places": ((64, 1), (48, 2))}
+SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
+MEMBERS = {
+    "names": 3,
+    "terms": 1,
+    "places": 1,
+}  # of each network of detection; names have the most varied data
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
 PRIOR_WEIGHTS = {
@@ -60,7 +64,9 @@ def fit(name: str, mixture: Mixture, every: int = 1) -> Model:
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
     model = fit_scores(examples_in(mixture.ranking, every), model, prior, rounds=1)
     model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], max(every, 2)), model, prior)
-    model = fit_detection(examples_in(mixture.detection, every), model, *UNITS[name])
+    model = fit_detection(
+        examples_in(mixture.detection, every), model, SPAN_UNITS, LINK_UNITS, members=MEMBERS[name]
+    )
     if mixture.encoder:
         model = with_encoder(model, mixture.encoder)
     return replace(model, fitted_on=tuple(mixture.described()))

@@ -89,6 +89,7 @@ def train(
     penalty: float,
     offsets: Floats | None = None,
     ceilings: Floats | None = None,
+    seed: int = 0,
 ) -> Network:
     """Minimise the weighted cross-entropy, with a column for each output.
 
@@ -96,8 +97,8 @@ def train(
     """
     offsets = np.zeros_like(targets) if offsets is None else offsets
     ceilings = np.ones_like(targets) if ceilings is None else ceilings
-    descent = _descent(start, inputs.names, penalty / len(targets), biased=True)
-    random = np.random.default_rng(0)
+    descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
+    random = np.random.default_rng(seed)
     for rate in _rates(len(targets) / BATCH):
         rows = random.integers(len(targets), size=BATCH)
         errors_of = partial(
@@ -128,10 +129,12 @@ def train_to_rank(
     return descent.network()
 
 
-def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool) -> Descent:
+def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool, seed: int = 0) -> Descent:
     if isinstance(start, Network):
         return Descent(start.with_inputs(names), penalty, biased=biased)
-    return Descent(Network.untrained(names, start, biased=biased), penalty, is_new=True, biased=biased)
+    return Descent(
+        Network.untrained(names, start, biased=biased, seed=seed), penalty, is_new=True, biased=biased
+    )
 
 
 def _rates(steps_an_epoch: float) -> Iterator[float]:

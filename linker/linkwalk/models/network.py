@@ -54,9 +54,11 @@ class Network:
     _first_layers: dict[tuple[str, ...], Floats] = field(default_factory=dict, repr=False)
 
     @classmethod
-    def untrained(cls, names: tuple[str, ...], sizes: Sequence[int], *, biased: bool = True) -> Self:
+    def untrained(
+        cls, names: tuple[str, ...], sizes: Sequence[int], *, biased: bool = True, seed: int = 0
+    ) -> Self:
         """Return a network with small random weights. `sizes` are those of the hidden layers and the output."""
-        random = np.random.default_rng(0)
+        random = np.random.default_rng(seed)
         layers = []
         for inputs, outputs in pairwise([len(names), *sizes]):
             layer = random.standard_normal((inputs + 1, outputs), np.float32) / np.float32(
@@ -121,6 +123,13 @@ class Network:
         if [layer.shape[1] for layer in layers] != [*(len(layer) - 1 for layer in layers[1:]), outputs]:
             raise ValueError("the layers do not fit together")
         return cls(tuple(stored["inputs"]), tuple(map(np.ascontiguousarray, layers)))
+
+
+def averaged(members: Sequence[Network]) -> Network:
+    """Return one network whose outputs are the mean of several's. Each has the same inputs and one hidden layer."""
+    firsts, lasts = zip(*(member.layers for member in members), strict=True)
+    last = np.vstack([*(layer[:-1] for layer in lasts), sum(layer[-1] for layer in lasts)])
+    return Network(members[0].names, (np.hstack(firsts), last / len(members)))
 
 
 def forward(layers: Sequence[Floats], values: Array) -> Floats:

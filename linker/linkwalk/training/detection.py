@@ -21,7 +21,7 @@ from linkwalk.linking.settings import settings_of
 from linkwalk.linking.spans.detection import described_spans
 from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.descent import Start, train
-from linkwalk.models.network import Inputs, Network
+from linkwalk.models.network import Inputs, Network, averaged
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
@@ -43,20 +43,29 @@ class Rows(NamedTuple):
 
 
 def fit_detection(
-    examples: Examples, model: Model, spans: Start, links: Start, penalty: float = L2_PENALTY
+    examples: Examples,
+    model: Model,
+    spans: Start,
+    links: Start,
+    penalty: float = L2_PENALTY,
+    members: int = 1,
 ) -> Model:
     """Fit both networks from their starts. What the gold leaves unmarked is learned as no mention."""
-    model = replace(model, spans=fitted(spans, examples(span_rows), penalty))
-    return replace(model, links=fitted(links, examples(partial(link_rows, model=model)), penalty))
+    model = replace(model, spans=fitted(spans, examples(span_rows), penalty, members))
+    return replace(model, links=fitted(links, examples(partial(link_rows, model=model)), penalty, members))
 
 
-def fitted(start: Start, rows: Sequence[Rows], penalty: float) -> Network:
-    """Train a network on some rows. With none, one that has weights keeps them."""
+def fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int = 1) -> Network:
+    """Train a network on some rows. With none, one that has weights keeps them.
+
+    With several `members` it is the mean of so many, each from its own seed, which steadies the close calls.
+    """
     if isinstance(start, Network) and not sum(len(row.targets) for row in rows):
         return start
     inputs, *columns = zip(*rows, strict=True)
     targets, weights, ceilings = map(np.concatenate, columns)
-    return train(start, stacked(inputs), targets, weights, penalty, ceilings=ceilings)
+    trained = partial(train, start, stacked(inputs), targets, weights, penalty, ceilings=ceilings)
+    return averaged([trained(seed=seed) for seed in range(members)])
 
 
 def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linkwalk.models.descent import train_to_rank
-from linkwalk.models.network import Inputs
+from linkwalk.models.network import Inputs, Network, averaged
 from linkwalk.runtime.ragged import Ragged
 
 
@@ -15,3 +15,13 @@ def test_a_network_learns_what_no_sum_can_and_its_slopes_explain_its_scores():
     scores = network(inputs)[:, 0]
     assert (scores.reshape(-1, 3).argmax(axis=1) == best).mean() > 0.95
     assert (network.slopes(inputs) * values).sum(axis=1) == pytest.approx(scores, abs=1e-4)
+
+
+def test_an_averaged_network_gives_the_mean_of_its_members():
+    names = ("a", "b", "c")
+    members = [Network.untrained(names, (4, 2), seed=seed) for seed in range(3)]
+    inputs = Inputs(names, np.random.default_rng(0).standard_normal((20, 3), np.float32))
+    assert not np.allclose(members[0](inputs), members[1](inputs))
+    assert averaged(members)(inputs) == pytest.approx(
+        np.mean([member(inputs) for member in members], 0), abs=1e-5
+    )
