@@ -34,7 +34,7 @@ from workshop.name_variants import (
 )
 from workshop.redirects import people_with_aliases
 
-UNITS, PENALTY = (16, 1), 1.0
+UNITS, PENALTY = (32, 1), 3.0
 ALIASES = 3000  # of each list
 SHORT_LISTS = 150
 FAR_BEHIND = -12.0  # log odds; such a wrong name teaches nothing

@@ -26,8 +26,6 @@ _CARRIED = {
     "rival_forms": described.RIVAL_FORMS,
     "rival_numbers": described.RIVAL_NUMBERS,
     "rival_weight": described.RIVAL_WEIGHT,
-    "query_adds_a_word": described.QUERY_LEFT_ENGLISH,
-    "name_adds_a_word": described.NAME_LEFT_ENGLISH,
 }
 
 

@@ -58,7 +58,7 @@ _NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
 (
     _SLIPS, _SLIP_SHORTNESS, _SLIP_OPENS, _SLIP_QUERY_COMMON, _SLIP_BOTH_COMMON, SLIP_BOTH_ENGLISH, _SLIP_EDITS,
     _CUT_COMMON, CUT_ENGLISH, _SAME_NUMBERS, SUBSTITUTED, _SUBSTITUTED_ENGLISH, _SUBSTITUTED_INITIAL,
-    _QUERY_LEFT_UNSEEN, QUERY_LEFT_ENGLISH, NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, RIVAL_FORMS,
+    _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, RIVAL_FORMS,
     _PLURALS, _SLIP_LAST, _SAME_LETTERS, _EXACT_FIRST, _EXACT_LAST, _QUERY_ENDS_SHORT, _NAME_ENDS_SHORT, FEATURES,
 ) = range(_NAME_ACRONYM + 2, _NAME_ACRONYM + 30)  # fmt: skip
 # A difference is a word that only one side has, or one such word from each side. Training weighs them.
@@ -239,7 +239,7 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             if traits & (FUNCTION_WORD | LEGAL_FORM):
                 continue
             out[_QUERY_LEFT_UNSEEN] += 0.5 * (query.weights[word] > 0.99 and length > 1)
-            out[QUERY_LEFT_ENGLISH] += 0.5 * (traits & IN_ENGLISH != 0 and length > 1)
+            out[_QUERY_LEFT_ENGLISH] += 0.5 * (traits & IN_ENGLISH != 0 and length > 1)
             other = query.partners[word - 1] + 1 if word and query.kinds[word - 1] != UNPAIRED else word
             if other < len(name.words) and name.kinds[other] == UNPAIRED:
                 both, shorter = traits & name.words[other, TRAITS], min(length, name.words[other, LENGTH])
@@ -274,7 +274,7 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[CUT_ENGLISH] = max(out[CUT_ENGLISH], both & IN_ENGLISH != 0)
     for other in range(len(name.words)):
         if name.kinds[other] == UNPAIRED and name.words[other, LENGTH] > 1:
-            out[NAME_LEFT_ENGLISH] += 0.5 * (
+            out[_NAME_LEFT_ENGLISH] += 0.5 * (
                 name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM) == IN_ENGLISH
             )
     out[RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
