@@ -17,6 +17,7 @@ from linkwalk.kb.neo4j.connection import Database
 from tests.support.graphs import query
 from tests.support.processes import program
 
+WARM_UP = 10  # texts, so that neither is timed while it compiles
 PEOPLE = "CREATE (:Person {id: 1, name: 'Ada Quill'})-[:KNOWS]->(:Person {id: 2, name: 'Boris Marlock'})"
 TEXTS = "UNWIND range(1, $count) AS n CREATE (:%s {text: 'Ada Quill met Boris Marlock on day ' + n})"
 
@@ -45,15 +46,14 @@ def main(sizes):
             query(database, PEOPLE)
             importing = [release_programs() / "loader", "import", "--from-graph"]  # so that both can open it
             subprocess.run(importing, check=True, capture_output=True, env=os.environ | release_environment())
-            sides = (
-                ("Release", release_programs() / "linkwalk", release_environment()),
-                ("Now", program("linkwalk"), {}),
-            )
-            for title, *side in sides:
-                annotated(database, title, 10, *side)  # so that neither is timed while it compiles
-            before = annotated(database, sides[0][0], sizes[0], *sides[0][1:])
+            release = release_programs() / "linkwalk", release_environment()
+            now = program("linkwalk"), {}
+            # The release goes first, since it refuses a graph that a later version has annotated.
+            annotated(database, "Release", WARM_UP, *release)
+            before = annotated(database, "Release", sizes[0], *release)
+            annotated(database, "Now", WARM_UP, *now)
             for size in sizes:
-                print(f"{annotated(database, sides[1][0], size, *sides[1][1:]) / before:.1f} times as fast")
+                print(f"{annotated(database, 'Now', size, *now) / before:.1f} times as fast", flush=True)
 
 
 if __name__ == "__main__":
