@@ -25,7 +25,7 @@ from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.lists import sorted_lists
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train
-from linkwalk.models.network import Inputs, Network
+from linkwalk.models.network import Inputs, Network, averaged
 from linkwalk.runtime.arrays import Array, Ints
 from workshop.character_lists import Labelled, cast
 from workshop.close_calls import Words, close_calls
@@ -153,13 +153,6 @@ def fitted(examples: Sequence[tuple[Task, Ints]], random: np.random.Generator) -
     return averaged(
         [train(UNITS, Inputs(names, values[rows]), targets[rows], weights[rows], PENALTY) for rows in orders]
     )
-
-
-def averaged(networks: Sequence[Network]) -> Network:
-    """Return one network that gives the mean of several, since each alone is erratic on rare kinds of pair."""
-    hidden, last = zip(*(network.layers for network in networks), strict=True)
-    output = np.vstack([*(layer[:-1] for layer in last), sum(layer[-1] for layer in last)]) / len(networks)
-    return Network(networks[0].names, (np.hstack(hidden), output))
 
 
 def through_a_third(task: Task, keys: Ints, same: Network) -> Ints:

@@ -3,7 +3,7 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import TextIO
 
 from linkwalk.runtime.terminal import printable
 
@@ -13,11 +13,18 @@ _NUMBER = re.compile(r"\s*[+-]?[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?\s*")
 
 def write_rows(rows: Iterable[Sequence[object]], out: TextIO) -> None:
     """Write rows as CSV that a spreadsheet does not run as formulas."""
-    shown = printable if out.isatty() else str
-    cells = ([as_text(shown("" if cell is None else str(cell))) for cell in row] for row in rows)
-    for row in cells:  # with this line ending, the writer would leave a lone carriage return unquoted
-        quoting: Any = csv.QUOTE_ALL if any("\r" in cell for cell in row) else csv.QUOTE_MINIMAL
-        csv.writer(out, lineterminator="\n", quoting=quoting).writerow(row)
+    # With this line ending, the first writer would leave a lone carriage return unquoted.
+    plain = csv.writer(out, lineterminator="\n")
+    quoting = csv.writer(out, lineterminator="\n", quoting=csv.QUOTE_ALL)
+    is_terminal = out.isatty()
+    for row in rows:
+        cells = ["" if cell is None else str(cell) for cell in row]
+        if is_terminal:
+            cells = list(map(printable, cells))
+        if any(map(_FORMULA.match, cells)):
+            cells = list(map(as_text, cells))
+        writer = quoting if "\r" in "".join(cells) else plain
+        writer.writerow(cells)
 
 
 def as_text(cell: str) -> str:

@@ -5,7 +5,8 @@ The matcher compares a query's cell with a row's, and the search for duplicates 
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +14,10 @@ from rapidfuzz.distance import OSA, Indel
 from rapidfuzz.process import cpdist
 
 from linkwalk.matching.agreement import ALIKE, BLANK, CLOSE, DIFFERENT, EQUAL, Comparison
-from linkwalk.matching.column_kinds import ADDRESS, DESCRIPTION, NUMBER, TEXT, TYPE, kind_of
+from linkwalk.matching.column_kinds import ADDRESS, DESCRIPTION, NUMBER, TEXT, TYPE, Kind, kind_of
 from linkwalk.matching.lists import shared, sorted_lists
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged, distinct
+from linkwalk.runtime.ragged import Ragged, distinct, numbered, paired
 
 RANDOM_PAIRS = 50_000
 SHORTEST_SLIP = 5  # characters; shorter values that are one edit apart are simply different
@@ -31,13 +32,14 @@ _USUAL_PAIRS = 20
 
 
 class Cells(NamedTuple):
-    """Each row's values as the column numbers them, and its first value as text, or nothing.
+    """Each row's values as the column numbers them, and the place of its first value among the distinct `texts`.
 
-    `points` has that value as a number or as a unit vector, in a column that is compared so.
+    `points` has each of those texts as a number or as a unit vector, in a column that is compared so.
     """
 
     numbers: Ragged
-    firsts: Array
+    firsts: Ints
+    texts: Array
     is_blank: Flags
     points: Floats | None
 
@@ -48,19 +50,23 @@ class Column:
     def __init__(self, title: str, cells: Iterable[Sequence[Any]], rows: int) -> None:
         self.title = title
         self._given = [(row, cell) for row, cell in cells if cell]
-        written = Counter(part.strip() for _, cell in self._given for part in cell.split("|"))
+        written: Counter[str] = Counter()
+        for cell, count in Counter(cell for _, cell in self._given).items():
+            for part in cell.split("|"):
+                written[part.strip()] += count
         self.kind, self._reader = kind_of(title, written)
         self._fillers: frozenset[str] = frozenset()
-        held = self._values_by_row(self._given)
-        if self.kind.values:
-            counts = Counter(value for _, value in held)
-            usual = sorted(counts.values())[len(counts) // 2] if counts else 0
-            most = max(FILLER_ROWS * usual, FILLER_SHARE * len(held))
-            self._fillers = frozenset(value for value, count in counts.items() if count >= most)
-            held = [pair for pair in held if pair[1] not in self._fillers]
-        self._values = sorted({value for _, value in held})
-        self._numbers = {value: number for number, value in enumerate(self._values)}
-        self._cells = self._numbered(held, rows)
+        owners, values, places = self._held(self._given)
+        if self.kind.values and values:
+            counts = np.bincount(places)
+            is_filler = counts >= max(
+                FILLER_ROWS * np.sort(counts)[len(counts) // 2], FILLER_SHARE * len(places)
+            )
+            self._fillers = frozenset(compress(values, is_filler))
+        if self._fillers:
+            owners, values, places = self._held(self._given)
+        self._numbers = {value: number for number, value in enumerate(values)}
+        self._cells = self._numbered(owners, values, places, rows)
         self._counts = np.bincount(self._cells.numbers.values, minlength=1)
         self._filled = self._cells.numbers.sizes.nonzero()[0]
 
@@ -93,7 +99,7 @@ class Column:
 
     def read(self, cells: Sequence[str]) -> Cells:
         """Number cells that are not the list's own, such as those of queries."""
-        return self._numbered(self._values_by_row(enumerate(cells)), len(cells))
+        return self._numbered(*self._held(list(enumerate(cells))), len(cells))
 
     def compare(self, left: Ints, right: Ints, others: Cells | None = None) -> Comparison:
         """Compare pairs of rows. With `others`, each `left` is a row of those."""
@@ -101,19 +107,23 @@ class Column:
         log_u = np.where(levels == EQUAL, np.log(shares.clip(1e-12, 1)), self._log_u[levels])
         return Comparison(levels, log_u, self.kind)
 
-    def _values_by_row(self, cells: Iterable[Sequence[Any]]) -> list[tuple[int, str]]:
-        read = cache(self.values_of)
-        return [(row, value) for row, cell in cells for value in read(cell)]
+    def _held(self, given: Sequence[tuple[int, str]]) -> tuple[Ints, list[str], Ints]:
+        """Return the row of each value in some cells, the sorted distinct values, and each one's place among those."""
+        cells, cell_of = distinct([cell for _, cell in given])
+        read = list(map(self.values_of, cells))
+        values = sorted(set(chain.from_iterable(read)))
+        place_of = {value: place for place, value in enumerate(values)}
+        held = Ragged.of([[place_of[value] for value in own] for own in read]).take(cell_of)
+        return np.array([row for row, _ in given], np.int64)[held.owners], values, held.values
 
-    def _numbered(self, held: Sequence[tuple[int, str]], count: int) -> Cells:
-        known = [(row, self._numbers[value]) for row, value in held if value in self._numbers]
-        rows, numbers = np.array(known, np.int64).reshape(-1, 2).T
-        firsts = np.full(count, "", object)
-        for row, value in held:
-            firsts[row] = min(firsts[row] or value, value)
-        return Cells(
-            sorted_lists(rows, numbers, count), firsts, ~firsts.astype(np.bool_), _points(self.kind, firsts)
-        )
+    def _numbered(self, owners: Ints, values: list[str], places: Ints, count: int) -> Cells:
+        """Return `count` rows of cells from what `_held` gives."""
+        numbers = np.array([self._numbers.get(value, -1) for value in values], np.int64)[places]
+        lists = sorted_lists(owners[numbers >= 0], numbers[numbers >= 0], count)
+        texts = np.array([*values, ""], object)
+        firsts = np.full(count, len(values))
+        np.minimum.at(firsts, owners, places)
+        return Cells(lists, firsts, texts, firsts == len(values), _points(self.kind, texts))
 
     def _levels(self, left: Ints, right: Ints, others: Cells | None = None) -> tuple[Array, Floats]:
         """Return each pair's level, and the share of the other rows that have the values which it shares."""
@@ -126,22 +136,24 @@ class Column:
         is_blank = others.is_blank[left] | own.is_blank[right]
         levels = np.select([shares > 0, is_blank], [EQUAL, BLANK], DIFFERENT).astype(np.int8)
         unequal = (levels == DIFFERENT).nonzero()[0]
-        levels[unequal] = self._nearness(others, left[unequal], right[unequal])
+        left, right = others.firsts[left[unequal]], own.firsts[right[unequal]]
+        pairs, pair_of = numbered(paired(left, right))
+        levels[unequal] = self._nearness(others, left[pairs], right[pairs])[pair_of]
         return levels, shares
 
     def _nearness(self, others: Cells, left: Ints, right: Ints) -> Array:
-        """Return the level of each pair whose values are not equal."""
+        """Return the level of each pair of different `texts`."""
         own = self._cells
         if own.points is not None and others.points is not None:
             if self.kind == NUMBER:
-                spread = np.subtract(*np.nanquantile(own.points, [0.75, 0.25]))
+                spread = np.subtract(*np.nanquantile(own.points[own.firsts], [0.75, 0.25]))
                 gaps = abs(others.points[left] - own.points[right])
                 return np.select(
                     [gaps <= CLOSE_NUMBER * spread, gaps <= ALIKE_NUMBER * spread], [CLOSE, ALIKE], DIFFERENT
                 )
             cosines = np.einsum("ij,ij->i", others.points[left], own.points[right])
             return np.select([cosines >= CLOSE_MEANING, cosines >= ALIKE_MEANING], [CLOSE, ALIKE], DIFFERENT)
-        firsts, seconds = others.firsts[left], own.firsts[right]
+        firsts, seconds = others.texts[left], own.texts[right]
         levels = np.full(len(left), DIFFERENT)
         if self.kind in (ADDRESS, TEXT):
             levels[
@@ -167,11 +179,11 @@ class Column:
         return np.append(np.log(counts / counts.sum()), 0).astype(np.float32)
 
 
-def _points(kind: object, firsts: Array) -> Floats | None:
+def _points(kind: Kind, texts: Array) -> Floats | None:
     """Return the number or the vector of each value, for the kinds that have one."""
     if kind == NUMBER:
         return np.array(
-            [value if value.lstrip("-")[:1].isdigit() and "." in value else "nan" for value in firsts],
+            [value if value.lstrip("-")[:1].isdigit() and "." in value else "nan" for value in texts],
             np.float64,
         )
     if kind not in (TYPE, DESCRIPTION):
@@ -183,5 +195,4 @@ def _points(kind: object, firsts: Array) -> Floats | None:
     english = language_of("en")
     vectors = vectors_for(english)
     assert vectors
-    texts, numbers = distinct(firsts.tolist())
-    return unit(vectors.of_texts(english.read(texts)))[numbers]
+    return unit(vectors.of_texts(english.read(texts.tolist())))

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from linkwalk.files.name_lists import FormalName
-from linkwalk.matching.agreement import ALIKE, CLOSE, DIFFERENT, EQUAL
 from linkwalk.matching.duplicates.blocking import ends_of
 from linkwalk.matching.duplicates.doubts import differ, other_longer_names, risks_alone
 from linkwalk.matching.duplicates.grouping import CONTRADICTION
+from linkwalk.matching.duplicates.reasons import reasons
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.duplicates.weighing import Weights
 from linkwalk.matching.lists import shared
@@ -25,6 +25,8 @@ SAFE_SCORE = 0.97  # the least mean probability of a row's pairs in its group
 CERTAIN_SCORE = 0.999  # the same, where it has a slip or has moved
 SAFE_RISK = 0.01  # that a row which is alone has a duplicate
 RIVAL = 0.3  # the probability of a pair outside its group, from which a row is worth a look
+_ALONE = "no other row is like it"
+_CONTRADICTED, _UNSURE = "they contradict each other", "too unsure, or at odds with its group"
 
 
 @dataclass(frozen=True)
@@ -75,33 +77,28 @@ def answers(
     is_open = ~is_inside & ~among(keys, apart)
     risks = risks_alone(left[is_open], right[is_open], chances[is_open], sizes == 1)
     doubters = np.where(rival_chances >= RIVAL, rivals, other_longer_names(rows, groups, heads))
-    likeness = _reasons(given, rows, np.where(partners >= 0, partners, rivals))
-    for row, (name, reason) in enumerate(zip(given, likeness, strict=True)):
-        head, near_miss = given[heads[row]], ""
-        if sizes[row] > 1:
-            score, verdict = means[row], SAFE if is_safe[row] and doubters[row] < 0 else REVIEW
-            if doubters[row] >= 0:
-                reason += f"; also like {given[doubters[row]].name!r} ({given[doubters[row]].id})"
-        elif rivals[row] >= 0:
-            score, verdict, near_miss = 1 - rival_chances[row], REVIEW, given[rivals[row]].id
-            cause = (
-                "they contradict each other"
-                if is_contradicted[row]
-                else "too unsure, or at odds with its group"
-            )
-            reason += f"; kept apart: {cause}"
-        else:
-            score, verdict = 1 - risks[row], SAFE if risks[row] < SAFE_RISK else NO_MATCH
-            reason = "no other row is like it" + ", though such a list hides duplicates" * (verdict != SAFE)
+    likeness = reasons(given, rows, np.where(partners >= 0, partners, rivals))
+    is_grouped, has_rival = sizes > 1, rivals >= 0
+    scores = np.select([is_grouped, has_rival], [means, 1 - rival_chances], 1 - risks)
+    verdicts = np.select(
+        [is_safe & (doubters < 0), is_grouped | has_rival, risks < SAFE_RISK], [SAFE, REVIEW, SAFE], NO_MATCH
+    )
+    others = np.where(is_grouped, doubters, rivals)
+    columns = heads, verdicts, scores, is_grouped, others, is_contradicted
+    for name, reason, (head, verdict, score, in_group, other, contradicts) in zip(
+        given, likeness, zip(*map(np.ndarray.tolist, columns), strict=True), strict=True
+    ):
+        near_miss = ""
+        if other >= 0 and in_group:
+            reason += f"; also like {given[other].name!r} ({given[other].id})"
+        elif other >= 0:
+            near_miss = given[other].id
+            reason += f"; kept apart: {_CONTRADICTED if contradicts else _UNSURE}"
+        elif not in_group:
+            reason = _ALONE if verdict == SAFE else f"{_ALONE}, though such a list hides duplicates"
+        best = given[head]
         yield Duplicate(
-            name.id,
-            name.name,
-            head.id,
-            head.name,
-            verdict,
-            round(float(score), 3),
-            reason,
-            near_miss=near_miss,
+            name.id, name.name, best.id, best.name, verdict, round(score, 3), reason, near_miss=near_miss
         )
 
 
@@ -125,50 +122,3 @@ def _heads(rows: Rows, groups: Ints, means: Array) -> Ints:
     heads = np.zeros(rows.size, np.int64)
     heads[groups[order]] = order
     return np.asarray(heads[groups])
-
-
-def _reasons(given: Sequence[FormalName], rows: Rows, others: Ints) -> Iterator[str]:
-    """Yield for each row what it has in common with another, and what not."""
-    own = np.arange(rows.size)
-    partners = np.where(others >= 0, others, own)
-    one, other = rows.name_of, rows.name_of[partners]
-    in_common = shared(rows.words, np.ones(len(rows.word_names), np.float32), one, other)
-    has_alias = shared(rows.spellings, np.ones(len(rows.names), np.float32), own, partners) > 0
-    is_held, holds = (in_common == rows.words.sizes[names] for names in (one, other))
-    likeness = np.select(
-        [one == other, has_alias, is_held & holds, is_held, holds],
-        [
-            "the same name as",
-            "shares an alias with",
-            "the same words as",
-            "a shorter form of",
-            "a longer form of",
-        ],
-        "like",
-    )
-    neighbours = shared(rows.neighbours, np.ones(rows.size, np.float32), own, partners).astype(int)
-    levels = np.array([column.compare(own, partners).levels for column in rows.columns], np.int8).reshape(
-        -1, rows.size
-    )
-    for row, partner in enumerate(others.tolist()):
-        if partner < 0:
-            yield ""
-            continue
-        parts = [f"{likeness[row]} {given[partner].name!r} ({given[partner].id})"]
-        for phrase, wanted in (
-            ("the same", (EQUAL,)),
-            ("nearly the same", (CLOSE, ALIKE)),
-            ("another", (DIFFERENT,)),
-        ):
-            titles = [
-                column.title
-                for column, level in zip(rows.columns, levels[:, row].tolist(), strict=True)
-                if level in wanted
-            ]
-            parts += [f"{phrase} {', '.join(titles)}"] if titles else []
-        parts += (
-            [f"{neighbours[row]} shared neighbour{'s' if neighbours[row] > 1 else ''}"]
-            if neighbours[row]
-            else []
-        )
-        yield "; ".join(parts)

@@ -75,15 +75,29 @@ class Describer:
         self._ones = np.ones(len(rows.word_names), np.float32)
 
     def __call__(self, left: Ints, right: Ints) -> Inputs:
+        """Return the features of some pairs of rows."""
+        short, long, short_names, long_names = self._ordered(left, right)
+        of_graph = inputs_of(self._of_graph(short, long), len(short))
+        return self._of_names(short_names, long_names).beside(of_graph)
+
+    def distinct_pairs(self, left: Ints, right: Ints) -> tuple[Ints, Ints]:
+        """Return one of the pairs for each different description, and each pair's place among those.
+
+        Rows with no neighbours are described by their names alone, which a long list repeats often.
+        """
+        short, long, short_names, long_names = self._ordered(left, right)
+        has_neighbours = self._rows.degrees[short] + self._rows.degrees[long] > 0
+        keys = np.where(has_neighbours, ~(short << 32 | long), short_names << 32 | long_names)
+        _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+        return firsts, places
+
+    def _ordered(self, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+        """Return the short rows, the long rows, and the names of both. An alias counts as the same name."""
         rows = self._rows
         is_turned = self._lengths[rows.name_of[left]] > self._lengths[rows.name_of[right]]
         short, long = np.where(is_turned, right, left), np.where(is_turned, left, right)
-        one, other = rows.name_of[short], rows.name_of[long]
-        other = np.where(rows.are_called_alike(short, long), one, other)
-        keys, back = np.unique(one << 32 | other, return_inverse=True)
-        of_names = self._of_names(keys >> 32, keys & 0xFFFFFFFF)
-        of_graph = inputs_of(self._of_graph(short, long), len(short))
-        return Inputs(of_names.names + of_graph.names, np.hstack([of_names.values[back], of_graph.values]))
+        long_names = rows.name_of[np.where(rows.are_called_alike(short, long), short, long)]
+        return short, long, rows.name_of[short], long_names
 
     def _of_names(self, short: Ints, long: Ints) -> Inputs:
         rows, spellings = self._rows, self._rows.index.spellings
@@ -131,8 +145,7 @@ class Describer:
             columns |= {
                 f"{side}.{name}": values[names] for name, values in traits.items() if name != "generation"
             }
-        own = inputs_of(columns, len(short))
-        return Inputs(own.names + _OF_MATCHER, np.hstack([own.values, np.minimum(features, 3)]))
+        return inputs_of(columns, len(short)).beside(Inputs(_OF_MATCHER, np.minimum(features, 3)))
 
     def _of_graph(self, short: Ints, long: Ints) -> dict[str, Array | float]:
         rows = self._rows

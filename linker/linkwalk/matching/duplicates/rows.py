@@ -1,6 +1,8 @@
 """A list that is searched for duplicates, as arrays: its distinct names, its columns and its graph."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cache
 
 import numpy as np
 
@@ -15,7 +17,7 @@ from linkwalk.matching.lists import heaviest, sorted_lists
 from linkwalk.matching.spellings import KEY, as_typed
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, among, ranked
+from linkwalk.runtime.ragged import Ragged, among, distinct, numbered, ranked
 from linkwalk.text.names import normalise, words
 from linkwalk.text.writing import signs_of
 
@@ -29,15 +31,11 @@ class Rows:
 
     def __init__(self, rows: Sequence[FormalName], edges: Iterable[tuple[int, int]]) -> None:
         self.size = len(rows)
-        numbers: dict[tuple[str, int], int] = {}
-        self.names: list[str] = []
-        held = []
-        for row, shown_row in enumerate(rows):
-            for spelling in (shown_row.name, *shown_row.aliases):
-                number = numbers.setdefault((normalise(as_typed(spelling)), signs_of(spelling)), len(numbers))
-                self.names += [spelling] * (number == len(self.names))
-                held.append((row, number))
-        owners, names = np.array(held).T
+        owners = np.arange(self.size).repeat([1 + len(row.aliases) for row in rows])
+        spellings, spelling_of = distinct([name for row in rows for name in (row.name, *row.aliases)])
+        numbers = distinct([(normalise(as_typed(name)), signs_of(name)) for name in spellings])[1]
+        self.names: list[str] = [spellings[first] for first in numbered(numbers)[0].tolist()]
+        names = numbers[spelling_of]
         self.name_of: Ints = names[owners.searchsorted(np.arange(self.size))]
         self.is_blank = np.array(list(map(is_placeholder, self.names)))
         self.spellings = sorted_lists(owners, names, self.size)  # each row's name and aliases
@@ -48,12 +46,12 @@ class Rows:
         self.columns = list(_columns(rows))
 
         offsets, table = self.index.spellings.word_offsets, self.index.spellings.words
-        distinct, numbered = np.unique(table[:, KEY], return_inverse=True)
-        self.ordered_words = Ragged(offsets, numbered)
-        self.first_words = np.append(numbered, -1)[offsets[:-1]]
-        self.last_words = np.append(numbered, -1)[offsets[1:] - 1]
-        self.words = sorted_lists(self.ordered_words.owners, numbered, len(self.names))
-        self.word_names = sorted_lists(numbered, self.ordered_words.owners, len(distinct))
+        vocabulary, word_of = np.unique(table[:, KEY], return_inverse=True)
+        name_of_word = Ragged(offsets, word_of).owners
+        self.first_words = np.append(word_of, -1)[offsets[:-1]]
+        self.last_words = np.append(word_of, -1)[offsets[1:] - 1]
+        self.words = sorted_lists(name_of_word, word_of, len(self.names))
+        self.word_names = sorted_lists(word_of, name_of_word, len(vocabulary))
         self.longer_names = self._longer_names()
 
         ends = np.array([edge for edge in edges if edge[0] != edge[1]], np.int64).reshape(-1, 2)
@@ -93,14 +91,16 @@ class Rows:
 
 
 def _columns(rows: Sequence[FormalName]) -> Iterable[Column]:
-    cells: dict[str, list[str]] = {}
-    for row, shown_row in enumerate(rows):
-        for title, value in (*((TYPE.name, kind) for kind in shown_row.types), *shown_row.columns):
-            if (title := title_of(title)) == DESCRIPTION.name:
-                value = _without_name(value, shown_row.name)
-            column = cells.get(title) or cells.setdefault(title, [""] * len(rows))
-            column[row] = f"{column[row]}|{value}" if column[row] else value
-    return (Column(title, enumerate(column), len(column)) for title, column in cells.items())
+    cells: defaultdict[str, list[tuple[int, str]]] = defaultdict(list)
+    compared_title = cache(title_of)
+    for number, row in enumerate(rows):
+        for kind in row.types:
+            cells[TYPE.name].append((number, kind))
+        for title, value in row.columns:
+            if (title := compared_title(title)) == DESCRIPTION.name:
+                value = _without_name(value, row.name)
+            cells[title].append((number, value))
+    return (Column(title, column, len(rows)) for title, column in cells.items())
 
 
 def _without_name(description: str, name: str) -> str:

@@ -66,7 +66,7 @@ def read_rows(
             ids, [columns["aliases"], columns["type"], *naming]
         ):
             key, aliases, types, *parts = values if ids else [str(line), *values]
-            own = tuple((title, cells[place].strip()) for place, title in shown.items())
+            own = tuple(zip(shown.values(), map(str.strip, map(cells.__getitem__, shown)), strict=True))
             rows.append(FormalName(key, " ".join(filter(None, parts)), several(aliases), several(types), own))
     if not rows:
         raise InvalidInput(f"{path}: holds no names; add some below the header")
@@ -92,8 +92,11 @@ def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
 
 
 def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
-    is_numbering = any(set(values) == set(map(str, range(first, first + len(values)))) for first in (0, 1))
-    is_prose = sum(len(value) > LONGEST_VALUE for value in values) > len(values) / 10
+    count, distinct = len(values), set(values)
+    is_numbering = len(distinct) == count and any(
+        distinct.issuperset(map(str, range(first, first + count))) for first in (0, 1)
+    )
+    is_prose = sum(length > LONGEST_VALUE for length in map(len, values)) > count / 10
     is_prose &= title != DESCRIPTION.name
     return is_numbering or is_prose or bool(_OF_THE_ROW.fullmatch(title_of(title)))
 
@@ -163,7 +166,8 @@ def answer_rows(found: Iterable[Duplicate]) -> Iterator[Sequence[str]]:
     """Yield the header of an answer's table, and then its rows."""
     yield ANSWER_COLUMNS
     for answer in found:
-        shown = {"score": f"{answer.score:.3f}", "different_from": _in_one_cell(answer.different_from)}
+        parted = _in_one_cell(answer.different_from) if answer.different_from else ""
+        shown = {"score": f"{answer.score:.3f}", "different_from": parted}
         yield tuple((vars(answer) | shown).values())
 
 

@@ -1,5 +1,6 @@
 """Weighs pairs of rows: names and neighbours by the shipped networks, and the columns as this list shows them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -30,6 +31,7 @@ AT_ONCE = 20_000
 ESTIMATED_FROM, RANDOM_PAIRS = 150_000, 50_000
 # Pairs fall into bands by the log odds of their names, and equal names have a band of their own, the last.
 BANDS = np.array([-7, -5, -3.5, -2, 0, 2])
+EQUAL_NAMES = len(BANDS) + 1
 ALIKE_FROM = 4  # the first band whose pairs show what a column is worth
 # As how many pairs the networks' own odds count in a band. Equal names may all be namesakes, so theirs count least.
 BAND_PAIRS = np.array([*[50.0] * (len(BANDS) + 1), 2])
@@ -50,12 +52,6 @@ class Weights(NamedTuple):
 
     same: Floats
     compatible: Floats
-
-
-class _Evidence(NamedTuple):
-    names: Weights
-    bands: Array
-    columns: list[Comparison]
 
 
 @dataclass(frozen=True)
@@ -88,43 +84,46 @@ class Scale:
         counts = np.repeat(
             [len(candidates) / len(drawn), rest / max(len(others), 1)], [len(drawn), len(others)]
         )
-        parts = [scale._evidence(keys) for keys in _parts(np.append(drawn, others))]
-        odds = np.concatenate([part.names.same for part in parts])
-        bands = np.concatenate([part.bands for part in parts])
-        columns = [
-            Comparison(
-                np.concatenate([part.levels for part in own]),
-                np.concatenate([part.log_u for part in own]),
-                own[0].kind,
-            )
-            for own in zip(*(part.columns for part in parts), strict=True)
-        ]
+        keys = np.append(drawn, others)
+        odds, _, bands = scale._of_names(keys)
+        columns = [column.compare(*ends_of(keys)) for column in rows.columns]
         scale = replace(scale, parting=scale._parting(odds, bands, columns))
         for _ in range(ROUNDS):
             scale = scale._improved(odds, bands, columns, counts)
         return scale
 
     def __call__(self, keys: Ints) -> Weights:
-        def weigh(part: Ints) -> Weights:
-            names, bands, columns = self._evidence(part)
-            of_cells = self._of_cells(columns, bands)[0]
-            same = names.same + self.shifts[bands] + of_cells
-            among_namesakes = min(self.shifts[-1], 0) * (bands > len(BANDS))  # there an equal name says less
-            compatible = names.compatible + among_namesakes + of_cells
-            return Weights(same.astype(np.float32), compatible.astype(np.float32))
+        """Weigh some pairs by their names, their neighbours and their cells."""
+        same, compatible, bands = self._of_names(keys)
 
-        return Weights(*map(np.concatenate, zip(*in_parallel(weigh, _parts(keys), cores()), strict=True)))
+        def weigh_cells(pairs: Ints) -> Array:
+            columns = [column.compare(*ends_of(keys[pairs])) for column in self.rows.columns]
+            return self._of_cells(columns, bands[pairs])[0]
 
-    def _evidence(self, keys: Ints) -> _Evidence:
-        rows, (left, right) = self.rows, ends_of(keys)
-        inputs = self.describe(left, right)
-        same, compatible = (network(inputs)[:, 0] for network in shipped_networks())
+        of_cells = _in_parts(weigh_cells, np.arange(len(keys)))
+        among_namesakes = min(self.shifts[-1], 0) * (bands == EQUAL_NAMES)  # there an equal name says less
+        same = same + self.shifts[bands] + of_cells
+        compatible = compatible + among_namesakes + of_cells
+        return Weights(same.astype(np.float32), compatible.astype(np.float32))
+
+    def _of_names(self, keys: Ints) -> tuple[Floats, Floats, Ints]:
+        """Return the `Weights` that names and neighbours give each pair, and its band."""
+
+        def weigh(part: Ints) -> Floats:
+            inputs = self.describe(*ends_of(part))
+            outputs = [network(inputs) for network in shipped_networks()]
+            return np.hstack([*outputs, inputs.columns(("equal",)).values])
+
+        left, right = ends_of(keys)
+        firsts, places = self.describe.distinct_pairs(left, right)
+        same, compatible, is_equal = _in_parts(weigh, keys[firsts])[places].T
         compatible = np.maximum(compatible, same)  # being like a third is never evidence against
-        same[rows.is_blank[rows.name_of[left]] | rows.is_blank[rows.name_of[right]]] = NEVER
-        is_equal = (inputs.values[:, inputs.names.index("equal")] > 0) & (same > NEVER)
-        bands = np.where(is_equal, len(BANDS) + 1, BANDS.searchsorted(same))
-        return _Evidence(
-            Weights(same, compatible), bands, [column.compare(left, right) for column in rows.columns]
+        is_blank = self.rows.is_blank[self.rows.name_of]
+        same[is_blank[left] | is_blank[right]] = NEVER
+        return (
+            same,
+            compatible,
+            np.where((is_equal > 0) & (same > NEVER), EQUAL_NAMES, BANDS.searchsorted(same)),
         )
 
     def _of_cells(self, columns: list[Comparison], bands: Array) -> tuple[Array, Array]:
@@ -149,7 +148,7 @@ class Scale:
         parting: list[tuple[int, ...]] = []
         for own, column in zip(self.rows.columns, columns, strict=True):
             counts = np.bincount(column.levels[is_certain], minlength=BLANK + 1)
-            namesakes = np.count_nonzero(is_certain & (bands > len(BANDS)) & (column.levels != BLANK))
+            namesakes = np.count_nonzero(is_certain & (bands == EQUAL_NAMES) & (column.levels != BLANK))
             if own.kind != IDENTIFIER or (not own.has_repeats and namesakes >= ROW_NUMBER_PAIRS):
                 parting.append(())
             else:
@@ -183,5 +182,7 @@ def _logit(shares: Doubles) -> Floats:
     return log_odds(shares, 1e-12)
 
 
-def _parts(keys: Ints) -> list[Ints]:
-    return np.split(keys, range(AT_ONCE, len(keys), AT_ONCE))
+def _in_parts(work: Callable[[Ints], Array], pairs: Ints) -> Array:
+    """Do some work on a bounded number of pairs at a time, on all cores."""
+    parts = np.split(pairs, range(AT_ONCE, len(pairs), AT_ONCE))
+    return np.concatenate(list(in_parallel(work, parts, cores())))
