@@ -14,7 +14,7 @@ from linkwalk.files.gold import Gold
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.memory import Pointer
-from linkwalk.linking.spans.usage import name_share, usage
+from linkwalk.linking.spans.usage import usage
 from linkwalk.text.names import without_qualifier
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS
 from linkwalk_client.results import Entity
@@ -140,7 +140,7 @@ class NameLists:
 
     def _ordinary_words(self, golds: Sequence[Gold]) -> list[str]:
         words = sorted({word for gold in golds for word in re.findall(r"\b[a-z]{3,9}\b", gold.document.text)})
-        shares = name_share(usage(self._kb, self._kb.about.language.read(words).name_keys))
+        shares = usage(self._kb, self._kb.about.language.read(words).name_keys).name_share
         return [
             word.title()
             for word, share in zip(words, shares.tolist(), strict=True)

@@ -9,7 +9,7 @@ import numpy as np
 from linkwalk.files.gold import Gold
 from linkwalk.kb import schema
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.linking.spans.usage import name_share, usage
+from linkwalk.linking.spans.usage import usage
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.text.names import without_qualifier
 from linkwalk.text.word_lists import CALENDAR, FUNCTION_WORDS
@@ -31,7 +31,7 @@ def with_related_names(
     known = known[np.argsort(entities.uri(known))]
     people = known[are_people(kb, known)]
     surnames = [without_qualifier(label).split()[-1].lower() for label in entities.label(people)]
-    is_word = name_share(usage(kb, kb.about.language.read(surnames).name_keys)) < 0.5
+    is_word = usage(kb, kb.about.language.read(surnames).name_keys).name_share < 0.5
     ordinary = people[is_word | np.array([name in CALENDAR | FUNCTION_WORDS for name in surnames], np.bool_)]
     frames = [gold for gold in sentences if 1 < len(gold.uris) < 5 and len(gold.document.text) < LONGEST]
     by_key = dict(zip(entities.link_key(known).tolist(), known.tolist(), strict=True))

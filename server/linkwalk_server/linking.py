@@ -73,7 +73,7 @@ def _link(
     catalog.default_kb = default_kb or catalog.default_kb
     replies: list[Any] = []
     tallies = []
-    with linker.request(kb, deadline) as request:
+    with linker.request(kb, deadline, is_brief=True) as request:
         for linked in request.link_each(documents, options):
             if isinstance(linked, InvalidInput):
                 replies.append(linked)

@@ -165,9 +165,9 @@ def _consecutive(known: Ints, ids: Ints) -> tuple[Ints, Ints]:
 
 def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints, kept: Flags = _ALL) -> tuple[Ints, Ints]:
     known, rows = layer[f"{index}.keys"], layer[f"{index}.rows"]
-    if not len(known):
+    if not len(known) or not len(keys):
         return keys[:0], keys[:0]
-    limits = np.full(len(keys), limit) if isinstance(limit, int) else limit
+    limits = np.array([limit]) if isinstance(limit, int) else limit
     return _search(known, rows, layer.get(f"{index}.filter", _NO_FILTER), keys, limits, kept)
 
 
@@ -175,7 +175,10 @@ def _found(layer: Layer, index: str, keys: Ints, limit: int | Ints, kept: Flags 
 def _search(
     known: Ints, rows: Array, bits: Array, keys: Ints, limits: Ints, kept: Flags
 ) -> tuple[Ints, Ints]:
-    """Find each key's first rows in a sorted index. Unless `kept` is empty, only those rows count."""
+    """Find each key's first rows in a sorted index. One limit serves for all keys.
+
+    Unless `kept` is empty, only those rows count.
+    """
     asked, passed, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64), 0
     for number in range(len(keys)):
         bit = spread(keys[number]) % (8 * len(bits))
@@ -185,7 +188,7 @@ def _search(
     total = 0
     for turn in range(count):
         first, key = firsts[turn], passed[turn]
-        room = limits[asked[turn]]
+        room = limits[min(asked[turn], len(limits) - 1)]
         while room > 0 and first + sizes[turn] < len(known) and known[first + sizes[turn]] == key:
             is_kept = not len(kept) or kept[rows[first + sizes[turn]]]
             room -= is_kept

@@ -7,7 +7,7 @@ import numpy as np
 
 from linkwalk.kb.columns import Layer, LayerWriter, Table, packed
 from linkwalk.runtime.arrays import Flags, Ints
-from linkwalk.runtime.ragged import Ragged
+from linkwalk.runtime.ragged import Ragged, run_starts
 from linkwalk.text.language import Language, Words
 from linkwalk.text.tokens import are_letters, one_edit_keys_of_each
 
@@ -49,18 +49,16 @@ class Lexicon(Table):
 
     def one_letter_off(self, language: Language, spellings: Sequence[str]) -> Ragged:
         """Return for each plain spelling the words that have a letter changed, added or dropped, or two swapped."""
-        found = [np.zeros((2, 0), np.int64)]
+        found = [np.zeros(0, np.int64)]
         for start in range(0, len(spellings), RESPELT_AT_ONCE):
             some = spellings[start : start + RESPELT_AT_ONCE]
             words = language.split([word if len(word) <= LONGEST_RESPELT else "" for word in some])
-            letters = Ragged(words.offsets, np.append(words.points, 0).astype(np.int64))
-            letters = letters.where(letters.values > 0)
-            starts, keys = one_edit_keys_of_each(letters.values, letters.starts, are_letters(letters.values))
+            starts, keys = one_edit_keys_of_each(words.points, words.offsets, are_letters(words.points))
             which, rows = self._find("id", keys, 1)
             owners = starts.searchsorted(which, "right") - 1
-            found.append(np.stack([start + owners, rows])[:, keys[which] != words.name_keys[owners]])
-        owners, rows = np.concatenate(found, axis=1)
-        pairs = np.unique(owners << 32 | rows)
+            found.append((start + owners << 32 | rows)[keys[which] != words.name_keys[owners]])
+        pairs = np.sort(np.concatenate(found))
+        pairs = pairs[run_starts(pairs)]
         return Ragged.grouped(pairs >> 32, pairs & 0xFFFFFFFF, len(spellings))
 
     def beginning_with(self, prefix: str, limit: int) -> Ints:

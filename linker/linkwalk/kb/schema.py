@@ -130,6 +130,7 @@ class Entities(Table):
         self.value_columns = self._list_column(
             "value_columns"
         )  # for each of those, its column's `column_key`
+        self.direction = self._list_column("vector")  # of its embedding: one vector of bytes, or none
         self.profile = self._list_column("profile")  # one vector or none; see `linkwalk.kb.profiles`
         self.has_values = any(
             len(layer["entities.values"]) for layer in (base, patch) if layer and "entities.values" in layer
@@ -161,7 +162,7 @@ class Entities(Table):
 
     def embedding(self, rows: Ints) -> Floats:
         """Return each entity's vector, or zeros. One is stored as a byte for each dimension, and a scale."""
-        stored = self._lists("entities.vector", rows)
+        stored = self.direction(rows)
         vectors = np.zeros((len(rows), stored.values.shape[1]), np.float32)
         vectors[stored.sizes > 0] = stored.values
         vectors *= self._values("entities.vector_scale", rows)[:, None]

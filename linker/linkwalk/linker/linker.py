@@ -88,7 +88,7 @@ class Linker:
         self, document: Document | str, options: Options | None = None, *, kb: str | None = None
     ) -> LinkedDocument:
         """Link one document, or one text."""
-        with self.request(kb) as request:
+        with self.request(kb, is_brief=True) as request:
             return request.link(
                 Document(document) if isinstance(document, str) else document, options or Options()
             )
@@ -114,7 +114,7 @@ class Linker:
         self, batch: Sequence[Document | Failure], options: Options, kb: str | None
     ) -> Iterator[LinkedDocument | Failure]:
         if documents := [document for document in batch if not isinstance(document, Failure)]:
-            with self.request(kb) as request:
+            with self.request(kb, is_brief=True) as request:
                 results = iter(request.link_each(documents, options))
         for document in batch:
             result = document if isinstance(document, Failure) else next(results)
@@ -131,7 +131,7 @@ class Linker:
         self, query: str, options: Options | None = None, *, top: int = 10, kb: str | None = None
     ) -> list[Hit]:
         """Rank entities for the few words of a search box. Of the options, `where`, `types` and `entities` count."""
-        with self.request(kb) as request:
+        with self.request(kb, is_brief=True) as request:
             return request.search(query, options or Options(), top)
 
     def match(
@@ -169,11 +169,16 @@ class Linker:
         return self._source
 
     @contextmanager
-    def request(self, kb: str | None = None, deadline: Deadline | None = None) -> Iterator[Request]:
-        """Yield a request, for which the knowledge base stays in one state until the block ends."""
+    def request(
+        self, kb: str | None = None, deadline: Deadline | None = None, *, is_brief: bool = False
+    ) -> Iterator[Request]:
+        """Yield a request, for which the knowledge base stays in one state until the block ends.
+
+        A brief one starts sooner, and fails in the rare case that its generation is deleted before its first query.
+        """
         clock = Clock(deadline, self._threads)
         if isinstance(self._source, Catalog):
-            with self._source.open(kb or self.kb, clock.deadline) as opened:
+            with self._source.open(kb or self.kb, clock.deadline, is_brief=is_brief) as opened:
                 yield Request(self.view(opened), clock, self.method, self.name_indexes)
         elif kb in (None, "", self.kb):
             yield Request(self.view(self._source), clock, self.method, self.name_indexes)

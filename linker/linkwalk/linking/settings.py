@@ -24,9 +24,10 @@ class Settings:
 
     lookup: Lookup
     candidates: int  # K
-    steps: int
-    children: int
-    restarts: int
+    # A fitted model's scores already hold most of the coherence, so a longer search changed no link on the tune sets.
+    steps: int = 2
+    children: int = 2
+    restarts: int = 1
     global_score: str = "nearest"
     min_confidence: float = 0.4
     links_ties: bool = False  # whether one of several namesakes that nothing tells apart is linked
@@ -65,8 +66,8 @@ class Settings:
 
 
 _PRESETS = {
-    "accurate": Settings(Lookup.LOOSE, 40, steps=6, children=4, restarts=2, context_mentions=20),
-    "fast": Settings(Lookup.NEAR, 10, steps=2, children=2, restarts=1, shortlist=6),
+    "accurate": Settings(Lookup.LOOSE, 40, context_mentions=20),
+    "fast": Settings(Lookup.NEAR, 10, shortlist=6),
     "paper": Settings(
         Lookup.LOOSE, 100, steps=10, children=8, restarts=2, global_score="mean", min_confidence=0
     ),

@@ -116,10 +116,11 @@ def train_to_rank(
     weights: Floats,
     offsets: Floats,
     penalty: float,
+    seed: int = 0,
 ) -> Network:
     """Fit a softmax over each of the `lists` of rows. It has no biases, so that `slopes` explains its outputs whole."""
-    descent = _descent(start, inputs.names, penalty / len(lists), biased=False)
-    random = np.random.default_rng(0)
+    descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
+    random = np.random.default_rng(seed)
     for rate in _rates(len(lists) / BATCH):
         drawn = random.integers(len(lists), size=LISTS)
         taken = lists.take(drawn)
@@ -129,7 +130,7 @@ def train_to_rank(
     return descent.network()
 
 
-def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool, seed: int = 0) -> Descent:
+def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool, seed: int) -> Descent:
     if isinstance(start, Network):
         return Descent(start.with_inputs(names), penalty, biased=biased)
     return Descent(

@@ -1,6 +1,7 @@
 """A small neural network with named inputs, and how it is written in a model's file."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+import dis
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Floats, Ints
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import dot, kernel
 
 
 class Inputs(NamedTuple):
@@ -18,18 +19,27 @@ class Inputs(NamedTuple):
     names: tuple[str, ...]
     values: Floats
 
-    def take(self, rows: Array) -> "Inputs":
+    def take(self, rows: Ints) -> "Inputs":
         """Return some of the rows."""
-        return Inputs(self.names, self.values[rows])
+        return Inputs(self.names, self.values.take(rows, axis=0))
 
     def columns(self, names: tuple[str, ...]) -> "Inputs":
         """Return some of the columns."""
-        return Inputs(names, self.values[:, _places(self.names, names)])
+        return Inputs(names, self.values.take(_places(self.names, names), axis=1))
+
+    def records(self) -> Array:
+        """Return the rows as records, whose fields are the columns. Kernels read and write those by name."""
+        return self.values.view(_record_type(self.names))[:, 0]
 
     def beside(self, *others: "Inputs") -> "Inputs":
         """Return these columns followed by others for the same rows."""
-        names = sum((other.names for other in others), self.names)
-        return Inputs(names, np.concatenate([self.values, *(other.values for other in others)], axis=1))
+        names = sum([other.names for other in others], self.names)
+        return Inputs(names, np.concatenate([self.values, *[other.values for other in others]], axis=1))
+
+
+@cache
+def _record_type(names: tuple[str, ...]) -> np.dtype[np.void]:
+    return np.dtype([(name, np.float32) for name in names])
 
 
 @cache
@@ -42,7 +52,30 @@ def inputs_of(columns: Mapping[str, Array | float], count: int) -> Inputs:
     values = np.empty((len(columns), count), np.float32)
     for number, column in enumerate(columns.values()):
         values[number] = column
-    return Inputs(tuple(columns), values.T)
+    return Inputs(tuple(columns), values.T.copy())
+
+
+def feature_kernel(function: Callable[..., None]) -> Callable[..., Inputs]:
+    """Compile a function that fills in a record for each row. The features are the fields that it assigns to.
+
+    The result is called with the number of rows in place of the records, and a field that is not set is 0.
+    """
+    assigned = (step.argval for step in dis.get_instructions(function) if step.opname == "STORE_ATTR")
+    names = tuple(dict.fromkeys(assigned))
+    record_type, fill = _record_type(names), kernel(function)
+
+    def described(count: int, *arguments: Any) -> Inputs:
+        values = np.zeros((count, len(names)), np.float32)
+        fill(values.view(record_type)[:, 0], *arguments)
+        return Inputs(names, values)
+
+    return described
+
+
+def bits_of(numbers: Ints, bits: Mapping[str, int]) -> Inputs:
+    """Return for each number whether it has each of some named bits."""
+    has_bit = numbers[:, None] & np.fromiter(bits.values(), np.int64) != 0
+    return Inputs(tuple(bits), has_bit.astype(np.float32))
 
 
 @dataclass(frozen=True, eq=False)
@@ -67,6 +100,11 @@ class Network:
             layer[-1] *= biased
             layers.append(layer)
         return cls(names, tuple(layers))
+
+    @classmethod
+    def linear(cls, weights: Mapping[str, float]) -> Self:
+        """Return the network whose output is a weighted sum of its inputs."""
+        return cls(tuple(weights), (np.array([*weights.values(), 0], np.float32)[:, None],))
 
     def __call__(self, inputs: Inputs) -> Floats:
         """Return a row of outputs for each row of inputs. An input that it does not know counts for nothing."""
@@ -146,7 +184,11 @@ def _layer(values: Floats, weights: Floats, is_hidden: bool) -> Floats:
     outputs = np.empty((len(values), units), np.float32)
     sources = np.empty(inputs + 4, np.int64)
     scales = np.empty(inputs + 4, np.float32)
+    only_unit = weights.reshape(-1)[:inputs]
     for row in range(len(values)):
+        if units == 1 and not is_hidden:
+            outputs[row, 0] = weights[inputs, 0] + dot(values[row], only_unit)
+            continue
         count = 0
         for source in range(inputs):
             sources[count] = source
@@ -190,10 +232,10 @@ def _numbers(rows: Iterable[str]) -> Floats:
 
 def probability(log_odds: Array) -> Floats:
     """Return the probabilities that some log odds stand for."""
-    return np.asarray(1 / (1 + np.exp(-log_odds.clip(-30, 30))), np.float32)
+    return np.asarray(1 / (1 + np.exp(-np.maximum(log_odds, -30))), np.float32)
 
 
 def log_odds(probabilities: Array, least: float = 0.002) -> Floats:
     """Return the log odds of some probabilities, which are first kept `least` away from 0 and 1."""
-    clipped = probabilities.clip(least, 1 - least)
+    clipped = np.minimum(np.maximum(probabilities, least), 1 - least)
     return np.asarray(np.log(clipped / (1 - clipped)), np.float32)

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from math import isfinite
 from pathlib import Path
@@ -33,6 +33,16 @@ class Model:
     knowledge_bases: tuple[str, ...] = ()  # those that a user's file is for; formats 1 and 2 do not say
     fitted_on: tuple[str, ...] = ()  # the data, in words
     constants: Constants = field(default_factory=Constants)
+
+    @cached_property
+    def linear_score(self) -> Network:
+        """The `weights` as a network."""
+        return Network.linear(self.weights)
+
+    @cached_property
+    def linear_odds(self) -> Network:
+        """The `calibration` as a network."""
+        return Network.linear(self.calibration)
 
     def save(self, path: Path) -> None:
         """Write the model to a file."""

@@ -1,6 +1,7 @@
 """The hash table of the kernels: an array of keys, with open addressing. Values go in arrays beside it."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,21 +29,41 @@ def slot_of(table: Ints, key: int) -> int:
     return slot
 
 
-def looked_up(keys: Array, values: Array, missing: int) -> Callable[[Array], Array]:
-    """Return a function from keys to their values. Of two equal keys, the later holds."""
-    table, places = _filled(keys.astype(np.int64))
-    known = np.append(values, np.array(missing, values.dtype))[places]
-    return lambda asked: known.take(_slots(table, asked.astype(np.int64)))
+class Index(NamedTuple):
+    """Finds the rows that have a key. `last` has the last row of each slot, and `earlier` the one before each row."""
+
+    table: Ints
+    last: Ints
+    earlier: Ints
+
+
+def index_of(keys: Ints) -> Index:
+    """Index some rows by their keys."""
+    return Index(*_indexed(keys))
 
 
 @kernel
-def _filled(keys: Ints) -> tuple[Ints, Ints]:
+def _indexed(keys: Ints) -> tuple[Ints, Ints, Ints]:
     table = new_table(len(keys))
-    places = np.full(len(table), -1)
-    for place, key in enumerate(keys):
+    last, earlier = np.full(len(table), -1), np.empty(len(keys), np.int64)
+    for row, key in enumerate(keys):
         slot = slot_of(table, key)
-        table[slot], places[slot] = key, place
-    return table, places
+        earlier[row] = last[slot]
+        table[slot], last[slot] = key, row
+    return table, last, earlier
+
+
+@non_allocating
+def last_with(index: Index, key: int) -> int:
+    """Return the last row that has a key, or -1."""
+    return int(index.last[slot_of(index.table, key)])
+
+
+def looked_up(keys: Array, values: Array, missing: int) -> Callable[[Array], Array]:
+    """Return a function from keys to their values. Of two equal keys, the later holds."""
+    table, last, _ = index_of(keys.astype(np.int64))
+    known = np.append(values, np.array(missing, values.dtype))[last]
+    return lambda asked: known.take(_slots(table, asked.astype(np.int64)))
 
 
 @kernel

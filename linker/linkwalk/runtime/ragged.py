@@ -2,19 +2,42 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Doubles, Flags, Floats, Ints
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import inlined, kernel, non_allocating
 from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
+from linkwalk.runtime.properties import cached_property
 
+_INT64 = np.dtype(np.int64)
 HASHED = 8  # known values for each that is asked about, up to which a hash table repays making it
 
 
-@dataclass(frozen=True)
+class Lists(NamedTuple):
+    """A `Ragged` as a kernel takes it."""
+
+    starts: Ints
+    values: Array
+
+
+@inlined
+def list_of(lists: Lists, number: int) -> Array:
+    """Return one of the lists, for kernels."""
+    return lists.values[lists.starts[number] : lists.starts[number + 1]]
+
+
+@non_allocating
+def holds(values: Array, wanted: int) -> bool:
+    """Return whether a short list has a value, for kernels."""
+    is_held = False
+    for value in values:
+        is_held |= value == wanted
+    return is_held
+
+
+@dataclass(eq=False)
 class Ragged:
     """List `i` is `values[starts[i] : starts[i + 1]]`."""
 
@@ -39,6 +62,11 @@ class Ragged:
         return self.values[self.starts[number] : self.starts[number + 1]]
 
     @cached_property
+    def lists(self) -> Lists:
+        """The same lists, for a kernel."""
+        return Lists(self.starts, self.values)
+
+    @cached_property
     def sizes(self) -> Ints:
         """The length of each list."""
         return self.starts[1:] - self.starts[:-1]
@@ -46,11 +74,12 @@ class Ragged:
     @cached_property
     def owners(self) -> Ints:
         """The number of each value's list."""
-        return np.arange(len(self)).repeat(self.sizes)
+        return _owners(_plain(self.starts))
 
     def take(self, numbers: Ints) -> "Ragged":
         """Return the lists with these numbers. -1, which stands for no row, gives an empty one."""
-        return _taken(self.values, *_places_of_lists(self.starts, _plain(numbers)))
+        starts, places = _places_of_lists(self.starts, _plain(numbers))
+        return Ragged(starts, self.values.take(places, axis=0))
 
     def where(self, kept: Flags) -> "Ragged":
         """Return the lists with only the values that are `kept`."""
@@ -61,6 +90,15 @@ class Ragged:
         return _totals(
             _plain(self.starts), values.astype(np.float64 if values.dtype.kind == "f" else np.int64)
         )
+
+
+@kernel
+def _owners(starts: Ints) -> Ints:
+    owners = np.empty(starts[-1] - starts[0], np.int64)
+    for number in range(len(starts) - 1):
+        for place in range(starts[number], starts[number + 1]):
+            owners[place - starts[0]] = number
+    return owners
 
 
 @kernel
@@ -92,10 +130,7 @@ def ranges(firsts: Ints, sizes: Ints) -> Ragged:
 
 def slices(values: Array, firsts: Ints, sizes: Ints) -> Ragged:
     """Return stretches of an array as lists."""
-    return _taken(values, *_places(_plain(firsts), _plain(sizes)))
-
-
-def _taken(values: Array, starts: Ints, places: Ints) -> Ragged:
+    starts, places = _places(_plain(firsts), _plain(sizes))
     return Ragged(starts, values.take(places, axis=0))
 
 
@@ -123,7 +158,7 @@ def _places_of_lists(starts: Ints, numbers: Ints) -> tuple[Ints, Ints]:
 
 def _plain(numbers: Array) -> Ints:
     """Return the numbers as one type of array, so that a kernel is compiled once."""
-    is_plain = numbers.dtype == np.int64 and numbers.flags.carray
+    is_plain = numbers.dtype is _INT64 and numbers.flags.carray
     return numbers if is_plain else numbers.astype(np.int64)
 
 
@@ -192,9 +227,10 @@ def places_in_runs(owners: Ints) -> Ints:
     return np.arange(len(owners)) - owners.searchsorted(owners)
 
 
-def paired(first: Ints, second: Array) -> Ints:
-    """Return one key for two numbers, in which their order counts."""
-    return np.asarray(first * 0x2545F4914F6CDD1D + second)
+@non_allocating
+def paired(first: Any, second: Any) -> Any:
+    """Return one key for two numbers, in which their order counts. Outside a kernel they may be arrays."""
+    return first * 0x2545F4914F6CDD1D + second
 
 
 def run_starts(keys: Ints) -> Ints:

@@ -81,7 +81,7 @@ def gaps_holding(words: Words, signs: Array) -> Flags:
 
 
 def _name_parts(people: Words) -> Iterator[tuple[Ints, Ints]]:
-    full = np.diff(people.firsts) > 1
+    full = people.sizes > 1
     for places, column in ((people.firsts[:-1], GIVEN_NAME), (people.firsts[1:] - 1, FAMILY_NAME)):
         yield people.tokens.hashes[places[full]], np.full(full.sum(), column)
 

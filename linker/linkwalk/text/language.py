@@ -7,7 +7,7 @@ In a language that declines names the hash is that of its stem, so that "Мос�
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, cached_property
+from functools import cache
 from zlib import crc32
 
 import numpy as np
@@ -15,7 +15,8 @@ import Stemmer
 
 from linkwalk.runtime.arrays import Array, Flags, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged
+from linkwalk.runtime.properties import cached_property
+from linkwalk.runtime.ragged import Ragged, numbered
 from linkwalk.runtime.searching import place_of
 from linkwalk.text import english, word_lists
 from linkwalk.text.names import folded
@@ -40,15 +41,15 @@ _STEMMINGS = (
     3  # of a declined name, which may end like an inflected word already: "Иванова", "Иванов", "Иван"
 )
 _REMEMBERED_WORDS = 200_000
-_IS_APOSTROPHE = np.isin(np.arange(0x2021), list(map(ord, "'’‘`´ʼ")))
+_APOSTROPHES = tuple("'’‘`´ʼ")
 
 
 def marked(codes: Ints, marks: int) -> Flags:
     """Return whether each word has any of the marks."""
-    return np.asarray(codes & marks != 0)
+    return (codes & marks).astype(np.bool_)
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Words:
     """The words of several texts, end to end. Text `i` has those from `firsts[i]` to `firsts[i + 1]`."""
 
@@ -81,10 +82,15 @@ class Words:
         return list(map(_plain, self.written(places)))
 
     @cached_property
+    def sizes(self) -> Ints:
+        """The number of words in each text."""
+        return self.firsts[1:] - self.firsts[:-1]
+
+    @cached_property
     def name_keys(self) -> Ints:
         """Each text's key. A name of signs alone, such as "!!!", is keyed by those."""
         keys = self.keys(self.firsts[:-1], self.firsts[1:])
-        for number in (self.firsts[:-1] == self.firsts[1:]).nonzero()[0].tolist():
+        for number in (self.sizes == 0).nonzero()[0].tolist():
             keys[number] = crc32(self.points[self.offsets[number] : self.offsets[number + 1] - 1].tobytes())
         return keys
 
@@ -119,11 +125,11 @@ class Words:
         return self.by_text(keys).totals(keys * ~marked(keys, FILLER))
 
     def _of_words(self, table: "_WordTable") -> Ints:
-        starts = self.tokens.starts
-        is_possessive = (self.tokens.hashes == ord("s")) & _IS_APOSTROPHE[
-            self.points[starts - 1].clip(max=0x2020)
-        ]
-        return np.asarray(table.keys_of(self) | FILLER * (is_possessive & (starts > 0)))
+        keys = table.keys_of(self)
+        for word in (self.tokens.hashes == ord("s")).nonzero()[0].tolist():
+            if self.text.endswith(_APOSTROPHES, 0, self.tokens.starts[word]):  # a possessive
+                keys[word] |= FILLER
+        return keys
 
 
 class _WordTable:
@@ -135,15 +141,16 @@ class _WordTable:
         self._lock = threading.Lock()
 
     def keys_of(self, words: Words) -> Ints:
-        hashes, places, back = np.unique(words.tokens.hashes, return_index=True, return_inverse=True)
+        places, back = numbered(words.tokens.hashes)
+        hashes = words.tokens.hashes[places].tolist()
         with self._lock:
             if len(self._keys) > _REMEMBERED_WORDS:
                 self._keys.clear()
-            keys = np.array([self._keys.get(key, 0) for key in hashes.tolist()], np.int64)
-            if len(new := (keys == 0).nonzero()[0]):
-                keys[new] = self._compute(words.plain(places[new]))
-                self._keys.update(zip(hashes[new].tolist(), keys[new].tolist(), strict=True))
-        return np.asarray(keys[back])
+            if new := [number for number, key in enumerate(hashes) if key not in self._keys]:
+                computed = self._compute(words.plain(places[new])).tolist()
+                self._keys.update(zip(map(hashes.__getitem__, new), computed, strict=True))
+            keys = np.fromiter(map(self._keys.__getitem__, hashes), np.int64, len(hashes))
+        return keys[back]
 
 
 def _plain(word: str) -> str:
@@ -203,7 +210,7 @@ class Language:
         """Do as `read`, with codes in which endings count."""
         text = "\0".join(texts)
         points = code_points(text)
-        tokens = tokens_of(points)
+        tokens = tokens_of(points, is_ascii=text.isascii())
         lengths = np.fromiter(map(len, texts), np.int64, len(texts))
         return Words(self, text, points, tokens, *_coded(tokens, lengths, self._listed, self._marks))
 
@@ -219,14 +226,14 @@ class Language:
 
     def _keys(self, words: list[str], reduced: list[str]) -> Ints:
         """Return the keys of what words were reduced to. Roman numbers, and English ones in words, become digits."""
-        numbered = [
+        with_digits = [
             word_lists.NUMERALS.get(word, reduction)
             if self.is_english or not word.strip("ivx")
             else reduction
             for word, reduction in zip(words, reduced, strict=True)
         ]
         fillers = np.array([self.is_english and word in word_lists.FILLERS for word in words])
-        return np.asarray(mixed(self.split(numbered).name_keys) & ~0xFF | fillers * FILLER, np.int64)
+        return np.asarray(mixed(self.split(with_digits).name_keys) & ~0xFF | fillers * FILLER, np.int64)
 
     def undeclined(self, name: str) -> str:
         """Return a normalised name with the stem of each word, if the language declines names."""

@@ -44,7 +44,7 @@ def likeness(words: Words, phrases: Ragged, names: Words) -> Likeness:
         inflected,
         ~inflected & are_equal(*both("stems")),
         _in_order(own) != _in_order(other),
-        ((phrases.sizes > own.sizes) != (np.diff(names.firsts) > other.sizes)) | ends_in_number,
+        ((phrases.sizes > own.sizes) != (names.sizes > other.sizes)) | ends_in_number,
     )
 
 

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.properties import cached_property
 from linkwalk.runtime.ragged import paired
-from linkwalk.text.language import FIRM, FUNCTION, HONORIFIC, Language, marked
-from linkwalk.text.tokens import LOWER, MIXED, TITLE, UPPER
+from linkwalk.text.language import FIRM, FUNCTION, HONORIFIC, Language
+from linkwalk.text.tokens import LOWER, MIXED, TITLE, UPPER, Tokens
 from linkwalk.text.writing import MINUS, SIGN, signs_of
 
 # What the gap before a word holds.
@@ -83,6 +84,75 @@ def _joined_between(signs: Array, starts: Ints, ends: Ints) -> Ints:
     return gaps
 
 
+@kernel
+def _read(
+    tokens: Tokens, codes: Ints, gaps: Ints, is_outside: Flags, text_of: Ints, text_starts: Ints
+) -> tuple[Flags, Flags, Floats]:
+    """Return the flags of the words, whether each text is cased, and each word's `capital_share`."""
+    flags = np.zeros((6, len(codes)), np.bool_)
+    high, content, opens, joins, in_cased, tells_case = (
+        flags[0],
+        flags[1],
+        flags[2],
+        flags[3],
+        flags[4],
+        flags[5],
+    )
+    has_capital, has_small = np.zeros(len(text_starts), np.bool_), np.zeros(len(text_starts), np.bool_)
+    sentences, counts = np.zeros(len(codes), np.int64), np.zeros((len(codes) + 1, 2), np.int64)
+    sentence, after_abbreviation = 0, False
+    for word, gap in enumerate(gaps[:-1]):
+        shape, is_function = tokens.shapes[word], codes[word] & FUNCTION != 0
+        high[word] = shape in (TITLE, UPPER, MIXED)
+        content[word] = (high[word] or shape == LOWER) and not is_function
+
+        has_full_stop = gap & DOT != 0 and gap != DOT
+        is_ended = has_full_stop and (is_function or not after_abbreviation)
+        opens[word] = is_ended or gap & (STOP | COLON) != 0 or gap & (QUOTE | SPACE) == QUOTE | SPACE
+        is_apart = gap & (STOP | QUOTE | HASH | AT | OTHER) != 0 or is_outside[word] or is_outside[word - 1]
+        is_apart |= gap & BRACKET != 0 and gap & (SPACE | LINE) != 0  # "poly(ADP-ribose)" is one word
+        joins[word] = not is_apart and (after_abbreviation or not has_full_stop)
+        is_short = tokens.ends[word] - tokens.starts[word] <= (ABBREVIATION if shape == TITLE else 1)
+        after_abbreviation = is_short or codes[word] & (HONORIFIC | FIRM) != 0
+
+        sentence += opens[word]
+        sentences[word] = sentence
+        if content[word] and not opens[word]:
+            counts[sentence, 0] += high[word]
+            counts[sentence, 1] += 1
+        if tokens.starts[word] >= text_starts[text_of[word]]:
+            has_capital[text_of[word]] |= high[word]
+            has_small[text_of[word]] |= shape in (LOWER, TITLE)
+
+    for text in range(len(text_starts)):
+        has_capital[text] &= has_small[text]
+    capital_share = np.zeros(len(codes), np.float32)
+    for word, sentence in enumerate(sentences):
+        capital_share[word] = counts[sentence, 0] / (counts[sentence, 1] + 0.5)
+        in_cased[word] = has_capital[text_of[word]]
+        tells_case[word] = in_cased[word] and capital_share[word] < HEADLINE_SHARE
+    return flags, has_capital, capital_share
+
+
+class WordTable(NamedTuple):
+    """A row for each word of a passage, as kernels read it. `gaps` has one more, for the end."""
+
+    starts: Ints
+    ends: Ints
+    hashes: Ints
+    shapes: Ints
+    codes: Ints
+    gaps: Ints  # the signs before it. A short line's end, and a bullet, are a STOP.
+    text_of: Ints
+    is_outside: Flags  # a boundary, or part of a URL, an e-mail address or a file's path
+    high: Flags  # it has a capital
+    content: Flags  # it is made of cased letters, and is no function word
+    opens: Flags  # it may owe a capital to its place
+    joins: Flags  # it could go on with a name that the word before is part of
+    in_cased: Flags  # its text has both capitals and small letters
+    tells_case: Flags  # it stands where a capital, or its lack, means something
+
+
 class Passage:
     """The words of some `texts`, end to end. Text `i` has those from `firsts[i]` up to `stops[i]`.
 
@@ -90,75 +160,47 @@ class Passage:
     neighbours never sees another text. `contexts` has for each text how many of its first characters are context.
     """
 
-    def __init__(self, language: Language, texts: Sequence[str], contexts: Sequence[int] = ()) -> None:
-        self._contexts = contexts
+    def __init__(self, language: Language, texts: Sequence[str], contexts: Sequence[int]) -> None:
         self.texts = texts
-        self.words = language.read([_BOUNDARY, *(part for text in texts for part in (text, _BOUNDARY))])
-        self.text = self.words.text
-        self.offsets: Ints = self.words.offsets[1:-1:2]  # where each text begins in `text`
-        self.firsts: Ints = self.words.firsts[1:-1:2]
-        self.stops: Ints = self.words.firsts[2::2]
-        self.boundaries: Ints = self.words.firsts[::2]
+        self.words = words = language.read(
+            [_BOUNDARY, *(part for text in texts for part in (text, _BOUNDARY))]
+        )
+        self.text = words.text
+        self.offsets: Ints = words.offsets[1:-1:2].copy()  # where each text begins in `text`
+        self.lengths: Ints = words.offsets[2::2] - self.offsets - 1
+        self.text_starts: Ints = self.offsets + contexts  # and where its context, in whatever style, ends
+        self.firsts: Ints = words.firsts[1:-1:2].copy()
+        self.stops: Ints = words.firsts[2::2].copy()
+        self.boundaries: Ints = words.firsts[::2]
+        self.text_of: Ints = self.firsts[1:].searchsorted(np.arange(len(words)), "right")
+        self.gaps, self.is_outside = self._gaps(), self._outside()
+        tokens, columns = words.tokens, (words.codes, self.gaps, self.is_outside, self.text_of)
+        # `capital_share` is of the content words in each word's sentence, its first left out.
+        flags, self.cased, self.capital_share = _read(tokens, *columns, self.text_starts)
+        self.high, _, self.opens, _, self.in_cased, self.tells_case = flags
+        self.table = WordTable(
+            tokens.starts, tokens.ends, tokens.hashes, tokens.shapes, words.codes, self.gaps, self.text_of,
+            self.is_outside, *flags,
+        )  # fmt: skip
 
     def __len__(self) -> int:
         return len(self.words)
 
     @cached_property
-    def text_of(self) -> Ints:
-        """The number of each word's text."""
-        return np.append(0, np.arange(len(self.texts)).repeat(np.diff(self.boundaries)))
-
-    @cached_property
     def own_codes(self) -> Ints:
         """A key for each word, which only the same word in the same text shares. Boundaries have the key 0."""
-        keys = paired(self.text_of, self.words.codes)
+        keys: Ints = paired(self.text_of, self.words.codes)
         keys[self.boundaries] = 0
         return keys
 
-    def count(self, flags: Flags) -> Array:
-        """Count for each text the words that have a flag. Its context, which may be in another style, is left out."""
-        if any(self._contexts):
-            flags = flags & (self.words.tokens.starts >= (self.offsets + self._contexts)[self.text_of])
-        return np.bincount(self.text_of, flags, len(self.texts))
-
-    @cached_property
-    def gaps(self) -> Ints:
-        """The signs before each word, and after the last. A short line's end, and a bullet, are a STOP."""
+    def _gaps(self) -> Ints:
         signs = _GAPS.take(self.words.points, mode="clip")
         for text, offset in zip(self.texts, self.offsets.tolist(), strict=True):
             for start, end in _stops_in(text):
                 signs[offset + start : offset + end] = STOP | LINE * (text[start] in "\n\u2028")
         return _joined_between(signs, self.words.tokens.starts, self.words.tokens.ends)
 
-    @cached_property
-    def high(self) -> Flags:
-        """Whether each word has a capital."""
-        shapes = self.words.tokens.shapes
-        return np.asarray((shapes == TITLE) | (shapes == UPPER) | (shapes == MIXED))
-
-    @cached_property
-    def after_abbreviation(self) -> Flags:
-        """Whether each word follows one that a full stop may shorten."""
-        tokens, codes = self.words.tokens, self.words.codes
-        short = (tokens.ends - tokens.starts <= np.where(tokens.shapes == TITLE, ABBREVIATION, 1)) | marked(
-            codes, HONORIFIC | FIRM
-        )
-        return np.append(False, short)[:-1]
-
-    @cached_property
-    def opens(self) -> Flags:
-        """Whether each word may owe a capital to its place."""
-        gaps = self.gaps[:-1]
-        ended = (
-            (gaps & DOT > 0)
-            & (gaps != DOT)
-            & ~(self.after_abbreviation & ~marked(self.words.codes, FUNCTION))
-        )
-        return np.asarray(ended | (gaps & (STOP | COLON) > 0) | (gaps & (QUOTE | SPACE) == QUOTE | SPACE))
-
-    @cached_property
-    def is_outside(self) -> Flags:
-        """Whether each word is outside the prose: a boundary, or part of a URL, an e-mail address or a file's path."""
+    def _outside(self) -> Flags:
         outside = np.zeros(len(self), np.bool_)
         outside[self.boundaries] = True
         done = 0
@@ -169,16 +211,6 @@ class Passage:
             for found in _ADDRESS.finditer(self.text, start, done):
                 outside[slice(*self.words.tokens.starts.searchsorted(found.span()))] = True
         return outside
-
-    @cached_property
-    def joins(self) -> Flags:
-        """Whether each word could go on with a name that the word before is part of."""
-        gaps = self.gaps[:-1]
-        apart = (gaps & (STOP | QUOTE | HASH | AT | OTHER) > 0) | self.is_outside
-        apart |= (gaps & BRACKET > 0) & (gaps & (SPACE | LINE) > 0)  # "poly(ADP-ribose)" is one word
-        apart |= (gaps & DOT > 0) & (gaps != DOT) & ~self.after_abbreviation
-        apart[1:] |= self.is_outside[:-1]
-        return np.asarray(~apart)
 
     @cached_property
     def signs(self) -> tuple[Ints, Ints]:
@@ -192,39 +224,3 @@ class Passage:
             elif following and ends[following - 1] == found.start():
                 after[following - 1] = signs_of(found[0]) if found[1] else MINUS
         return before, after
-
-    def around(self, values: Flags, counted: Flags) -> Floats:
-        """Return for each word, the share of its sentence's `counted` words that are among `values`."""
-        sentences = self.opens.cumsum()
-        some, every = (np.bincount(sentences, flags) for flags in (values & counted, counted))
-        return np.asarray((some / (every + 0.5))[sentences], np.float32)
-
-    @cached_property
-    def content(self) -> Flags:
-        """Whether each word is made of cased letters, and is no function word."""
-        return np.asarray(
-            (self.high | (self.words.tokens.shapes == LOWER)) & ~marked(self.words.codes, FUNCTION)
-        )
-
-    @cached_property
-    def capital_share(self) -> Floats:
-        """Of the content words in each word's sentence, its first left out."""
-        return self.around(self.high, self.content & ~self.opens)
-
-    @cached_property
-    def cased(self) -> Flags:
-        """Whether each text has both capitals and small letters."""
-        shapes = self.words.tokens.shapes
-        return np.asarray(
-            (self.count(self.high) > 0) & (self.count((shapes == LOWER) | (shapes == TITLE)) > 0)
-        )
-
-    @cached_property
-    def in_cased(self) -> Flags:
-        """Whether each word's text is `cased`."""
-        return self.cased[self.text_of]
-
-    @cached_property
-    def tells_case(self) -> Flags:
-        """Whether each word stands where a capital, or its lack, means something."""
-        return np.asarray((self.capital_share < HEADLINE_SHARE) & self.in_cased)

@@ -17,7 +17,6 @@ from linkwalk.text.word_lists import GREEK_LETTERS, PARTICLES
 BASE = 0x100000001B3
 _UNSEEN, _GAP, _SILENT, _APOSTROPHE, _SIGN, _ALONE, _SMALL, _CAPITAL, _DIGIT, _CASELESS, _PARTICLE = range(11)
 LOWER, TITLE, UPPER, MIXED, NUMBER, CASELESS = range(6)  # the shapes of words
-SHAPES = 6
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
 ALPHABET = 32  # code points; the small letters of most scripts lie in one such block
 ALPHABETS = 3
@@ -45,12 +44,12 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def tokens_of(points: Array) -> Tokens:
+def tokens_of(points: Array, *, is_ascii: bool = False) -> Tokens:
     """Split code points into words.
 
     A closing "'s", a Korean particle and a letter of a script with no spaces are each a word of their own.
     """
-    for point in set(_unseen(points, _CHARACTERS).tolist()):
+    for point in () if is_ascii else set(_unseen(points, _CHARACTERS).tolist()):
         _learn(point)
     return Tokens(*_split(points, _CHARACTERS))
 
@@ -89,6 +88,10 @@ def _class_of(character: str, letters: str) -> int:
     if character.isupper() or character.islower():
         return _CAPITAL if character.isupper() else _SMALL
     return _DIGIT if character.isdigit() else _PARTICLE if character in PARTICLES else _CASELESS
+
+
+for _point in range(128):
+    _learn(_point)
 
 
 @kernel
@@ -198,17 +201,27 @@ def phrase_keys(hashes: Ints, powers: Ints, firsts: Ints, stops: Ints) -> Ints:
 
 
 @kernel
+def exact_keys(points: Array, starts: Ints, ends: Ints) -> Ints:
+    """Return a key for each stretch of code points, in which capitals and accents count."""
+    keys = np.zeros(len(starts), np.int64)
+    for number, start in enumerate(starts):
+        for point in points[start : ends[number]]:
+            keys[number] = keys[number] * BASE + point
+    return keys
+
+
+@kernel
 def one_edit_keys_of_each(letters: Array, starts: Ints, is_letter: Flags) -> tuple[Ints, Ints]:
     """Return the `one_edit_keys` of several words as lists. Each word's alphabet is the blocks that its letters lie in.
 
-    A word with no letter, or with letters of many blocks, gets none.
+    One code point lies between two words. A word with no letter, or with letters of many blocks, gets none.
     """
     key_starts = np.zeros(len(starts), np.int64)
     keys = np.empty((len(letters) + len(starts)) * (2 * ALPHABET * ALPHABETS + 2), np.int64)
     alphabet = np.empty(ALPHABET * (ALPHABETS + 1), np.int64)
     for word in range(len(starts) - 1):
         size = 0
-        for place in range(starts[word], starts[word + 1]):
+        for place in range(starts[word], starts[word + 1] - 1):
             block = letters[place] // ALPHABET * ALPHABET
             is_new = is_letter[place] and size < len(alphabet)
             for known in range(0, size, ALPHABET):
@@ -218,7 +231,7 @@ def one_edit_keys_of_each(letters: Array, starts: Ints, is_letter: Flags) -> tup
                 size += 1
         filled = key_starts[word]
         if 0 < size < len(alphabet):
-            for key in one_edit_keys(letters[starts[word] : starts[word + 1]], alphabet[:size]):
+            for key in one_edit_keys(letters[starts[word] : starts[word + 1] - 1], alphabet[:size]):
                 keys[filled] = key
                 filled += 1
         key_starts[word + 1] = filled

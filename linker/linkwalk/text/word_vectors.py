@@ -6,7 +6,7 @@ English ones come with the package `wordllama`. Its files are read here, since i
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from importlib.metadata import distribution
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from unicodedata import normalize
 from zlib import crc32
@@ -17,8 +17,9 @@ from tokenizers import Tokenizer
 
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import add_scaled, kernel
-from linkwalk.runtime.ragged import Ragged, distinct, starts_of
+from linkwalk.runtime.ragged import Ragged, numbered, starts_of
 from linkwalk.text.language import DIGITS, FUNCTION, Language, Words, marked
+from linkwalk.text.tokens import exact_keys
 from linkwalk_client.errors import SetupError
 
 DIMENSIONS = 128  # both kinds of table put their most useful dimensions first
@@ -62,11 +63,11 @@ class WordVectors:
         A word that `opens` a sentence is read in small letters, since a capital can change its tokens.
         """
         places = (counted & ~marked(words.codes, FUNCTION | DIGITS)).nonzero()[0]
-        written = np.array(words.written(places), object)
-        if opens is not None:
-            written[opens[places]] = list(map(str.lower, written[opens[places]]))
-        spellings, numbers = distinct(written.tolist())
-        tokens = [(), *map(self._tokens_of, spellings)]
+        is_lowered = np.zeros(len(places), np.bool_) if opens is None else opens[places]
+        keys = exact_keys(words.points, words.tokens.starts[places], words.tokens.ends[places])
+        firsts, numbers = numbered(keys + keys + is_lowered)
+        spellings = zip(words.written(places[firsts]), is_lowered[firsts].tolist(), strict=True)
+        tokens = [(), *starmap(self._tokens_of, spellings)]
         starts = starts_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))
         rows = np.zeros(len(words), np.int64)
         rows[places] = numbers + 1
@@ -77,8 +78,8 @@ class WordVectors:
         vectors, rows = self.of_words(words, np.ones(len(words), np.bool_) if counted is None else counted)
         return summed(vectors, words.by_text(rows))
 
-    def _tokenized(self, word: str) -> Sequence[int]:
-        word = normalize("NFC", word)
+    def _tokenized(self, word: str, is_lowered: bool) -> Sequence[int]:
+        word = normalize("NFC", word.lower() if is_lowered else word)
         spelling = word.capitalize() if word.isupper() and len(word) > 4 else word
         return tuple(self._tokenizer.encode(spelling[:LONGEST_WORD], add_special_tokens=False).ids)
 

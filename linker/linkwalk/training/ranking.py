@@ -10,7 +10,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from linkwalk.linking.decision.confidence import ceilings, evidence, linear_odds
+from linkwalk.linking.decision.confidence import ceilings, evidence
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.features.signals import SIGNALS, Stage
 from linkwalk.linking.methods import Fitted
@@ -105,7 +105,7 @@ def _judged(outcome: Outcome, owners: Sequence[Example]) -> Solved:
         weights.append(sqrt(groups.sizes[group]) * owners[piece].weight_of(place))
     right = np.isin(table.candidates.keys, wanted)
     rows, winners = is_judged[table.groups], is_judged[outcome.won.groups]
-    names, values = table.inputs()
+    names, values = table.inputs
     features: Array = np.column_stack([values[rows], outcome.gains[rows]]).astype(np.float16)
     return Solved(
         Inputs((*names, "coherence"), features),
@@ -113,7 +113,7 @@ def _judged(outcome: Outcome, owners: Sequence[Example]) -> Solved:
         right[rows],
         np.bincount(table.groups, minlength=len(batch))[is_judged],
         np.array(weights, np.float32),
-        evidence(outcome).take(winners),
+        evidence(outcome).take(winners.nonzero()[0]),
         right[outcome.winners[is_judged]],
         ceilings(outcome)[winners],
     )
@@ -191,7 +191,7 @@ def fit_recalibration(
         right,
         weights,
         RECALIBRATING_PENALTY,
-        linear_odds(inputs, calibration).astype(np.float32)[:, None],
+        Network.linear(calibration)(inputs),
         most,
     )
 

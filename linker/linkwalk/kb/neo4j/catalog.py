@@ -1,14 +1,15 @@
 """The knowledge bases of one Neo4j database."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from functools import cache
 
 from linkwalk.kb.neo4j.connection import Neo4jSettings, Transaction
 from linkwalk.kb.neo4j.generation import Generation, live_generation
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
 from linkwalk.kb.neo4j.shared import Shared
 from linkwalk.runtime.clock import Deadline
-from linkwalk_client.errors import NotFound
+from linkwalk_client.errors import NotFound, Unavailable
 
 
 class Catalog(Shared):
@@ -20,10 +21,28 @@ class Catalog(Shared):
         self._known: dict[str, Generation] = {}
 
     @contextmanager
-    def open(self, kb: str | None, deadline: Deadline) -> Iterator[Neo4jKnowledgeBase]:
-        """Yield the live generation, which the loader will not delete until the block ends."""
-        with self.transaction(deadline) as transaction:
-            yield Neo4jKnowledgeBase(self.live(transaction, kb), self, transaction, deadline)
+    def open(
+        self, kb: str | None, deadline: Deadline, *, is_brief: bool = False
+    ) -> Iterator[Neo4jKnowledgeBase]:
+        """Yield the live generation, which the loader will not delete until the block ends.
+
+        Most brief work needs only the extract, so its transaction begins with its first query, if it has any.
+        """
+        with ExitStack() as stack:
+
+            @cache
+            def begun() -> Transaction:
+                transaction = stack.enter_context(self.transaction(deadline))
+                if is_brief and not transaction.rows("read/is_kept", generation=generation.id):
+                    raise Unavailable(
+                        f"{generation.kb!r} was replaced or dropped during this call; try again"
+                    )
+                return transaction
+
+            deadline.remaining()
+            with self.database.single_reads() if is_brief else nullcontext(begun()) as reader:
+                generation = self.live(reader, kb)
+            yield Neo4jKnowledgeBase(generation, self, begun, deadline)
 
     def live(self, transaction: Transaction, kb: str | None) -> Generation:
         """Return a live generation. The only knowledge base stays the default once a second is imported."""

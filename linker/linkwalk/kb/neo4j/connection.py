@@ -53,7 +53,7 @@ class Neo4jSettings:
 class Transaction:
     """Runs the queries of the folder `cypher` in one transaction."""
 
-    _driver_transaction: neo4j.Transaction | neo4j.ManagedTransaction
+    _driver_transaction: neo4j.Transaction | neo4j.ManagedTransaction | neo4j.Session
 
     def rows(self, query: Query, generation: str | None = None, /, **parameters: Any) -> list[list[Any]]:
         """Run a query, and return all its rows."""
@@ -160,6 +160,12 @@ class Database:
             session.begin_transaction(dict(tag or {}), timeout) as transaction,
         ):
             yield Transaction(transaction)
+
+    @contextmanager
+    def single_reads(self) -> Iterator[Transaction]:
+        """Yield what runs each query in a transaction of its own, which takes one round trip in place of three."""
+        with self._session(neo4j.READ_ACCESS) as session:
+            yield Transaction(session)
 
     @contextmanager
     def _session(self, access: str, fetch_size: int = -1) -> Iterator[neo4j.Session]:

@@ -1,9 +1,8 @@
 """A knowledge base in Neo4j, as one request sees it: the extract, and the queries that depend on the document."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import cached_property
 from itertools import chain
 from typing import Any, NamedTuple, Self
 
@@ -25,6 +24,7 @@ from linkwalk.kb.schema import Entities, Pages, page_key
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Floats, Ints
 from linkwalk.runtime.clock import Deadline
+from linkwalk.runtime.properties import cached_property
 from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.language import language_of
 from linkwalk_client.results import Description
@@ -56,7 +56,7 @@ class Neo4jKnowledgeBase:
 
     generation: Generation
     shared: Shared
-    _transaction: Transaction
+    _transaction: Callable[[], Transaction]
     _deadline: Deadline
     _own_tables: tuple[Pages, Entities] | None = None
     _has_rules: bool = True
@@ -109,10 +109,10 @@ class Neo4jKnowledgeBase:
         version = generation.scope, generation.corrections, id(self._extract)
         held = self.shared.own_work.get(generation.kb)
         if not held or held.version != version:
-            rules = read_rules(self._transaction, generation.kb)
+            rules = read_rules(self._transaction(), generation.kb)
             rows = self._entities_at([rule.entity for rule in rules])
             corrections = Corrections.of(rules, rows, self._extract.entities, about.language, about.holds)
-            held = OwnWork(version, corrections, read_model(self._transaction, generation.kb, about.holds))
+            held = OwnWork(version, corrections, read_model(self._transaction(), generation.kb, about.holds))
             self.shared.own_work[generation.kb] = held
         return held
 
@@ -209,7 +209,7 @@ class Neo4jKnowledgeBase:
         found = []
         for part in _parts(values, batch):
             self._deadline.remaining()
-            rows = (transaction or self._transaction).rows(
+            rows = (transaction or self._transaction()).rows(
                 f"read/{query}", self.generation.id, **{parameter: part}, **others
             )
             found += rows[0][0]

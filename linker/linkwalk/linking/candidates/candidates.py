@@ -51,7 +51,7 @@ class Candidates(NamedTuple):
 
     def by(self, route: str) -> Flags:
         """Return whether each candidate was reached by one of the `ROUTES`."""
-        return np.asarray(self.routes & ROUTES[route] > 0)
+        return (self.routes & ROUTES[route]).astype(np.bool_)
 
     def take(self, rows: Array) -> "Candidates":
         """Return some of the candidates."""
@@ -77,4 +77,4 @@ def joined(parts: Sequence[Candidates]) -> Candidates:
 
 def own_pages(kb: KnowledgeBase, entities: Ints) -> Ints:
     """Return the page that each entity is."""
-    return kb.pages.rows_of(kb.entities.id(entities))
+    return kb.pages.rows_of(kb.entities.id(entities)) if len(entities) else entities

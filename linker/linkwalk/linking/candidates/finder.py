@@ -12,12 +12,14 @@ from linkwalk.linking.candidates.queries import Queries, queries_of
 from linkwalk.linking.candidates.similarity import Similarity, compare
 from linkwalk.linking.candidates.words import WordQuery
 from linkwalk.linking.mentions.tables import IGNORED, Batch
-from linkwalk.runtime.arrays import Floats, Ints
+from linkwalk.runtime.arrays import Array, Floats, Ints
+from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import Ragged, ranked, run_starts
 from linkwalk.text.encoder import encoder_of, unit
 
 BATCH_PAGES = 25_000  # queries × K. The deadline is looked at between so many.
 LISTED = 300  # entities that are kept of one group, however long its disambiguation pages
+_TITLE, _REDIRECT, _LISTED = ROUTES["title"], ROUTES["redirect"], ROUTES["listed"]
 
 # Finds the candidates of some queries, with the K pages and the similarity that it is given.
 Finder = Callable[[KnowledgeBase, Queries, int, Similarity], Candidates]
@@ -36,9 +38,8 @@ def find_candidates(
     fixed = groups.fixed.nonzero()[0]
     entities = groups.entities[fixed]
     settled = plain_candidates(fixed, entities, own_pages(kb, entities), similarity=1)
-    asking = (~groups.fixed & (groups.rules != IGNORED) & (batch.names.letters[groups.names] > 0)).nonzero()[
-        0
-    ]
+    has_name = batch.names.letters[groups.names] > 0
+    asking = (has_name & ~groups.fixed & (groups.rules != IGNORED)).nonzero()[0]
     if not len(asking):
         return settled
     queries, query_of = queries_of(kb, batch, asking)
@@ -150,33 +151,69 @@ def _propagated(kb: KnowledgeBase, pages: Candidates, closeness: Floats, limit: 
 
     Each entity takes the routes of all the pages that lead to it, and the scores of the closest.
     """
-    behind = kb.pages.entities(pages.pages)
-    sources: Ints = behind.owners
-    entities, uses = kb.entities.rows_of(behind.values), np.zeros(len(sources), np.float32)
-    anchored = (pages.routes[sources] & ANCHORED > 0).nonzero()[0]
-    uses[anchored] = kb.pages.counts(pages.pages[pages.routes & ANCHORED > 0]).values
-    order, places = ranked(sources[anchored], uses[anchored])
-    entities[anchored[order[places >= limit]]] = -1
-    routes = pages.routes[sources] & ~(ANCHORED | OTHER_FORM)
-    # A redirect to a list of several entities lists them too, and a list of one is as good as a redirect.
-    pointing = routes & (ROUTES["redirect"] | ROUTES["listed"]) > 0
-    routes[pointing] &= ~(ROUTES["redirect"] | ROUTES["listed"])
-    routes[pointing] |= np.where(behind.sizes[sources[pointing]] > 1, ROUTES["listed"], ROUTES["redirect"])
-
-    keys = pages.groups[sources] << 32 | entities
-    order = np.lexsort((-closeness[sources] - (routes & ROUTES["title"]), keys))
-    order = order[entities[order] >= 0]
-    starts = run_starts(keys[order])
-    found = pages.take(sources[order[starts]])
-    share = (uses / np.maximum(kb.pages.uses(pages.pages), 1)[sources]).astype(np.float32)
-    is_own = pages.routes[sources] & OTHER_FORM == 0
-    return found._replace(
-        entities=entities[order[starts]],
-        pages=np.where(found.routes & ANCHORED > 0, own_pages(kb, entities[order[starts]]), found.pages),
-        routes=np.bitwise_or.reduceat(routes[order], starts),
-        similarity=np.maximum.reduceat(pages.similarity[sources[order]], starts),
-        meaning=np.maximum.reduceat(pages.meaning[sources[order]], starts),
-        uses=np.maximum.reduceat((uses * is_own)[order], starts),
-        share=np.maximum.reduceat((share * is_own)[order], starts),
-        other_form_share=np.maximum.reduceat((share * ~is_own)[order], starts),
+    behind, is_anchor = kb.pages.entities(pages.pages), pages.routes & ANCHORED > 0
+    entities = kb.entities.rows_of(behind.values)
+    uses = np.zeros(len(entities), np.float32)
+    if is_anchor.any():
+        anchored = is_anchor[behind.owners].nonzero()[0]
+        uses[anchored] = kb.pages.counts(pages.pages[is_anchor]).values
+        order, places = ranked(behind.owners[anchored], uses[anchored])
+        entities[anchored[order[places >= limit]]] = -1
+    keys = pages.groups[behind.owners] << 32 | entities
+    order = np.argsort(keys, kind="stable")
+    numbers, scores = _merged(
+        pages, closeness, behind.starts, behind.owners, order, keys, uses, kb.pages.uses(pages.pages)
     )
+    found = Candidates(*numbers, *scores)
+    unnamed = (found.pages < 0).nonzero()[0]
+    found.pages[unnamed] = own_pages(kb, found.entities[unnamed])
+    return found
+
+
+@kernel
+def _merged(
+    pages: Candidates,
+    closeness: Floats,
+    starts: Ints,
+    sources: Ints,
+    order: Ints,
+    keys: Ints,
+    uses: Floats,
+    all_uses: Array,
+) -> tuple[Ints, Floats]:
+    """Return the columns of a candidate for each key of a group and an entity. An anchor gives the page -1."""
+    count, last = 0, -1
+    for way in order:
+        count += keys[way] != last and keys[way] >= 0
+        last = keys[way]
+    numbers, scores = np.zeros((4, count), np.int64), np.zeros((7, count), np.float32)
+    groups, entities, closest, routes = numbers[0], numbers[1], numbers[2], numbers[3]
+    similarity, covered, covering, meaning = scores[0], scores[1], scores[2], scores[3]
+    own_uses, share, other_form_share = scores[4], scores[5], scores[6]
+    row, last, best = -1, -1, np.float32(0)
+    for way in order:
+        if keys[way] < 0:
+            continue
+        source, is_first = sources[way], keys[way] != last
+        row, last = row + is_first, keys[way]
+        route = pages.routes[source] & ~(ANCHORED | OTHER_FORM)
+        if route & (
+            _REDIRECT | _LISTED
+        ):  # a redirect to a list lists its entities, and a list of one redirects
+            route = route & ~(_REDIRECT | _LISTED) | (
+                _LISTED if starts[source + 1] - starts[source] > 1 else _REDIRECT
+            )
+        groups[row], entities[row] = last >> 32, last & 0xFFFFFFFF
+        routes[row] |= route
+        similarity[row] = max(similarity[row], pages.similarity[source])
+        meaning[row] = pages.meaning[source] if is_first else max(meaning[row], pages.meaning[source])
+        if is_first or closeness[source] + (route & _TITLE) > best:
+            best = closeness[source] + (route & _TITLE)
+            closest[row] = -1 if pages.routes[source] & ANCHORED else pages.pages[source]
+            covered[row], covering[row] = pages.covered[source], pages.covering[source]
+        if pages.routes[source] & OTHER_FORM:
+            other_form_share[row] = max(other_form_share[row], uses[way] / max(all_uses[source], 1))
+        else:
+            own_uses[row] = max(own_uses[row], uses[way])
+            share[row] = max(share[row], uses[way] / max(all_uses[source], 1))
+    return numbers, scores

@@ -17,7 +17,8 @@ from linkwalk.linking.candidates.short_names import BEST_KNOWN, longer_names
 from linkwalk.linking.candidates.words import WordQuery
 from linkwalk.linking.near_names import near_names
 from linkwalk.linking.settings import Lookup
-from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.compiled import kernel
 from linkwalk.text import english
 from linkwalk.text.names import normalise
 from linkwalk.text.word_vectors import as_directions
@@ -30,6 +31,10 @@ MOST_TYPO_LETTERS = 70
 CLOSE = 0.75  # of the words on both sides; a page that is closer makes a loose search needless
 _CLIPPED = re.compile(r"([A-Z]\.)?[A-Z][a-z]{1,4}\.")
 ANCHORED, OTHER_FORM = 1 << 30, 1 << 29  # in the routes of an anchor text, until it is propagated
+_BY_KIND = np.array([ROUTES[name] for name in ("title", "redirect", "related", "listed")])
+_LISTABLE = ROUTES["bare"] | ROUTES["singular"] | ROUTES["demonym"]
+_LETTERED, _RESPACED = ROUTES["lettered"], ROUTES["respaced"]
+_WITH_QUALIFIER, _FORM_LISTED = ROUTES["with_qualifier"], ROUTES["form_listed"]
 
 
 class Matches(NamedTuple):
@@ -38,6 +43,9 @@ class Matches(NamedTuple):
     groups: Ints
     pages: Ints
     routes: Ints
+
+
+_NO_MATCHES = Matches(*np.zeros((3, 0), np.int64))
 
 
 def look_up(
@@ -77,7 +85,7 @@ def _by_meaning(kb: KnowledgeBase, meanings: Floats, levels: Ints, limit: int) -
     is_encoded = kb.about.encoded_names
     asked = ((levels >= (Lookup.WORDS if is_encoded else Lookup.LOOSE)) & meanings.any(axis=1)).nonzero()[0]
     if not len(asked):
-        return routed(asked, asked, 0)
+        return _NO_MATCHES
     if is_encoded:
         nearest = kb.nearest(meanings[asked], limit)
     else:
@@ -94,30 +102,40 @@ def _by_name(kb: KnowledgeBase, queries: Queries, limit: int) -> Matches:
     forms = np.fromiter(chain.from_iterable(map(dict.values, listed)), np.int64)
     spelled = kb.about.language.read(list(chain.from_iterable(listed)))
     which, pages = kb.pages.by_key(spelled.name_keys, np.where(forms & ~ROUTES["bare"], FORM_PAGES, limit))
-    kinds, form = kb.pages.kind(pages), forms[which]
-    same = kb.pages.spacing(pages) == spelled.spacings[which]
-    own = np.array([ROUTES[name] for name in ("title", "redirect", "related", "listed")] + [ANCHORED])[kinds]
-    listable = form & (ROUTES["bare"] | ROUTES["singular"] | ROUTES["demonym"]) > 0
-    routes = np.where(form > 0, form, np.where(same, own, ROUTES["respaced"]))
-    routes[listable & (kinds == schema.LISTING)] = ROUTES["form_listed"]
-    is_anchor = kinds == schema.ANCHOR
-    routes[is_anchor] = ANCHORED | OTHER_FORM * listable[is_anchor]
-    kept = np.where(
-        is_anchor, same & (form != ROUTES["with_qualifier"]), same | (form & ~ROUTES["lettered"] == 0)
-    )
+    same_spacing = kb.pages.spacing(pages) == spelled.spacings[which]
+    routes = _routes_of(forms[which], kb.pages.kind(pages), same_spacing)
+    kept = routes.nonzero()[0]
+    found = [Matches(owners[which[kept]], pages[kept], routes[kept])]
 
     plain = (forms == 0).nonzero()[0]
     bags = spelled.bags(spelled.roots if kb.about.holds.has_terms else spelled.stems)[plain]
     more, others = kb.pages.by_bag(bags, FORM_PAGES * (bags != 0))
-    new = kb.pages.key(others) != spelled.name_keys[plain[more]]
-    stemmed = routed(more[new], others[new], ROUTES["stemmed"])
-    headed, longer = kb.pages.by_bag((bags[:, None] + kb.about.heads).ravel(), FORM_PAGES)
-    headless = routed(headed // max(len(kb.about.heads), 1), longer, ROUTES["headless"])
-    named = Matches(owners[which[kept]], pages[kept], routes[kept])
-    found = Matches(*map(np.concatenate, zip(named, stemmed, headless, strict=True)))
+    is_new = kb.pages.key(others) != spelled.name_keys[plain[more]]
+    found.append(routed(more[is_new], others[is_new], ROUTES["stemmed"]))
+    if len(kb.about.heads):
+        headed, longer = kb.pages.by_bag((bags[:, None] + kb.about.heads).ravel(), FORM_PAGES)
+        found.append(routed(headed // len(kb.about.heads), longer, ROUTES["headless"]))
+    groups, pages, routes = map(np.concatenate, zip(*found, strict=True))
     # A page with another sign, as "(-)-limonene" has for "(+)-limonene", is only a loose match.
-    agree = kb.pages.written(found.pages) & SIGNS == queries.signs[found.groups]
-    return found._replace(routes=found.routes * (agree | (found.routes & ANCHORED > 0)))
+    agree = kb.pages.written(pages) & SIGNS == queries.signs[groups]
+    return Matches(groups, pages, routes * (agree | (routes & ANCHORED > 0)))
+
+
+@kernel
+def _routes_of(forms: Ints, kinds: Array, same_spacing: Flags) -> Ints:
+    """Return the route of each page that has the letters of some form of a name, or 0 if it is no match."""
+    routes = np.zeros(len(forms), np.int64)
+    for match, form in enumerate(forms):
+        if not same_spacing[match]:
+            if kinds[match] != schema.ANCHOR and form in (0, _LETTERED):
+                routes[match] = form if form else _RESPACED
+        elif kinds[match] == schema.ANCHOR:
+            routes[match] = (ANCHORED | OTHER_FORM * (form & _LISTABLE != 0)) * (form != _WITH_QUALIFIER)
+        elif kinds[match] == schema.LISTING and form & _LISTABLE:
+            routes[match] = _FORM_LISTED
+        else:
+            routes[match] = form if form else _BY_KIND[kinds[match]]
+    return routes
 
 
 def _forms(
@@ -155,6 +173,8 @@ def _standing(kb: KnowledgeBase, exact: Matches, count: int) -> tuple[Flags, Fla
 def _one_letter_off(kb: KnowledgeBase, queries: Queries, is_asked: Flags) -> Matches:
     asked = is_asked.nonzero()[0]
     asked = asked[np.fromiter(map(len, queries.names[asked]), np.int64) < MOST_TYPO_LETTERS]
+    if not len(asked):
+        return _NO_MATCHES
     names = kb.about.language.read(queries.names[asked].tolist())
     is_doubted = np.ones(len(names), np.bool_)
     near = near_names(kb, names, names.firsts[:-1], names.firsts[1:], is_doubted)
@@ -166,11 +186,12 @@ def _clipped(kb: KnowledgeBase, queries: Queries, is_asked: Flags) -> Matches:
 
     Only a well-known name is ever cut short, as in "Calif.", "Fla." and "W.Va.", so those are read through.
     """
-    asked = is_asked.nonzero()[0]
-    asked = asked[np.fromiter(map(_CLIPPED.fullmatch, queries.texts[asked]), np.bool_, len(asked))]
-    pages, names = _best_known(kb.pages, kb.entities) if len(asked) else ([], "")
+    asked = [query for query in is_asked.nonzero()[0].tolist() if _CLIPPED.fullmatch(queries.texts[query])]
+    if not asked:
+        return _NO_MATCHES
+    pages, names = _best_known(kb.pages, kb.entities)
     found = []
-    for query in asked.tolist():
+    for query in asked:
         parts = queries.texts[query].lower().split(".")[:-1]
         pattern = " ".join("[^ \\n]*?".join(part) + "[^ \\n]*" for part in parts)
         hits = re.finditer(f"^{pattern}$", names, re.MULTILINE)

@@ -19,11 +19,12 @@ HUB = 1000  # links; nearly any entity is linked to one that has more
 
 def longer_names(kb: KnowledgeBase, words: Sequence[str], limits: int | Ints) -> tuple[Ints, Ints]:
     """Return places among the words, and the best-known entities whose names begin or end with each."""
+    if not words:
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
     read = kb.about.language.read(words)
-    single = (np.diff(read.firsts) == 1).nonzero()[0]
-    which, entities = kb.entities.by_end(
-        read.codes[read.firsts[single]], np.broadcast_to(limits, len(words))[single]
-    )
+    single = (read.sizes == 1).nonzero()[0]
+    limits = limits if isinstance(limits, int) else limits[single]
+    which, entities = kb.entities.by_end(read.codes[read.firsts[single]], limits)
     return single[which], entities
 
 
@@ -35,9 +36,8 @@ def linked_longer_names(kb: KnowledgeBase, batch: Batch, found: Candidates) -> t
     groups = batch.groups
     is_longer = found.by("longer")
     has_more = np.bincount(found.groups, is_longer, len(batch)) >= BEST_KNOWN
-    asking = (
-        has_more & ((np.diff(batch.group_starts)[groups.pieces] > 1) | kb.entities.has_values)
-    ).nonzero()[0]
+    has_evidence = (np.bincount(groups.pieces)[groups.pieces] > 1) | kb.entities.has_values
+    asking = (has_more & has_evidence).nonzero()[0]
     if not len(asking):
         return asking, asking
     pieces = groups.pieces[asking]

@@ -6,9 +6,9 @@ import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import rarity
-from linkwalk.runtime.arrays import Doubles, Flags, Floats, Ints
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import numbered, paired, ranked
+from linkwalk.runtime.ragged import Lists, Ragged, numbered, paired, ranked
 from linkwalk.text.language import FILLER, marked
 
 POSTINGS = 5  # pages that are read for each word, as a multiple of K
@@ -27,7 +27,7 @@ class WordQuery:
         self._counts = kb.pages.stem_counts(self._stems)
         self._weights = rarity(self._counts, kb.pages.size)
         self._starts = self._owners.searchsorted(np.arange(len(names) + 1))
-        self._totals = np.bincount(self._owners, self._weights, len(names))
+        self._totals = Ragged(self._starts, self._stems).totals(self._weights)
 
     @property
     def has_unseen(self) -> Flags:
@@ -38,12 +38,8 @@ class WordQuery:
     def coverage(self, names: Ints, pages: Ints) -> tuple[Floats, Floats]:
         """Return the share of each name that its page has, and of the page that the name has."""
         stems = self._kb.pages.stems(pages)
-        shared = _shared(self._starts, self._stems, self._weights, names, stems.starts, stems.values)
-        wholes = self._totals[names], self._kb.pages.weight(pages)
-        covered, covering = (
-            np.minimum(shared / np.maximum(whole, 1e-6), 1).astype(np.float32) for whole in wholes
-        )
-        return covered, covering
+        own = Lists(self._starts, self._stems)
+        return _coverage(own, self._weights, self._totals, names, stems.lists, self._kb.pages.weight(pages))
 
     def search(self, any_word: Flags, every_word: Flags, limit: int) -> tuple[Ints, Ints]:
         """Return names and their best pages. To find all of a name's words, only the rarest one's pages are read."""
@@ -65,13 +61,15 @@ class WordQuery:
 
 
 @kernel
-def _shared(
-    starts: Ints, stems: Ints, weights: Floats, names: Ints, page_starts: Ints, page_stems: Ints
-) -> Doubles:
-    """Return for each name and page, the weight of the page's words that the name has."""
-    found = np.zeros(len(names))
-    for pair in range(len(names)):
-        for theirs in range(page_starts[pair], page_starts[pair + 1]):
-            for own in range(starts[names[pair]], starts[names[pair] + 1]):
-                found[pair] += weights[own] * (stems[own] == page_stems[theirs])
-    return found
+def _coverage(
+    stems: Lists, weights: Floats, totals: Array, names: Ints, page_stems: Lists, page_totals: Array
+) -> tuple[Floats, Floats]:
+    found = np.zeros((2, len(names)), np.float32)
+    for pair, name in enumerate(names):
+        shared = 0.0
+        for theirs in range(page_stems.starts[pair], page_stems.starts[pair + 1]):
+            for own in range(stems.starts[name], stems.starts[name + 1]):
+                shared += weights[own] * (stems.values[own] == page_stems.values[theirs])
+        found[0, pair] = min(shared / max(totals[name], 1e-6), 1)
+        found[1, pair] = min(shared / max(page_totals[pair], 1e-6), 1)
+    return found[0], found[1]

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from linkwalk.linking.features.signals import OTHERS, SIGNALS
 from linkwalk.linking.mentions.tables import IGNORED, NONE, PINNED
 from linkwalk.linking.settings import Settings
 from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.properties import cached_property
 from linkwalk_client.results import Alternative, Explanation, Link, Support
 
 

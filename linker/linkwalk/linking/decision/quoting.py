@@ -9,6 +9,7 @@ from linkwalk.kb.cells import BETWEEN_CELLS, cells_of, statable
 from linkwalk.linking.features.signals.descriptions import shared_words
 from linkwalk.linking.features.signals.profiles import NEARBY, OWN_TOPIC, TEXT, TOPIC, TOPICAL, fits_of
 from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.nearness import nearest_of_each
 from linkwalk.linking.mentions.stating import stated_values, value_phrases
 from linkwalk.text.passage import Passage
 from linkwalk.text.topics import TOPICS
@@ -41,7 +42,7 @@ def _of_cells(won: FeatureTable) -> Iterator[tuple[int, str]]:
     by_value, by_column = value_phrases(kb, batch)
     values, _, closeness, _ = stated_values(kb, batch, by_value, won.groups, won.entities)
     columns = kb.entities.value_columns(won.entities).values.astype(np.int64)
-    others, other_closeness = by_column.nearest(batch, won.groups[values.owners], columns)
+    others, other_closeness = nearest_of_each(by_column, batch.placed, won.groups[values.owners], columns)
     for row, attributes in enumerate(kb.entities.attributes(won.entities)):
         parts = [
             (cell, part)
@@ -67,7 +68,7 @@ def _of_cells(won: FeatureTable) -> Iterator[tuple[int, str]]:
 
 
 def _of_descriptions(won: FeatureTable) -> Iterator[tuple[int, str]]:
-    words, _, places, closeness, rarity = shared_words(won)
+    words, places, closeness, rarity = shared_words(won)
     for row in range(len(won)):
         own = np.arange(words.starts[row], words.starts[row + 1])
         own = own[rarity[own] > LEAST_RARITY]

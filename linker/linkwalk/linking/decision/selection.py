@@ -52,7 +52,7 @@ def link_features(spans: Spans, outcome: Outcome, evidence: Inputs, confidences:
         "link_of_rival": spans.rivals(chances * sure),
         "confidence_of_rival": spans.rivals(sure),
     }
-    of_winners = evidence.columns(_OF_THE_EVIDENCE).beside(outcome.won.inputs().columns(_OF_THE_WINNER))
+    of_winners = evidence.columns(_OF_THE_EVIDENCE).beside(outcome.won.inputs.columns(_OF_THE_WINNER))
     of_links = Inputs(_OF_THE_LINK, by_group(outcome, of_winners.values)[groups])
     return inputs_of(features, len(spans)).beside(of_links, spans.features.columns(_OF_THE_SPAN))
 
@@ -76,6 +76,6 @@ def select(
     )
     has_pin = np.bincount(spans.pieces, pinned)[spans.pieces] > 0
     is_sure = has_pin & (pinned | (mention >= LIKELY))
-    worth = np.where(is_sure, 2 + spans.covered.sizes + pinned / 2 + worth / 5, worth)
+    worth = np.where(is_sure, 2 + (spans.stops - spans.firsts) + pinned / 2 + worth / 5, worth)
     chosen = spans.apart(worth)
     return chosen, link[chosen]

@@ -36,10 +36,9 @@ def fitted_scores(
     table.relations = every.relations.among(order[kept], len(every))
     _add_signals(table, model, Stage.SHORTLIST)
     if model.refinement:
-        table.scores += model.refinement(table.inputs())[:, 0]
+        table.scores += model.refinement(table.inputs)[:, 0]
     table.scores = evened_scores(table)
-    trust = np.where(table.fixed, np.float32(1), table.trust()) * table.weights
-    return Scored(table, model.weights, table.units, trust, others, model.refinement)
+    return Scored(table, model.weights, table.units, table.trust * table.weights, others, model.refinement)
 
 
 def _behind(table: FeatureTable) -> Floats:
@@ -56,7 +55,7 @@ def _relations(table: FeatureTable) -> Relations:
     pieces, depth = table.pieces[rows], places.max(initial=0) + 1
     by_place = np.bincount(pieces * depth + places, minlength=len(batch.pieces) * depth).reshape(-1, depth)
     fitting = (by_place.cumsum(axis=1) <= RELATED).sum(axis=1)
-    rows = rows[places < fitting.clip(LEAST_RELATED)[pieces]]
+    rows = rows[places < np.maximum(fitting, LEAST_RELATED)[pieces]]
     groups = table.groups[rows]
     found = relate(
         table.kb.entities, table.entities[rows], groups, batch.group_starts, batch.distinctive, batch.offsets
@@ -67,4 +66,4 @@ def _relations(table: FeatureTable) -> Relations:
 def _add_signals(table: FeatureTable, model: Model, stage: Stage) -> None:
     for name, listed in SIGNALS.items():
         if listed.stage is stage:
-            table.add(name, listed.signal(table), model.weights)
+            table.add(name, listed.signal(table), model.linear_score)

@@ -8,6 +8,7 @@ from linkwalk.linking.features.scored import Scored
 from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.linking.settings import Settings
+from linkwalk.models.network import Network, inputs_of
 
 
 def paper_scores(kb: KnowledgeBase, batch: Batch, candidates: Candidates, settings: Settings) -> Scored:
@@ -18,8 +19,11 @@ def paper_scores(kb: KnowledgeBase, batch: Batch, candidates: Candidates, settin
         "coherence": 1 - settings.string_weight - settings.pagerank_weight,
     }
     table = FeatureTable(kb, batch, candidates)
-    table.add("routes", {"similarity": candidates.similarity**settings.string_exponent}, weights)
     # The paper leaves PageRank's scale open. Divided by its maximum it lies in [0, 1], as similarity does.
     rank = kb.entities.pagerank(candidates.entities) / kb.about.max_pagerank
-    table.add("prior", {"pagerank": rank**settings.pagerank_exponent}, weights)
+    for signal, features in (
+        ("routes", {"similarity": candidates.similarity**settings.string_exponent}),
+        ("prior", {"pagerank": rank**settings.pagerank_exponent}),
+    ):
+        table.add(signal, inputs_of(features, len(table)), Network.linear(weights))
     return Scored(table, weights, kb.entities.embedding(candidates.entities), np.ones(len(table), np.float32))

@@ -4,17 +4,16 @@ Both measures compare what is there with what chance would give entities of thos
 graph of any size, and a link to a hub says little.
 """
 
-from itertools import pairwise
 from math import sqrt
 from typing import NamedTuple
 
 import numpy as np
 
 from linkwalk.kb.schema import Adjacency, Entities
-from linkwalk.runtime.arrays import Array, Floats, Ints
+from linkwalk.runtime.arrays import Array, Floats, Ints, ShortInts
 from linkwalk.runtime.compiled import inlined, kernel, kernel_function, non_allocating
-from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
-from linkwalk.runtime.ragged import Ragged
+from linkwalk.runtime.hashing import new_table, slot_of
+from linkwalk.runtime.ragged import Lists, Ragged, holds, list_of
 from linkwalk.runtime.searching import place_of
 
 DIRECT, SHARED, ADAMIC_ADAR, CLOSENESS = range(4)
@@ -75,115 +74,144 @@ def relate(
     `offsets` in the text. Two that share a word are not compared, since "Boston College" says nothing new about
     "Boston".
     """
-    graph, keys = graph_of(entities), entities.link_key(rows).astype(np.int64)
-    parts = [NO_RELATIONS]
-    for first, stop in pairwise(groups.searchsorted(bounds).tolist()):
-        if first < stop and groups[first] < groups[stop - 1]:
-            own, listed = slice(first, stop), slice(groups[first], groups[stop - 1] + 2)
-            lists = words.starts[listed], words.values, offsets.starts[listed], offsets.values
-            sources, targets, measures = _relate(
-                graph, rows[own], keys[own], groups[own] - groups[first], *lists
-            )
-            parts.append(Relations(sources + first, targets + first, measures))
-    return Relations(*map(np.concatenate, zip(*parts, strict=True)))
+    keys = entities.link_key(rows).astype(np.int64)
+    return Relations(
+        *_relate(
+            graph_of(entities), rows, keys, groups, groups.searchsorted(bounds), words.lists, offsets.lists
+        )
+    )
 
 
 @kernel
 def _relate(
-    graph: Graph,
-    rows: Ints,
-    keys: Ints,
-    groups: Ints,
-    word_starts: Ints,
-    words: Ints,
-    starts: Ints,
-    offsets: Ints,
+    graph: Graph, rows: Ints, keys: Ints, groups: Ints, bounds: Ints, words: Lists, offsets: Lists
 ) -> tuple[Ints, Ints, Floats]:
-    """Go through the candidates, and reach the others from each through an index of everyone's neighbours."""
-    count = len(rows)
-    degrees = np.empty(count, np.int64)
-    for candidate in range(count):
-        degrees[candidate] = len(_neighbours(graph, rows[candidate])[0])
-    slots, slot_starts, firsts, holders = _index(graph, rows, keys, degrees)
-    hubs = (degrees > SAMPLED).nonzero()[0]
-    sums, stamps, reached = np.zeros((count, 3), np.float32), np.full(count, -1), np.empty(count, np.int64)
-    closeness, closeness_stamps = np.zeros(len(starts), np.float32), np.full(len(starts), -1)
-    pairs, measures, filled = np.empty((2, 8 * count), np.int64), np.empty((8 * count, 4), np.float32), 0
-    for one in range(count):
-        neighbours, links = _neighbours(graph, rows[one])
-        seen = 0
-        for place in range(slot_starts[one + 1] - slot_starts[one]):
-            slot = slots[slot_starts[one] + place]
-            is_own = place == slot_starts[one + 1] - slot_starts[one] - 1
-            for holder in holders[firsts[slot] : firsts[slot + 1]]:
-                other, is_others_own = holder >> 1, holder & 1
-                if groups[other] == groups[one] or (is_own and is_others_own):
+    """Measure each candidate against the earlier ones of its piece. `bounds` has each piece's first candidate."""
+    degrees, sums = np.empty(len(rows), np.int64), np.zeros((len(rows), 3), np.float32)
+    closeness = np.empty(len(words.starts), np.float32)
+    pairs, measures, filled = np.empty((0, 2), np.int64), np.empty((0, 4), np.float32), 0
+    for piece in range(len(bounds) - 1):
+        first, stop, entries = bounds[piece], bounds[piece + 1], 0
+        for candidate in range(first, stop):
+            degrees[candidate] = len(_neighbours(graph, rows[candidate])[0])
+            entries += min(degrees[candidate], SAMPLED) + 1
+        table = new_table(entries * 2 // 3)
+        seen = _Seen(table, np.zeros((len(table), 2), np.int32), np.zeros((entries + 1, 2), np.int32))
+        for candidate in range(first, stop):
+            group, is_sampled = groups[candidate], degrees[candidate] > SAMPLED
+            neighbours, links = _neighbours(graph, rows[candidate])
+            _meet(seen, candidate, keys[candidate], neighbours[:SAMPLED], links, graph.hub, sums)
+            while groups[first] < group - WINDOW:
+                first += 1
+            if candidate == first or group != groups[candidate - 1]:
+                closeness[groups[first] : group] = -1
+            if filled + candidate - first > len(pairs):
+                pairs, measures = _grown(pairs, measures, 2 * (filled + candidate - first))
+            for other in range(first, candidate + 1):
+                is_linked, shared, adamic_adar = (
+                    sums[other, DIRECT] > 0,
+                    sums[other, SHARED],
+                    sums[other, ADAMIC_ADAR],
+                )
+                if is_sampled and degrees[other] > SAMPLED:  # neither's sample need show their link
+                    is_linked |= neighbours[place_of(neighbours, keys[other])] == keys[other]
+                if not (is_linked or shared):
                     continue
-                if not is_own and not is_others_own and links[place] > graph.hub:
+                sums[other, DIRECT] = sums[other, SHARED] = sums[other, ADAMIC_ADAR] = 0
+                if groups[other] == group or rows[other] == rows[candidate]:
                     continue
-                seen = _reach(other, one, stamps, reached, seen, sums)
-                if is_own or is_others_own:
-                    sums[other, DIRECT] = 1
-                else:
-                    sums[other, SHARED] += 1 / links[place]
-                    sums[other, ADAMIC_ADAR] += 1 / np.log1p(links[place])
-        for other in hubs[: len(hubs) * (degrees[one] > SAMPLED)]:  # neither's sample need show their link
-            if groups[other] != groups[one] and neighbours[place_of(neighbours, keys[other])] == keys[other]:
-                seen = _reach(other, one, stamps, reached, seen, sums)
-                sums[other, DIRECT] = 1
-        if filled + seen > len(measures):
-            pairs, measures = _grown(pairs, measures, 2 * (filled + seen))
-        for other in reached[:seen]:
-            group, own = groups[other], groups[one]
-            if rows[other] == rows[one] or abs(group - own) > WINDOW:
-                continue
-            if closeness_stamps[group] != own:
-                closeness_stamps[group] = own
-                is_alike = overlap(_list(word_starts, words, own), _list(word_starts, words, group))
-                distance = _distance(_list(starts, offsets, own), _list(starts, offsets, group))
-                closeness[group] = 0 if is_alike else 1 / (1 + distance / NEARBY_CHARACTERS)
-            if closeness[group]:
-                surprise = graph.ends / ((degrees[one] + SMOOTHING) * (degrees[other] + SMOOTHING))
-                unsampled = max(degrees[one], degrees[other], SAMPLED) / SAMPLED
-                pairs[0, filled], pairs[1, filled] = one, other
-                measures[filled, DIRECT] = np.log1p(surprise) if sums[other, DIRECT] else 0
-                measures[filled, SHARED] = np.log1p(surprise * unsampled * sums[other, SHARED])
-                measures[filled, ADAMIC_ADAR] = np.log1p(unsampled * sums[other, ADAMIC_ADAR])
-                measures[filled, CLOSENESS] = closeness[group]
-                filled += 1
-    return pairs[0, :filled].copy(), pairs[1, :filled].copy(), measures[:filled]
+                if closeness[groups[other]] < 0:
+                    closeness[groups[other]] = _closeness(words, offsets, group, groups[other])
+                surprise = graph.ends / ((degrees[candidate] + SMOOTHING) * (degrees[other] + SMOOTHING))
+                unsampled = max(degrees[candidate], degrees[other], SAMPLED) / SAMPLED
+                pairs[filled, 0], pairs[filled, 1] = candidate, other
+                measures[filled, DIRECT] = _log_of_more(surprise * is_linked)
+                measures[filled, SHARED] = _log_of_more(surprise * unsampled * shared)
+                measures[filled, ADAMIC_ADAR] = _log_of_more(unsampled * adamic_adar)
+                measures[filled, CLOSENESS] = closeness[groups[other]]
+                filled += closeness[groups[other]] > 0
+    return _both_ways(pairs[:filled], measures, len(rows))
+
+
+class _Seen(NamedTuple):
+    """The earlier candidates, in chains of those that have an entity as a neighbour and of those that are it.
+
+    `lasts` has the last entry of both chains for each slot of the hash `table`. An entry has a candidate and the entry
+    before it. Entry 0 ends a chain, and counts the others.
+    """
+
+    table: Ints
+    lasts: ShortInts
+    entries: ShortInts
+
+
+_HAVE_IT, _ARE_IT = range(2)
+
+
+@non_allocating
+def _meet(
+    seen: _Seen, candidate: int, key: int, neighbours: Array, links: Array, hub: float, sums: Floats
+) -> None:
+    """Add to the sums of the earlier candidates that are related to a candidate, which then joins them."""
+    for place, neighbour in enumerate(neighbours):
+        slot = slot_of(seen.table, int(neighbour))
+        _add_along(seen.entries, seen.lasts[slot, _ARE_IT], sums, DIRECT, 1)
+        entry = seen.lasts[slot, _HAVE_IT]
+        if entry and links[place] <= hub:
+            _add_along(seen.entries, entry, sums, SHARED, 1 / links[place])
+            _add_along(seen.entries, entry, sums, ADAMIC_ADAR, 1 / _log_of_more(links[place]))
+        _join(seen, slot, int(neighbour), _HAVE_IT, candidate)
+    slot = slot_of(seen.table, key)
+    _add_along(seen.entries, seen.lasts[slot, _HAVE_IT], sums, DIRECT, 1)
+    _join(seen, slot, key, _ARE_IT, candidate)
+
+
+@non_allocating
+def _add_along(entries: ShortInts, entry: int, sums: Floats, measure: int, value: float) -> None:
+    while entry:
+        sums[entries[entry, 0], measure] += value
+        entry = entries[entry, 1]
+
+
+@non_allocating
+def _join(seen: _Seen, slot: int, key: int, chain: int, candidate: int) -> None:
+    entry = seen.entries[0, 0] + 1
+    seen.entries[entry, 0], seen.entries[entry, 1] = candidate, seen.lasts[slot, chain]
+    seen.table[slot], seen.lasts[slot, chain], seen.entries[0, 0] = key, entry, entry
+
+
+@non_allocating
+def _log_of_more(value: float) -> float:
+    """Return the logarithm of 1 more than a value. It is quicker than `log1p`."""
+    return float(np.log(np.float32(1 + value)))
 
 
 @kernel_function
-def _index(graph: Graph, rows: Ints, keys: Ints, degrees: Ints) -> tuple[Ints, Ints, Ints, Ints]:
-    """Give each candidate the slots of its sampled neighbours and then its own, and each slot its holders.
+def _both_ways(pairs: Ints, measures: Floats, count: int) -> tuple[Ints, Ints, Floats]:
+    """List each pair twice, sorted by source."""
+    places = np.zeros(count + 1, np.int64)
+    for pair in range(len(pairs)):
+        places[pairs[pair, 0] + 1] += 1
+        places[pairs[pair, 1] + 1] += 1
+    for source in range(count):
+        places[source + 1] += places[source]
+    ends, both = np.empty((2, 2 * len(pairs)), np.int64), np.empty((2 * len(pairs), 4), np.float32)
+    for pair in range(len(pairs)):
+        for side in range(2):
+            place = places[pairs[pair, side]]
+            places[pairs[pair, side]] += 1
+            ends[0, place], ends[1, place] = pairs[pair, side], pairs[pair, 1 - side]
+            for measure in range(4):
+                both[place, measure] = measures[pair, measure]
+    return ends[0], ends[1], both
 
-    A holder is twice a candidate's number, plus 1 if the slot is the candidate itself.
-    """
-    slot_starts = np.zeros(len(rows) + 1, np.int64)
-    for candidate in range(len(rows)):
-        slot_starts[candidate + 1] = slot_starts[candidate] + min(degrees[candidate], SAMPLED) + 1
-    table, slots = new_table(slot_starts[-1]), np.empty(slot_starts[-1], np.int64)
-    numbers, distinct = np.empty(len(table), np.int32), 0
-    firsts = np.zeros(len(slots) + 2, np.int64)
-    for one in range(len(rows)):
-        neighbours = _neighbours(graph, rows[one])[0][:SAMPLED]
-        for place in range(len(neighbours) + 1):
-            key = int(neighbours[place]) if place < len(neighbours) else keys[one]
-            seat = slot_of(table, key)
-            if table[seat] == EMPTY:
-                table[seat], numbers[seat] = key, distinct
-                distinct += 1
-            slots[slot_starts[one] + place] = numbers[seat]
-            firsts[numbers[seat] + 2] += 1
-    for slot in range(2, distinct + 2):
-        firsts[slot] += firsts[slot - 1]
-    holders = np.empty(len(slots), np.int64)
-    for one in range(len(rows)):
-        for place in range(slot_starts[one], slot_starts[one + 1]):
-            holders[firsts[slots[place] + 1]] = 2 * one + (place + 1 == slot_starts[one + 1])
-            firsts[slots[place] + 1] += 1
-    return slots, slot_starts, firsts, holders
+
+@non_allocating
+def _closeness(words: Lists, offsets: Lists, group: int, other: int) -> float:
+    """Return how near two groups are in the text, or 0 if they share a word."""
+    if overlap(list_of(words, group), list_of(words, other)):
+        return 0.0
+    return 1 / (1 + _distance(list_of(offsets, group), list_of(offsets, other)) / NEARBY_CHARACTERS)
 
 
 @inlined
@@ -193,26 +221,11 @@ def _neighbours(graph: Graph, row: int) -> tuple[Array, Array]:
     return layer.keys[start:stop], layer.links[start:stop]
 
 
-@inlined
-def _list(starts: Ints, values: Ints, number: int) -> Ints:
-    return values[starts[number] : starts[number + 1]]
-
-
-@non_allocating
-def _reach(other: int, one: int, stamps: Ints, reached: Ints, seen: int, sums: Floats) -> int:
-    """Clear a candidate's sums when `one` first reaches it, and return how many it has reached."""
-    if stamps[other] == one:
-        return seen
-    stamps[other], reached[seen] = one, other
-    sums[other, DIRECT] = sums[other, SHARED] = sums[other, ADAMIC_ADAR] = 0
-    return seen + 1
-
-
 @kernel_function
 def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
-    more_pairs, more_measures = np.empty((2, size), np.int64), np.empty((size, 4), np.float32)
+    more_pairs, more_measures = np.empty((size, 2), np.int64), np.empty((size, 4), np.float32)
     for row in range(len(measures)):
-        more_pairs[0, row], more_pairs[1, row] = pairs[0, row], pairs[1, row]
+        more_pairs[row, 0], more_pairs[row, 1] = pairs[row, 0], pairs[row, 1]
         for column in range(4):
             more_measures[row, column] = measures[row, column]
     return more_pairs, more_measures
@@ -221,21 +234,20 @@ def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
 @non_allocating
 def overlap(words: Ints, others: Ints) -> bool:
     """Return whether two short lists share a word."""
+    is_shared = False
     for word in words:
-        for other in others:
-            if word == other:
-                return True
-    return False
+        is_shared |= holds(others, word)
+    return is_shared
 
 
 @non_allocating
 def _distance(offsets: Ints, others: Ints) -> int:
     """Return the least difference between two sorted lists."""
-    least, one, other = 1 << 40, 0, 0
-    while one < len(offsets) and other < len(others):
-        least = min(least, abs(offsets[one] - others[other]))
-        if offsets[one] < others[other]:
-            one += 1
+    least, own, other = 1 << 40, 0, 0
+    while own < len(offsets) and other < len(others):
+        least = min(least, abs(offsets[own] - others[other]))
+        if offsets[own] < others[other]:
+            own += 1
         else:
             other += 1
     return least

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.mentions.tables import NONE, Batch
 from linkwalk.models.network import Inputs, Network
 from linkwalk.runtime.arrays import Doubles, Flags, Floats, Ints
+from linkwalk.runtime.properties import cached_property
 from linkwalk.runtime.ragged import shares
 
 TIE = 1e-5  # scores that differ by less are equal but for rounding
@@ -31,8 +31,8 @@ class Scored:
 
     def parts(self, row: int) -> dict[str, float]:
         """Return what each feature adds to a candidate's local score."""
-        names, values = self.table.inputs()
-        own = np.ascontiguousarray(values[row : row + 1])
+        names, values = self.table.inputs
+        own = values[row : row + 1]
         weights = np.array([self.weights.get(name, 0) for name in names])
         if self.refinement:
             weights += self.refinement.slopes(Inputs(names, own))[0]

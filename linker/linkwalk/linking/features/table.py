@@ -1,8 +1,7 @@
 """What a signal sees: the candidates of a batch, and the features that earlier signals gave them."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import Protocol
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -10,31 +9,24 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.features.relatedness import NO_RELATIONS
 from linkwalk.linking.mentions.tables import Batch
-from linkwalk.models.network import Inputs
-from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.models.network import Inputs, Network
+from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import dot, kernel
-from linkwalk.runtime.ragged import Ragged, found_in, maxima, paired, shares
-from linkwalk.text.language import FUNCTION, marked
+from linkwalk.runtime.properties import cached_property
+from linkwalk.runtime.ragged import Lists, Ragged, maxima, shares
 
-MOST_FEATURES = 200
 _AS_GOOD_AS_NAMED = (
     "same surname last_words acronym title_head same_bare initials whole_label clipped longer".split()
 )
 
-Features = Mapping[str, Array | float]
-
-
-class Signal(Protocol):
-    """Gives some features of every candidate."""
-
-    def __call__(self, table: "FeatureTable", /) -> Features:
-        """Return features by name: about 0 to 1, and 0 where the graph lacks the data."""
+# Describes every candidate by some features, which run from about 0 to 1, and are 0 where the graph lacks the data.
+Signal = Callable[["FeatureTable"], Inputs]
 
 
 class FeatureTable:
-    """A column for each candidate, which signals fill in turn. `scores` is the features' weighted sum so far.
+    """The candidates, to which signals add features in turn. `scores` is the features' weighted sum so far.
 
-    `sources` has the signal that gave each feature, in the order of the matrix's rows.
+    `trust` is 1 for a candidate that has the name, and less for a loose match, which gives and gets less support.
     """
 
     def __init__(self, kb: KnowledgeBase, batch: Batch, candidates: Candidates) -> None:
@@ -43,45 +35,32 @@ class FeatureTable:
         self.candidates = candidates
         self.groups = candidates.groups
         self.entities = candidates.entities
+        self.named = candidates.named
+        self.trust: Floats = np.maximum(candidates.similarity, self.named)
         self.scores: Floats = np.zeros(len(self.groups), np.float32)
         self.relations = NO_RELATIONS
-        self.sources: dict[str, str] = {}
-        self._rows: dict[str, int] = {}
-        self._trust = 0, candidates.similarity  # with the number of features that it rests on
-        self._matrix = np.empty((MOST_FEATURES, len(self.groups)), np.float32)
+        self._by_signal: dict[str, Inputs] = {}
 
     def __len__(self) -> int:
         return len(self.scores)
 
-    def __getitem__(self, name: str) -> Floats:
-        return self._matrix[self._rows[name]]  # type: ignore[no-any-return]
+    def __getitem__(self, signal: str) -> Array:
+        """Return the features that a signal gave, as records."""
+        return self._by_signal[signal].records()
 
-    def add(self, source: str, features: Features, weights: Mapping[str, float]) -> None:
+    def add(self, signal: str, features: Inputs, weights: Network) -> None:
         """Add features, and their weighted sum to the scores."""
-        first = len(self._rows)
-        for row, (name, values) in enumerate(features.items(), first):
-            self._matrix[row] = values
-            self._rows[name] = row
-        self.sources.update(dict.fromkeys(features, source))
-        own_weights = np.array([weights.get(name, 0) for name in features], np.float32)
-        self.scores = _with_weighted(self.scores, self._matrix[first : len(self._rows)], own_weights)
+        self._by_signal[signal] = features
+        self.scores += weights(features)[:, 0]
+        if len(columns := _trusted(features.names)):
+            _trust_fully(self.trust, features.values, columns)
 
     def take(self, rows: Ints) -> "FeatureTable":
         """Return some of the candidates, without their relations."""
         other = FeatureTable(self.kb, self.batch, self.candidates.take(rows))
-        other.scores = self.scores[rows]
-        other.sources = dict(self.sources)
-        other._rows = dict(self._rows)
-        self._matrix[: len(self._rows)].take(rows, axis=1, out=other._matrix[: len(self._rows)], mode="clip")
+        other.scores, other.trust = self.scores[rows], self.trust[rows]
+        other._by_signal = {signal: features.take(rows) for signal, features in self._by_signal.items()}
         return other
-
-    def inputs(self) -> Inputs:
-        """Return all the features, as a network reads them."""
-        return Inputs(tuple(self._rows), self._matrix[: len(self._rows)].T)
-
-    def has(self, marks: int) -> Flags:
-        """Return whether each entity has any of the marks of `linkwalk.kb.schema`."""
-        return np.asarray(self.marks & marks > 0)
 
     def best(self, values: Array, least: float = 0) -> Floats:
         """Return for each candidate the highest value in its group, or `least` if that is higher."""
@@ -89,20 +68,22 @@ class FeatureTable:
 
     def shares(self, flatness: float = 1) -> Floats:
         """Return each candidate's part of its group, by the scores so far."""
-        return shares(self.groups, self.scores / np.float32(flatness), len(self.batch))
-
-    def trust(self) -> Floats:
-        """Return 1 for a candidate that has the name, and less for a loose match, which gives and gets less support."""
-        rows = [self._rows[name] for name in _AS_GOOD_AS_NAMED if name in self._rows]
-        if len(rows) != self._trust[0]:
-            named = self.named | (self._matrix[rows].max(axis=0) > 0.5)
-            self._trust = len(rows), np.where(named, np.float32(1), self.candidates.similarity)
-        return self._trust[1]
+        return shares(self.groups, self.scores if flatness == 1 else self.scores / flatness, len(self.batch))
 
     @cached_property
-    def named(self) -> Flags:
-        """Whether a page with the mention's name, or with a form of it, leads to each entity."""
-        return self.candidates.named
+    def inputs(self) -> Inputs:
+        """All the features, as a network reads them. It is read once all signals have run."""
+        return Inputs.beside(*self._by_signal.values())
+
+    @cached_property
+    def sources(self) -> dict[str, str]:
+        """The signal that gave each of the `inputs`."""
+        return {name: signal for signal, features in self._by_signal.items() for name in features.names}
+
+    @cached_property
+    def starts(self) -> Ints:
+        """The first candidate of each group, and then the number of candidates."""
+        return self.groups.searchsorted(np.arange(len(self.batch) + 1))
 
     @cached_property
     def pieces(self) -> Ints:
@@ -118,11 +99,6 @@ class FeatureTable:
     def weights(self) -> Floats:
         """How likely each candidate's mention is to be one at all."""
         return self.batch.groups.weights[self.groups]
-
-    @cached_property
-    def fixed(self) -> Flags:
-        """Whether the caller or a correction has chosen each candidate."""
-        return self.batch.groups.fixed[self.groups]
 
     @cached_property
     def marks(self) -> Array:
@@ -150,34 +126,33 @@ class FeatureTable:
         return self.kb.entities.title(self.entities)
 
     @cached_property
-    def in_mention(self) -> Flags:
-        """Whether each word of each title is one of its mention's."""
-        return found_in(paired(self.groups[self.title.owners], self.title.values), self.batch.own_words)
-
-    @cached_property
-    def added(self) -> Ragged:
-        """The words that each title adds to its mention."""
-        return self.title.where(~self.in_mention & ~marked(self.title.values, FUNCTION))
-
-    @cached_property
     def units(self) -> Floats:
         """Embeddings with the mean direction taken away, so that unrelated entities' cosines are about zero."""
-        return _centred(self.kb.entities.embedding(self.entities), self.kb.about.mean_embedding.copy())
+        return _centred(self.kb.entities.direction(self.entities).lists, self.kb.about.mean_embedding.copy())
+
+
+@cache
+def _trusted(names: tuple[str, ...]) -> Ints:
+    return np.isin(names, _AS_GOOD_AS_NAMED).nonzero()[0]
 
 
 @kernel
-def _with_weighted(scores: Floats, features: Floats, weights: Floats) -> Floats:
-    sums = scores.copy()
-    for feature in range(len(weights)):
-        for candidate in range(len(sums)):
-            sums[candidate] += weights[feature] * features[feature, candidate]
-    return sums
+def _trust_fully(trust: Floats, features: Floats, columns: Ints) -> None:
+    for row in range(len(trust)):
+        for column in columns:
+            if features[row, column] > 0.5:
+                trust[row] = 1
 
 
 @kernel
-def _centred(vectors: Floats, mean: Floats) -> Floats:
-    """Scale each vector to length 1, take the mean away, and scale it again. A vector of zeros stays so."""
-    for vector in vectors:
+def _centred(directions: Lists, mean: Floats) -> Floats:
+    """Scale each vector to length 1, take the mean away, and scale it again. An entity with none gets zeros."""
+    starts, stored = directions
+    vectors = np.zeros((len(starts) - 1, stored.shape[1]), np.float32)
+    for row in range(len(vectors)):
+        vector = vectors[row]
+        for column in range(len(vector) * (starts[row + 1] - starts[row])):
+            vector[column] = stored[starts[row], column]
         length = np.sqrt(dot(vector, vector))
         if length:
             for column in range(len(vector)):

@@ -1,10 +1,12 @@
 """Finds the namesakes that nothing tells apart: neither the text, nor how well known they are."""
 
+from functools import cache
+
 import numpy as np
 
 from linkwalk.linking.features.signals import profiles
 from linkwalk.linking.features.table import FeatureTable
-from linkwalk.runtime.arrays import Floats
+from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.ragged import numbered, paired
 from linkwalk.text.tokens import mixed
 
@@ -22,12 +24,24 @@ def evened_scores(table: FeatureTable) -> Floats:
     rows = (np.bincount(namesakes)[namesakes] > 1).nonzero()[0]
     if not len(rows):
         return table.scores
-    names, values = table.inputs()
-    evidence = values[rows] * [name not in _OF_THE_RECORD for name in names]
-    is_faint = evidence[:, [name in _FITS for name in names]].max(axis=1, initial=0) < _CHANCE_FIT
-    evidence[np.ix_(is_faint, [name in profiles.FEATURES for name in names])] = 0
+    is_evidence, is_fit, is_of_profile, multipliers = _kinds_of(table.inputs.names)
+    evidence = table.inputs.values[rows] * is_evidence
+    is_faint = (evidence[:, is_fit] < _CHANCE_FIT).all(axis=1)
+    evidence[is_faint[:, None] & is_of_profile] = 0
     rounded = np.rint(evidence * _PRECISION).astype(np.int64)
-    ties = numbered(paired(namesakes[rows], rounded @ mixed(np.arange(1, rounded.shape[1] + 1))))[1]
+    ties = numbered(paired(namesakes[rows], rounded @ multipliers))[1]
     scores = table.scores.copy()
     scores[rows] = (np.bincount(ties, scores[rows]) / np.bincount(ties))[ties]
     return scores
+
+
+@cache
+def _kinds_of(names: tuple[str, ...]) -> tuple[Flags, Flags, Flags, Ints]:
+    """Return whether each feature is evidence, is a fit and is of the profile, and a number to hash it by."""
+    is_evidence = ~np.isin(names, list(_OF_THE_RECORD))
+    return (
+        is_evidence,
+        np.isin(names, _FITS),
+        np.isin(names, profiles.FEATURES),
+        mixed(np.arange(1, len(names) + 1)),
+    )

@@ -64,7 +64,7 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     """
     tokens = passage.words.tokens
     parts = passage.high & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC) & ~passage.is_outside
-    goes_on = continues(passage, parts)
+    goes_on = continues(passage.table, parts)
     pairs = np.pad(parts[1:] & parts[:-1] & goes_on[1:], 2)  # pairs[i] is of the two words before word i
     between: Flags = ~parts & pairs[: len(parts)] & pairs[3:]
     goes_on &= ~between

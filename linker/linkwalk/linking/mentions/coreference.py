@@ -26,6 +26,8 @@ def antecedents(batch: Batch) -> Antecedents:
     variants = [names.normalised, column_of(name.removesuffix("s") for name in names.normalised), untitled]
     numbers = {form: number for number, form in enumerate(dict.fromkeys(chain(*variants)))}
     long, forms, ways = _offered(batch, numbers)
+    if not len(long):
+        return Antecedents(long, long, long)
     asking = (~groups.fixed & ~groups.lower_case & (groups.rules != IGNORED)).nonzero()[0]
     asked = np.array([list(map(numbers.__getitem__, variant)) for variant in variants], np.int64)
     keys = paired(groups.pieces[asking], asked[:, groups.names[asking]])
@@ -55,10 +57,12 @@ def _offered(batch: Batch, wanted: Mapping[str, int]) -> tuple[Ints, Ints, Ints]
     full = (is_full & (groups.weights >= LIKELY)).nonzero()[0]
     listed = [
         (row, wanted[form], way)
-        for row in np.unique(groups.names[full]).tolist()
+        for row in sorted(set(groups.names[full].tolist()))
         for form, way in _short_forms(names, row).items()
         if form in wanted
     ]
+    if not listed:
+        return full[:0], full[:0], full[:0]
     rows, forms, ways = np.array(listed, np.int64).reshape(-1, 3).T
     own = Ragged.grouped(rows, np.arange(len(rows)), len(names)).take(groups.names[full])
     long, forms, ways = full[own.owners], forms[own.values], ways[own.values]

@@ -39,7 +39,7 @@ def grouped(
         said = Persons(*np.zeros((3, len(written)), np.int64))
         keys = np.arange(len(written))
     firsts, numbers = numbered(keys)
-    order = np.lexsort((mentions.starts[firsts].clip(0), mentions.pieces[firsts]))
+    order = np.lexsort((np.maximum(mentions.starts[firsts], 0), mentions.pieces[firsts]))
     firsts, group_of = firsts[order], np.argsort(order)[numbers]
     count = len(firsts)
     is_cased = _are_cased(passage, mentions, names, written)[mentions.pieces[firsts]]
@@ -107,7 +107,7 @@ def _keys(mentions: Mentions, names: Names, written: Ints, spelled: Ints, said: 
 def _qualifiers(passage: Passage, mentions: Mentions) -> Array:
     """Return for each mention the capitalised words that follow it after a comma, or nothing."""
     qualifiers = np.full(len(mentions.ends), "", object)
-    lengths = np.fromiter(map(len, passage.texts), np.int64)[mentions.pieces]
+    lengths = passage.lengths[mentions.pieces]
     rows = ((mentions.ends != NONE) & (mentions.ends < lengths)).nonzero()[0]
     ends = mentions.ends[rows] + passage.offsets[mentions.pieces[rows]]
     has_comma = passage.words.points[ends] == ord(",")

@@ -1,13 +1,13 @@
 """The distinct names of a batch. Each is normalised and analysed once, however many mentions have it."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from linkwalk.kb.schema import spelling_key
 from linkwalk.runtime.arrays import Array, Flags, Ints
+from linkwalk.runtime.properties import cached_property
 from linkwalk.text import english
 from linkwalk.text.language import Language, Words
 from linkwalk.text.names import normalise, without_qualifier
@@ -48,7 +48,7 @@ class Names:
     @cached_property
     def letters(self) -> Ints:
         """The length of each normalised name."""
-        return np.diff(self.words.offsets) - 1
+        return self.words.offsets[1:] - self.words.offsets[:-1] - 1
 
     @cached_property
     def is_lower(self) -> Flags:

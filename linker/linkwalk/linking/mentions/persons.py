@@ -10,14 +10,17 @@ from linkwalk.linking.mentions.names import Names
 from linkwalk.linking.mentions.tables import NONE, Mentions
 from linkwalk.linking.spans.detection import LIKELY
 from linkwalk.runtime.arrays import Array, Ints
+from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.hashing import looked_up
 from linkwalk.runtime.ragged import numbered, paired
+from linkwalk.runtime.searching import place_of
 from linkwalk.text.language import HONORIFIC, language_of, marked
-from linkwalk.text.passage import COMMA, DOT, SPACE, Passage
+from linkwalk.text.passage import COMMA, DOT, SPACE, Passage, WordTable
 from linkwalk.text.word_lists import FEMALE_TITLES, GENERATIONS, MALE_TITLES
 
-FEMALE, MALE = 1, 2  # 0 is neither
+FEMALE = 1  # among the sexes, in which 2 is male and 0 is neither
 _HASH_BITS = 8  # a word's code has its marks below these, and those differ by language
+_EACH_GENERATION = [frozenset([word]) for word in sorted(GENERATIONS)]
 
 
 class Persons(NamedTuple):
@@ -39,28 +42,49 @@ def word_values(*lists: frozenset[str]) -> Callable[[Ints], Array]:
 
 def generations_of(codes: Ints) -> Array:
     """Return a number for each word that is "Jr.", "Sr." or the like, and 0 for any other."""
-    return word_values(*(frozenset([word]) for word in sorted(GENERATIONS)))(codes)
+    return word_values(*_EACH_GENERATION)(codes)
 
 
 def persons(passage: Passage, mentions: Mentions, names: Names, rows: Ints) -> Persons:
     """Read the titles and suffixes that stand in each mention or beside it. `rows` are the mentions' names."""
-    sex_of = word_values(FEMALE_TITLES, MALE_TITLES)
-    own, firsts = np.append(names.written.codes, 0), names.written.firsts
-    is_several = np.diff(firsts)[rows] > 1
-    sexes = sex_of(own[firsts[rows]]) * is_several
-    generations = generations_of(own[firsts[rows + 1] - 1]) * is_several
-
-    lengths = np.fromiter(map(len, passage.texts), np.int64)[mentions.pieces]
-    placed = ((mentions.starts != NONE) & (mentions.ends <= lengths)).nonzero()[0]
-    offsets, starts = passage.offsets[mentions.pieces[placed]], passage.words.tokens.starts
-    first_words = starts.searchsorted(mentions.starts[placed] + offsets)
-    next_words = starts.searchsorted(mentions.ends[placed] + offsets)
-    titles = sex_of(passage.words.codes[first_words - 1]) * (passage.gaps[first_words] | DOT == DOT | SPACE)
-    may_be_suffix = passage.high[next_words] & (passage.gaps[next_words] | COMMA == COMMA | SPACE)
-    suffixes = generations_of(passage.words.codes[next_words]) * may_be_suffix
-    sexes[placed[titles > 0]] = titles[titles > 0]
-    generations[placed[suffixes > 0]] = suffixes[suffixes > 0]
+    words, written = passage.table, names.written
+    codes = np.concatenate([words.codes, written.codes])
+    titles = word_values(FEMALE_TITLES, MALE_TITLES)(codes), generations_of(codes)
+    stretches = (
+        mentions.pieces,
+        mentions.starts,
+        mentions.ends,
+        written.firsts[rows],
+        written.firsts[rows + 1],
+    )
+    sexes, generations = _beside(words, passage.offsets, passage.lengths, stretches, *titles)
     return Persons(sexes, generations, _referents(mentions, names, rows))
+
+
+@kernel
+def _beside(
+    words: WordTable,
+    offsets: Ints,
+    lengths: Ints,
+    stretches: tuple[Ints, ...],
+    sexes: Ints,
+    generations: Ints,
+) -> tuple[Ints, Ints]:
+    """`sexes` and `generations` have a value for each word of the passage, and then for each word of the names."""
+    pieces, starts, ends, name_firsts, name_stops = stretches
+    found = np.zeros((2, len(pieces)), np.int64)
+    for mention, piece in enumerate(pieces):
+        if name_stops[mention] - name_firsts[mention] > 1:
+            found[0, mention] = sexes[len(words.codes) + name_firsts[mention]]
+            found[1, mention] = generations[len(words.codes) + name_stops[mention] - 1]
+        if starts[mention] != NONE and ends[mention] <= lengths[piece]:
+            before = place_of(words.starts, offsets[piece] + starts[mention] - 1)
+            after = place_of(words.starts, offsets[piece] + ends[mention] - 1) + 1
+            if sexes[before] and words.gaps[before + 1] | DOT == DOT | SPACE:
+                found[0, mention] = sexes[before]
+            if generations[after] and words.high[after] and words.gaps[after] | COMMA == COMMA | SPACE:
+                found[1, mention] = generations[after]
+    return found[0], found[1]
 
 
 def _referents(mentions: Mentions, names: Names, rows: Ints) -> Ints:
@@ -69,12 +93,12 @@ def _referents(mentions: Mentions, names: Names, rows: Ints) -> Ints:
     Where none came before, it is the first that comes after.
     """
     referents = np.zeros(len(rows), np.int64)
-    words = names.written.by_text(names.written.codes)
     is_placed = mentions.starts != NONE
     is_full = is_placed & (mentions.weights >= LIKELY) & (names.is_personal & ~names.is_lower)[rows]
     full = is_full.nonzero()[0]
     if len(full) < 2:
         return referents
+    words = names.written.by_text(names.written.codes)
     families = numbered(paired(mentions.pieces, np.append(words.values, 0)[words.starts[1:] - 1][rows]))[1]
     untitled = words.where(~marked(words.values, HONORIFIC))
     given_names = np.append(untitled.values, 0)[untitled.starts[rows[full]]]

@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from linkwalk.linking.mentions.names import Names
+from linkwalk.linking.mentions.nearness import Phrases, Placed, phrases_of
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.spans.spans import Spans
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.ragged import Ragged, paired, places_in_runs
+from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.hashing import Index, index_of
+from linkwalk.runtime.properties import cached_property
+from linkwalk.runtime.ragged import Lists, Ragged, list_of, paired, places_in_runs
 from linkwalk.text.language import FIRM, FUNCTION, HONORIFIC, marked
 from linkwalk.text.passage import Passage
 
@@ -128,21 +131,27 @@ class Batch:
         return self.names.words.name_keys[self.groups.names]
 
     @cached_property
-    def own_words(self) -> Ints:
-        """Each group with each of its words."""
-        return paired(self.written.owners, self.written.values)
+    def placed(self) -> Placed:
+        """The groups, as kernels read them."""
+        return Placed(
+            self.groups.pieces, self.written.lists, Lists(self.occurrence_starts, self.occurrence_words)
+        )
 
     @cached_property
-    def piece_words(self) -> Ints:
-        """Each piece with each word of its text and of its mentions."""
-        return np.append(
-            self.passage.own_codes, paired(self.groups.pieces[self.written.owners], self.written.values)
-        )
+    def piece_words(self) -> Index:
+        """Each piece with each word of its text and of its mentions, and with each two that follow each other."""
+        return index_of(_word_keys(self.passage.own_codes, self.passage.words.codes, self.placed))
+
+    @cached_property
+    def word_phrases(self) -> Phrases:
+        """Each word of the texts as a phrase, whose key is its code."""
+        firsts = np.arange(len(self.passage))
+        return phrases_of(self.passage, self.passage.own_codes, firsts, firsts + 1)
 
     @cached_property
     def offsets(self) -> Ragged:
         """Where each group's mentions start, in rising order."""
-        starts = self.mentions.starts.clip(0)
+        starts = np.maximum(self.mentions.starts, 0)
         order = np.lexsort((starts, self.group_of))
         return Ragged.grouped(self.group_of[order], starts[order], len(self))
 
@@ -158,7 +167,7 @@ class Batch:
             piece = self.pieces[mentions.pieces[rows[place]]]
             starts[place] = piece.text.find(text, piece.context)
             ends[place] = starts[place] + len(text)
-        lengths = np.fromiter(map(len, self.passage.texts), np.int64)[mentions.pieces[rows]]
+        lengths = self.passage.lengths[mentions.pieces[rows]]
         found = np.column_stack([self.group_of[rows], starts, np.minimum(ends, lengths)])
         return found[(starts >= 0) & (starts < lengths)]
 
@@ -172,3 +181,20 @@ class Batch:
     def occurrence_starts(self) -> Ints:
         """The first occurrence of each group, and then their number."""
         return self.occurrences[:, 0].searchsorted(np.arange(len(self) + 1))
+
+
+@kernel
+def _word_keys(own_codes: Ints, codes: Ints, placed: Placed) -> Ints:
+    keys, count = np.empty(2 * (len(codes) + len(placed.words.values)), np.int64), 0
+    for word in range(len(codes) - 1):
+        keys[count], keys[count + 1] = own_codes[word], paired(own_codes[word], codes[word + 1])
+        count += 2 * (own_codes[word] != 0)  # a boundary belongs to no text
+    for group, piece in enumerate(placed.pieces):
+        words = list_of(placed.words, group)
+        for word, code in enumerate(words):
+            keys[count] = paired(piece, code)
+            count += 1
+            if word:
+                keys[count] = paired(paired(piece, words[word - 1]), code)
+                count += 1
+    return keys[:count]

@@ -6,9 +6,11 @@ from linkwalk.text.word_lists import FUNCTION_WORDS
 
 _SHORT = r"\w[\w.&/+-]{1,10}"
 _BRACKETED = re.compile(rf"[(\[]\s?({_SHORT})\s?[)\];,]")
-_SPELT_OUT = re.compile(rf"(?<![\w.&/+-])({_SHORT})\s?\(([^(),;]{{6,160}})[),;]")
+_SPELT_OUT = re.compile(r"\(([^(),;]{6,160})[),;]")
+_SHORT_BEFORE = re.compile(rf"(?<![\w.&/+-])({_SHORT})\s?\Z")
 _CLAUSE_END = re.compile(r"[(){}\[\];:!?\"“”]|\.\s|\n\s*\n")
 _WORD = re.compile(r"[^\s/-]+")
+_LONGEST_SHORT = 12  # characters, with a space after it
 LOOK_BACK = 160  # characters
 
 
@@ -25,8 +27,10 @@ def abbreviations(text: str) -> dict[str, str]:
             clause = _CLAUSE_END.split(text[max(found.start() - LOOK_BACK, 0) : found.start()])[-1].rstrip()
             if long := _long_form(found[1], clause):
                 defined[found[1]] = long
-    for short, bracketed in _SPELT_OUT.findall(text) if "(" in text else ():
-        spaced = " ".join(bracketed.split())
+    for found in _SPELT_OUT.finditer(text):
+        if not (before := _SHORT_BEFORE.search(text, max(found.start() - _LONGEST_SHORT, 0), found.start())):
+            continue
+        short, spaced = before[1], " ".join(found[1].split())
         if short not in defined and _is_abbreviation(short) and _long_form(short, spaced) == spaced:
             defined[short] = spaced
     singulars = {

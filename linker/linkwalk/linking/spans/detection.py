@@ -10,13 +10,15 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.corrections import Corrections
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.spans.features import span_features
+from linkwalk.linking.spans.runs import Runs, runs_of
 from linkwalk.linking.spans.spans import Spans, propose
-from linkwalk.linking.spans.usage import usage_of_words
+from linkwalk.linking.spans.usage import usage
 from linkwalk.models.network import probability
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags
 from linkwalk.runtime.ragged import sums
 from linkwalk.text.passage import Passage
+from linkwalk.text.tokens import CASELESS
 
 LIKELY = 0.5  # a span that has no link is a mention from here on
 
@@ -32,9 +34,11 @@ def described_spans(
     kb: KnowledgeBase, passage: Passage, pieces: Sequence[Piece], corrections: Corrections
 ) -> Spans:
     """Return every span that is proposed, with its features."""
-    counts = usage_of_words(kb, passage)
-    spans = propose(kb, passage, counts, [piece.defined for piece in pieces], corrections)
-    return replace(spans, features=span_features(kb, spans, counts))
+    words = passage.table
+    used = usage(kb, words.hashes, words.shapes != CASELESS)  # a script with no capitals has no usage
+    runs = Runs(*runs_of(words, used.name_share))
+    spans = propose(kb, passage, used, runs, [piece.defined for piece in pieces], corrections)
+    return replace(spans, features=span_features(kb, spans, used, runs))
 
 
 def likely_spans(kb: KnowledgeBase, passage: Passage, pieces: Sequence[Piece], model: Model) -> Spans:

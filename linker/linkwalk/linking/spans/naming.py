@@ -9,12 +9,13 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import ANCHOR
 from linkwalk.linking.near_names import near_names
 from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import paired, ranges, rows_with, sums
 from linkwalk.text import writing
 from linkwalk.text.language import FILLER, FIRM, FUNCTION, marked
 from linkwalk.text.likeness import endings, likeness
 from linkwalk.text.names import normalise
-from linkwalk.text.passage import APOSTROPHE, BRACKET, COLON, COMMA, DOT, HYPHEN, Passage
+from linkwalk.text.passage import APOSTROPHE, BRACKET, COLON, COMMA, DOT, HYPHEN, Passage, WordTable
 from linkwalk.text.tokens import CASELESS, mixed
 
 PAGES = 6  # of one name, that are looked at
@@ -141,12 +142,22 @@ def _by_letters(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, 
     """Return pairs, each with its way. Words that only spaces part are not run together: "a part" is not "apart"."""
     which, pages = kb.pages.by_key(keys.letters, PAGES)
     same = kb.pages.spacing(pages) == keys.spacings[which]
-    is_glued = (passage.gaps & (DOT | HYPHEN | APOSTROPHE | BRACKET) > 0) | (passage.gaps == 0)
-    if kb.about.holds.has_terms:  # "IL 6" is "IL6"
-        tokens = passage.words.tokens
-        is_glued[:-1] |= (tokens.ends - tokens.starts <= 2) & ~marked(passage.words.codes, FUNCTION)
-    fits = same | (sums(is_glued, firsts[which] + 1, stops[which]) > 0) | (stops - firsts == 1)[which]
+    fits = same | _may_be_one_word(passage.table, firsts[which], stops[which], kb.about.holds.has_terms)
     return Named(which[fits], pages[fits], same[fits] * WAYS["exact"])
+
+
+@kernel
+def _may_be_one_word(words: WordTable, firsts: Ints, stops: Ints, has_terms: bool) -> Flags:
+    found = np.zeros(len(firsts), np.bool_)
+    for span, first in enumerate(firsts):
+        found[span] = stops[span] - first == 1
+        for word in range(first + 1, stops[span]):
+            found[span] |= (
+                words.gaps[word] & (DOT | HYPHEN | APOSTROPHE | BRACKET) != 0 or words.gaps[word] == 0
+            )
+            is_short = words.ends[word] - words.starts[word] <= 2 and not words.codes[word] & FUNCTION
+            found[span] |= has_terms and is_short  # "IL 6" is "IL6"
+    return found
 
 
 def _by_roots(
@@ -211,6 +222,8 @@ def _misspelt(
     is_doubted &= (tokens.shapes != CASELESS) | (tokens.ends - tokens.starts > 1)
     asked = (is_open & ((stops - firsts > 1) | is_rare[firsts])).nonzero()[0]
     near = near_names(kb, passage.words, firsts[asked], stops[asked], is_doubted)
+    if not len(near.pages):
+        return Named(*near)
     spans = asked[near.phrases]
     ways = WAYS["misspelt"] | WAYS["mistaken"] * ~is_rare[near.words]
     is_spaced_alike = kb.pages.stems(near.pages).sizes == (stops - firsts)[spans]
@@ -221,8 +234,10 @@ def _with_legal_forms(
     kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, is_open: Flags
 ) -> Named:
     """Return the pages that the open spans name with a word such as "Company" after them."""
-    has_form = (marked(passage.words.codes, FIRM) & passage.high)[stops - 1]
-    asked = (is_open & has_form & (stops - firsts > 1)).nonzero()[0]
+    is_form = marked(passage.words.codes, FIRM) & passage.high
+    if not is_form.any():
+        return Named(firsts[:0], firsts[:0], firsts[:0])
+    asked = (is_open & is_form[stops - 1] & (stops - firsts > 1)).nonzero()[0]
     which, pages = kb.pages.by_key(passage.words.keys(firsts[asked], stops[asked] - 1), PAGES)
     is_name = kb.pages.kind(pages) != ANCHOR
     return Named(asked[which[is_name]], pages[is_name], np.full(is_name.sum(), WAYS["with_form"]))

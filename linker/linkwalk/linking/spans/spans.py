@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -11,21 +10,21 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.corrections import Corrections
 from linkwalk.linking.spans.coordination import conjuncts
 from linkwalk.linking.spans.naming import WAYS, named
-from linkwalk.linking.spans.runs import continues
-from linkwalk.linking.spans.usage import name_share, total
+from linkwalk.linking.spans.runs import Runs
+from linkwalk.linking.spans.usage import Usage
 from linkwalk.models.network import Inputs
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
-from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, found_in, maxima, ranges, sums
+from linkwalk.runtime.compiled import kernel, non_allocating
+from linkwalk.runtime.properties import cached_property
+from linkwalk.runtime.ragged import Ragged, found_in, sums
 from linkwalk.text.language import DIGITS, FUNCTION, marked
-from linkwalk.text.passage import APOSTROPHE, BRACKET, DOT, HYPHEN, LINE, SPACE, Passage
-from linkwalk.text.tokens import CASELESS, UPPER
+from linkwalk.text.passage import APOSTROPHE, BRACKET, DOT, HYPHEN, LINE, SPACE, Passage, WordTable
+from linkwalk.text.tokens import UPPER
 from linkwalk.text.writing import SIGN
 
 MOST_WORDS = 10
 MOST_UNKNOWN_WORDS = 6
 MOST_CHARACTERS = 150
-NAME_LIKE = 0.3  # a word that is capitalised this often may be part of a name in any case
 ORDINARY, ORDINARY_USES = 0.04, 30  # a word that is capitalised so seldom, in so many uses, is no name alone
 TERM_REACH = ((-1, 0), (-2, 0), (0, 1))  # a term is often part of a longer one that the vocabulary lacks
 _SIGN_BEFORE, _LONGEST_SIGN = re.compile(r"\([-−+±/]+\).?$"), 6
@@ -55,7 +54,7 @@ class Spans:
 
     def by(self, way: str) -> Flags:
         """Return whether a page has each span's name in one of the `WAYS`."""
-        return np.asarray(self.ways & WAYS[way] > 0)
+        return (self.ways & WAYS[way]).astype(np.bool_)
 
     def take(self, rows: Ints) -> "Spans":
         """Return some of the spans."""
@@ -79,11 +78,7 @@ class Spans:
 
     def rivals(self, values: Floats) -> Floats:
         """Return for each span the highest value of another that overlaps it."""
-        words, owners = self.covered.values, self.covered.owners
-        best = maxima(words, values[owners], len(self.passage))
-        leads = values[owners] >= best[words]
-        second = maxima(words, values[owners] * ~leads, len(self.passage))
-        return maxima(owners, np.where(leads, second[words], best[words]), len(self))
+        return _rivals(self.firsts, self.stops, values, len(self.passage))
 
     @cached_property
     def pieces(self) -> Ints:
@@ -91,27 +86,48 @@ class Spans:
         return self.passage.text_of[self.firsts]
 
     @cached_property
-    def covered(self) -> Ragged:
-        """The words of each span."""
-        return ranges(self.firsts, self.stops - self.firsts)
-
-    @cached_property
     def offsets(self) -> Ints:
         """Start and end in its own text. "U.S." keeps its last full stop, and "(+)-limonene" its sign."""
-        passage, words, lasts = self.passage, self.passage.words, self.stops - 1
-        ends = words.tokens.ends[lasts]
-        letters = ends - words.tokens.starts[lasts]
-        is_initial = (lasts > self.firsts) & (passage.gaps[lasts] == DOT) & (letters == 1)
-        second, third = words.points[ends + 1], words.points.take(ends + 2, mode="clip")
-        goes_on = (second == ord(",")) | ((second == ord(" ")) & (third - ord("a") < 26))  # "Calif. and"
-        is_clipped = goes_on & passage.high[lasts] & passage.in_cased[lasts] & (letters < 6)
-        is_dotted = (is_initial | is_clipped) & (words.points[ends] == ord("."))
-        offsets = np.stack([words.tokens.starts[self.firsts], ends + is_dotted], axis=1)
-        is_bracketed = sums(passage.gaps & BRACKET > 0, self.firsts + 1, self.stops) > 0
+        passage, words = self.passage, self.passage.words
+        offsets, is_bracketed = _offsets(passage.table, words.points, self.firsts, self.stops)
         is_signed = self.by("signed")
         for span in (is_signed | is_bracketed).nonzero()[0].tolist():
             offsets[span] = _widened(words.text, *offsets[span], is_signed=is_signed[span])
         return offsets - passage.offsets[self.pieces, None]
+
+
+@kernel
+def _offsets(words: WordTable, points: Array, firsts: Ints, stops: Ints) -> tuple[Ints, Flags]:
+    """Return each span's start and end in the passage, and whether it has a bracket inside."""
+    offsets, is_bracketed = np.empty((len(firsts), 2), np.int64), np.zeros(len(firsts), np.bool_)
+    for span, first in enumerate(firsts):
+        last = stops[span] - 1
+        end = words.ends[last]
+        letters = end - words.starts[last]
+        is_initial = last > first and words.gaps[last] == DOT and letters == 1
+        second, third = points[end + 1], points[min(end + 2, len(points) - 1)]
+        goes_on = second == ord(",") or (second == ord(" ") and ord("a") <= third <= ord("z"))  # "Calif. and"
+        is_clipped = goes_on and words.high[last] and words.in_cased[last] and letters < 6
+        offsets[span, 0] = words.starts[first]
+        offsets[span, 1] = end + ((is_initial or is_clipped) and points[end] == ord("."))
+        for word in range(first + 1, last + 1):
+            is_bracketed[span] |= words.gaps[word] & BRACKET != 0
+    return offsets, is_bracketed
+
+
+@kernel
+def _rivals(firsts: Ints, stops: Ints, values: Floats, words: int) -> Floats:
+    best, second = np.zeros(words, np.float32), np.zeros(words, np.float32)
+    for span, value in enumerate(values):
+        for word in range(firsts[span], stops[span]):
+            if value != best[word]:
+                second[word] = max(second[word], min(value, best[word]))
+                best[word] = max(best[word], value)
+    rivals = np.zeros(len(values), np.float32)
+    for span, value in enumerate(values):
+        for word in range(firsts[span], stops[span]):
+            rivals[span] = max(rivals[span], second[word] if value >= best[word] else best[word])
+    return rivals
 
 
 @kernel
@@ -137,34 +153,28 @@ def _widened(text: str, start: int, end: int, *, is_signed: bool) -> tuple[int, 
     )
 
 
-def name_parts(passage: Passage, counts: Floats) -> Flags:
-    """Return which words look like parts of a name: by their capitals, or else by how they are usually written."""
-    codes, shapes = passage.words.codes, passage.words.tokens.shapes
-    is_name_like = (name_share(counts) > NAME_LIKE) & ~marked(codes, FUNCTION | DIGITS) & (shapes != CASELESS)
-    is_capitalised = passage.high & ~(marked(codes, FUNCTION) & passage.opens)
-    return np.asarray(np.where(passage.tells_case, is_capitalised, is_name_like) & ~passage.is_outside)
-
-
 def propose(
     kb: KnowledgeBase,
     passage: Passage,
-    counts: Floats,
+    used: Usage,
+    runs: Runs,
     defined: Sequence[Mapping[str, str]],
     corrections: Corrections,
 ) -> Spans:
     """Return phrases that a page is named by or that a correction pins, and runs of words that look like a name.
 
-    `counts` is the `usage` of each word, and `defined` has each text's abbreviations.
+    `defined` has each text's abbreviations.
     """
     words, holds = passage.words, kb.about.holds
-    parts = name_parts(passage, counts)
-    firsts, stops = _spans(passage)
+    firsts, stops, possible, in_runs = _stretches(
+        passage.table, used, runs, holds.has_terms, kb.about.language.capitalises_nouns
+    )
     pinned = corrections.pins(words, firsts, stops)
-    possible = pinned | _may_be_names(kb, passage, counts, firsts, stops)
-    firsts, stops, pinned = firsts[possible], stops[possible], pinned[possible]
+    rows = (pinned | possible).nonzero()[0]
+    firsts, stops, pinned, kept = firsts[rows], stops[rows], pinned[rows], in_runs[rows]
     keys = words.keys(firsts, stops)
-    which, pages, ways = named(kb, passage, firsts, stops, keys, defined, total(counts))
-
+    which, pages, ways = named(kb, passage, firsts, stops, keys, defined, used.total)
+    kept |= (ways > 0) | pinned
     in_full = np.full(len(firsts), None)
     if holds.has_terms and kb.about.language.is_english:
         known = np.unique(which[ways[which] & WAYS["misspelt"] == 0])
@@ -175,9 +185,9 @@ def propose(
         keys = np.append(keys, kb.pages.key(more_pages))
         ways = np.append(ways, np.full(len(names), WAYS["elliptical"]))
         pinned = np.append(pinned, np.zeros(len(names), np.bool_))
+        kept = np.append(kept, np.ones(len(names), np.bool_))
         in_full = np.append(in_full, np.array(names, object))
 
-    kept = (ways > 0) | pinned | _in_runs(passage, parts, firsts, stops)
     kept[which] = True
     if holds.has_terms:
         kept |= _beside(passage, firsts, stops, which[ways[which] & WAYS["misspelt"] == 0])
@@ -201,49 +211,45 @@ def propose(
     return every.take(rows)
 
 
-def _may_be_names(kb: KnowledgeBase, passage: Passage, counts: Floats, firsts: Ints, stops: Ints) -> Flags:
-    """Return which stretches are worth looking up: not those of function words alone, nor those that end in one."""
-    function, digits = marked(passage.words.codes, FUNCTION), marked(passage.words.codes, DIGITS)
-    lasts = stops - 1
-    distinctive = (
-        ~function & ~digits | (passage.high & ~passage.opens & passage.tells_case) | shouted(passage)
-    )
-    possible = sums(distinctive, firsts, stops) > 0
-    possible &= ~function[lasts] | passage.high[lasts] | (passage.gaps[lasts] == APOSTROPHE)
-    if not kb.about.holds.has_terms:
-        ordinary = (name_share(counts) < ORDINARY) & (total(counts) > ORDINARY_USES) & ~passage.high
-        possible &= ~((stops - firsts == 1) & ordinary[firsts])
-        possible &= (~function | passage.high | ~passage.tells_case)[firsts]
-    if kb.about.language.capitalises_nouns:
-        possible &= (sums(passage.high, firsts, stops) > 0) | ~passage.in_cased[firsts]
-    return np.asarray(possible)
+@kernel
+def _stretches(
+    words: WordTable, used: Usage, runs: Runs, has_terms: bool, capitalises_nouns: bool
+) -> tuple[Ints, Ints, Flags, Flags]:
+    """Return the first word and the stop of every stretch of words that no punctuation breaks.
+
+    Also return whether each is worth looking up, and whether it lies in a run of name-like words.
+    """
+    most = MOST_WORDS * len(words.codes)
+    ends, flags, count = np.empty((2, most), np.int64), np.empty((2, most), np.bool_), 0
+    for first in range(len(words.codes)):
+        is_lower = not words.high[first]
+        is_ordinary = is_lower and used.name_share[first] < ORDINARY and used.total[first] > ORDINARY_USES
+        may_open = has_terms or not (words.codes[first] & FUNCTION and is_lower and words.tells_case[first])
+        says_something, in_run = False, runs.parts[first]
+        has_capital = not (capitalises_nouns and words.in_cased[first])
+        for last in range(first, first + MOST_WORDS * (not words.is_outside[first])):
+            if (last > first and not words.joins[last]) or words.ends[last] - words.starts[
+                first
+            ] > MOST_CHARACTERS:
+                break
+            code, high = words.codes[last], words.high[last]
+            says_something |= not code & (FUNCTION | DIGITS) or is_shouted(words, last)
+            says_something |= high and not words.opens[last] and words.tells_case[last]
+            has_capital |= high
+            in_run &= last == first or runs.goes_on_with_numbers[last]
+            may_close = not code & FUNCTION or high or words.gaps[last] == APOSTROPHE
+            is_plain_word = last == first and is_ordinary and not has_terms
+            ends[0, count], ends[1, count] = first, last + 1
+            flags[0, count] = may_open and may_close and says_something and has_capital and not is_plain_word
+            flags[1, count] = in_run and runs.may_close[last] and last - first < MOST_UNKNOWN_WORDS
+            count += 1
+    return ends[0, :count], ends[1, :count], flags[0, :count], flags[1, :count]
 
 
-def _spans(passage: Passage) -> tuple[Ints, Ints]:
-    """Return the first word and the stop of every stretch of words that no punctuation breaks."""
-    places, tokens = np.arange(len(passage)), passage.words.tokens
-    breaks = np.append((~passage.joins).nonzero()[0], len(passage))
-    reach = np.minimum(
-        breaks[breaks.searchsorted(places, "right")],
-        tokens.ends.searchsorted(tokens.starts + MOST_CHARACTERS, "right"),
-    )
-    spans = ranges(places + 1, (reach - places).clip(0, MOST_WORDS) * ~passage.is_outside)
-    return spans.owners, spans.values
-
-
-def shouted(passage: Passage) -> Flags:
-    """Return whether each word is in capitals. "US" and "WHO" may be names, though "us" and "who" are not."""
-    tokens = passage.words.tokens
-    return np.asarray((tokens.shapes == UPPER) & (tokens.ends - tokens.starts > 1))
-
-
-def _in_runs(passage: Passage, parts: Flags, firsts: Ints, stops: Ints) -> Flags:
-    """Return whether each span lies in a run of name-like words. A number may close it, as in "Apollo 20"."""
-    closing = marked(passage.words.codes, DIGITS) & np.append(False, parts[:-1])[: len(parts)]
-    closing &= passage.gaps[:-1] & ~(SPACE | HYPHEN) == 0
-    broken = sums(~continues(passage, parts | closing), firsts + 1, stops)
-    whole = (broken == 0) & parts[firsts] & (parts | closing)[stops - 1]
-    return np.asarray(whole & (stops - firsts <= MOST_UNKNOWN_WORDS))
+@non_allocating
+def is_shouted(words: WordTable, word: int) -> bool:
+    """Return whether a word is in capitals. "US" and "WHO" may be names, though "us" and "who" are not."""
+    return bool(words.shapes[word] == UPPER and words.ends[word] - words.starts[word] > 1)
 
 
 def _beside(passage: Passage, firsts: Ints, stops: Ints, known: Ints) -> Flags:

@@ -1,47 +1,64 @@
 """How words are used elsewhere: the knowledge base's own counts, with shipped ones for English."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from linkwalk.kb.base import KnowledgeBase
-from linkwalk.runtime.arrays import Floats, Ints
-from linkwalk.text.casing import ACRONYM, IN_LOWER, OPENING, PART, WHOLE, english_casing
-from linkwalk.text.passage import Passage
-from linkwalk.text.tokens import CASELESS
+from linkwalk.runtime.arrays import Flags, Floats, Ints, ShortInts
+from linkwalk.runtime.compiled import kernel
+from linkwalk.text.casing import ACRONYM, COLUMNS, IN_LOWER, OPENING, PART, WHOLE, english_casing
 
 _LEAST_WORDS = 100_000
 _COMMON, _RARE = 5.0, 13.0  # the log of how many words there are for each use of one
 
 
-def usage(kb: KnowledgeBase, keys: Ints) -> Floats:
-    """Return the columns of `linkwalk.text.casing` for each key. Of the two sources, the one that has seen it more."""
-    counts = kb.about.casing.of(keys)
-    if kb.about.language.is_english:
-        shipped = english_casing().of(keys)
-        counts = np.where((counts.sum(axis=1) >= shipped.sum(axis=1))[:, None], counts, shipped)
-    return counts.astype(np.float32)
+class Usage(NamedTuple):
+    """A row for each word or phrase. `counts` has the columns of `linkwalk.text.casing`."""
+
+    counts: Floats
+    total: Floats  # how often it was used in all
+    name_share: (
+        Floats  # how often it is capitalised in mid-sentence. What was never seen is more likely a name.
+    )
+    own_total: Floats  # how often the knowledge base's descriptions use it
 
 
-def total(counts: Floats) -> Floats:
-    """Return how often each word or phrase was used in all."""
-    return np.asarray(counts[:, [IN_LOWER, WHOLE, PART, OPENING, ACRONYM]].sum(axis=1))
+def usage(kb: KnowledgeBase, keys: Ints, is_counted: Flags | None = None) -> Usage:
+    """Return how each key is used, by the source that has seen it more. One that is not counted is never used."""
+    own = kb.about.casing.of(keys)
+    shipped = english_casing().of(keys) if kb.about.language.is_english else own
+    return Usage(*_merged(own, shipped, np.ones(len(keys), np.bool_) if is_counted is None else is_counted))
 
 
-def name_share(counts: Floats) -> Floats:
-    """Return how often it is capitalised in the middle of a sentence. What was never seen is more likely a name."""
-    higher = counts[:, WHOLE] + counts[:, PART] + counts[:, ACRONYM]
-    return np.asarray((higher + 0.7) / (higher + counts[:, IN_LOWER] + 1))
-
-
-def usage_of_words(kb: KnowledgeBase, passage: Passage) -> Floats:
-    """Return the `usage` of each word. A script with no capitals has none."""
-    tokens = passage.words.tokens
-    counts = usage(kb, tokens.hashes)
-    counts[tokens.shapes == CASELESS] = 0
-    return counts
+@kernel
+def _merged(own: ShortInts, shipped: ShortInts, is_counted: Flags) -> tuple[Floats, Floats, Floats, Floats]:
+    counts, sums = np.zeros(own.shape, np.float32), np.zeros((3, len(own)), np.float32)
+    totals, name_shares, own_totals = sums[0], sums[1], sums[2]
+    for row in range(len(own)):
+        lead = 0
+        for column in range(COLUMNS):
+            lead += own[row, column] - shipped[row, column]
+        for column in range(COLUMNS * is_counted[row]):
+            counts[row, column] = own[row, column] if lead >= 0 else shipped[row, column]
+        for column in (IN_LOWER, WHOLE, PART, OPENING, ACRONYM):
+            totals[row] += counts[row, column]
+            own_totals[row] += own[row, column]
+        capitalised = counts[row, WHOLE] + counts[row, PART] + counts[row, ACRONYM]
+        name_shares[row] = (capitalised + 0.7) / (capitalised + counts[row, IN_LOWER] + 1)
+    return counts, totals, name_shares, own_totals
 
 
 def word_rarity(kb: KnowledgeBase, hashes: Ints) -> Floats:
     """Return from 0 to 1 how seldom each word is used."""
     words = max(kb.about.casing.words, english_casing().words * kb.about.language.is_english, _LEAST_WORDS)
-    surprise = np.log(words / (total(usage(kb, hashes)) + 1))
-    return np.asarray(((surprise - _COMMON) / (_RARE - _COMMON)).clip(0, 1) ** 2, np.float32)
+    return _rarity(usage(kb, hashes).total, words)
+
+
+@kernel
+def _rarity(uses: Floats, words: int) -> Floats:
+    rarity = np.zeros(len(uses), np.float32)
+    for word in range(len(uses)):
+        surprise = np.log(words / (uses[word] + 1))
+        rarity[word] = min(max((surprise - _COMMON) / (_RARE - _COMMON), 0), 1) ** 2
+    return rarity

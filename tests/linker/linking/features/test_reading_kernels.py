@@ -7,7 +7,7 @@ import pytest
 
 from linkwalk import Mention, Options
 from linkwalk.linking.features.signals import profiles
-from linkwalk.linking.mentions.stating import FAR, HALF_DISTANCE, SENTENCE_DISTANCE, word_phrases
+from linkwalk.linking.mentions.nearness import FAR, HALF_DISTANCE, SENTENCE_DISTANCE, nearest_of_each
 from linkwalk.linking.methods import method_for
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import solve
@@ -54,7 +54,9 @@ def test_the_nearest_word_is_that_of_the_definition(sample_in_memory, seed):
                 for own in own_words(batch, group)
             ]
             expected.append(1 / (1 + min(gaps) / HALF_DISTANCE) if gaps else 0)
-        nearest, closeness = word_phrases(batch).nearest(batch, np.full(len(asked), group), asked)
+        nearest, closeness = nearest_of_each(
+            batch.word_phrases, batch.placed, np.full(len(asked), group), asked
+        )
         assert closeness == pytest.approx(expected)
         assert (codes[nearest] == asked)[closeness > 0].all()
 

@@ -12,7 +12,7 @@ PAGE = Mention("Page", TEXT.index("Page"), TEXT.index("Page") + 4)
 
 
 def context(text, mention, limit):
-    return context_mentions(Passage(language_of("en"), [text]), [Piece(text, [mention], [0])], limit)[0]
+    return context_mentions(Passage(language_of("en"), [text], [0]), [Piece(text, [mention], [0])], limit)[0]
 
 
 def test_a_name_that_spells_the_mention_out_comes_first_and_then_the_nearest():

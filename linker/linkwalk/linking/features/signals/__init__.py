@@ -48,7 +48,6 @@ SIGNALS = {
     "names": Listed(names.names, NAME),
     "wording": Listed(wording.wording, NAME),
     "prior": Listed(prior.prior, PRIOR),
-    "usage": Listed(prior.usage, PRIOR),
     "titles": Listed(titles.titles, TEXT),
     "cells": Listed(cells.cells, TEXT),
     "references": Listed(references.references, OTHERS),
@@ -64,5 +63,5 @@ SIGNALS = {
     "second_messages": Listed(edges.second_messages, OTHERS, Stage.SHORTLIST),
     "topics": Listed(topics.topics, OTHERS, Stage.SHORTLIST),
     "neighbours": Listed(neighbours.neighbours, OTHERS, Stage.SHORTLIST),
-    "shared_words": Listed(topics.shared_words, OTHERS, Stage.SHORTLIST),
+    "shared_words": Listed(neighbours.shared_words, OTHERS, Stage.SHORTLIST),
 }

@@ -2,29 +2,31 @@
 
 import numpy as np
 
-from linkwalk.linking.features.table import Features, FeatureTable
+from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.nearness import nearest_of_each
 from linkwalk.linking.mentions.stating import stated_values, value_phrases
+from linkwalk.models.network import Inputs
 from linkwalk.runtime.ragged import maxima, numbered, paired
 
 _NAMES = "stated", "stated_nearby", "stated_lag", "contradicted"
 
 
-def cells(table: FeatureTable) -> Features:
+def cells(table: FeatureTable) -> Inputs:
     """Describe the values that the text states. One counts more the rarer it is, and the nearer to the name."""
     kb, batch = table.kb, table.batch
     if not kb.entities.has_values:
-        return dict.fromkeys(_NAMES, 0)
+        return Inputs(_NAMES, np.zeros((len(table), len(_NAMES)), np.float32))
     by_value, by_column = value_phrases(kb, batch)
     values, _, closeness, rarity = stated_values(kb, batch, by_value, table.groups, table.entities)
     owners, columns = values.owners, kb.entities.value_columns(table.entities).values.astype(np.int64)
     nearby = maxima(owners, closeness * rarity, len(table))
     own_columns = numbered(paired(owners, columns))[1]
     own_closeness = maxima(own_columns, closeness, len(owners))[own_columns]
-    any_closeness = by_column.nearest(batch, table.groups[owners], columns)[1]
+    any_closeness = nearest_of_each(by_column, batch.placed, table.groups[owners], columns)[1]
     features = (
         np.log1p(values.totals(rarity * np.sqrt(closeness))),
         nearby,
-        nearby - table.best(nearby * table.trust()).clip(nearby),
+        nearby - table.best(nearby * table.trust).clip(nearby),
         maxima(owners, any_closeness - own_closeness, len(table)),
     )
-    return dict(zip(_NAMES, features, strict=True))
+    return Inputs(_NAMES, np.column_stack(features).astype(np.float32))

@@ -3,80 +3,117 @@
 import numpy as np
 
 from linkwalk.kb.schema import BIOGRAPHY, HAS_COMMA, LOWER_CASE, ORGANISATION, PERSON, PLACE
-from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.spans.usage import name_share, usage, word_rarity
-from linkwalk.runtime.arrays import Floats
-from linkwalk.runtime.ragged import maxima
+from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.nearness import Placed
+from linkwalk.linking.spans.usage import Usage, usage, word_rarity
+from linkwalk.models.network import Inputs, feature_kernel
+from linkwalk.runtime.arrays import Array, Floats, Ints
+from linkwalk.runtime.ragged import list_of
 from linkwalk.text.casing import FAMILY_NAME, WHOLE
 from linkwalk.text.encoder import unit
-from linkwalk.text.language import FIRM, HONORIFIC, PLACE_CUE, language_of, marked
+from linkwalk.text.language import FIRM, HONORIFIC, PLACE_CUE, language_of
 from linkwalk.text.topics import towards_places
 
 _THE = language_of("en").read(["the"]).codes[0]
+_OF_MENTIONS = (
+    "usual_place",
+    "rare_name",
+    "one_word",
+    "ordinary_word",
+    "after_the",
+    "place_cue",
+    "person_cue",
+    "few_names",
+)
 
 
-def kinds(table: FeatureTable) -> Features:
+def kinds(table: FeatureTable) -> Inputs:
     """Describe the kind of each entity, and the kind that the mention and its neighbours suggest."""
-    batch, groups, written = table.batch, table.groups, table.batch.written
-    own = np.append(written.values, 0)
-    several = written.sizes > 1
-    is_firm = several & marked(own[written.starts[1:] - 1], FIRM)
-    has_title = several & marked(own[written.starts[:-1]], HONORIFIC)
-    suggested = ORGANISATION * is_firm | PERSON * has_title
-    codes = batch.passage.words.codes
-    before, after = codes[batch.occurrence_words[:, 0] - 1], codes[batch.occurrence_words[:, 1]]
-    cues = (
-        PLACE * marked(before, PLACE_CUE)
-        | PERSON * marked(before, HONORIFIC)
-        | ORGANISATION * marked(after, FIRM)
+    batch, groups, words = table.batch, table.batch.groups, table.batch.names.written
+    rarity = words.by_text(words.codes).totals(word_rarity(table.kb, words.tokens.hashes))[groups.names]
+    crowds = np.bincount(groups.pieces, groups.weights)[groups.pieces]
+    used = usage(table.kb, batch.name_keys)
+    of_mentions = _of_mentions(
+        len(batch), batch.placed, batch.passage.words.codes, used, rarity, crowds, _usual_place(table)
     )
-    np.bitwise_or.at(suggested, batch.occurrences[:, 0], cues)
-    suggested[is_firm] &= ~PLACE  # "from" does not make a place of a name that ends in "Ltd"
+    of_mentions = of_mentions.take(table.groups)
+    columns = (
+        table.marks,
+        table.candidates.similarity,
+        groups.lower_case[table.groups],
+        batch.passage.cased[table.pieces],
+    )
+    earlier = table["routes"], table["names"], table["references"]
+    return _of_entities(len(table), of_mentions.records(), columns, earlier).beside(
+        of_mentions.columns(_OF_MENTIONS)
+    )
 
-    typed = table.has(PERSON | PLACE | ORGANISATION)
-    is_person = table.has(PERSON) | (table.has(BIOGRAPHY) & ~typed)
-    only_a_place = table.has(PLACE) & ~table.has(ORGANISATION)
-    # The fruit is seldom what a capitalised "Apple" means.
-    counts = usage(table.kb, batch.name_keys)
-    is_word = name_share(counts) < 0.5
-    after_the = maxima(batch.occurrences[:, 0], before == _THE, len(several))[groups]
-    family_name = np.minimum(np.log1p(counts[:, FAMILY_NAME]) / 3, 1)[groups]
-    is_concept = (table["title"] > 0) & table.has(LOWER_CASE) & ~typed & ~batch.groups.lower_case[groups]
-    usual_place = _usual_place(table)
-    stands_alone = np.log((counts[:, WHOLE] + 1) / (counts[:, FAMILY_NAME] + 1)) / 3
-    own_words = batch.names.written
-    rare_name = own_words.by_text(own_words.codes).totals(word_rarity(table.kb, own_words.tokens.hashes))
-    rare_name = np.log1p(rare_name[batch.groups.names])
-    return {
-        "common_noun": is_word[groups] & is_concept & batch.passage.cased[table.pieces],
-        "typed": typed & ~batch.groups.lower_case[groups],
-        "person": is_person,
-        "place": table.has(PLACE | HAS_COMMA) & ~is_person,
-        "concept": table.has(LOWER_CASE) & ~typed,
-        "usual_place": usual_place,
-        "usual_place_as_person": usual_place * is_person,
-        "person_at_place_cue": is_person & (suggested[groups] & (PLACE | PERSON) == PLACE),
-        "stands_alone": stands_alone[groups] * is_person * ~several[groups],
-        "rare_name": rare_name[groups],
-        "one_word": ~several[groups],
-        "ordinary_word": is_word[groups],
-        "after_the": after_the,
-        "person_after_the": is_person * after_the,
-        "place_cue": suggested[groups] & PLACE > 0,
-        "person_cue": suggested[groups] & PERSON > 0,
-        "with_that_surname": family_name * table["ends_title"] * ~several[groups],
-        "few_names": 1 / np.sqrt(1 + np.bincount(batch.groups.pieces, batch.groups.weights))[table.pieces],
-        "type_fits": (table.marks | PERSON * is_person) & suggested[groups] > 0,
-        "not_a_firm": is_firm[groups] & (table.candidates.similarity < 1) & (is_person | only_a_place),
-        "same_person": is_person
-        * np.max([table[way] for way in ("surname", "last_words", "first_words")], axis=0),
-    }
+
+@feature_kernel
+def _of_mentions(
+    features: Array,
+    placed: Placed,
+    codes: Ints,
+    used: Usage,
+    rarity: Array,
+    crowds: Array,
+    usual_place: Floats,
+) -> None:
+    for group, own in enumerate(features):
+        words, counts = list_of(placed.words, group), used.counts[group]
+        is_firm = len(words) > 1 and words[-1] & FIRM != 0
+        own.firm = own.firm_cue = is_firm
+        own.person_cue = len(words) > 1 and words[0] & HONORIFIC != 0
+        for first, stop in list_of(placed.occurrences, group):
+            if (
+                codes[first - 1] & PLACE_CUE and not is_firm
+            ):  # "from" makes no place of a name that ends in "Ltd"
+                own.place_cue = True
+            own.person_cue = own.person_cue > 0 or codes[first - 1] & HONORIFIC != 0
+            own.firm_cue = own.firm_cue > 0 or codes[stop] & FIRM != 0
+            own.after_the = own.after_the > 0 or codes[first - 1] == _THE
+        own.one_word = len(words) <= 1
+        own.ordinary_word = used.name_share[group] < 0.5
+        own.rare_name = np.log1p(rarity[group])
+        own.few_names = 1 / np.sqrt(1 + crowds[group])
+        own.usual_place = usual_place[group]
+        own.surname = own.one_word * min(np.log1p(counts[FAMILY_NAME]) / 3, 1)
+        own.alone = own.one_word * np.log((counts[WHOLE] + 1) / (counts[FAMILY_NAME] + 1)) / 3
+
+
+@feature_kernel
+def _of_entities(
+    features: Array, mentions: Array, columns: tuple[Array, ...], earlier: tuple[Array, ...]
+) -> None:
+    all_marks, similarity, is_lower_case, is_cased = columns
+    routes, names, references = earlier
+    for row, own in enumerate(features):
+        marks, mention, reference = all_marks[row], mentions[row], references[row]
+        is_typed = marks & (PERSON | PLACE | ORGANISATION) != 0
+        is_person = marks & PERSON != 0 or (marks & BIOGRAPHY != 0 and not is_typed)
+        own.typed = is_typed and not is_lower_case[row]
+        own.place = marks & (PLACE | HAS_COMMA) != 0 and not is_person
+        own.concept = marks & LOWER_CASE != 0 and not is_typed
+        if is_cased[row] and not is_lower_case[row]:  # the fruit is seldom what a capitalised "Apple" means
+            own.common_noun = own.concept * routes[row].title * mention.ordinary_word
+        own.with_that_surname = mention.surname * names[row].ends_title
+        cued = mention.person_cue * is_person + mention.place_cue * (marks & PLACE)
+        own.type_fits = cued + mention.firm_cue * (marks & ORGANISATION) > 0
+        if similarity[row] < 1 and (is_person or marks & (PLACE | ORGANISATION) == PLACE):
+            own.not_a_firm = mention.firm
+        if is_person:
+            own.person = True
+            own.usual_place_as_person = mention.usual_place
+            own.person_at_place_cue = mention.place_cue * (1 - mention.person_cue)
+            own.stands_alone = mention.alone
+            own.person_after_the = mention.after_the
+            own.same_person = max(reference.surname, reference.last_words, reference.first_words)
 
 
 def _usual_place(table: FeatureTable) -> Floats:
     """Return how much more each mention's own words are like a place's name than like a person's."""
     vectors = table.kb.about.word_vectors
     if not vectors:
-        return np.zeros(len(table), np.float32)
+        return np.zeros(len(table.batch), np.float32)
     names = unit(vectors.of_texts(table.batch.names.written))
-    return np.asarray(3 * (names * towards_places(vectors)).sum(axis=1)[table.names])
+    return np.asarray(3 * (names * towards_places(vectors)).sum(axis=1)[table.batch.groups.names])

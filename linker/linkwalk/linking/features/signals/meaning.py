@@ -6,29 +6,26 @@ from itertools import pairwise
 import numpy as np
 
 from linkwalk.kb import schema
-from linkwalk.linking.features.table import Features, FeatureTable
+from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.mentions.tables import Batch
+from linkwalk.models.network import Inputs
 from linkwalk.runtime.arrays import Floats
 from linkwalk.text.encoder import TextEncoder, encoder_of, unit
 from linkwalk.text.meanings import read_meanings
 
+_NAMES = tuple(
+    f"{kind}{part}_meaning" for kind in ("", "described_") for part in ("mention", "nearby", "text")
+)
 
-def meaning(table: FeatureTable) -> Features:
+
+def meaning(table: FeatureTable) -> Inputs:
     """Describe the cosines between the entity's meaning and that of the mention, of its neighbours and of the piece."""
-    of_mention = nearby = of_text = np.zeros(len(table), np.float32)
-    if model := table.kb.about.encoder:
-        read = np.concatenate(list(_read(encoder_of(model), table.batch)))[table.groups]
-        own = unit(table.kb.entities.meaning(table.entities))
-        of_mention, nearby, of_text = 3 * np.einsum("ijk,ik->ji", read, own)
-    described = table.has(schema.DESCRIBED)  # a label alone is closer to any mention, and says less
-    return {
-        "mention_meaning": of_mention,
-        "nearby_meaning": nearby,
-        "text_meaning": of_text,
-        "described_mention_meaning": of_mention * described,
-        "described_nearby_meaning": nearby * described,
-        "described_text_meaning": of_text * described,
-    }
+    if not (model := table.kb.about.encoder):
+        return Inputs(_NAMES, np.zeros((len(table), len(_NAMES)), np.float32))
+    read = np.concatenate(list(_read(encoder_of(model), table.batch)))[table.groups]
+    cosines = 3 * np.einsum("ijk,ik->ij", read, unit(table.kb.entities.meaning(table.entities)))
+    is_described = table.marks & schema.DESCRIBED > 0  # a label alone is closer to any mention, and says less
+    return Inputs(_NAMES, np.hstack([cosines, cosines * is_described[:, None]]).astype(np.float32, order="C"))
 
 
 def _read(encoder: TextEncoder, batch: Batch) -> Iterator[Floats]:

@@ -4,10 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.mentions.stating import HALF_DISTANCE
+from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.nearness import HALF_DISTANCE, Placed
+from linkwalk.models.network import Inputs, feature_kernel
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import add_scaled, dot, kernel, kernel_function, non_allocating
+from linkwalk.runtime.ragged import holds, list_of
 from linkwalk.text.topics import topic_vectors
 from linkwalk.text.word_vectors import DIRECTION_LENGTH, WordVectors
 
@@ -33,31 +35,37 @@ class Fits(NamedTuple):
     own_topics: Ints
 
 
-def profiles(table: FeatureTable) -> Features:
+def profiles(table: FeatureTable) -> Inputs:
     """Describe the cosines. An entity with no profile gets zeros, which are no evidence for it or against it."""
     vectors = table.kb.about.word_vectors
-    if not vectors:
-        return dict.fromkeys(FEATURES, 0)
-    cosines = 3 * fits_of(table, vectors).cosines
-    nearby, text, word, topic, own_topic, on_own_topic, topical, beside, beside_clash = cosines.T
-    has_profile = table.profiles.sizes > 0
-    rivals = has_profile * table.trust()
-    features = (
-        has_profile,
-        nearby,
-        text,
-        word,
-        topic * topical,
-        topical,
-        np.maximum(topical - np.maximum(nearby, text), 0),
-        np.minimum(nearby - table.best(nearby * rivals), 0) * has_profile,
-        np.minimum(text - table.best(text * rivals), 0) * has_profile,
-        own_topic * on_own_topic,
-        (own_topic - topic) * (topical - on_own_topic) * topical,
-        beside,
-        beside_clash,
+    if not (vectors and len(table.profiles.values)):
+        return Inputs(FEATURES, np.zeros((len(table), len(FEATURES)), np.float32))
+    return _described(
+        len(table), table.starts, 3 * fits_of(table, vectors).cosines, table.profiles.sizes, table.trust
     )
-    return dict(zip(FEATURES, features, strict=True))
+
+
+@feature_kernel
+def _described(features: Array, starts: Ints, cosines: Floats, profiles: Ints, trust: Floats) -> None:
+    for group in range(len(starts) - 1):
+        best_nearby = best_text = 0.0
+        for row in range(starts[group], starts[group + 1]):
+            best_nearby = max(best_nearby, cosines[row, NEARBY] * trust[row])
+            best_text = max(best_text, cosines[row, TEXT] * trust[row])
+        for row in range(starts[group], starts[group + 1]):
+            if profiles[row]:
+                own = features[row]
+                nearby, text, word, topic, own_topic, on_own_topic, topical, beside, beside_clash = cosines[
+                    row
+                ]
+                own.has_profile = True
+                own.nearby_fit, own.text_fit, own.word_fit = nearby, text, word
+                own.topic_fit, own.topical = topic * topical, topical
+                own.off_topic = max(topical - max(nearby, text), 0)
+                own.nearby_fit_lag, own.text_fit_lag = min(nearby - best_nearby, 0), min(text - best_text, 0)
+                own.own_topic_fit = own_topic * on_own_topic
+                own.topic_clash = (own_topic - topic) * (topical - on_own_topic) * topical
+                own.beside_fit, own.beside_clash = beside, beside_clash
 
 
 def fits_of(table: FeatureTable, vectors: WordVectors) -> Fits:
@@ -68,12 +76,8 @@ def fits_of(table: FeatureTable, vectors: WordVectors) -> Fits:
         passage.words, is_asked[passage.text_of] & ~passage.is_outside, passage.opens
     )
     text = _Text(of_words, rows, passage.words.codes, passage.firsts, passage.stops)
-    own = batch.written
-    mentions = _Mentions(
-        batch.groups.pieces, batch.occurrence_starts, batch.occurrence_words, own.starts, own.values
-    )
     return Fits(
-        *_compared(text, mentions, table.groups, stored.starts, stored.values, topic_vectors(vectors))
+        *_compared(text, batch.placed, table.groups, stored.starts, stored.values, topic_vectors(vectors))
     )
 
 
@@ -85,17 +89,9 @@ class _Text(NamedTuple):
     stops: Ints
 
 
-class _Mentions(NamedTuple):
-    pieces: Ints
-    occurrence_starts: Ints
-    occurrences: Ints
-    word_starts: Ints
-    words: Ints
-
-
 @kernel
 def _compared(
-    text: _Text, mentions: _Mentions, groups: Ints, starts: Ints, stored: Array, topics: Floats
+    text: _Text, mentions: Placed, groups: Ints, starts: Ints, stored: Array, topics: Floats
 ) -> tuple[Floats, Ints, Ints]:
     cosines = np.zeros((len(groups), BESIDE_CLASH + 1), np.float32)
     best_topics, own_topics = np.full(len(groups), -1), np.full(len(groups), -1)
@@ -147,17 +143,14 @@ def _closest(topics: Floats, vector: Floats) -> int:
 
 @kernel_function
 def _read_round(
-    text: _Text, mentions: _Mentions, group: int, whole: Floats, rest: Floats, nearby: Floats, beside: Floats
+    text: _Text, mentions: Placed, group: int, whole: Floats, rest: Floats, nearby: Floats, beside: Floats
 ) -> tuple[Ints, Floats]:
     """Fill in the vectors of the `rest` of a group's text, and of the words `nearby` and `beside`, less its name.
 
     Return those words, each with a weight that falls with its distance and scales its vector to about length 1.
     """
     first, stop = text.firsts[mentions.pieces[group]], text.stops[mentions.pieces[group]]
-    own_codes = mentions.words[mentions.word_starts[group] : mentions.word_starts[group + 1]]
-    occurrences = mentions.occurrences[
-        mentions.occurrence_starts[group] : mentions.occurrence_starts[group + 1]
-    ]
+    own_codes, occurrences = list_of(mentions.words, group), list_of(mentions.occurrences, group)
     words = np.empty(2 * REACH * len(occurrences), np.int64)
     weights, count = np.empty(len(words), np.float32), 0
     nearby[:] = 0
@@ -165,10 +158,7 @@ def _read_round(
     for column in range(len(rest)):
         rest[column] = whole[column]
     for word in range(first, stop):
-        is_own = False
-        for code in own_codes:
-            is_own |= text.codes[word] == code
-        if is_own:
+        if holds(own_codes, text.codes[word]):
             add_scaled(rest, text.vectors[text.rows[word]], np.float32(-1))
         elif text.rows[word]:
             distance = REACH

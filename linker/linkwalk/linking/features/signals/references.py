@@ -1,63 +1,92 @@
 """What the document's other names say of a group: it may be short for one, and is seldom a second name for one."""
 
+from typing import Any
+
 import numpy as np
 
-from linkwalk.linking.candidates.inheritance import of_antecedents
-from linkwalk.linking.features.table import Features, FeatureTable
-from linkwalk.linking.mentions.coreference import SURNAME, WAYS
-from linkwalk.runtime.arrays import Floats
-from linkwalk.runtime.ragged import maxima, numbered, paired
+from linkwalk.linking.candidates.candidates import ROUTES, Candidates
+from linkwalk.linking.features.table import FeatureTable
+from linkwalk.linking.mentions.coreference import ACRONYM, FIRST_WORDS, LAST_WORDS, SAME, SURNAME
+from linkwalk.linking.mentions.tables import NONE, Antecedents
+from linkwalk.models.network import Inputs, feature_kernel
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
+from linkwalk.runtime.compiled import non_allocating
+from linkwalk.runtime.ragged import holds, numbered, paired
 
 DOUBT = 4  # the power of a loose match's trust; a name that is only alike hands little down. Set by hand.
+_INHERITED = ROUTES["inherited"]
 
 
-def references(table: FeatureTable) -> Features:
+def references(table: FeatureTable) -> Inputs:
     """Describe how likely each candidate is for the fuller names that its mention may stand for."""
-    found, batch, groups = table.candidates, table.batch, table.batch.groups
-    short, long, ways = batch.antecedents
-    rows, pairs = of_antecedents(batch, found)
-    # A group has each entity once, so a key that is not a candidate's gets a higher number than any of those.
-    heirs = numbered(np.append(found.keys, short[pairs] << 32 | found.entities[rows]))[1][len(table) :]
-    has_heir = heirs < len(table)
-    rows, pairs, heirs = rows[has_heir], pairs[has_heir], heirs[has_heir]
-    likelihoods = (table.shares() * np.where(table.fixed, 1, table.trust()) ** DOUBT)[rows]
-    is_last = groups.referents[short] == batch.name_keys[long]
-    starts = batch.mentions.starts[groups.firsts].clip(0)
-    kinds = {way: ways == number for number, way in enumerate(WAYS)} | {
-        "last_namesake": is_last,
-        "earlier_namesake": (groups.referents[short] != 0) & ~is_last,
-        "introduced": starts[long] < starts[short],
-        "named_in_context": groups.is_context[long],
-    }
-    features = {
-        name: maxima(heirs, likelihoods * applies[pairs], len(table)) for name, applies in kinds.items()
-    }
-    handed = maxima(heirs, likelihoods, len(table))
-    is_known = (maxima(found.groups, table.named, len(batch)) > 0) | groups.fixed | groups.is_context
-    is_stranger = maxima(short, (ways == SURNAME) & ~is_known[long], len(batch))
-    return features | {
-        "only_inherited": found.by("inherited") * handed,
-        "not_inherited": found.by("inherited") * (1 - handed),
-        "stranger": is_stranger[
-            found.groups
-        ],  # the same for all of a group, so it lowers only the confidence
-    }
-
-
-def inherited(table: FeatureTable) -> Floats:
-    """Return how likely each candidate is for a fuller name that its mention may stand for in any way."""
-    return np.asarray(np.max([table[way] for way in WAYS], axis=0))
-
-
-def rivals(table: FeatureTable) -> Features:
-    """Describe whether another group has the entity under its own name, as "United States" has beside "Washington"."""
-    found = table.candidates
-    is_own = (
-        found.by("title")
-        | found.by("redirect")
-        | (table["initials"] + table["same_bare"] + table["ends_title"] > 0)
+    batch, groups = table.batch, table.batch.groups
+    likelihoods = table.shares() * table.trust**DOUBT
+    offsets = batch.mentions.starts[groups.firsts]
+    columns = groups.referents, batch.name_keys, offsets, groups.is_context, groups.entities
+    return _described(
+        len(table), table.candidates, table.starts, table.named, likelihoods, batch.antecedents, columns
     )
-    entities = numbered(paired(table.pieces, found.entities))[1]
-    claims = maxima(entities, table.shares() * is_own * table.weights, len(table))[entities]
-    related = is_own | (inherited(table) + table["starts_title"] + table["demonym"] > 0)
-    return {"taken": claims * ~related}
+
+
+@feature_kernel
+def _described(
+    features: Array,
+    found: Candidates,
+    starts: Ints,
+    named: Flags,
+    likelihoods: Floats,
+    antecedents: Antecedents,
+    columns: tuple[Array, ...],
+) -> None:
+    referents, name_keys, offsets, is_context, fixed = columns
+    for pair, short in enumerate(antecedents.short):
+        long, way = antecedents.long[pair], antecedents.ways[pair]
+        is_last = referents[short] == name_keys[long]
+        is_known = (
+            fixed[long] != NONE or is_context[long] or holds(named[starts[long] : starts[long + 1]], True)
+        )
+        for row in range(starts[short], starts[short + 1]):
+            own, chance = features[row], np.float32(0)
+            for source in range(starts[long], starts[long + 1]):
+                chance += likelihoods[source] * (found.entities[source] == found.entities[row])
+            own.same = max(own.same, chance * (way == SAME))
+            own.surname = max(own.surname, chance * (way == SURNAME))
+            own.last_words = max(own.last_words, chance * (way == LAST_WORDS))
+            own.first_words = max(own.first_words, chance * (way == FIRST_WORDS))
+            own.acronym = max(own.acronym, chance * (way == ACRONYM))
+            own.last_namesake = max(own.last_namesake, chance * is_last)
+            own.earlier_namesake = max(own.earlier_namesake, chance * (referents[short] != 0 and not is_last))
+            own.introduced = max(own.introduced, chance * (max(offsets[long], 0) < offsets[short]))
+            own.named_in_context = max(own.named_in_context, chance * is_context[long])
+            # This is the same for all of a group, so it lowers only the confidence.
+            own.stranger = own.stranger > 0 or (way == SURNAME and not is_known)
+            if found.routes[row] & _INHERITED:
+                own.only_inherited = inherited(own)
+                own.not_inherited = 1 - inherited(own)
+
+
+@non_allocating
+def inherited(features: Any) -> Any:
+    """Return how likely a candidate is for a fuller name that its mention may stand for in any way."""
+    return max(features.same, features.surname, features.last_words, features.first_words, features.acronym)
+
+
+def rivals(table: FeatureTable) -> Inputs:
+    """Describe whether another group has the entity under its own name, as "United States" has beside "Washington"."""
+    entities = numbered(paired(table.pieces, table.entities))[1]
+    claims = table.shares() * table.weights
+    return _rivals(len(table), entities, claims, table["routes"], table["names"], table["references"])
+
+
+@feature_kernel
+def _rivals(
+    features: Array, entities: Ints, claims: Floats, routes: Array, names: Array, references: Array
+) -> None:
+    strongest, is_own = np.zeros(len(entities), np.float32), np.zeros(len(entities), np.bool_)
+    for row, entity in enumerate(entities):
+        by_page = routes[row].title + routes[row].qualified_title + routes[row].redirect
+        is_own[row] = by_page + names[row].initials + names[row].same_bare + names[row].ends_title > 0
+        strongest[entity] = max(strongest[entity], claims[row] * is_own[row])
+    for row, own in enumerate(features):
+        if not (is_own[row] or inherited(references[row]) + names[row].starts_title + routes[row].demonym):
+            own.taken = strongest[entities[row]]

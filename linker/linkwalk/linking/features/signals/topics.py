@@ -3,39 +3,41 @@
 import numpy as np
 
 from linkwalk.linking.features.relatedness import overlap
-from linkwalk.linking.features.table import Features, FeatureTable
+from linkwalk.linking.features.table import FeatureTable
 from linkwalk.linking.optimiser.problem import REACH
-from linkwalk.runtime.arrays import Floats, Ints
+from linkwalk.models.network import Inputs, feature_kernel
+from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import add_scaled, dot, kernel
-from linkwalk.runtime.hashing import new_table, slot_of
-from linkwalk.runtime.ragged import Ragged, paired
 
 CONTEXT_WINDOW = 2 * REACH  # groups on either side whose votes count
 WELL_LINKED = 100  # links; an entity with so many has an embedding that can be believed in full
 
 
-def topics(table: FeatureTable) -> Features:
+def topics(table: FeatureTable) -> Inputs:
     """Describe each candidate's cosine to the sum of the other mentions, and to the closest of them."""
-    batch, trust = table.batch, table.trust()
+    batch, trust = table.batch, table.trust
     believed = table.shares() * trust * table.weights
     words = batch.names.words.by_text(batch.names.words.codes).take(batch.groups.names)
     fits, closest = fits_to_others(
         table.units,
         table.entities,
-        table.groups.searchsorted(np.arange(len(batch) + 1)),
+        table.starts,
         believed,
         np.sqrt(batch.groups.sizes, dtype=np.float32),
         batch.group_starts,
         words.starts,
         words.values,
     )
-    # An embedding can be believed more, the more links its entity has.
-    density = np.minimum(np.log1p(table.links) / np.log1p(WELL_LINKED), 1)
-    return {
-        "topic": trust * fits,
-        "closest_mention": trust * closest,
-        "dense_topic": trust * fits * density,
-    }
+    return _described(len(table), fits, closest, trust, table.links)
+
+
+@feature_kernel
+def _described(features: Array, fits: Floats, closest: Floats, trust: Floats, links: Array) -> None:
+    for row, own in enumerate(features):
+        own.topic = trust[row] * fits[row]
+        own.closest_mention = trust[row] * closest[row]
+        # An embedding can be believed more, the more links its entity has.
+        own.dense_topic = own.topic * min(np.log1p(np.float32(links[row])) / np.log1p(WELL_LINKED), 1)
 
 
 @kernel
@@ -90,42 +92,3 @@ def fits_to_others(
             for row in range(starts[group], starts[group + 1]):
                 fits[row] /= length
     return fits, closest
-
-
-def shared_words(table: FeatureTable) -> Features:
-    """Describe whether others also add the words that a title adds to its mention, such as "Illinois".
-
-    It works for entities with too few links for a useful embedding. Shares are flattened, so that runners-up count.
-    """
-    added = table.added
-    support = np.log1p(
-        added.totals(votes_for(table, added, table.shares(flatness=2))[0]) / np.maximum(added.sizes, 1)
-    )
-    return {"shared_words": support}
-
-
-def votes_for(table: FeatureTable, things: Ragged, shares: Floats) -> tuple[Floats, Floats]:
-    """Let each candidate vote for its things, and return for each thing the votes of other groups and of its own."""
-    votes = (shares * table.weights).astype(np.float32)[things.owners]
-    return _tallied(paired(table.pieces[things.owners], things.values), table.groups[things.owners], votes)
-
-
-@kernel
-def _tallied(things: Ints, groups: Ints, votes: Floats) -> tuple[Floats, Floats]:
-    """Count the votes for each thing.
-
-    Each vote is chained to the one before for the same thing, and the two count for each other.
-    """
-    table = new_table(len(things))
-    latest, earlier = np.empty(len(table), np.int64), np.empty(len(things), np.int64)
-    others, own = np.zeros(len(things), np.float32), np.zeros(len(things), np.float32)
-    for vote in range(len(things)):
-        slot = slot_of(table, things[vote])
-        other = earlier[vote] = latest[slot] if table[slot] == things[vote] else -1
-        table[slot], latest[slot] = things[vote], vote
-        while other >= 0 and groups[vote] - groups[other] <= CONTEXT_WINDOW:
-            tally = own if groups[vote] == groups[other] else others
-            tally[vote] += votes[other]
-            tally[other] += votes[vote]
-            other = earlier[other]
-    return others, own

@@ -2,25 +2,29 @@
 
 import numpy as np
 
-from linkwalk.linking.features.table import Features, FeatureTable
+from linkwalk.linking.candidates.candidates import Candidates
+from linkwalk.linking.features.table import FeatureTable
+from linkwalk.models.network import Inputs, feature_kernel
+from linkwalk.runtime.arrays import Array, Flags, Floats
 
 
-def wording(table: FeatureTable) -> Features:
+def wording(table: FeatureTable) -> Inputs:
     """Describe the words that the two names share, and how close they are in meaning."""
     found = table.candidates
-    loose = ~table.named
-    both = np.sqrt(found.covered * found.covering)
-    is_encoded = table.kb.about.encoded_names  # an encoder's cosines have weights of their own
-    alike = 4 * np.maximum(found.meaning - 0.5, 0)
-    is_closest = (found.meaning > 0) & (found.meaning >= table.best(found.meaning))
-    return {
-        "same_words": both**2,
-        "loose_words": loose * both,
-        "loose_covering": loose * found.covering,
-        "broader": loose & (found.covering > 0.99),
-        "narrower": loose & (found.covered > 0.99),
-        "name_meaning": alike * is_encoded,
-        "closest_meaning": is_closest * is_encoded,
-        "name_vector": alike * (not is_encoded),
-        "closest_vector": is_closest * (not is_encoded),
-    }
+    return _described(len(table), found, table.named, table.best(found.meaning), table.kb.about.encoded_names)
+
+
+@feature_kernel
+def _described(features: Array, found: Candidates, named: Flags, closest: Floats, is_encoded: bool) -> None:
+    for row, own in enumerate(features):
+        covered, covering, meaning = found.covered[row], found.covering[row], found.meaning[row]
+        own.same_words = covered * covering
+        if not named[row]:
+            own.loose_words = np.sqrt(covered * covering)
+            own.loose_covering = covering
+            own.broader, own.narrower = covering > 0.99, covered > 0.99
+        likeness, is_closest = 4 * max(meaning - 0.5, 0), meaning > 0 and meaning >= closest[row]
+        if is_encoded:  # an encoder's cosines have weights of their own
+            own.name_meaning, own.closest_meaning = likeness, is_closest
+        else:
+            own.name_vector, own.closest_vector = likeness, is_closest
