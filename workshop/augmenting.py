@@ -216,11 +216,11 @@ def lists(golds: Iterable[Gold], random: Random) -> Iterator[Gold]:
             for mention, uris in zip(gold.mentions, gold.uris, strict=True)
             if mention.text.islower()
         }
-        for number, (term, its) in enumerate(terms.items(), 1):
+        for number, (term, right_uris) in enumerate(terms.items(), 1):
             spelt = term.capitalize() if opens else term
             start = len(text) + layout.format(term="\0", number=number).index("\0")
             text += layout.format(term=spelt, number=number)
             mentions.append(Mention(spelt, start, start + len(spelt)))
-            uris.append(its)
+            uris.append(right_uris)
         if mentions:
             yield replace(gold, document=Document(text, mentions), uris=uris, unscored=[], scored=None)

@@ -9,6 +9,7 @@ on long lists and on short ones.
 
 import json
 from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -20,7 +21,7 @@ from linkwalk.matching.index import WINDOW
 from linkwalk.matching.matcher import Matcher
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train_to_rank
-from linkwalk.models.network import Inputs
+from linkwalk.models.network import Inputs, averaged
 from linkwalk.runtime.arrays import Array
 from linkwalk.runtime.ragged import Ragged
 from workshop.data import names_of, rows_of
@@ -34,7 +35,7 @@ from workshop.name_variants import (
 )
 from workshop.redirects import people_with_aliases
 
-UNITS, PENALTY = (32, 1), 3.0
+MEMBERS, UNITS, PENALTY = 3, (16, 1), 3.0
 ALIASES = 3000  # of each list
 SHORT_LISTS = 150
 FAR_BEHIND = -12.0  # log odds; such a wrong name teaches nothing
@@ -45,7 +46,8 @@ _SUBJECTS = """Physics|Chemistry|Mathematics|Computer Science|Medicine|Biology|E
 |Earth Sciences|Electrical Engineering|Materials Science|Neurology|Molecular Genetics|History""".replace(
     "\n", ""
 ).split("|")
-_TITLES = "Mr. Mrs. Ms Miss Dr. Prof. Sir Sen. Rev. Capt. Judge".split()
+_FEMALE_TITLES, _MALE_TITLES = ["Mrs.", "Ms", "Miss"], ["Mr.", "Sir"]
+_TITLES = [*_FEMALE_TITLES, *_MALE_TITLES, "Dr.", "Prof.", "Sen.", "Rev.", "Capt.", "Judge"]
 _FORMS = (
     ("Inc", "Incorporated"), ("Corp.", "Corporation"), ("Co", "Company"), ("Ltd.", "Limited"), ("III LLC", "3, L.L.C."),
 )  # fmt: skip
@@ -90,10 +92,12 @@ def titled(people: Sequence[FormalName], random: Random) -> tuple[list[FormalNam
     names, rows = [], []
     for number, person in enumerate(random.sample(people, ALIASES // 3)):
         bare = random.choice([person.name, person.name.split()[-1]])
-        one, other = (f"{title} {bare}" for title in random.sample(_TITLES, 2))
-        name, query = random.choice([(bare, one), (bare, one), (one, bare), (one, other)])
+        titles = random.sample(_TITLES if number % 4 else [*_FEMALE_TITLES, *_MALE_TITLES], 2)
+        one, other = (f"{title} {bare}" for title in titles)
+        name, query = random.choice([(bare, one), (bare, one), (one, bare), (one, other), (one, other)])
         names.append(FormalName(str(number), name))
-        is_another = bare not in (name, query) and random.random() < 0.5
+        sexes_differ = all(set(titles).intersection(own) for own in (_FEMALE_TITLES, _MALE_TITLES))
+        is_another = bare not in (name, query) and (sexes_differ or random.random() < 0.5)
         rows.append((query, "" if is_another else str(number)))
     return names, rows
 
@@ -151,9 +155,10 @@ def main() -> None:
         *(choices(*task) for source in sources(random) for task in tasks(*source, random)), strict=True
     )
     firsts = np.cumsum([0, *(texts[-1] + 1 for texts in queries)])
-    owners = np.concatenate([its + first for its, first in zip(queries, firsts, strict=False)])
+    owners = np.concatenate([own + first for own, first in zip(queries, firsts, strict=False)])
     order = np.argsort(owners, kind="stable")
-    network = train_to_rank(
+    trained = partial(
+        train_to_rank,
         UNITS,
         Inputs(inputs[0].names, np.vstack([inputs_part.values for inputs_part in inputs])),
         Ragged.grouped(owners[order], order, firsts[-1]),
@@ -162,6 +167,7 @@ def main() -> None:
         np.concatenate(odds),
         PENALTY,
     )
+    network = averaged([trained(seed) for seed in range(MEMBERS)])
     Path(calibration.__file__).with_name(calibration.FILE).write_text(
         json.dumps(network.stored(), indent=1) + "\n"
     )

@@ -57,7 +57,7 @@ def people_with_aliases(random: Random) -> tuple[list[FormalName], list[tuple[st
                 aliases.setdefault(name, []).append(alias)
     rows = [
         (alias, name)
-        for name, its in aliases.items()
-        for alias in random.sample(its, len(its))[:MOST_ALIASES]
+        for name, others in aliases.items()
+        for alias in random.sample(others, len(others))[:MOST_ALIASES]
     ]
     return [FormalName(name, name) for name in sorted(set(names.values()))], random.sample(rows, len(rows))

@@ -26,7 +26,7 @@ def demo() -> None:
     with Database() as database, as_file(sample / "sample.ttl") as path:
         if not any(found.kb == KB and part == "live" for found, part in list_generations(database)):
             import_sources(database, KB, {"sources": [path]})
-    notices.print("Linking (the first run on a machine compiles the optimiser)")
+    notices.print("Linking (the first run on a machine compiles the linker)")
     with Linker(KB) as linker:
         for sentence in (sample / "sentences.txt").read_text(encoding="utf-8").splitlines():
             print(f"\n{links_table(linker.link(sentence), sentence)}", flush=True)

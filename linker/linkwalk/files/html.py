@@ -10,16 +10,12 @@ from typing import Any
 from lxml import etree
 from w3lib.encoding import html_to_unicode
 
+from linkwalk.files.html_tags import INLINE, LINES, PARAGRAPHS
 from linkwalk.files.superscripts import superscript_text
 
 _INVISIBLE = ("head", "script", "style", "template", etree.Comment, etree.ProcessingInstruction)
 _NOT_DISPLAYED = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-# A browser puts no space at the edges of these.
-_INLINE = "a abbr b bdi big cite code del dfn em font i ins mark s small span strong sub sup time tt u var wbr".split()
-_LINES = """address article aside br caption dd details div dt fieldset figcaption footer form header hr legend li main
-    nav option section table td th tr""".split()
-_PARAGRAPHS = "blockquote dl figure h1 h2 h3 h4 h5 h6 ol p pre title ul".split()
-_LINE_ENDS = dict.fromkeys(_LINES, "\n") | dict.fromkeys(_PARAGRAPHS, "\n\n")  # on either side of an element
+_LINE_ENDS = dict.fromkeys(LINES, "\n") | dict.fromkeys(PARAGRAPHS, "\n\n")  # on either side of an element
 _LANDMARKS = "navigation banner contentinfo complementary dialog alertdialog search menu menubar".split()
 _SURROUNDING = re.compile(
     r"(?:^|\s)(?:(?:site|main|page|top)[-_]?)?(?:nav|navbar|navigation|menu|footer|sidebar|breadcrumbs?)(?:\s|$)"
@@ -56,7 +52,7 @@ def visible_text(html: str, *, whole: bool = False) -> str:
         if _SENTENCE_END.search("".join(cell.itertext())):  # prose that was wrapped, and no list
             for line_break in cell.findall("br"):
                 line_break.tag, line_break.text = "span", " "
-    etree.strip_tags(tree, *_INLINE)
+    etree.strip_tags(tree, *INLINE)
     for block in tree.xpath("//pre"):
         _break_lines(block)
     return _laid_out(tree)

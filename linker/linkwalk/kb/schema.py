@@ -12,7 +12,7 @@ from linkwalk.kb.columns import Layer, Table
 from linkwalk.kb.lexicon import Lexicon
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.ragged import Ragged
-from linkwalk.runtime.searching import closest_rows
+from linkwalk.runtime.searching import closest_rows, occurrences
 from linkwalk.text.names import page_identity
 from linkwalk_client.results import Entity
 
@@ -112,7 +112,7 @@ class Pages(Table):
     def stem_counts(self, stems: Ints) -> Ints:
         """Count the base's pages that have each stem."""
         known = self.base["pages.by_stem.keys"]
-        return known.searchsorted(stems, "right") - known.searchsorted(stems)
+        return occurrences(known, stems)
 
 
 class Entities(Table):

@@ -1,7 +1,7 @@
 """The presets, which fill in the options that a request leaves out."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass
 from enum import IntEnum
 
 from linkwalk_client import limits
@@ -65,6 +65,7 @@ class Settings:
             )
 
 
+_NO_SETTINGS = "preset", "offsets", "where"  # options that act before linking, or after it
 _PRESETS = {
     "accurate": Settings(Lookup.LOOSE, 40, context_mentions=20),
     "fast": Settings(Lookup.NEAR, 10, shortlist=6),
@@ -77,15 +78,9 @@ _PRESETS = {
 def settings_of(options: Options) -> Settings:
     """Return the preset's settings, with those that the options give."""
     given = {
-        f.name: getattr(options, f.name)
-        for f in fields(options)
-        if f.name not in ("preset", "offsets", "where")
+        name: value for name, value in vars(options).items() if value is not None and name not in _NO_SETTINGS
     }
-    settings = replace(
-        _PRESETS[options.preset], **{k: value for k, value in given.items() if value is not None}
-    )
-    return replace(
-        settings,
-        early_stop=settings.early_stop or max(settings.steps // 2, 1),
-        links_ties=options.min_confidence is not None or not settings.min_confidence,
-    )
+    values = vars(_PRESETS[options.preset]) | given
+    values["early_stop"] = values["early_stop"] or max(values["steps"] // 2, 1)
+    values["links_ties"] = options.min_confidence is not None or not values["min_confidence"]
+    return Settings(**values)

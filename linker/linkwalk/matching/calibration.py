@@ -11,10 +11,10 @@ from linkwalk.matching.affiliations import Asked
 from linkwalk.matching.contrasts import Contrasts
 from linkwalk.matching.index import NameIndex, Pairs
 from linkwalk.matching.sounds import sounds_of
-from linkwalk.matching.spellings import KEY, Spellings
+from linkwalk.matching.spellings import AFTER_COMMA, KEY, TRAITS, Spellings
 from linkwalk.matching.texts import are_equal
 from linkwalk.models.network import Inputs, Network, inputs_of
-from linkwalk.runtime.arrays import Doubles, Floats, Ints, ShortInts
+from linkwalk.runtime.arrays import Doubles, Flags, Floats, Ints, ShortInts
 from linkwalk.runtime.ragged import Ragged, maxima
 
 FILE = "calibration.json"
@@ -58,6 +58,8 @@ def calibration_inputs(
     rarest = maxima(words.owners, words.values, len(words))
     heard, listed = sounds_of(spellings, texts), sounds_of(index.spellings, rows)
     sound_alike = (heard.keys == listed.keys) & ~equal & ~respelt
+    same_words = np.minimum(*features[:, described.EXACT_SHARES].T) > 0.999
+    has_comma = _have_comma(spellings, texts) != _have_comma(index.spellings, rows)
     is_part = asked.places > 0
     of_texts = {
         "part": is_part,
@@ -75,18 +77,28 @@ def calibration_inputs(
         "agreement": agreement.clip(-6, 6) / 2,
         "equal": 3 * equal,
         "respelt": 3 * respelt,
+        "same_words": 2 * same_words * ~equal,
+        "turned": 3 * same_words * has_comma * (features[:, described.SWAPS] > 0),
         "query_contrast": 2 * of_query,
         "name_contrast": 2 * of_name,
         "both_contrast": 2 * np.minimum(of_query, of_name),
         "sound_alike": 2 * sound_alike,
         "sounds": sound_alike * np.log1p(heard.counts),
+        "sound_alike_odds": sound_alike * odds.clip(-24, 0) / 4,
         "but_for_a_title": 3 * sound_alike * (heard.titled != listed.titled),
         "two_titles": 3 * sound_alike * (heard.titled & listed.titled),
+        "other_sex": 3 * (heard.sexes * listed.sexes < 0),
         "short_list": 1 / np.log(index.size + 2),
         **{name: np.minimum(features[:, place], 2) for name, place in _CARRIED.items()},
         **{name: values[texts] for name, values in of_texts.items()},
     }
     return inputs_of(columns, len(rows)), odds
+
+
+def _have_comma(names: Spellings, rows: Ints) -> Flags:
+    """Return whether each name has a word after a comma."""
+    words = Ragged(names.word_offsets, names.words).take(rows)
+    return np.asarray(words.totals(words.values[:, TRAITS] & AFTER_COMMA) > 0)
 
 
 def chances(queries: Ints, owners: Ints, odds: Doubles) -> Doubles:

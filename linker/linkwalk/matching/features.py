@@ -61,6 +61,8 @@ _NAME_ACRONYM = _QUERY_ACRONYM + _ACRONYM_FEATURES
     _QUERY_LEFT_UNSEEN, _QUERY_LEFT_ENGLISH, _NAME_LEFT_ENGLISH, _EXACT_WEIGHT, _EXACT_WORDS, _INITIALS, RIVAL_FORMS,
     _PLURALS, _SLIP_LAST, _SAME_LETTERS, _EXACT_FIRST, _EXACT_LAST, _QUERY_ENDS_SHORT, _NAME_ENDS_SHORT, FEATURES,
 ) = range(_NAME_ACRONYM + 2, _NAME_ACRONYM + 30)  # fmt: skip
+EXACT_SHARES = [EXACT, _SIDE + EXACT]  # of the query and of the name
+
 # A difference is a word that only one side has, or one such word from each side. Training weighs them.
 _DIFFERENT_WORDS = 3
 WORD_DIFFERENCES = 2 * _DIFFERENT_WORDS
@@ -295,14 +297,14 @@ def _is_plural(query: Side, word: int, name: Side, other: int) -> bool:
 @non_allocating
 def _describe_ends(query: Side, name: Side, out: Floats) -> None:
     """Describe how the first and last words agree. A given name may shrink to an initial, and a surname seldom does."""
-    last, its_last = len(query.words) - 1, len(name.words) - 1
+    last, name_last = len(query.words) - 1, len(name.words) - 1
     out[_SAME_LETTERS] = fingerprint(query.text, 0, len(query.text)) == fingerprint(
         name.text, 0, len(name.text)
     )
     out[_EXACT_FIRST] = query.words[0, KEY] == name.words[0, KEY]
-    out[_EXACT_LAST] = query.words[last, KEY] == name.words[its_last, KEY]
+    out[_EXACT_LAST] = query.words[last, KEY] == name.words[name_last, KEY]
     out[_QUERY_ENDS_SHORT] = PREFIX <= query.kinds[last] <= INITIAL
-    out[_NAME_ENDS_SHORT] = PREFIX <= name.kinds[its_last] <= INITIAL
+    out[_NAME_ENDS_SHORT] = PREFIX <= name.kinds[name_last] <= INITIAL
 
 
 @non_allocating
@@ -326,8 +328,8 @@ def _list_differences(query: Side, name: Side, out: ShortInts) -> None:
                 key = side.words[word, KEY] | 1
                 out[slot * _DIFFERENT_WORDS + min(count, _DIFFERENT_WORDS - 1)] = -key if slot else key
                 count += 1
-    for one in range(2):
+    for word in range(2):
         for other in range(2):
-            left, right = np.int64(out[one]), -np.int64(out[_DIFFERENT_WORDS + other])
+            left, right = np.int64(out[word]), -np.int64(out[_DIFFERENT_WORDS + other])
             if left and right:  # even, unlike a word's key, and the same in both directions
-                out[WORD_DIFFERENCES + 2 * one + other] = (left * right >> 20) & 0x7FFFFFFE
+                out[WORD_DIFFERENCES + 2 * word + other] = (left * right >> 20) & 0x7FFFFFFE

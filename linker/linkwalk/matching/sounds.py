@@ -8,32 +8,42 @@ from linkwalk.matching.spellings import KEY, LENGTH, Spellings, keys_of
 from linkwalk.matching.texts import Texts, text_at
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import among, numbered
 from linkwalk.text.tokens import BASE
-from linkwalk.text.word_lists import HONORIFICS
+from linkwalk.text.word_lists import FEMALE_TITLES, HONORIFICS, MALE_TITLES
 
 # Soundex's groups of consonants, with the sibilants apart from the hard ones. The first group is silent.
 _GROUPS = " aeiouyhwj", "bp", "fv", "cgkq", "sxz", "dt", "l", "m", "n", "r"
 _SOUNDS = np.arange(1 << 16)
 for _number, _letters in enumerate(_GROUPS):
     _SOUNDS[list(map(ord, _letters))] = _number
-_TITLES = keys_of(HONORIFICS)
+_TITLES, _FEMALE_TITLES, _MALE_TITLES = map(keys_of, (HONORIFICS, FEMALE_TITLES, MALE_TITLES))
 
 
 class Sounds(NamedTuple):
-    """For each name: whether it opens with a title, and a hash and the number of the sounds after that."""
+    """For each name: whether it opens with a title, and a hash and the number of the sounds after that.
+
+    `sexes` is 1 for a title such as "Mrs.", -1 for one such as "Mr.", and otherwise 0.
+    """
 
     titled: Flags
+    sexes: Ints
     keys: Ints
     counts: Ints
 
 
 def sounds_of(names: Spellings, rows: Ints) -> Sounds:
     """Return the sounds of some names. A digit, or a letter of another script, stands for itself."""
-    starts = np.zeros(len(rows), np.int64)
+    firsts, numbers = numbered(rows)
+    rows = rows[firsts]
+    starts, sexes = np.zeros((2, len(rows)), np.int64)
     long = np.flatnonzero(names.word_offsets[rows + 1] - names.word_offsets[rows] > 1)
-    firsts = names.words[names.word_offsets[rows[long]]]
-    starts[long] = firsts[:, LENGTH] * np.isin(firsts[:, KEY], _TITLES)
-    return Sounds(starts > 0, *_hashed(names.spaced, rows, starts, _SOUNDS))
+    openings = names.words[names.word_offsets[rows[long]]]
+    starts[long] = openings[:, LENGTH] * among(openings[:, KEY], _TITLES)
+    sexes[long[among(openings[:, KEY], _FEMALE_TITLES)]] = 1
+    sexes[long[among(openings[:, KEY], _MALE_TITLES)]] = -1
+    columns = starts > 0, sexes, *_hashed(names.spaced, rows, starts, _SOUNDS)
+    return Sounds(*(column[numbers] for column in columns))
 
 
 @kernel

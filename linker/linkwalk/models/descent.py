@@ -11,7 +11,7 @@ from linkwalk.runtime.ragged import Ragged, shares
 
 BATCH = 256
 LISTS = 128
-EPOCHS = 8
+EPOCHS, RANKING_EPOCHS = 8, 12
 LEAST_STEPS = 1500
 WARM_UP_STEPS = 100
 RATE = 4e-3
@@ -99,7 +99,7 @@ def train(
     ceilings = np.ones_like(targets) if ceilings is None else ceilings
     descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
     random = np.random.default_rng(seed)
-    for rate in _rates(len(targets) / BATCH):
+    for rate in _rates(EPOCHS * len(targets) / BATCH):
         rows = random.integers(len(targets), size=BATCH)
         errors_of = partial(
             _cross_entropy_errors, offsets[rows], ceilings[rows], targets[rows], weights[rows]
@@ -121,7 +121,7 @@ def train_to_rank(
     """Fit a softmax over each of the `lists` of rows. It has no biases, so that `slopes` explains its outputs whole."""
     descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
     random = np.random.default_rng(seed)
-    for rate in _rates(len(lists) / BATCH):
+    for rate in _rates(RANKING_EPOCHS * len(lists) / LISTS):
         drawn = random.integers(len(lists), size=LISTS)
         taken = lists.take(drawn)
         rows = taken.values
@@ -138,8 +138,8 @@ def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bo
     )
 
 
-def _rates(steps_an_epoch: float) -> Iterator[float]:
-    steps = max(int(EPOCHS * steps_an_epoch), LEAST_STEPS)
+def _rates(wanted_steps: float) -> Iterator[float]:
+    steps = max(int(wanted_steps), LEAST_STEPS)
     return (RATE * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps) for step in range(steps))
 
 

@@ -33,6 +33,15 @@ def first_places(known: Ints, keys: Ints) -> Ints:
 
 
 @kernel
+def occurrences(known: Ints, keys: Ints) -> Ints:
+    """Return how often the sorted keys have each of some others."""
+    counts = first_places(known, keys + 1) - first_places(known, keys)
+    for number in range(len(keys) * (len(known) > 0)):
+        counts[number] += keys[number] == known[-1]  # no place is past the last
+    return counts
+
+
+@kernel
 def closest_rows(first: Array, second: Array, rows: Ints, asked: Array, limit: int) -> Ints:
     """Return for each `asked` vector those of some rows that have the highest dot products, the best first.
 

@@ -1,6 +1,8 @@
 """The little English that the linker knows. It is used for English knowledge bases alone."""
 
 import re
+from collections.abc import Mapping
+from string import ascii_lowercase
 
 from linkwalk.text.word_lists import FIRM_WORDS, FUNCTION_WORDS, HONORIFICS, IMPERSONAL
 
@@ -52,7 +54,10 @@ _SINGULARS = [
 ]
 _LATIN_ENDING = re.compile(r"(?<=[a-z]{4})[aeiouy]*(?:um|us|on|an|ar|ic|at|ex|ix)?[aeiouy]*$")
 _ANY_BRITISH = re.compile("|".join(sign for sign, _, _ in _BRITISH))
-_ENDINGS = tuple({ending for ending, _ in (*_PLURALS, *_DEMONYMS)})
+_PLURALS_BY_LETTER, _DEMONYMS_BY_LETTER = (
+    {letter: [pair for pair in endings if pair[0].endswith(letter)] for letter in ascii_lowercase}
+    for endings in (_PLURALS, _DEMONYMS)
+)
 
 
 def bare(name: str) -> str:
@@ -67,17 +72,16 @@ def bare(name: str) -> str:
 
 def singulars(name: str) -> list[str]:
     """Return what the name could be the plural or, its apostrophe gone, the possessive of."""
-    return _with_endings(name, _PLURALS)
+    return _with_endings(name, _PLURALS_BY_LETTER)
 
 
 def demonym_roots(name: str) -> list[str]:
     """Return what the name could be the demonym of. Most guesses name nothing, and cost little."""
-    return _with_endings(name.removesuffix("s"), _DEMONYMS)
+    return _with_endings(name.removesuffix("s"), _DEMONYMS_BY_LETTER)
 
 
-def _with_endings(name: str, endings: tuple[tuple[str, str], ...]) -> list[str]:
-    if not name.endswith(_ENDINGS):
-        return []
+def _with_endings(name: str, by_last_letter: Mapping[str, list[tuple[str, str]]]) -> list[str]:
+    endings = by_last_letter.get(name[-1:], ())
     return [
         name[: -len(old)] + new for old, new in endings if name.endswith(old) and len(name) > len(old) + 1
     ]

@@ -3,14 +3,12 @@
 import re
 from html import unescape
 
+from linkwalk.files.html_tags import INLINE, LINES, PARAGRAPHS
+
 SILENT = "\u200b"  # it is no letter and no space, so words run on across it
-_INLINE = (
-    "a abbr b bdi big cite code del dfn em font i ins mark s small span strong sub time tt u var wbr".split()
-)
-_BLOCKS = """address article aside blockquote body caption dd div dl dt figcaption figure footer h1 h2 h3 h4 h5 h6 head
-    header hr html li link main meta nav ol option p pre section table tbody td tfoot th thead title tr ul""".split()
+_BLOCKS = [*LINES, *PARAGRAPHS, "body", "head", "html", "link", "meta", "tbody", "tfoot", "thead"]
 _STANDS_FOR = (
-    dict.fromkeys(_INLINE, SILENT) | dict.fromkeys(_BLOCKS, "\u2029") | {"br": "\n", "img": " ", "sup": "["}
+    dict.fromkeys(INLINE, SILENT) | dict.fromkeys(_BLOCKS, "\u2029") | {"br": "\n", "img": " ", "sup": "["}
 )
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)"""
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,9}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")

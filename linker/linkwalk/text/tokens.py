@@ -231,7 +231,11 @@ def one_edit_keys_of_each(letters: Array, starts: Ints, is_letter: Flags) -> tup
                 size += 1
         filled = key_starts[word]
         if 0 < size < len(alphabet):
-            for key in one_edit_keys(letters[starts[word] : starts[word + 1] - 1], alphabet[:size]):
+            is_latin = size == ALPHABET and alphabet[1] == ord(
+                "a"
+            )  # its block has signs too, which no word has
+            tried = alphabet[1:27] if is_latin else alphabet[:size]
+            for key in one_edit_keys(letters[starts[word] : starts[word + 1] - 1], tried):
                 keys[filled] = key
                 filled += 1
         key_starts[word + 1] = filled

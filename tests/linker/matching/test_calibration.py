@@ -66,17 +66,20 @@ def test_an_affiliation_finds_its_institution(query):
     [
         ("Mr. Marley", "Marley"),
         ("Wilkins", "Dr Wilkins"),
-        pytest.param(
-            "Yusuf Khaddur",
-            "Yousef Qaddour",
-            marks=pytest.mark.xfail(strict=True, reason="no word is spelt alike"),
-        ),
+        ("Yusuf Khaddur", "Yousef Qaddour"),
         ("Mukhamed Sulayman", "Mokhammad Souleiman"),
     ],
 )
 def test_a_title_or_another_transliteration_leaves_a_match_to_review(query, name):
     found = best(query, f"{name}|Ada Quill|Acme Tools|Yasmin Qadir")
     assert (found.name, found.verdict) == (name, "review")
+
+
+@pytest.mark.parametrize(
+    ("query", "name"), [("Mrs. Fezziwig", "Mr. Fezziwig"), ("Mr Alex Ferreby", "Miss Alex Ferreby")]
+)
+def test_a_title_of_the_other_sex_is_no_match(query, name):
+    assert best(query, f"{name}|Ada Quill|Acme Tools|Yasmin Qadir").verdict == "no match"
 
 
 def test_names_sound_alike_by_their_consonants_and_digits_after_any_title():

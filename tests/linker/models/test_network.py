@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from linkwalk.models.descent import train_to_rank
-from linkwalk.models.network import Inputs, Network, averaged
+from linkwalk.models.network import Inputs, Network, averaged, feature_kernel
 from linkwalk.runtime.ragged import Ragged
 
 
@@ -25,3 +25,15 @@ def test_an_averaged_network_gives_the_mean_of_its_members():
     assert averaged(members)(inputs) == pytest.approx(
         np.mean([member(inputs) for member in members], 0), abs=1e-5
     )
+
+
+def _halves(features, numbers):
+    for row, own in enumerate(features):
+        own.half = numbers[row] / 2
+        if numbers[row] % 2:
+            own.odd = True
+
+
+def test_a_feature_kernel_gives_the_fields_that_it_assigns_and_zero_where_it_does_not():
+    names, values = feature_kernel(_halves)(2, np.array([4, 7]))
+    assert (names, values.tolist()) == (("half", "odd"), [[2, 0], [3.5, 1]])

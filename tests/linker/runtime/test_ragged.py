@@ -2,7 +2,9 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
+from linkwalk.runtime.hashing import index_of
 from linkwalk.runtime.ragged import Ragged, among, ranked
+from linkwalk.runtime.searching import occurrences
 
 NUMBERS = st.lists(st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1))
 
@@ -28,3 +30,18 @@ def test_rows_are_ranked_as_a_stable_sort_ranks_them(rows):
     assert places.tolist() == [
         np.count_nonzero(groups[order[:n]] == groups[row]) for n, row in enumerate(order)
     ]
+
+
+@given(st.lists(st.integers(-5, 5)), st.lists(st.integers(-7, 7)))
+def test_occurrences_are_counted_as_a_list_counts_them(known, keys):
+    sorted_keys = np.array(sorted(known), np.int64)
+    sorted_keys.flags.writeable = False
+    assert occurrences(sorted_keys, np.array(keys, np.int64)).tolist() == list(map(known.count, keys))
+
+
+@given(st.lists(st.integers(-5, 5)))
+def test_an_index_chains_each_row_to_the_last_before_it_with_its_key(keys):
+    expected = [
+        max((other for other in range(row) if keys[other] == key), default=-1) for row, key in enumerate(keys)
+    ]
+    assert index_of(np.array(keys, np.int64)).earlier.tolist() == expected

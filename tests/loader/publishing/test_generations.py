@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from linkwalk import Document, NotFound, Options, SetupError
+from linkwalk import Document, NotFound, Options, SetupError, Unavailable
 from linkwalk.kb.neo4j.connection import Transaction
 from linkwalk.linker.linker import Linker
 from linkwalk_loader.publishing import lock
@@ -57,6 +57,21 @@ def test_an_old_generation_stays_until_its_last_request_ends(database, kb, tmp_p
             third.result(timeout=1.5)
         assert request.candidates("Town 1", Options())[0].label == "Town 1"
     assert remains(database, oldest) == 0
+
+
+def test_a_brief_request_reads_the_previous_generation_and_never_a_deleted_one(database, kb, tmp_path):
+    source = ring(tmp_path / "ring.nt", 5)
+    oldest, _ = load(database, kb, source)
+    with Linker(kb) as own_linker:
+        own_linker.link("Town 1")
+        with own_linker.request(is_brief=True) as late:
+            with own_linker.request(is_brief=True) as in_time:
+                assert late.kb.about.generation == in_time.kb.about.generation == oldest.id
+                load(database, kb, source)
+                assert in_time.candidates("Town 1", Options())[0].label == "Town 1"
+            load(database, kb, source)
+            with pytest.raises(Unavailable, match="replaced or dropped during this call"):
+                late.candidates("Town 1", Options())
 
 
 def test_status_rollback_and_drop_touch_no_other_data(database, kb, linker, tmp_path):

@@ -15,7 +15,7 @@ from linkwalk.linking.mentions.tables import GIVEN, IGNORED, NONE
 from linkwalk.linking.settings import Settings
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.clock import Deadline
-from linkwalk.runtime.ragged import places_in_runs
+from linkwalk.runtime.ragged import numbered, places_in_runs
 from linkwalk_client.results import Link
 
 
@@ -56,28 +56,30 @@ def _links(
 ) -> list[Link]:
     batch, mentions = outcome.batch, outcome.batch.mentions
     groups = batch.group_of[rows]
-    has_scores = ~batch.groups.fixed[groups]  # no score has a say in a fixed entity
-    local = np.append(outcome.table.scores, 0)[outcome.winners[groups]] * has_scores
-    total = np.append(outcome.scores, 0)[outcome.winners[groups]] * has_scores
-    entities = outcome.table.entities[outcome.winners[groups[is_linked]]]
-    described = iter(outcome.table.kb.entities.described(entities, details=settings.details))
+    winners = outcome.winners[groups]
+    scored = ((winners != NONE) & ~batch.groups.fixed[groups]).nonzero()[
+        0
+    ]  # no score has a say in a fixed entity
+    local, total = np.zeros((2, len(rows)))
+    local[scored], total[scored] = outcome.table.scores[winners[scored]], outcome.scores[winners[scored]]
+    entities = outcome.table.entities[winners[is_linked]]
+    firsts, places = numbered(entities)
+    described = outcome.table.kb.entities.described(entities[firsts], details=settings.details)
+    linked = map(described.__getitem__, places.tolist())
+    columns = [
+        column[rows]
+        for column in (mentions.pieces, mentions.roles, mentions.sources, mentions.starts, mentions.ends)
+    ]
+    columns += is_linked, decision.confidences[rows], local, total - local
     links = []
-    columns = (
-        mentions.pieces[rows],
-        mentions.roles[rows],
-        mentions.sources[rows],
-        mentions.starts[rows],
-        mentions.ends[rows],
-    )
-    figures = is_linked, decision.confidences[rows], local, total - local
     for number, role, source, start, end, has_link, sure, own, gain in zip(
-        *map(np.ndarray.tolist, columns + figures), strict=True
+        *map(np.ndarray.tolist, columns), strict=True
     ):
         piece = batch.pieces[number]
         text = piece.mentions[source].text if role == GIVEN else piece.text[start:end]
         start, end = (None, None) if start == NONE else (start + piece.start, end + piece.start)
         if has_link:
-            entity = next(described)
+            entity = next(linked)
             details = entity.types, entity.abstract, entity.same_as
             links.append(
                 Link(text, start, end, entity.uri, entity.label, sure, own, gain, (), None, *details)

@@ -20,19 +20,18 @@ def optimise_pieces(scored: Scored, settings: Settings, clock: Clock) -> Outcome
     order, places = ranked(table.groups, table.scores)
     choice, gains = order[places == 0], np.zeros(len(table))
     starts = np.append((places == 0).nonzero()[0], len(table))  # of each group that has a candidate
-    has_vector = np.asarray(scored.vectors.any(axis=1))
     bounds = table.groups[choice].searchsorted(table.batch.group_starts)
     for first, stop in pairwise(bounds.tolist()):
         own = slice(starts[first], starts[stop])
         is_alone = stop - first < 2 and settings.global_score == "nearest"
-        if is_alone or not has_vector[own].any():
+        if is_alone or not scored.vectors[own].any():
             continue  # nothing has a global score, so the best local ones stand
         distinct, rows = numbered(table.entities[own])
         problem = problem_of(
             starts[first : stop + 1] - own.start,
             table.scores[own],
             rows,
-            scored.vectors[own][distinct],
+            scored.vectors[own].take(distinct, axis=0),
             settings.global_score,
             scored.weights["coherence"],
             scored.trust[own],

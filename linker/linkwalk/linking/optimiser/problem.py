@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Doubles, Floats, Ints
+from linkwalk.runtime.compiled import add_scaled, dot, kernel
 from linkwalk_client.options import GLOBAL_SCORES
 
 MEAN, PAIRWISE, NEAREST = range(3)
@@ -42,10 +43,18 @@ def problem_of(
     trust: Floats | None = None,
 ) -> Problem:
     """Return a problem whose candidates have the `vectors` at their `rows`."""
-    norms = np.sqrt(np.einsum("ij,ij->i", vectors, vectors), dtype=np.float32)
-    units = np.ascontiguousarray(vectors / np.maximum(norms, 1e-20)[:, None], np.float32)
+    units, norms = _as_units(np.ascontiguousarray(vectors, np.float32))
     local, rows = np.ascontiguousarray(local, np.float64), np.ascontiguousarray(rows, np.int64)
     trust = np.ones(len(local), np.float32) if trust is None else trust
     kind = GLOBAL_SCORES.index(global_score)
     tabled = units if kind == NEAREST and len(units) <= TABULATED else units[:0]
     return Problem(starts, local, rows, units, norms, trust, tabled @ tabled.T, kind, float(weight))
+
+
+@kernel
+def _as_units(vectors: Floats) -> tuple[Floats, Floats]:
+    units, norms = np.zeros(vectors.shape, np.float32), np.empty(len(vectors), np.float32)
+    for row, vector in enumerate(vectors):
+        norms[row] = np.sqrt(dot(vector, vector))
+        add_scaled(units[row], vector, np.float32(1 / max(norms[row], 1e-20)))
+    return units, norms

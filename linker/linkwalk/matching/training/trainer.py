@@ -9,10 +9,10 @@ from rich.progress import Progress
 
 from linkwalk.files.name_lists import FormalName
 from linkwalk.matching.catalogue import Catalogue
-from linkwalk.matching.encoder import compare
-from linkwalk.matching.index import build_index
+from linkwalk.matching.encoder import Comparison, Encoder, compare
+from linkwalk.matching.index import NameIndex, build_index
 from linkwalk.matching.model import MatcherModel
-from linkwalk.matching.ranker import default_ranker, log_odds
+from linkwalk.matching.ranker import Ranker, default_ranker, log_odds
 from linkwalk.matching.training.encoder_fitting import fit_encoder
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
@@ -50,27 +50,32 @@ def train(
     encoder = fit_encoder(index, examples, dev, options, schedule)
     if options.paper:
         return MatcherModel(encoder, options.comparison, window=options.window)
+    ranker = refitted_ranker(index, catalogue, examples, dev, schedule, options.seed)
+    return blended(encoder, options.comparison, ranker, index, dev)
 
-    windows = training_windows(
-        index, catalogue, examples, int(len(examples) * NEAR_MISSES), Random(options.seed)
-    )
-    dev_windows = Windows.of(index, dev)
-    ranker = fit_ranker(
-        windows, dev_windows, default_ranker(), recurring_differences(index, windows), schedule
-    )
 
+def refitted_ranker(
+    index: NameIndex, catalogue: Catalogue, examples: Examples, dev: Examples, schedule: Schedule, seed: int
+) -> Ranker:
+    """Fit on from the shipped ranker, with the examples and with near misses of the list's own names."""
+    windows = training_windows(index, catalogue, examples, int(len(examples) * NEAR_MISSES), Random(seed))
+    differences = recurring_differences(index, windows)
+    return fit_ranker(windows, Windows.of(index, dev), default_ranker(), differences, schedule)
+
+
+def blended(
+    encoder: Encoder, comparison: Comparison, ranker: Ranker, index: NameIndex, dev: Examples
+) -> MatcherModel:
+    """Return a model that trusts the encoder and the ranker as far as the dev examples bear each out."""
     aliases, listed = (encoder.encode_list(side.normalised) for side in (dev.spellings, index.spellings))
-    parts = dev_windows, Windows.without_answers(index, dev)
-    likeness = np.concatenate(
-        [
-            compare(options.comparison, aliases, part.pairs.query_rows, listed, part.pairs.rows)
-            for part in parts
-        ]
-    )
+    parts = Windows.of(index, dev), Windows.without_answers(index, dev)
+    likeness = [
+        compare(comparison, aliases, part.pairs.query_rows, listed, part.pairs.rows) for part in parts
+    ]
     both = Windows.joined(parts)
     odds = log_odds(ranker, both.features.astype(np.float32), both.differences)[0]
-    ranker_weight, encoder_weight, bias = blend(both, odds, likeness)
+    ranker_weight, encoder_weight, bias = blend(both, odds, np.concatenate(likeness))
     last = ranker.last * np.array([ranker_weight, 1], np.float32)
     last[-1, 0] += bias
     ranker = ranker._replace(last=last, difference_weights=ranker.difference_weights * ranker_weight)
-    return MatcherModel(encoder, options.comparison, ranker, encoder_weight)
+    return MatcherModel(encoder, comparison, ranker, encoder_weight)
