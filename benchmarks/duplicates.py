@@ -3,6 +3,7 @@
 python -m benchmarks.duplicates accuracy [tune|report]
 python -m benchmarks.duplicates growth [ROWS...]    the default is 50000 500000
 
+`accuracy` also scores each set thinned, so that most rows have no duplicate, as in most real tables.
 `growth` copies duplicates/people with its letters and digits swapped, so that no two copies share a person. Each system
 runs in a process of its own. The peers conflict with constraints.txt, so install `string-grouper "splink<5"` in another
 environment, and name its `python` in LINKWALK_PEERS.
@@ -14,8 +15,8 @@ import string
 import subprocess
 import sys
 import time
-from collections import Counter
-from itertools import count, islice
+from collections import Counter, defaultdict
+from itertools import chain, count, islice
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -23,6 +24,7 @@ from tempfile import TemporaryDirectory
 from tests.support.processes import program
 from workshop.data import data_folder, duplicates_table
 
+THINNED = 10, 100
 PEERS = os.environ.get("LINKWALK_PEERS", sys.executable)
 STRING_GROUPER = """
 import sys, pandas, string_grouper
@@ -62,28 +64,53 @@ def pairwise(gold, answers):
 def accuracy(split="tune"):
     for name in ("phrases", "people"):
         inputs = sorted((data_folder() / "duplicates" / name).glob("[ne][ad]*.csv.gz"), reverse=True)
-        command = [program("linkwalk"), "duplicates", *inputs, "--format", "csv"]
-        rows = list(
-            csv.DictReader(
-                subprocess.run(command, check=True, capture_output=True, text=True).stdout.splitlines()
-            )
-        )
         gold = {row["id"]: row["cluster"] for row in duplicates_table(name, split)}
-        groups = {row["id"]: row["cluster"] for row in rows}
-        print("{}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(name, *pairwise(gold, groups)))
-        sizes, true_sizes = Counter(groups.values()), Counter(gold.values())
-        judged = [row for row in rows if row["id"] in gold]
-        joined = [
-            (row, gold.get(row["cluster"]) == gold[row["id"]])
-            for row in judged
-            if row["cluster"] != row["id"]
-        ]
-        alone = [(row, true_sizes[gold[row["id"]]] == 1) for row in judged if sizes[row["cluster"]] == 1]
-        for title, verdicts in (("joined to a best row", joined), ("alone", alone)):
-            safe = [is_right for row, is_right in verdicts if row["verdict"] == "safe"]
-            print(
-                f"  of {len(verdicts):,} rows {title}, {len(safe):,} are safe, and {sum(safe):,} of those right"
-            )
+        score(name, inputs, gold)
+        for every in THINNED:
+            with TemporaryDirectory() as folder:
+                kept = thinned(gold, every)
+                path = Path(folder, "names.csv")
+                write(path, (row for row in duplicates_table(name, "names") if row["id"] in kept))
+                score(f"{name}, with the duplicates of one in {every}", [path], kept)
+
+
+def thinned(gold, every):
+    """Return the gold with all the rows of one entity in `every`, and one row of each other, drawn at random."""
+    members, random = defaultdict(list), Random(0)
+    for key, cluster in gold.items():
+        members[cluster].append(key)
+    drawn = (
+        keys if number % every == 0 else [random.choice(keys)] for number, keys in enumerate(members.values())
+    )
+    return {key: gold[key] for keys in drawn for key in keys}
+
+
+def write(path, rows):
+    first = next(rows)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        writer = csv.DictWriter(file, list(first))
+        writer.writeheader()
+        writer.writerows(chain([first], rows))
+
+
+def score(title, inputs, gold):
+    command = [program("linkwalk"), "duplicates", *inputs, "--format", "csv"]
+    answer = subprocess.run(command, check=True, capture_output=True, text=True).stdout
+    rows = list(csv.DictReader(answer.splitlines()))
+    groups = {row["id"]: row["cluster"] for row in rows}
+    print("{}: precision {:.1f}, recall {:.1f}, F1 {:.1f}".format(title, *pairwise(gold, groups)))
+    sizes, true_sizes = Counter(groups.values()), Counter(gold.values())
+    judged = [row for row in rows if row["id"] in gold]
+    joined = [
+        (row, gold.get(row["cluster"]) == gold[row["id"]]) for row in judged if row["cluster"] != row["id"]
+    ]
+    alone = [(row, true_sizes[gold[row["id"]]] == 1) for row in judged if sizes[row["cluster"]] == 1]
+    for kind, verdicts in (("joined to a best row", joined), ("alone", alone)):
+        safe = [is_right for row, is_right in verdicts if row["verdict"] == "safe"]
+        print(
+            f"  of {len(verdicts):,} rows {kind}, {len(safe):,} are safe, and {sum(safe):,} of those right",
+            flush=True,
+        )
 
 
 def copies():
@@ -105,10 +132,7 @@ def growth(*sizes):
     for size in map(int, sizes or (50_000, 500_000)):
         with TemporaryDirectory() as folder:
             path = Path(folder) / "names.csv"
-            with path.open("w", encoding="utf-8", newline="") as file:
-                writer = csv.DictWriter(file, list(next(copies())))
-                writer.writeheader()
-                writer.writerows(islice(copies(), size))
+            write(path, islice(copies(), size))
             for system, command in {
                 "linkwalk": [program("linkwalk"), "duplicates", path, "--format", "csv"],
                 "Splink": [PEERS, "-c", SPLINK, path],

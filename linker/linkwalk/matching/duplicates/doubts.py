@@ -9,7 +9,6 @@ from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 
 CLEAN_ROWS = 100  # as how many rows the guess counts that a list hides no duplicate
-HIDDEN = 2  # duplicates that no pair shows, for each that the pairs suggest
 
 
 def differ(rows: Rows, own: Ints, others: Ints, is_certain: Flags) -> Flags:
@@ -36,10 +35,12 @@ def differ(rows: Rows, own: Ints, others: Ints, is_certain: Flags) -> Flags:
 def risks_alone(left: Ints, right: Ints, chances: Floats, is_alone: Flags) -> Array:
     """Return each row's probability of having a duplicate outside its group, given the pairs that were not joined.
 
-    Where many rows nearly have one, others have one that is too unlike them to be paired at all.
+    Where many rows nearly have one, others have one that is too unlike them to be paired at all. That holds as far as
+    the list has duplicates: in a clean one, the near misses are namesakes.
     """
     own = -np.expm1(-np.bincount(np.append(left, right), np.tile(chances, 2), len(is_alone)))
-    unseen = HIDDEN * own[is_alone].sum() / (np.count_nonzero(is_alone) + CLEAN_ROWS)
+    nearly = own[is_alone].sum() / (np.count_nonzero(is_alone) + CLEAN_ROWS)
+    unseen = nearly * np.where(is_alone, own, 1).mean()
     return np.asarray(1 - (1 - own) * np.exp(-unseen))
 
 

@@ -17,7 +17,7 @@ from linkwalk.runtime.ragged import Ragged, found_in, maxima, places_in_runs
 LIKELY = 0.5  # the probability from which a pair may join its groups
 LEAST_MEAN = 0.15  # of the probabilities of all pairs between two groups
 # The log odds of being compatible, below which two rows of a clean list contradict each other.
-CONTRADICTION = -0.5
+CONTRADICTION = -1.0
 CERTAIN = 8.0  # log odds that only agreeing columns reach
 TOLERATED, FEWEST_TRIANGLES, MOST_TRIANGLES = 0.0001, 500, 50_000
 SLACK = 1.5  # times that noise is allowed, since the rows that show it are the list's cleanest
