@@ -24,7 +24,13 @@ from workshop.related_names import with_related_names
 from workshop.samples import Sample, batches, some, without_decoys
 from workshop.scripts import in_another_script
 from workshop.shortening import Shortener, sentences, with_whole_towns
-from workshop.strangers import openings, with_openings, with_other_namesakes, with_strangers
+from workshop.strangers import (
+    openings,
+    with_openings,
+    with_other_given_names,
+    with_other_namesakes,
+    with_strangers,
+)
 from workshop.wiki_text import ENGLISH_HOME, english_gold, in_simple_english, simple_gold
 
 OPENING_CHARACTERS = 2500
@@ -63,6 +69,7 @@ def names_mixture(opened: Open, keep: Keep) -> Mixture:
     _add_wiki_text(mixture, "English Wikipedia", kb, list(map(in_simple_english, english)), random)
     _add_lists(mixture, opened, keep)
     _add_typed_names(mixture, opened, keep)
+    _add_introduced_strangers(mixture, opened(KB), gum)
     mixture.encoder.extend(_encoder_parts(opened, keep))
     return mixture
 
@@ -224,6 +231,18 @@ def _add_full_names(
         graphs = NameLists(kb, random, renamed=0, titled=0)
         for sample in map(graphs.graph, batches(list(introduced(kb, frames, 900, random)), 15)):
             mixture.ranking.append(Part("full names, then surnames", sample, sample.judged(), 0.7))
+
+
+def _add_introduced_strangers(mixture: Mixture, kb: KnowledgeBase, golds: Sequence[Gold]) -> None:
+    """Add strangers who are named in full and then by a listed person's surname, beside people who are listed."""
+    random = Random(7)
+    single = list(sentences(only_names(golds), random))
+    frames = [*single, *with_related_names(kb, single, RELATED_SENTENCES // 4, random)]
+    lists = NameLists(kb, random, renamed=0, titled=0)
+    groups = batches(list(introduced(kb, frames, 2400, random)), 15)
+    samples = (without_decoys(random.choice([lists.graph, lists.listed])(group)) for group in groups)
+    changed = (with_other_given_names(sample, random) for sample in samples)
+    mixture.add_samples("strangers in full, then surnames", changed, 1.3, to_rank=False)
 
 
 def _varied_sample(sample: Sample, random: Random) -> Sample:

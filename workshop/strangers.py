@@ -12,7 +12,7 @@ from linkwalk_client.documents import Document, Mention
 from linkwalk_client.results import Entity
 from workshop.gum import Tagged
 from workshop.name_lists import LEGAL_FORMS
-from workshop.recasing import edited, marked, marks_of
+from workshop.recasing import edited, marked, marks_of, span_of
 from workshop.samples import Sample
 from workshop.shortening import joined, title_for
 
@@ -56,6 +56,35 @@ def with_strangers(sample: Sample, random: Random) -> Sample:
         ]
     random.shuffle(golds)
     return replace(sample, golds=golds)
+
+
+def with_other_given_names(sample: Sample, random: Random) -> Sample:
+    """Give some people who are named in full another given name. Their surname then means that stranger too."""
+    golds = []
+    for gold in sample.golds:
+        pairs = list(zip(gold.mentions, gold.uris, strict=True))
+        surnames = {(mention.text, *uris) for mention, uris in pairs if uris}
+        full = [
+            (mention.text, uris)
+            for mention, uris in pairs
+            if (mention.text.partition(" ")[2], *uris) in surnames
+        ]
+        if full and random.random() < STRANGERS:
+            name, uris = full[0]
+            stranger = f"{random.choice(_GIVEN_NAMES)} {name.partition(' ')[2]}"
+            if stranger != name:
+                gold = replace(
+                    _renamed(gold, name, stranger), uris=[[] if own == uris else own for own in gold.uris]
+                )
+        golds.append(gold)
+    return replace(sample, golds=golds)
+
+
+def _renamed(gold: Gold, old: str, new: str) -> Gold:
+    if gold.document.text:
+        return edited(gold, [(*span_of(mention), new) for mention in gold.mentions if mention.text == old])
+    names = [new if mention.text == old else mention.text for mention in gold.mentions]
+    return replace(gold, document=Document(mentions=list(map(Mention, names))))
 
 
 def _is_person(entity: Entity) -> bool:

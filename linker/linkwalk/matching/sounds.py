@@ -38,12 +38,12 @@ def sounds_of(names: Spellings, rows: Ints) -> Sounds:
     rows = rows[firsts]
     starts, sexes = np.zeros((2, len(rows)), np.int64)
     long = np.flatnonzero(names.word_offsets[rows + 1] - names.word_offsets[rows] > 1)
-    openings = names.words[names.word_offsets[rows[long]]]
+    openings = names.words[names.word_offsets[rows[long]]].astype(np.int64)
     starts[long] = openings[:, LENGTH] * among(openings[:, KEY], _TITLES)
     sexes[long[among(openings[:, KEY], _FEMALE_TITLES)]] = 1
     sexes[long[among(openings[:, KEY], _MALE_TITLES)]] = -1
-    columns = starts > 0, sexes, *_hashed(names.spaced, rows, starts, _SOUNDS)
-    return Sounds(*(column[numbers] for column in columns))
+    keys, counts = _hashed(names.spaced, rows, starts, _SOUNDS)
+    return Sounds(starts[numbers] > 0, sexes[numbers], keys[numbers], counts[numbers])
 
 
 @kernel

@@ -127,8 +127,8 @@ def _read(
     for text in range(len(text_starts)):
         has_capital[text] &= has_small[text]
     capital_share = np.zeros(len(codes), np.float32)
-    for word, sentence in enumerate(sentences):
-        capital_share[word] = counts[sentence, 0] / (counts[sentence, 1] + 0.5)
+    for word in range(len(codes)):
+        capital_share[word] = counts[sentences[word], 0] / (counts[sentences[word], 1] + 0.5)
         in_cased[word] = has_capital[text_of[word]]
         tells_case[word] = in_cased[word] and capital_share[word] < HEADLINE_SHARE
     return flags, has_capital, capital_share

@@ -13,7 +13,7 @@ from linkwalk.linking.decision.explaining import Explainer, alternatives
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.mentions.tables import GIVEN, IGNORED, NONE
 from linkwalk.linking.settings import Settings
-from linkwalk.runtime.arrays import Flags, Ints
+from linkwalk.runtime.arrays import Array, Flags, Ints
 from linkwalk.runtime.clock import Deadline
 from linkwalk.runtime.ragged import numbered, places_in_runs
 from linkwalk_client.results import Link
@@ -66,7 +66,7 @@ def _links(
     firsts, places = numbered(entities)
     described = outcome.table.kb.entities.described(entities[firsts], details=settings.details)
     linked = map(described.__getitem__, places.tolist())
-    columns = [
+    columns: list[Array] = [
         column[rows]
         for column in (mentions.pieces, mentions.roles, mentions.sources, mentions.starts, mentions.ends)
     ]

@@ -26,8 +26,8 @@ def evened_scores(table: FeatureTable) -> Floats:
         return table.scores
     is_evidence, is_fit, is_of_profile, multipliers = _kinds_of(table.inputs.names)
     evidence = table.inputs.values[rows] * is_evidence
-    is_faint = (evidence[:, is_fit] < _CHANCE_FIT).all(axis=1)
-    evidence[is_faint[:, None] & is_of_profile] = 0
+    is_faint = (evidence[:, is_fit] < _CHANCE_FIT).all(axis=1, keepdims=True)
+    evidence[is_faint & is_of_profile] = 0
     rounded = np.rint(evidence * _PRECISION).astype(np.int64)
     ties = numbered(paired(namesakes[rows], rounded @ multipliers))[1]
     scores = table.scores.copy()

@@ -95,7 +95,7 @@ def _spelled_out(text: str, defined: Mapping[str, str]) -> str:
 def _keys(mentions: Mentions, names: Names, written: Ints, spelled: Ints, said: Persons) -> Ints:
     """Return a key for each mention, which those share that mean the same unless a qualifier parts them."""
     folded = distinct([text.lower() if len(text) > ACRONYM_LETTERS else text for text in names.texts])[1]
-    keys = paired(mentions.pieces, np.where(written == spelled, folded[written], -1 - written))
+    keys: Ints = paired(mentions.pieces, np.where(written == spelled, folded[written], -1 - written))
     for column in (names.is_lower[written], said.sexes == FEMALE, said.generations, said.referents):
         keys = paired(keys, column)
     for asked in (mentions.types, mentions.uris):

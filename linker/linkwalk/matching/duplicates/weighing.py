@@ -71,8 +71,8 @@ class Scale:
     @classmethod
     def fitted(cls, rows: Rows, candidates: Ints) -> "Scale":
         """Estimate from a sample of the candidates, and from random pairs that stand for all the others."""
-        m, bands = [np.array(column.kind.m) for column in rows.columns], np.zeros(len(BAND_PAIRS))
-        scale = cls(rows, Describer(rows), m, bands, bands + RELATIVES, [()] * len(m))
+        m, shifts = [np.array(column.kind.m) for column in rows.columns], np.zeros(len(BAND_PAIRS))
+        scale = cls(rows, Describer(rows), m, shifts, shifts + RELATIVES, [()] * len(m))
         if not rows.columns or not len(candidates):
             return scale
         random = np.random.default_rng(0)
@@ -102,9 +102,8 @@ class Scale:
 
         of_cells = _in_parts(weigh_cells, np.arange(len(keys)))
         among_namesakes = min(self.shifts[-1], 0) * (bands == EQUAL_NAMES)  # there an equal name says less
-        same = same + self.shifts[bands] + of_cells
-        compatible = compatible + among_namesakes + of_cells
-        return Weights(same.astype(np.float32), compatible.astype(np.float32))
+        totals = same + self.shifts[bands] + of_cells, compatible + among_namesakes + of_cells
+        return Weights(*(odds.astype(np.float32) for odds in totals))
 
     def _of_names(self, keys: Ints) -> tuple[Floats, Floats, Ints]:
         """Return the `Weights` that names and neighbours give each pair, and its band."""

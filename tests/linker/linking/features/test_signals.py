@@ -44,7 +44,9 @@ def having(feature, text, least=0):
     method = method_for(KB, Options(), replace(shipped_model(), weights=defaultdict(float), refinement=None))
     found = method.find_mentions(KB, [Piece(plain, mentions, range(len(mentions)))])
     table = solve(found, KB, method, Clock())[0].table
-    rows = (table.groups == found.group_of[len(mentions) - 1]) & (abs(table[feature]) > least)
+    rows = (table.groups == found.group_of[len(mentions) - 1]) & (
+        abs(table.inputs.records()[feature]) > least
+    )
     return set(KB.entities.label(table.entities[rows]))
 
 
