@@ -13,9 +13,9 @@ from pathlib import Path
 import numpy as np
 from rich.progress import Progress
 
-from benchmarks.matching import accuracy
+from benchmarks.matching import accuracy, tfidf_peer
 from benchmarks.matching_data import TOP
-from linkwalk.matching import Matcher, MatcherModel
+from linkwalk.matching import Match, Matcher, MatcherModel
 from linkwalk.matching.catalogue import Catalogue
 from linkwalk.matching.index import build_index
 from linkwalk.matching.ranker import default_ranker
@@ -23,6 +23,7 @@ from linkwalk.matching.training import TrainingOptions, train
 from linkwalk.matching.training.epochs import Schedule
 from linkwalk.matching.training.examples import Examples
 from linkwalk.matching.training.trainer import blended, refitted_ranker
+from linkwalk.text.names import normalise
 from workshop.data import ALIAS_SETS, names_of, rows_of
 
 OPTIONS = TrainingOptions(paper=True, epochs=100)
@@ -50,14 +51,17 @@ def main():
     refitted = refitted_ranker(index, catalogue, examples, dev, schedule, seed=0)
     models = {
         "encoder": paper,
-        "encoder, no window": replace(paper, window=0),
         "shipped ranker": None,
         "shipped ranker and encoder": blended(paper.encoder, paper.comparison, default_ranker(), index, dev),
         "refitted ranker": replace(paper, ranker=refitted),
         "refitted ranker and encoder": blended(paper.encoder, paper.comparison, refitted, index, dev),
     }
+    queries = [alias for alias, _ in rows]
+    closest = tfidf_peer(names, "char_wb")(list(map(normalise, queries)))
+    answers = [[Match(names[place].id, "", 0) for place in places] for places in closest]
+    print(json.dumps({"system": "tf-idf", **accuracy(answers, rows)}), flush=True)
     for system, model in models.items():
-        answers = Matcher(names, model).match([alias for alias, _ in rows], top=TOP, min_score=0)
+        answers = Matcher(names, model).match(queries, top=TOP, min_score=0)
         print(json.dumps({"system": system, **accuracy(answers, rows)}), flush=True)
 
 
