@@ -85,9 +85,8 @@ def release(request, tmp_path_factory):
     path = os.pathsep.join(str(folder / name) for name in ("client", "linker", "loader", "server", "cli"))
 
     def run(script, *arguments):
-        return python(
-            script, *arguments, PYTHONPATH=path, NUMBA_DISABLE_JIT="1"
-        )  # compiling would take minutes
+        # Compiling would take minutes.
+        return python(script, *arguments, PYTHONPATH=path, NUMBA_DISABLE_JIT="1")
 
     assert run("import linkwalk; print(linkwalk.__file__)").startswith(str(folder))
     run.number = RELEASES.index(request.param) + 1
@@ -245,9 +244,8 @@ def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(relea
     old, new = json.loads(release(SURFACE, listed, *release.commands.values())), todays_surface(listed)
     assert len(old["calls"]) > (100 if modules is CORE else 3) and len(old["flags"]) > 100
     assert set(old["flags"]) - set(new["flags"]) == set()
-    old["calls"].pop(
-        "linkwalk.MemoryKnowledgeBase.starting_with", None
-    )  # for the linker alone, and in no document
+    # This method was for the linker alone, and no document showed it.
+    old["calls"].pop("linkwalk.MemoryKnowledgeBase.starting_with", None)
     assert set(old["calls"]) - set(new["calls"]) == set()
     for name, before in old["calls"].items():
         now = new["calls"][name]

@@ -51,9 +51,8 @@ def cast(surnames: Sequence[str], nouns: Sequence[str], random: Random) -> Label
             (row, random.randrange(len(names))) for _ in range(random.choice([0, 0, 0, 1, 1, 3, 12, 60]))
         ]
     hubs = len(names)
-    for _ in range(
-        random.choice([0, 3, 20]) if hubs else 0
-    ):  # the things of one scene, which nothing else is said of
+    # These are the things of one scene, which nothing else is said of.
+    for _ in range(random.choice([0, 3, 20]) if hubs else 0):
         hub, shared = random.randrange(hubs), random.choice(nouns).title()
         for word in map(str.title, random.sample(nouns, random.choice([2, 3, 6]))):
             name = random.choice([word, word, f"{word} {shared}", f"{shared} {word}", f"{word}-{shared}"])

@@ -37,9 +37,8 @@ from workshop.redirects import people_with_aliases
 MEMBERS, UNITS, PENALTY = 3, (24, 1), 12.0
 ALIASES, SHORT_LISTS, CASTS = 2000, 60, 250
 SEVERAL = 3
-UNALIKE_KEPT = (
-    0.15  # the share of the plainly wrong pairs that are learned from, each with the weight of the others
-)
+# The share of the plainly wrong pairs that are learned from, each with the weight of the others.
+UNALIKE_KEPT = 0.15
 LIKE_A_THIRD = -1.5  # the log odds from which rows count as alike, in picking pairs for `compatible`
 
 Task = tuple[Rows, Describer, Ints, float]  # with each row's entity, and a weight

@@ -20,9 +20,8 @@ from linkwalk_client.documents import Document
 from workshop.recasing import cut, span_of, with_name
 
 KNOWN_LINKS = 3  # only an entity with so many is called by a short name without being introduced
-COMMON_HEAD = (
-    30  # a last word that so many linked entities have, such as "Records", is short for none of them
-)
+# A last word that so many linked entities have, such as "Records", is short for none of them.
+COMMON_HEAD = 30
 TAKEN_LINKS = 20
 _SENTENCE_END = re.compile(r"(?<=[a-z)\d]{3}[.!?]) (?=[A-Z])|\n\n")
 _CAPITALISED = re.compile(r"\b[A-Z][\w'-]*")

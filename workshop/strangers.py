@@ -112,9 +112,8 @@ def with_other_namesakes(sample: Sample, random: Random) -> Sample:
         if _is_person(entity) and re.fullmatch(r"\w+ \w+", entity.label) and random.random() < STRANGERS
     }
     kept = [entity.uri for entity in sample.entities if entity.uri not in gone]
-    stand_ins = {
-        uri: random.choice(kept or [uri]) for uri in gone
-    }  # each takes a place somewhere else in the graph
+    # Each takes a place somewhere else in the graph.
+    stand_ins = {uri: random.choice(kept or [uri]) for uri in gone}
     links = [link for link in sample.links if gone.keys().isdisjoint(link)]
     return replace(
         sample,

@@ -142,9 +142,8 @@ def _rank_and_embed(
     walks: WalkSettings,
 ) -> tuple[Doubles, Embedding]:
     embedding = embedded.result()  # first, so that its tables and GDS's projection never need memory at once
-    if not len(
-        adjacency.pages
-    ):  # GDS refuses to project a type of relationship that the database has never seen
+    # GDS refuses to project a type of relationship that the database has never seen.
+    if not len(adjacency.pages):
         return np.full(len(scores.ids), UNLINKED_PAGERANK), embedding or collect(
             (), adjacency.pages, walks.dimensions
         )

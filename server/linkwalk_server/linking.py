@@ -18,9 +18,8 @@ from linkwalk_client.options import Options
 from linkwalk_client.results import LinkedDocument
 from linkwalk_server.metrics import Metrics, Tally
 
-BATCH_CHARACTERS = (
-    25_000  # about a twentieth of a second, which is the most that a short call waits behind one
-)
+# About a twentieth of a second, which is the most that a short call waits behind one.
+BATCH_CHARACTERS = 25_000
 LONG_SEARCH = 60_000
 EAGER_SEARCH = 400  # of one mention; twice any preset's, so a guess at a text's mentions cannot be far out
 

@@ -72,12 +72,10 @@ def duplicates(
     kinds: dict[str, str] = {}
     found = find_duplicates(rows, links, earlier, only_new=only_new, same=same, on_columns=kinds.update)
     evidence = ["name", *(title if title == kind else f"{title} ({kind})" for title, kind in kinds.items())]
-    evidence += ["neighbours"] * bool(links)
-    notices.print(
-        printable(
-            f"Compared {len(rows):,} rows by {', '.join(evidence)}" + f", within each {same}" * bool(same)
-        )
-    )
+    if links:
+        evidence.append("neighbours")
+    within = f", within each {same}" if same else ""
+    notices.print(printable(f"Compared {len(rows):,} rows by {', '.join(evidence)}{within}"))
     if departed := departed_rows(earlier, rows):
         warn(
             f"decisions about {len(departed):,} rows that have left the list are dropped: {', '.join(departed[:5])}"

@@ -40,9 +40,8 @@ class Listeners:
 
     progress: Callable[[int, int], None] = _nothing  # the nodes looked at, and all that there are
     result: Callable[[LinkedDocument | Failure], None] = _nothing  # its id is the node's element id
-    change: Callable[[str, Mention, bool], None] = (
-        _nothing  # a node, a mention, and whether it is added or removed
-    )
+    # A node, a mention, and whether it is added or removed.
+    change: Callable[[str, Mention, bool], None] = _nothing
 
 
 @dataclass
@@ -136,9 +135,8 @@ class Annotator:
                 continue
             is_from_graph = targets.is_from_graph(link)
             node = targets.node_of(link)
-            if (
-                node and targets.same and node.tenant != text.tenant
-            ):  # a merge has joined two tenants' entities
+            # A merge has joined two tenants' entities.
+            if node and targets.same and node.tenant != text.tenant:
                 continue
             if node:
                 names[node.element] = node.named_by

@@ -133,9 +133,8 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
         return Failure(
             name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}'
         )
-    context = (
-        fields["context"] if isinstance(fields.get("context"), str) else ""
-    )  # any other is the user's own field
+    # A `context` that is no string is the user's own field.
+    context = fields["context"] if isinstance(fields.get("context"), str) else ""
     if given.mentions is None:
         return Document(given.text or "", None, name, context=context)
     mentions = [

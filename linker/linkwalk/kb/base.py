@@ -31,9 +31,8 @@ class About:
     casing: Casing  # how its descriptions write each word
     word_vectors: WordVectors | None
     anchor_uses: int
-    in_capitals: (
-        float  # the share of its names of several words that are all in capitals, as a register's are
-    )
+    # The share of its names of several words that are all in capitals, as a register's are.
+    in_capitals: float
     has_links: bool
     heads: Ints  # the roots of the words that many of its terms end in, and that a text may leave out
     max_pagerank: float

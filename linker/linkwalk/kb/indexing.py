@@ -33,9 +33,8 @@ ABSTRACT_BATCH = 25_000
 NAME_BATCH = 500_000
 LINK_BATCH = 5_000_000
 SHORTENED_WORDS = 4  # a longer name is seldom called by its first or last word
-WORD_COST = (
-    1.0  # among names that share a word, each further word weighs as much as a factor of e in PageRank
-)
+# Among names that share a word, each further word weighs as much as a factor of e in PageRank.
+WORD_COST = 1.0
 
 
 def write_base(writer: LayerWriter, rows: Rows, batches: Iterable[Batch], holds: str) -> dict[str, Any]:

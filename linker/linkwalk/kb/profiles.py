@@ -22,9 +22,8 @@ from linkwalk.text.word_vectors import WordVectors, as_directions, summed
 BATCH = 25_000
 DESCRIPTION_CHARACTERS = 500  # a description opens with what its entity is
 NEIGHBOURS = 8
-NAMED_NEIGHBOURS = (
-    100_000  # entities. In a larger graph the links say enough, and reading names would slow an import.
-)
+# In a graph of more entities the links say enough, and reading names would slow an import.
+NAMED_NEIGHBOURS = 100_000
 # How much each part counts beside a description. Set by hand.
 CELLS, TYPES, QUALIFIER, NEIGHBOURHOOD = 1.0, 0.5, 0.6, 0.4
 _GENERAL_TYPES = frozenset("person place organisation organization agent thing entity location work".split())

@@ -127,9 +127,8 @@ class Entities(Table):
         self.types = self._text_column("types")
         self.attributes = self._text_column("attributes")  # its cells, as `linkwalk.kb.cells` stores them
         self.values = self._list_column("values")  # the key of each part of those that a text may state
-        self.value_columns = self._list_column(
-            "value_columns"
-        )  # for each of those, its column's `column_key`
+        # For each value, the `column_key` of its column.
+        self.value_columns = self._list_column("value_columns")
         self.direction = self._list_column("vector")  # of its embedding: one vector of bytes, or none
         self.profile = self._list_column("profile")  # one vector or none; see `linkwalk.kb.profiles`
         self.has_values = any(
@@ -141,9 +140,8 @@ class Entities(Table):
         self.redirects = self._column("redirects")  # how many other names it has
         self.links = self._column("links")  # its degree
         self.link_key = self._column("link_key")  # by which its neighbours list it
-        self.neighbours = self._list_column(
-            "neighbours"
-        )  # the sorted link keys of all that it is linked with
+        # The sorted link keys of all that it is linked with.
+        self.neighbours = self._list_column("neighbours")
         self.uses = self._column("uses")  # how often anchors lead to it
         self.targets = self._list_column("targets")  # the link keys of a few entities that it links to
         self.by_link_key = self._index("link_key")  # has only those with links
@@ -154,9 +152,8 @@ class Entities(Table):
         self.spelling = self._column("spelling")  # the `spelling_key` of its label
         self.description = self._list_column("description")  # the codes of its abstract's content words
         self.by_end = self._index("end")  # by the first or last word of a name of a few, the best known first
-        self.is_term = self._column(
-            "is_term"
-        )  # whether running text writes it in small letters, and inflects it
+        # Whether running text writes it in small letters, and inflects it.
+        self.is_term = self._column("is_term")
         self.by_firm = self._index("firm")  # by the key of a name less its legal form, where it has one
         self.by_head = self._index("head")  # by the key of what precedes a comma
 

@@ -203,9 +203,8 @@ class Linker:
     def warm(self, kb: str | None = None) -> None:
         """Do once what a first request would pay for: load the kernels, open the extract and plan the queries."""
         with suppress(NotFound, Unavailable), self.request(kb) as request:
-            linked = request.kb.entities.label(
-                request.kb.entities.best_known()[:2]
-            )  # so that the graph is read too
+            # With known names in the text, the graph is read too.
+            linked = request.kb.entities.label(request.kb.entities.best_known()[:2])
             names = ["Dorrit Vantongel", *(label[: limits.MENTION_CHARACTERS] for label in linked)]
             request.link(Document("Ada Quill left Paris.", names, detect=True), Options(explain=True))
 

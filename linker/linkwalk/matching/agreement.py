@@ -14,9 +14,8 @@ from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Array, Doubles
 
 EQUAL, CLOSE, ALIKE, DIFFERENT, BLANK = range(5)
-USUAL_PAIRS = (
-    10.0  # as how many pairs the m of a column's kind counts. A table of a few rows says nothing else.
-)
+# As how many pairs the m of a column's kind counts. A table of a few rows says nothing else.
+USUAL_PAIRS = 10.0
 ROUNDS = 25
 
 
@@ -59,9 +58,8 @@ def weighed(comparisons: Sequence[Comparison], m: Sequence[Doubles]) -> Evidence
 def estimated_m(comparison: Comparison, posteriors: Array) -> Doubles:
     """Return how often each level holds between rows of one entity, given each pair's weight of being such."""
     counts = np.bincount(comparison.levels, posteriors, BLANK + 1)[:BLANK]
-    if (
-        comparison.kind.moves
-    ):  # where alike names are never in one place, they are namesakes, and have not all moved
+    # Where alike names are never in one place, they are namesakes, and have not all moved.
+    if comparison.kind.moves:
         counts[DIFFERENT] = min(counts[DIFFERENT], counts[:DIFFERENT].sum())
     counts = counts + USUAL_PAIRS * np.array(comparison.kind.m)
     return np.asarray(counts / counts.sum())

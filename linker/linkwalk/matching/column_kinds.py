@@ -13,9 +13,8 @@ from linkwalk.matching.differences import is_placeholder
 from linkwalk.text.names import normalise
 
 SAMPLED, MOST = 300, 0.8  # values that are looked at, and the share of them that must be of the kind
-FEW_VALUES = (
-    12  # a column with no more is a category, as is one in which each comes `REPEATS` times on average
-)
+# A column with no more values is a category, as is one in which each comes `REPEATS` times on average.
+FEW_VALUES = 12
 REPEATS = 10
 
 
@@ -51,9 +50,8 @@ _DATE_SHAPE = re.compile(r"(\d{1,4}|[a-z]{3,9})\W{1,2}(\d\d?|[a-z]{3,9})\W{1,2}\
 _TIME = re.compile(r"[T ]\d\d?:\d\d.*|(?<=\d)(st|nd|rd|th)\b")
 _YEAR_FIRST = "%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"
 _DAY_FIRST, _MONTH_FIRST = ("%d %m %Y", "%d %m %y"), ("%m %d %Y", "%m %d %y")
-_NO_DATES = frozenset(
-    {"00010101", "17530101", "18991230", "19000101", "19700101", "99991231"}
-)  # systems' own
+# Databases write these dates where they have none.
+_NO_DATES = frozenset({"00010101", "17530101", "18991230", "19000101", "19700101", "99991231"})
 _NUMBER = re.compile(r"[-+]?[$€£]?(\d+|\d{1,3}(,\d{3})+)(\.\d+)?")
 _PHONE = re.compile(r"(?=(\D*\d){7,15}\D*$)\+?[\d ()./-]+")
 _SURELY_PHONE = re.compile(r"\+|\(|^0\d+[ -]\d|\d{3}\D\d{3}\D\d{4}$")
@@ -83,9 +81,8 @@ def kind_of(title: str, counts: Counter[str]) -> tuple[Kind, Reader]:
     if title in (TYPE.name, DESCRIPTION.name):
         return (TYPE if title == TYPE.name else DESCRIPTION), _spaced
     is_date = partial(_dates, _DAY_FIRST + _MONTH_FIRST)
-    if are(lambda value: _DATE_SHAPE.fullmatch(_TIME.sub("", value))) and are(
-        is_date, 0.5
-    ):  # some have slips
+    # Only half must parse, since some dates are mistyped.
+    if are(lambda value: _DATE_SHAPE.fullmatch(_TIME.sub("", value))) and are(is_date, 0.5):
         return DATE, partial(_date_forms, _orders(present))
     if are(_EMAIL.fullmatch):
         return EMAIL, _plain

@@ -37,9 +37,8 @@ _GERMAN = {FUNCTION: word_lists.GERMAN_FUNCTION_WORDS, FIRM: word_lists.LEGAL_FO
 _MARKS = {"en": _ENGLISH, "simple": _ENGLISH, "de": _GERMAN}
 # The languages that have a stemmer and no cases for nouns. There "Mario" and "Maria" are two names.
 _UNDECLINED = frozenset("en simple ca es fr id it pt".split())
-_STEMMINGS = (
-    3  # of a declined name, which may end like an inflected word already: "Иванова", "Иванов", "Иван"
-)
+# A declined name is stemmed repeatedly, since it may look inflected already: "Иванова", "Иванов", "Иван".
+_STEMMINGS = 3
 _REMEMBERED_WORDS = 200_000
 _APOSTROPHES = tuple("'’‘`´ʼ")
 

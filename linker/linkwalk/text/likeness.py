@@ -19,9 +19,8 @@ class Likeness(NamedTuple):
     inflected: Flags  # the words differ at most in number and spelling
     derived: Flags  # they differ in more, and have the same stems
     reordered: Flags
-    rephrased: (
-        Flags  # another order is explained: by an "of" that one lacks, or by a name that ends in "type II"
-    )
+    # Another order is explained: by an "of" that one lacks, or by a name that ends in "type II".
+    rephrased: Flags
 
 
 def likeness(words: Words, phrases: Ragged, names: Words) -> Likeness:

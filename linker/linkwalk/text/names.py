@@ -13,9 +13,8 @@ _SPELLED_OUT = {
 }  # fmt: skip
 _ACCENT = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\ufe00-\ufe0f]")
 _LOOSE_SIGN = re.compile(r"(?<![^ ])[+#]+|[+#]+(?=[^ +#]{2})")
-_INITIALS_GAP = re.compile(
-    r" (?=[a-z](?![^ ]))(?<=(?<![^ ])[a-z] )"
-)  # `re` skips quickly to a fixed first character
+# `re` skips quickly to a fixed first character.
+_INITIALS_GAP = re.compile(r" (?=[a-z](?![^ ]))(?<=(?<![^ ])[a-z] )")
 _QUALIFIER = re.compile(r"(?<=\S)[ _]\([^()]*\)$")
 
 

@@ -231,9 +231,8 @@ def one_edit_keys_of_each(letters: Array, starts: Ints, is_letter: Flags) -> tup
                 size += 1
         filled = key_starts[word]
         if 0 < size < len(alphabet):
-            is_latin = size == ALPHABET and alphabet[1] == ord(
-                "a"
-            )  # its block has signs too, which no word has
+            # The Latin block has signs too, which no word has.
+            is_latin = size == ALPHABET and alphabet[1] == ord("a")
             tried = alphabet[1:27] if is_latin else alphabet[:size]
             for key in one_edit_keys(letters[starts[word] : starts[word + 1] - 1], tried):
                 keys[filled] = key

@@ -13,9 +13,8 @@ from linkwalk_loader.building.edges import Edges
 from linkwalk_loader.building.graph import KINDS, Batch, Graph
 from linkwalk_loader.building.ontology import Ontology
 
-ANCHORS = (
-    "anchors"  # one node for each link text. It has no `name`, which keeps it out of the full-text index.
-)
+# One node for each link text. It has no `name`, which keeps it out of the full-text index.
+ANCHORS = "anchors"
 LABELS = {
     "entities": "LinkwalkEntity",
     "redirects": "LinkwalkRedirect",

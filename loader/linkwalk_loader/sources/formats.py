@@ -58,8 +58,10 @@ def reader_of(path: Path) -> Reader:
     if suffix == ".trig":
         return partial(read_document, RdfFormat.TRIG)
     causes = [cause for sign, cause in _UNSUPPORTED if sign.match(head)]
-    causes += ["XML that is neither RDF nor a MediaWiki dump; export it as a table"] * bool(is_xml)
-    causes += ["JSON that is neither JSON-LD nor Wikidata's; export it as a table"] * bool(is_json)
+    if is_xml:
+        causes.append("XML that is neither RDF nor a MediaWiki dump; export it as a table")
+    if is_json:
+        causes.append("JSON that is neither JSON-LD nor Wikidata's; export it as a table")
     if causes:
         raise InvalidInput(f"{path}: unsupported format: linkwalk does not read {causes[0]}")
     return read_lines

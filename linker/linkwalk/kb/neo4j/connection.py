@@ -192,9 +192,8 @@ class Database:
             return SetupError(
                 f"Neo4j refused the user name or password; check {prefix}_USERNAME and {prefix}_PASSWORD"
             )
-        if isinstance(
-            error, ConfigurationError
-        ):  # the driver says so of a protocol that lacks what it asks for
+        # The driver says so of a protocol that lacks what it asks for.
+        if isinstance(error, ConfigurationError):
             return SetupError(f"the Neo4j at {self.settings.uri} is older than 5.7; upgrade it to 5.26")
         if code.endswith("ProcedureNotFound") or "Unknown function 'gds." in message:
             return SetupError(

@@ -197,9 +197,8 @@ def _merged(
         source, is_first = sources[way], keys[way] != last
         row, last = row + is_first, keys[way]
         route = pages.routes[source] & ~(ANCHORED | OTHER_FORM)
-        if route & (
-            _REDIRECT | _LISTED
-        ):  # a redirect to a list lists its entities, and a list of one redirects
+        # A redirect to a list lists its entities, and a list of one redirects.
+        if route & (_REDIRECT | _LISTED):
             route = route & ~(_REDIRECT | _LISTED) | (
                 _LISTED if starts[source + 1] - starts[source] > 1 else _REDIRECT
             )

@@ -57,9 +57,8 @@ def _links(
     batch, mentions = outcome.batch, outcome.batch.mentions
     groups = batch.group_of[rows]
     winners = outcome.winners[groups]
-    scored = ((winners != NONE) & ~batch.groups.fixed[groups]).nonzero()[
-        0
-    ]  # no score has a say in a fixed entity
+    # No score has a say in a fixed entity.
+    scored = ((winners != NONE) & ~batch.groups.fixed[groups]).nonzero()[0]
     local, total = np.zeros((2, len(rows)))
     local[scored], total[scored] = outcome.table.scores[winners[scored]], outcome.scores[winners[scored]]
     entities = outcome.table.entities[winners[is_linked]]

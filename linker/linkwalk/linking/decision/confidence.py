@@ -83,9 +83,8 @@ def _described(
         own.missing_words = own.unnamed * winner.missing_words
         totals[pieces[group], 1] += weights[group] * (1 - own.unnamed)
         totals[pieces[group], 2] += weights[group] * leads[row]
-    for row, own in enumerate(
-        features
-    ):  # known names come together, so each gets the mean of its piece's others
+    # Known names come together, so each gets the mean of its piece's others.
+    for row, own in enumerate(features):
         weight = weights[groups[row]]
         all_weight, all_named, all_leads = totals[pieces[groups[row]]]
         others = all_weight - weight + 2

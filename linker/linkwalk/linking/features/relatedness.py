@@ -19,9 +19,8 @@ from linkwalk.runtime.searching import place_of
 DIRECT, SHARED, ADAMIC_ADAR, CLOSENESS = range(4)
 SAMPLED = 128  # neighbours of each entity among which shared ones are looked for; the rest is estimated
 SMOOTHING = 3  # links that are added to each degree, since a sparse graph lacks most of an entity's links
-LEAST_HUB = (
-    200  # links. A neighbour with more, and with over half the root of all link ends, relates nothing.
-)
+# A neighbour with more links than this, and with over half the root of all link ends, relates nothing.
+LEAST_HUB = 200
 WINDOW = 100  # groups on either side that a group is compared with, which keeps long documents linear
 NEARBY_CHARACTERS = 100  # at this distance, two names are half as close as two that stand side by side
 

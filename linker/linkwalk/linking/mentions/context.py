@@ -38,7 +38,7 @@ def context_mentions(passage: Passage, pieces: Sequence[Piece], limit: int) -> l
 def _chosen(piece: Piece, starts: Ints, ends: Ints) -> list[Mention]:
     """Return the runs that spell a mention out, and then the others from the nearest to any mention."""
     given_spans = ((mention.start or 0, mention.end or 0) for mention in piece.mentions)
-    text_start = [(piece.context, piece.context)] * (piece.context > 0)
+    text_start = [(piece.context, piece.context)] if piece.context > 0 else []
     spans = np.array(sorted([(-len(piece.text), -1), *text_start, *given_spans]))
     before = spans[:, 0].searchsorted(starts, "right") - 1
     distances = np.minimum(starts - spans[before, 0], abs(spans[:, 0].take(before + 1, mode="clip") - starts))

@@ -55,9 +55,8 @@ class Groups(NamedTuple):
     qualifiers: Array  # what follows after a comma, as in "Paris, Texas"
     sexes: Ints  # where a title such as "Mrs." says so
     generations: Ints  # the code of "Jr.", "Sr.", "II" or "III"
-    referents: (
-        Ints  # for a surname that several people in the text have, the key of the one who was last named
-    )
+    # For a surname that several people in the text have, the key of the one who was last named.
+    referents: Ints
     lower_case: Flags  # in a text that capitalises its names
     capitals: Flags  # in a text that is not all in capitals
     weights: Floats

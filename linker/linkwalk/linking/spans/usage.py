@@ -18,9 +18,8 @@ class Usage(NamedTuple):
 
     counts: Floats
     total: Floats  # how often it was used in all
-    name_share: (
-        Floats  # how often it is capitalised in mid-sentence. What was never seen is more likely a name.
-    )
+    # How often it is capitalised in mid-sentence. What was never seen is more likely a name.
+    name_share: Floats
     own_total: Floats  # how often the knowledge base's descriptions use it
 
 

@@ -50,9 +50,8 @@ def contradiction_in(keys: Ints, weights: Weights, weigh: Callable[[Ints], Weigh
     if len(pairs) < FEWEST_TRIANGLES:
         return CONTRADICTION
     noise = np.quantile(weigh(pairs[:: len(pairs) // MOST_TRIANGLES + 1]).compatible, TOLERATED)
-    return min(
-        max(SLACK * float(noise), NEVER), CONTRADICTION
-    )  # two identifiers contradict each other in any list
+    # Two identifiers contradict each other in any list.
+    return min(max(SLACK * float(noise), NEVER), CONTRADICTION)
 
 
 def grouped(

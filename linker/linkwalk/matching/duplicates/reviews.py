@@ -47,8 +47,10 @@ def constraints_of(
         together += [(head, other) for other in tied]
         apart += [(row, other.id) for row in leaving for other in members]
         if len(members) == 1 and (lone := members[0]).id == cluster and lone.same_as in places:
-            together += [(lone.id, lone.same_as)] * (lone.decision == SAME)
-            apart += [(lone.id, lone.same_as)] * (lone.decision == NOT_SAME)
+            if lone.decision == SAME:
+                together.append((lone.id, lone.same_as))
+            elif lone.decision == NOT_SAME:
+                apart.append((lone.id, lone.same_as))
         apart += [(row.id, other) for row in members for other in row.different_from if other in places]
     given = Constraints(_components(_keys(together, places), len(rows)), _keys(apart, places), settled)
     left, right = ends_of(given.apart)

@@ -60,7 +60,7 @@ def read_rows(
         }
         if (described := table.position(columns["description"])) in shown:
             shown[described] = DESCRIPTION.name
-        ids = [columns["id"]] * (table.position(columns["id"]) is not None)
+        ids = [] if table.position(columns["id"]) is None else [columns["id"]]
         rows = []
         for line, values, cells in table.select_with_rest(
             ids, [columns["aliases"], columns["type"], *naming]

@@ -22,9 +22,8 @@ ABSTRACT_CHARACTERS = 500  # as pages.sql cuts them
 _ABSTRACTS = frozenset({Role.DEFINITION, Role.ABSTRACT, Role.LONG_ABSTRACT})
 _NAMES = frozenset({Role.LABEL, Role.NAME, Role.ALIAS, Role.RELATED, Role.LITERAL_FORM})
 
-Removal = tuple[
-    str, str | None, str | None
-]  # an id, and perhaps one of its aliases or the other end of a link
+# An id, and perhaps one of its aliases or the other end of a link.
+Removal = tuple[str, str | None, str | None]
 
 
 @dataclass(frozen=True)

@@ -43,9 +43,8 @@ def merge(edit: Edit, pairs: Sequence[tuple[str, str]], *, strict: bool) -> None
     """Merge the first id of each pair into the second. An id that is no entity fails the update if it is `strict`."""
     edit.note_pages(sorted({uri for pair in pairs for uri in pair}))
     for old, kept in pairs:
-        old_node, kept_node = edit.entities(
-            [old, kept]
-        )  # anew each time, since an earlier pair may have merged either
+        # They are looked up anew each time, since an earlier pair may have merged either.
+        old_node, kept_node = edit.entities([old, kept])
         if old_node is None or kept_node is None:
             if strict:
                 absent = old if old_node is None else kept

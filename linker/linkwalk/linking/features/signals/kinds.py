@@ -65,9 +65,8 @@ def _of_mentions(
         own.firm = own.firm_cue = is_firm
         own.person_cue = len(words) > 1 and words[0] & HONORIFIC != 0
         for first, stop in list_of(placed.occurrences, group):
-            if (
-                codes[first - 1] & PLACE_CUE and not is_firm
-            ):  # "from" makes no place of a name that ends in "Ltd"
+            # "from" makes no place of a name that ends in "Ltd".
+            if codes[first - 1] & PLACE_CUE and not is_firm:
                 own.place_cue = True
             own.person_cue = own.person_cue > 0 or codes[first - 1] & HONORIFIC != 0
             own.firm_cue = own.firm_cue > 0 or codes[stop] & FIRM != 0

@@ -41,9 +41,8 @@ def _described(features: Array, found: Candidates, starts: Ints, counts: tuple[A
             if found.routes[row] & (NAMED | _LONGER) or found.uses[row]:
                 most_links, most_uses = max(most_links, links[row]), max(most_uses, entity_uses[row])
                 best_share = max(best_share, found.share[row])
-        believed = name_uses / (
-            name_uses + 3
-        )  # the more often the name is a link's text, the surer its shares
+        # The more often the name is a link's text, the surer its shares.
+        believed = name_uses / (name_uses + 3)
 
         for row in range(starts[group], starts[group + 1]):
             own, uses, share = features[row], found.uses[row], found.share[row]

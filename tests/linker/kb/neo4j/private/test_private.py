@@ -53,9 +53,8 @@ def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
         reporting = "SHOW SETTINGS 'dbms.usage_report.enabled', 'client.allow_telemetry' YIELD value"
         assert query(database, reporting) == [["false"], ["false"]]
     assert "-Xmx700m" in psutil.Process(access.pid).cmdline()
-    no_links = written(
-        tmp_path / "names.csv", "id,name\n1,Acme\n"
-    )  # in a database that has never seen a link
+    # This database has never seen a link.
+    no_links = written(tmp_path / "names.csv", "id,name\n1,Acme\n")
     assert "1  entities" in run("loader", "import", no_links, env=env).stdout
 
 
