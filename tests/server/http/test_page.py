@@ -251,6 +251,21 @@ def test_after_a_reload_a_rule_can_be_undone_changed_or_removed(page, database, 
     assert rules() == []
 
 
+def test_links_that_were_on_their_way_during_an_undo_are_not_shown(page, writable, rules):
+    first = link_with_token(page, writable).first
+    choose(page, first, "Larry Page")
+    held = []
+    page.route("**/v1/link", lambda route: held.append((route, route.fetch())), times=1)
+    page.click("form button")
+    while not held:
+        page.wait_for_timeout(20)
+    page.click("#undo")
+    expect(page.locator("#undo")).to_be_hidden()
+    ((route, reply),) = held
+    route.fulfill(response=reply)
+    expect(first).to_have_attribute("title", "Jimmy Page")
+
+
 def test_undo_spares_a_later_rule_and_survives_a_lost_reply(page, database, writable, rules):
     mentions = link_with_token(page, writable)
     mentions.nth(1).click()

@@ -14,7 +14,7 @@ const TYPING_PAUSE_MS = 400;
 let typing;
 let latest = 0;
 let shownKb = ""; // the knowledge base that the results on the page came from
-let shownText = "";
+let askedText = ""; // its links are on the page, or on their way
 let canCorrect = false;
 const correctionButton = corrections(call, linkAgain);
 
@@ -92,8 +92,8 @@ async function showEntity(uri) {
 
 // The text stays until the new links have come, so that the page keeps its height and the reader their place.
 async function linkAgain() {
-  if (!byId("result").textContent) return;
-  await link(++latest, shownText).catch(complain);
+  if (!askedText) return;
+  await link(++latest, askedText).catch(complain);
 }
 
 const offer = (caption, add, remove) => (canCorrect ? [correctionButton(caption, shownKb, add, remove)] : []);
@@ -216,7 +216,6 @@ async function link(turn, text) {
   const { document: linked } = await call("link", { kb, document: { text }, options });
   if (turn !== latest) return;
   shownKb = linked.kb;
-  shownText = text;
   byId("details").hidden = true;
   const entities = showText(text, linked.mentions);
   const count = linked.mentions.filter((one) => one.uri).length;
@@ -234,6 +233,7 @@ const complain = (error) => say(error.message, "error");
 
 // Replies that are still on their way are dropped too.
 function clearResults() {
+  askedText = "";
   byId("result").replaceChildren();
   byId("about").textContent = "";
   byId("details").hidden = byId("entities").hidden = true;
@@ -245,7 +245,8 @@ byId("form").onsubmit = (event) => {
   event.preventDefault();
   const turn = clearResults();
   say("Linking…");
-  link(turn, byId("text").value).catch((error) => turn === latest && complain(error));
+  askedText = byId("text").value;
+  link(turn, askedText).catch((error) => turn === latest && complain(error));
 };
 byId("kb").onchange = () => {
   history.replaceState(null, "", `?kb=${encodeURIComponent(byId("kb").value)}`);
