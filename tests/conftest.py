@@ -15,8 +15,8 @@ from tests.support.in_memory import in_memory
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
 
-# These JVMs are too short-lived to repay full optimisation.
-JAVA_FLAGS = "-XX:TieredStopAtLevel=1"
+# These JVMs are too short-lived to repay full optimisation. The quick compiler's default cache is too small for Neo4j.
+JAVA_FLAGS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -62,5 +62,7 @@ def neo4j_conf(bolt_port: int, http_port: int, memory: Memory) -> str:
         "db.checkpoint": "VOLUME",
         "db.checkpoint.interval.volume": "2g",
         "db.shutdown_transaction_end_timeout": "1s",
+        # By default a stop ends with five idle seconds.
+        "internal.dbms.bolt.netty_server_shutdown_quiet_period": "0",
     }
     return "".join(f"{name}={value}\n" for name, value in settings.items())
