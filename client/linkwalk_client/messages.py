@@ -62,9 +62,9 @@ def document_from(message: pb.Document) -> Document:
 
 
 def _offsets(message: pb.Mention | pb.Link) -> tuple[int | None, int | None]:
-    return message.start if message.HasField("start") else None, message.end if message.HasField(
-        "end"
-    ) else None
+    start = message.start if message.HasField("start") else None
+    end = message.end if message.HasField("end") else None
+    return start, end
 
 
 def options_message(options: Options | None) -> pb.Options:
@@ -107,23 +107,25 @@ def linked_from(message: pb.LinkedDocument, text: str) -> LinkedDocument:
     )
 
 
-def _link(one: pb.Link) -> Link:
+def _link(message: pb.Link) -> Link:
     explanation = None
-    if one.HasField("explanation"):
-        why = plain(one.explanation)
+    if message.HasField("explanation"):
+        why = plain(message.explanation)
         why["supported_by"] = tuple(Support(**support) for support in why["supported_by"])
         explanation = Explanation(**why)
     return Link(
-        one.text,
-        *_offsets(one),
-        one.uri or None,
-        one.label if one.uri else None,
-        one.confidence,
-        one.local_score,
-        one.global_score,
-        tuple([Alternative(**plain(other)) for other in one.alternatives]) if one.alternatives else (),
+        message.text,
+        *_offsets(message),
+        message.uri or None,
+        message.label if message.uri else None,
+        message.confidence,
+        message.local_score,
+        message.global_score,
+        tuple([Alternative(**plain(other)) for other in message.alternatives])
+        if message.alternatives
+        else (),
         explanation,
-        tuple(one.types) if one.types else (),
-        one.description,
-        tuple(one.same_as) if one.same_as else (),
+        tuple(message.types) if message.types else (),
+        message.description,
+        tuple(message.same_as) if message.same_as else (),
     )

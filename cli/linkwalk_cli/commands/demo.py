@@ -37,7 +37,7 @@ def demo() -> None:
 
 
 def _compile() -> None:
-    """Link a sentence against a graph in memory, which makes Numba compile the linker's kernels."""
+    """Warm a linker of a graph in memory, which makes Numba compile its kernels."""
     import numpy as np
 
     from linkwalk import Entity, Linker, MemoryKnowledgeBase
@@ -45,4 +45,4 @@ def _compile() -> None:
     people = [Entity(name, name, abstract="A singer.") for name in ("Ada Quill", "Bo Holm")]
     kb = MemoryKnowledgeBase(people, embeddings={person.uri: np.ones(2, np.float32) for person in people})
     with Linker(kb) as linker:
-        linker.link("Ada Quil met Bo Holm, and Holm sang.")
+        linker.warm()

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from linkwalk.models.network import Inputs, Network, probability
+from linkwalk.models.network import Inputs, Network, averaged, probability
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.ragged import Ragged, shares
 
@@ -89,23 +89,26 @@ def train(
     penalty: float,
     offsets: Floats | None = None,
     ceilings: Floats | None = None,
-    seed: int = 0,
+    members: int = 1,
 ) -> Network:
     """Minimise the weighted cross-entropy, with a column for each output.
 
-    The outputs add to `offsets`, and their probabilities are multiplied by `ceilings`.
+    The outputs add to `offsets`, and their probabilities are multiplied by `ceilings`. The result is the mean of
+    several `members`, each from its own seed, which steadies the close calls.
     """
     offsets = np.zeros_like(targets) if offsets is None else offsets
     ceilings = np.ones_like(targets) if ceilings is None else ceilings
-    descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
-    random = np.random.default_rng(seed)
-    for rate in _rates(EPOCHS * len(targets) / BATCH):
-        rows = random.integers(len(targets), size=BATCH)
-        errors_of = partial(
-            _cross_entropy_errors, offsets[rows], ceilings[rows], targets[rows], weights[rows]
-        )
-        descent.step(inputs.values[rows], errors_of, rate, random)
-    return descent.network()
+
+    def member(seed: int) -> Network:
+        descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
+        random = np.random.default_rng(seed)
+        for rate in _rates(EPOCHS * len(targets) / BATCH):
+            rows = random.integers(len(targets), size=BATCH)
+            wanted = offsets[rows], ceilings[rows], targets[rows], weights[rows]
+            descent.step(inputs.values[rows], partial(_cross_entropy_errors, *wanted), rate, random)
+        return descent.network()
+
+    return averaged(list(map(member, range(members))))
 
 
 def train_to_rank(

@@ -12,12 +12,20 @@ import numpy as np
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import dot, kernel
 
+# The penalty drives an unused weight towards zero without reaching it, and many processors are slow on such numbers.
+NEGLIGIBLE = 1e-6
+
 
 class Inputs(NamedTuple):
     """A row for each thing, and a column for each name."""
 
     names: tuple[str, ...]
     values: Floats
+
+    @classmethod
+    def zeros(cls, names: tuple[str, ...], count: int) -> "Inputs":
+        """Return so many rows that are all zero."""
+        return cls(names, np.zeros((count, len(names)), np.float32))
 
     def take(self, rows: Ints) -> "Inputs":
         """Return some of the rows."""
@@ -130,6 +138,16 @@ class Network:
         taken = np.array([*(rows.get(name, np.zeros_like(first[0])) for name in names), first[-1]])
         return Network(names, (taken, *self.layers[1:]))
 
+    def pruned(self) -> "Network":
+        """Return the network with negligible weights set to zero, and less the hidden units that then do nothing."""
+        layers = [np.where(abs(layer) < NEGLIGIBLE, 0, layer) for layer in self.layers]
+        for depth in reversed(range(len(layers) - 1)):
+            is_used = layers[depth].any(axis=0) & layers[depth + 1][:-1].any(axis=1)
+            is_used[is_used.argmax()] = True  # a layer cannot be empty
+            layers[depth] = layers[depth][:, is_used]
+            layers[depth + 1] = layers[depth + 1][np.append(is_used, True)]
+        return Network(self.names, tuple(map(np.ascontiguousarray, layers)))
+
     def _first_layer(self, names: tuple[str, ...]) -> Floats:
         if names not in self._first_layers:
             self._first_layers[names] = self.with_inputs(names).layers[0]
@@ -141,14 +159,15 @@ class Network:
         def written(values: Array) -> str:
             return " ".join(f"{value:.{digits}g}" for value in values.tolist())
 
+        layers = self.pruned().layers
         return {
-            "inputs": dict(zip(self.names, map(written, self.layers[0]), strict=False)),
-            "later_layers": [list(map(written, layer[:-1].T)) for layer in self.layers[1:]],
-            "biases": [written(layer[-1]) for layer in self.layers],
+            "inputs": dict(zip(self.names, map(written, layers[0]), strict=False)),
+            "later_layers": [list(map(written, layer[:-1].T)) for layer in layers[1:]],
+            "biases": [written(layer[-1]) for layer in layers],
         }
 
     @classmethod
-    def from_stored(cls, stored: Mapping[str, Any], outputs: int) -> Self:
+    def from_stored(cls, stored: Mapping[str, Any], outputs: int) -> "Network":
         """Read what `stored` wrote. Raise ValueError where the parts do not fit together."""
         weights = [
             _numbers(stored["inputs"].values()),
@@ -160,7 +179,7 @@ class Network:
         )
         if [layer.shape[1] for layer in layers] != [*(len(layer) - 1 for layer in layers[1:]), outputs]:
             raise ValueError("the layers do not fit together")
-        return cls(tuple(stored["inputs"]), tuple(map(np.ascontiguousarray, layers)))
+        return cls(tuple(stored["inputs"]), layers).pruned()
 
 
 def averaged(members: Sequence[Network]) -> Network:

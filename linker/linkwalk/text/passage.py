@@ -89,15 +89,9 @@ def _read(
     tokens: Tokens, codes: Ints, gaps: Ints, is_outside: Flags, text_of: Ints, text_starts: Ints
 ) -> tuple[Flags, Flags, Floats]:
     """Return the flags of the words, whether each text is cased, and each word's `capital_share`."""
-    flags = np.zeros((6, len(codes)), np.bool_)
-    high, content, opens, joins, in_cased, tells_case = (
-        flags[0],
-        flags[1],
-        flags[2],
-        flags[3],
-        flags[4],
-        flags[5],
-    )
+    flags = np.zeros((7, len(codes)), np.bool_)
+    high, content, opens, joins = flags[0], flags[1], flags[2], flags[3]
+    in_cased, tells_case, capital_inside = flags[4], flags[5], flags[6]
     has_capital, has_small = np.zeros(len(text_starts), np.bool_), np.zeros(len(text_starts), np.bool_)
     sentences, counts = np.zeros(len(codes), np.int64), np.zeros((len(codes) + 1, 2), np.int64)
     sentence, after_abbreviation = 0, False
@@ -131,6 +125,7 @@ def _read(
         capital_share[word] = counts[sentences[word], 0] / (counts[sentences[word], 1] + 0.5)
         in_cased[word] = has_capital[text_of[word]]
         tells_case[word] = in_cased[word] and capital_share[word] < HEADLINE_SHARE
+        capital_inside[word] = high[word] and tells_case[word] and not opens[word]
     return flags, has_capital, capital_share
 
 
@@ -143,14 +138,15 @@ class WordTable(NamedTuple):
     shapes: Ints
     codes: Ints
     gaps: Ints  # the signs before it. A short line's end, and a bullet, are a STOP.
-    text_of: Ints
     is_outside: Flags  # a boundary, or part of a URL, an e-mail address or a file's path
+    text_of: Ints
     high: Flags  # it has a capital
     content: Flags  # it is made of cased letters, and is no function word
     opens: Flags  # it may owe a capital to its place
     joins: Flags  # it could go on with a name that the word before is part of
     in_cased: Flags  # its text has both capitals and small letters
     tells_case: Flags  # it stands where a capital, or its lack, means something
+    capital_inside: Flags  # it has a capital there, and does not open a sentence
 
 
 class Passage:
@@ -173,15 +169,10 @@ class Passage:
         self.stops: Ints = words.firsts[2::2].copy()
         self.boundaries: Ints = words.firsts[::2]
         self.text_of: Ints = self.firsts[1:].searchsorted(np.arange(len(words)), "right")
-        self.gaps, self.is_outside = self._gaps(), self._outside()
-        tokens, columns = words.tokens, (words.codes, self.gaps, self.is_outside, self.text_of)
+        tokens, columns = words.tokens, (words.codes, self._gaps(), self._outside(), self.text_of)
         # `capital_share` is of the content words in each word's sentence, its first left out.
         flags, self.cased, self.capital_share = _read(tokens, *columns, self.text_starts)
-        self.high, _, self.opens, _, self.in_cased, self.tells_case = flags
-        self.table = WordTable(
-            tokens.starts, tokens.ends, tokens.hashes, tokens.shapes, words.codes, self.gaps, self.text_of,
-            self.is_outside, *flags,
-        )  # fmt: skip
+        self.table = WordTable(tokens.starts, tokens.ends, tokens.hashes, tokens.shapes, *columns, *flags)
 
     def __len__(self) -> int:
         return len(self.words)

@@ -21,7 +21,7 @@ from linkwalk.linking.settings import settings_of
 from linkwalk.linking.spans.detection import described_spans
 from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.descent import Start, train
-from linkwalk.models.network import Inputs, Network, averaged
+from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
@@ -56,16 +56,12 @@ def fit_detection(
 
 
 def fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int = 1) -> Network:
-    """Train a network on some rows. With none, one that has weights keeps them.
-
-    With several `members` it is the mean of so many, each from its own seed, which steadies the close calls.
-    """
+    """Train a network on some rows. With none, one that has weights keeps them."""
     if isinstance(start, Network) and not sum(len(row.targets) for row in rows):
         return start
     inputs, *columns = zip(*rows, strict=True)
     targets, weights, ceilings = map(np.concatenate, columns)
-    trained = partial(train, start, stacked(inputs), targets, weights, penalty, ceilings=ceilings)
-    return averaged([trained(seed=seed) for seed in range(members)])
+    return train(start, stacked(inputs), targets, weights, penalty, ceilings=ceilings, members=members)
 
 
 def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:

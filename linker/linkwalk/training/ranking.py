@@ -70,14 +70,14 @@ def fit_scores(examples: Examples, first: Model, prior: Model, rounds: int = ROU
     return replace(model, refinement=fit_refinement(found, model.weights, prior.refinement))
 
 
-def fit_confidence(examples: Examples, model: Model, prior: Model) -> Model:
+def fit_confidence(examples: Examples, model: Model, prior: Model, members: int = 1) -> Model:
     """Fit how sure each link is, pulled towards `prior`."""
     found = examples(partial(solved, model=model))
     calibration = _fit_calibration(found, prior.calibration)
     return replace(
         model,
         calibration=calibration,
-        recalibration=fit_recalibration(found, calibration, prior.recalibration),
+        recalibration=fit_recalibration(found, calibration, prior.recalibration, members),
     )
 
 
@@ -178,7 +178,7 @@ def fit_refinement(
 
 
 def fit_recalibration(
-    found: Sequence[Solved], calibration: Mapping[str, float], start: Network | None
+    found: Sequence[Solved], calibration: Mapping[str, float], start: Network | None, members: int
 ) -> Network:
     """Fit the network that corrects the linear odds of a winner being right."""
     right, weights, most = (
@@ -193,6 +193,7 @@ def fit_recalibration(
         RECALIBRATING_PENALTY,
         Network.linear(calibration)(inputs),
         most,
+        members,
     )
 
 

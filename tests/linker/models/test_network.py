@@ -37,3 +37,15 @@ def _halves(features, numbers):
 def test_a_feature_kernel_gives_the_fields_that_it_assigns_and_zero_where_it_does_not():
     names, values = feature_kernel(_halves)(2, np.array([4, 7]))
     assert (names, values.tolist()) == (("half", "odd"), [[2, 0], [3.5, 1]])
+
+
+def test_a_stored_network_has_no_negligible_weight_and_no_unit_that_does_nothing():
+    first = np.array([[1, 1e-39, 2], [1e-20, -1e-30, 1], [0.5, 0, 0]], np.float32)
+    last = np.array([[2], [3], [1e-25], [1]], np.float32)
+    network = Network.from_stored(Network(("a", "b"), (first, last)).stored(), 1)
+    assert [layer.tolist() for layer in network.layers] == [[[1], [0], [0.5]], [[2], [1]]]
+
+
+def test_a_network_whose_units_all_do_nothing_keeps_its_bias():
+    network = Network(("a",), (np.zeros((2, 3), np.float32), np.array([[0], [0], [0], [7]], np.float32)))
+    assert Network.from_stored(network.stored(), 1)(Inputs.zeros(("a",), 1)).tolist() == [[7]]

@@ -21,9 +21,10 @@ def paper_scores(kb: KnowledgeBase, batch: Batch, candidates: Candidates, settin
     table = FeatureTable(kb, batch, candidates)
     # The paper leaves PageRank's scale open. Divided by its maximum it lies in [0, 1], as similarity does.
     rank = kb.entities.pagerank(candidates.entities) / kb.about.max_pagerank
+    linear = Network.linear(weights)
     for signal, features in (
         ("routes", {"similarity": candidates.similarity**settings.string_exponent}),
         ("prior", {"pagerank": rank**settings.pagerank_exponent}),
     ):
-        table.add(signal, inputs_of(features, len(table)), Network.linear(weights))
+        table.add(signal, inputs_of(features, len(table)), linear)
     return Scored(table, weights, kb.entities.embedding(candidates.entities), np.ones(len(table), np.float32))

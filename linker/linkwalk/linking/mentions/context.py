@@ -63,7 +63,11 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     "John Bonham of Led Zeppelin" is two names, and "Bank of America" one.
     """
     tokens = passage.words.tokens
-    parts = passage.high & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC) & ~passage.is_outside
+    parts = (
+        passage.table.high
+        & ~marked(passage.words.codes, FUNCTION | CALENDAR | HONORIFIC)
+        & ~passage.table.is_outside
+    )
     goes_on = continues(passage.table, parts)
     pairs = np.pad(parts[1:] & parts[:-1] & goes_on[1:], 2)  # pairs[i] is of the two words before word i
     between: Flags = ~parts & pairs[: len(parts)] & pairs[3:]
@@ -73,6 +77,6 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     firsts, lasts = words[np.diff(runs, prepend=-1) > 0], words[np.diff(runs, append=len(parts) + 1) > 0]
     # A lone word that opens a sentence may owe its capital to that.
     kept = (lasts - firsts < LONGEST) & (
-        (lasts > firsts) | ~passage.opens[firsts] | (firsts == passage.firsts[passage.text_of[firsts]])
+        (lasts > firsts) | ~passage.table.opens[firsts] | (firsts == passage.firsts[passage.text_of[firsts]])
     )
     return tokens.starts[firsts[kept]], tokens.ends[lasts[kept]]

@@ -84,7 +84,7 @@ def _listed(of_pieces: Sequence[Sequence[Mention]], role: int) -> Mentions:
         return _NO_MENTIONS
     pieces = np.arange(len(of_pieces)).repeat(list(map(len, of_pieces)))
     offsets = [(NONE, NONE) if mention.start is None else (mention.start, mention.end) for mention in every]
-    starts, ends = np.array(offsets, np.int64).T
+    starts, ends = np.array(offsets, np.int64).T.copy()
     return Mentions(
         pieces,
         np.full(len(every), role),
@@ -99,7 +99,7 @@ def _listed(of_pieces: Sequence[Sequence[Mention]], role: int) -> Mentions:
 
 
 def _detected(spans: Spans, weights: Floats) -> Mentions:
-    starts, ends = spans.offsets.T
+    starts, ends = spans.offsets.T.copy()
     offsets = spans.passage.offsets[spans.pieces]
     stretches = map(slice, (starts + offsets).tolist(), (ends + offsets).tolist())
     texts = column_of(map(spans.passage.text.__getitem__, stretches))

@@ -37,7 +37,7 @@ class Phrases(NamedTuple):
 
 def phrases_of(passage: Passage, keys: Ints, firsts: Ints, stops: Ints) -> Phrases:
     """Index some stretches of a passage."""
-    return Phrases(index_of(keys), firsts, stops, starts_of(1 + SENTENCE_DISTANCE * passage.opens)[1:])
+    return Phrases(index_of(keys), firsts, stops, starts_of(1 + SENTENCE_DISTANCE * passage.table.opens)[1:])
 
 
 @kernel

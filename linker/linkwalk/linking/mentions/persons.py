@@ -52,8 +52,8 @@ def persons(passage: Passage, mentions: Mentions, names: Names, rows: Ints) -> P
     titles = word_values(FEMALE_TITLES, MALE_TITLES)(codes), generations_of(codes)
     stretches = (
         mentions.pieces,
-        np.ascontiguousarray(mentions.starts),  # another layout would be compiled anew
-        np.ascontiguousarray(mentions.ends),
+        mentions.starts,
+        mentions.ends,
         written.firsts[rows],
         written.firsts[rows + 1],
     )

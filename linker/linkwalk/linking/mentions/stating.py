@@ -20,13 +20,13 @@ def value_phrases(kb: KnowledgeBase, batch: Batch) -> tuple[Phrases, Phrases]:
     """Return the phrases that are the value of some entity's cell: by that value, and by its column."""
     passage, words = batch.passage, batch.passage.words
     starts = np.arange(len(passage))
-    breaks = np.append((passage.gaps[:-1] & STOP > 0).nonzero()[0], len(passage))
+    breaks = np.append((passage.table.gaps[:-1] & STOP > 0).nonzero()[0], len(passage))
     reach = breaks[breaks.searchsorted(starts, "right")] - starts
-    stretches = ranges(starts + 1, reach.clip(max=MOST_WORDS) * ~passage.is_outside)
+    stretches = ranges(starts + 1, reach.clip(max=MOST_WORDS) * ~passage.table.is_outside)
     keys = words.keys(stretches.owners, stretches.values)
     columns = kb.entities.column_of_value(keys)
     # "IN" may be a state, and "in" is not.
-    says_something = ~marked(words.codes, FUNCTION) | (words.tokens.shapes == UPPER) & passage.in_cased
+    says_something = ~marked(words.codes, FUNCTION) | (words.tokens.shapes == UPPER) & passage.table.in_cased
     rows = (columns != NONE).nonzero()[0]
     rows = rows[sums(says_something, stretches.owners[rows], stretches.values[rows]) > 0]
     # "West Virginia" does not state "Virginia".

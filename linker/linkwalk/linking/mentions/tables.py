@@ -30,7 +30,7 @@ class Mentions(NamedTuple):
     """A row for each mention, by piece and then by role. Offsets count in the piece.
 
     `sources` is a given mention's place in its piece, or a detected one's row among the spans. `types` and `uris` are
-    what the caller has asked for, or None.
+    what the caller has asked for, or None. Each column is contiguous, since kernels are compiled for each layout.
     """
 
     pieces: Ints

@@ -20,7 +20,7 @@ def conjuncts(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) ->
     tokens, text = passage.words.tokens, passage.text
     asked: dict[tuple[int, str], None] = {}
     is_conjunction = np.append(np.isin(tokens.hashes, _CONJUNCTIONS), False)
-    is_listed = passage.gaps & (SLASH | COMMA) > 0
+    is_listed = passage.table.gaps & (SLASH | COMMA) > 0
     beside = (is_conjunction[firsts - 1] | is_listed[firsts] | is_conjunction[stops] | is_listed[stops]) & (
         stops - firsts > 1
     )
@@ -48,16 +48,16 @@ def _coordinated(passage: Passage, word: int, step: int) -> Iterator[int]:
     """
     hashes, waiting, is_joined = passage.words.tokens.hashes, [], False
     for _ in range(MOST_CONJUNCTS):
-        gap, start = passage.gaps[word + (step > 0)], word
+        gap, start = passage.table.gaps[word + (step > 0)], word
         word += step
         while 0 <= word < len(passage) and hashes[word] in _CONJUNCTIONS and abs(word - start) < 3:
-            gap |= passage.gaps[word + (step > 0)]
+            gap |= passage.table.gaps[word + (step > 0)]
             word += step
         has_conjunction = abs(word - start) > 1
         if not 0 <= word < len(passage) or gap & ~(SPACE | COMMA | SLASH | HYPHEN):
             return
         if not (has_conjunction or gap & (COMMA | SLASH)) or (
-            passage.words.codes[word] & FUNCTION and not passage.high[word]
+            passage.words.codes[word] & FUNCTION and not passage.table.high[word]
         ):
             return
         waiting.append(word)
@@ -72,4 +72,4 @@ def _coordinated(passage: Passage, word: int, step: int) -> Iterator[int]:
 def _is_label(passage: Passage, word: int) -> bool:
     tokens = passage.words.tokens
     is_short = tokens.ends[word] - tokens.starts[word] <= LABEL_LETTERS
-    return bool(is_short and (passage.high[word] or passage.words.codes[word] & DIGITS))
+    return bool(is_short and (passage.table.high[word] or passage.words.codes[word] & DIGITS))

@@ -204,10 +204,8 @@ def _of_capitals(
 
     A capital says less where ordinary words have one too, and its lack says less where names lack one.
     """
-    ordinary, names = (
-        np.zeros((len(sizes), 2), np.int64),
-        np.zeros((len(sizes), 2), np.int64),
-    )  # without and with one
+    # Each text's words, without a capital and with one.
+    ordinary, names = np.zeros((len(sizes), 2), np.int64), np.zeros((len(sizes), 2), np.int64)
     for word, text in enumerate(words.text_of):
         if words.content[word] and not words.opens[word] and words.starts[word] >= text_starts[text]:
             ordinary[text, int(words.high[word])] += used.name_share[word] < NAME_LIKE

@@ -98,7 +98,7 @@ def _bags(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) -> Int
     roots = passage.words.roots
     filler = marked(roots, FILLER)
     is_article = marked(passage.words.codes, FUNCTION) & (passage.words.tokens.hashes == ord("a"))
-    is_article &= ~passage.high | passage.opens
+    is_article &= ~passage.table.high | passage.table.opens
     return np.asarray(
         sums(roots * ~filler, firsts, stops) * ~((filler | is_article)[firsts] | filler[stops - 1])
     )
@@ -177,7 +177,7 @@ def _by_roots(
     ways = WAYS["stemmed"] | WAYS["inflected"] * inflected | WAYS["derived"] * like.derived
     ways |= WAYS["reordered"] * reordered | WAYS["rephrased"] * rephrased
     closeness = 1 + 4 * inflected + 2 * like.derived + 2 * ~reordered + rephrased
-    has_comma = sums(passage.gaps & (COMMA | COLON) > 0, firsts[which] + 1, stops[which]) > 0
+    has_comma = sums(passage.table.gaps & (COMMA | COLON) > 0, firsts[which] + 1, stops[which]) > 0
     closeness *= ~has_comma | (~reordered & (kb.pages.written(pages) & writing.COMMA > 0))
     best = np.ones(len(bags), np.int64)
     np.maximum.at(best, which, closeness)
@@ -212,7 +212,7 @@ def _misspelt(
 ) -> Named:
     """Return the pages that are one letter off the open spans. A common word is doubted only within a longer name."""
     tokens = passage.words.tokens
-    may_be_name = passage.high | ~passage.tells_case
+    may_be_name = passage.table.high | ~passage.table.tells_case
     is_rare = (uses < RARE_USES) & (may_be_name | kb.about.language.is_english)
     if kb.pages.size <= DOUBTING_PAGES:
         is_doubted = is_rare | may_be_name
@@ -234,7 +234,7 @@ def _with_legal_forms(
     kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, is_open: Flags
 ) -> Named:
     """Return the pages that the open spans name with a word such as "Company" after them."""
-    is_form = marked(passage.words.codes, FIRM) & passage.high
+    is_form = marked(passage.words.codes, FIRM) & passage.table.high
     if not is_form.any():
         return Named(firsts[:0], firsts[:0], firsts[:0])
     asked = (is_open & is_form[stops - 1] & (stops - firsts > 1)).nonzero()[0]

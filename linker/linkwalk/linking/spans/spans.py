@@ -195,7 +195,6 @@ def propose(
     rows = rows[np.lexsort((stops[rows], firsts[rows]))]
     count = len(firsts)
     named_pages = Ragged.grouped(which, pages, count)
-    no_features = Inputs((), np.zeros((count, 0), np.float32))
     every = Spans(
         passage,
         firsts,
@@ -205,7 +204,7 @@ def propose(
         ways,
         pinned,
         in_full,
-        no_features,
+        Inputs.zeros((), count),
         np.zeros(count, np.float32),
     )
     return every.take(rows)
@@ -228,13 +227,12 @@ def _stretches(
         says_something, in_run = False, runs.parts[first]
         has_capital = not (capitalises_nouns and words.in_cased[first])
         for last in range(first, first + MOST_WORDS * (not words.is_outside[first])):
-            if (last > first and not words.joins[last]) or words.ends[last] - words.starts[
-                first
-            ] > MOST_CHARACTERS:
+            characters = words.ends[last] - words.starts[first]
+            if (last > first and not words.joins[last]) or characters > MOST_CHARACTERS:
                 break
             code, high = words.codes[last], words.high[last]
             says_something |= not code & (FUNCTION | DIGITS) or is_shouted(words, last)
-            says_something |= high and not words.opens[last] and words.tells_case[last]
+            says_something |= words.capital_inside[last]
             has_capital |= high
             in_run &= last == first or runs.goes_on_with_numbers[last]
             may_close = not code & FUNCTION or high or words.gaps[last] == APOSTROPHE
@@ -255,6 +253,6 @@ def is_shouted(words: WordTable, word: int) -> bool:
 def _beside(passage: Passage, firsts: Ints, stops: Ints, known: Ints) -> Flags:
     width = len(passage) + 3
     wider = [(firsts[known] + left) * width + stops[known] + right for left, right in TERM_REACH]
-    plain = sums(passage.gaps & ~(SPACE | HYPHEN | LINE | APOSTROPHE) > 0, firsts + 1, stops) == 0
+    plain = sums(passage.table.gaps & ~(SPACE | HYPHEN | LINE | APOSTROPHE) > 0, firsts + 1, stops) == 0
     content = ~marked(passage.words.codes, FUNCTION)
     return np.asarray(found_in(firsts * width + stops, np.concatenate(wider)) & plain & content[firsts])

@@ -78,7 +78,7 @@ def _as_written(features: Array, words: WordTable, points: Array) -> None:
         own.caseless = shape == CASELESS
         own.upper = shape == UPPER and words.tells_case[word]
         own.shouted = shape == UPPER and words.in_cased[word]
-        own.capital_inside = words.high[word] and words.tells_case[word] and not words.opens[word]
+        own.capital_inside = words.capital_inside[word]
         own.lower_inside = shape == LOWER and words.tells_case[word]
         own.letters = np.log(np.float32(end - words.starts[word])) / 2
         if end - words.starts[word] > 4:
@@ -120,7 +120,7 @@ def _elsewhere(features: Array, words: WordTable, spellings: Ints, firsts: Ints,
     seen = np.zeros((len(spellings), 3), np.bool_)
     for word, spelling in enumerate(spellings):
         seen[spelling, 0] |= words.shapes[word] == LOWER
-        seen[spelling, 1] |= words.high[word] and words.tells_case[word] and not words.opens[word]
+        seen[spelling, 1] |= words.capital_inside[word]
     for span, first in enumerate(firsts):
         for word in range(first, stops[span]):
             seen[spellings[word], 2] = True

@@ -82,4 +82,6 @@ def test_the_first_word_of_one_text_is_no_word_of_another(sample_in_memory):
 )
 def test_a_run_goes_on_across_two_linking_words_and_no_comma(text, going_on):
     passage = Passage(language_of("en"), [text], [0])
-    assert passage.words.written(continues(passage.table, passage.high).nonzero()[0]) == going_on.split()
+    assert (
+        passage.words.written(continues(passage.table, passage.table.high).nonzero()[0]) == going_on.split()
+    )

@@ -42,7 +42,7 @@ def own_words(batch, group):
 def test_the_nearest_word_is_that_of_the_definition(sample_in_memory, seed):
     batch = random_table(sample_in_memory, seed).batch
     passage, codes = batch.passage, batch.passage.words.codes
-    places = np.arange(len(passage)) + SENTENCE_DISTANCE * passage.opens.cumsum()
+    places = np.arange(len(passage)) + SENTENCE_DISTANCE * passage.table.opens.cumsum()
     asked = passage.words.language.read([*WORDS, "absent"]).codes
     for group, piece in enumerate(batch.groups.pieces):
         expected = []
@@ -65,7 +65,7 @@ def test_the_nearest_word_is_that_of_the_definition(sample_in_memory, seed):
 def test_a_profiles_cosines_are_those_of_the_definition(sample_in_memory, seed):
     table, vectors = random_table(sample_in_memory, seed), sample_in_memory.about.word_vectors
     batch, passage, topics = table.batch, table.batch.passage, topic_vectors(vectors)
-    distinct, rows = vectors.of_words(passage.words, ~passage.is_outside, passage.opens)
+    distinct, rows = vectors.of_words(passage.words, ~passage.table.is_outside, passage.table.opens)
     words, cosines = distinct[rows], profiles.fits_of(table, vectors).cosines
     assert table.profiles.sizes.sum() > 9 and not cosines[table.profiles.sizes == 0].any()
     for row in table.profiles.sizes.nonzero()[0]:

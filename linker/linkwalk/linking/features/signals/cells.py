@@ -15,7 +15,7 @@ def cells(table: FeatureTable) -> Inputs:
     """Describe the values that the text states. One counts more the rarer it is, and the nearer to the name."""
     kb, batch = table.kb, table.batch
     if not kb.entities.has_values:
-        return Inputs(_NAMES, np.zeros((len(table), len(_NAMES)), np.float32))
+        return Inputs.zeros(_NAMES, len(table))
     by_value, by_column = value_phrases(kb, batch)
     values, _, closeness, rarity = stated_values(kb, batch, by_value, table.groups, table.entities)
     owners, columns = values.owners, kb.entities.value_columns(table.entities).values.astype(np.int64)

@@ -43,7 +43,7 @@ def kinds(table: FeatureTable) -> Inputs:
         groups.lower_case[table.groups],
         batch.passage.cased[table.pieces],
     )
-    earlier = table["routes"], table["names"], table["references"]
+    earlier = table["routes"], table["names"], table["references"], table["forms"]
     return _of_entities(len(table), of_mentions.records(), columns, earlier).beside(
         of_mentions.columns(_OF_MENTIONS)
     )
@@ -85,13 +85,15 @@ def _of_entities(
     features: Array, mentions: Array, columns: tuple[Array, ...], earlier: tuple[Array, ...]
 ) -> None:
     all_marks, similarity, is_lower_case, is_cased = columns
-    routes, names, references = earlier
+    routes, names, references, forms = earlier
     for row, own in enumerate(features):
         marks, mention, reference = all_marks[row], mentions[row], references[row]
         is_typed = marks & (PERSON | PLACE | ORGANISATION) != 0
         is_person = marks & PERSON != 0 or (marks & BIOGRAPHY != 0 and not is_typed)
         own.typed = is_typed and not is_lower_case[row]
-        own.place = marks & (PLACE | HAS_COMMA) != 0 and not is_person
+        # "Paris, Texas" is a place, and "Failure, Kidney" is not.
+        is_place = marks & PLACE != 0 or (marks & HAS_COMMA != 0 and not forms[row].term)
+        own.place = is_place and not is_person
         own.concept = marks & LOWER_CASE != 0 and not is_typed
         if is_cased[row] and not is_lower_case[row]:  # the fruit is seldom what a capitalised "Apple" means
             own.common_noun = own.concept * routes[row].title * mention.ordinary_word

@@ -21,7 +21,7 @@ _NAMES = tuple(
 def meaning(table: FeatureTable) -> Inputs:
     """Describe the cosines between the entity's meaning and that of the mention, of its neighbours and of the piece."""
     if not (model := table.kb.about.encoder):
-        return Inputs(_NAMES, np.zeros((len(table), len(_NAMES)), np.float32))
+        return Inputs.zeros(_NAMES, len(table))
     read = np.concatenate(list(_read(encoder_of(model), table.batch)))[table.groups]
     cosines = 3 * np.einsum("ijk,ik->ij", read, unit(table.kb.entities.meaning(table.entities)))
     is_described = table.marks & schema.DESCRIBED > 0  # a label alone is closer to any mention, and says less

@@ -39,7 +39,7 @@ def profiles(table: FeatureTable) -> Inputs:
     """Describe the cosines. An entity with no profile gets zeros, which are no evidence for it or against it."""
     vectors = table.kb.about.word_vectors
     if not (vectors and len(table.profiles.values)):
-        return Inputs(FEATURES, np.zeros((len(table), len(FEATURES)), np.float32))
+        return Inputs.zeros(FEATURES, len(table))
     return _described(
         len(table), table.starts, 3 * fits_of(table, vectors).cosines, table.profiles.sizes, table.trust
     )
@@ -73,7 +73,7 @@ def fits_of(table: FeatureTable, vectors: WordVectors) -> Fits:
     batch, passage, stored = table.batch, table.batch.passage, table.profiles
     is_asked = np.bincount(table.pieces, stored.sizes, len(batch.pieces)) > 0
     of_words, rows = vectors.of_words(
-        passage.words, is_asked[passage.text_of] & ~passage.is_outside, passage.opens
+        passage.words, is_asked[passage.text_of] & ~passage.table.is_outside, passage.table.opens
     )
     text = _Text(of_words, rows, passage.words.codes, passage.firsts, passage.stops)
     return Fits(
