@@ -58,7 +58,7 @@ def _cross_entropy(targets: Array, weights: Array, ceilings: Array, odds: Array)
 
 def _of_model(model: Model, mixture: Mixture) -> Iterator[tuple[str, dict[str, float]]]:
     for part, work in (("spans", span_rows), ("links", partial(link_rows, model=model))):
-        inputs, *columns = zip(*examples_in(mixture.detection, EVERY, 1)(work), strict=True)
+        inputs, *columns = zip(*examples_in(mixture.detection)(work), strict=True)
         joined = stacked(inputs)
         rows = np.arange(0, len(joined.values), len(joined.values) // MOST_ROWS + 1)
         loss: Callable[[Array], float] = partial(
@@ -68,7 +68,7 @@ def _of_model(model: Model, mixture: Mixture) -> Iterator[tuple[str, dict[str, f
             part,
             _worth(getattr(model, part), joined.take(rows), np.zeros(len(joined.names), np.float32), loss),
         )
-    found = examples_in([*mixture.ranking, *mixture.confidence], EVERY, 1)(partial(solved, model=model))
+    found = examples_in([*mixture.ranking, *mixture.confidence])(partial(solved, model=model))
     right, sizes, weights, won, ceilings = (
         np.concatenate([getattr(batch, name) for batch in found])
         for name in ("right", "sizes", "weights", "won", "ceilings")
@@ -102,7 +102,9 @@ def main(names: list[str]) -> None:
     with opener() as opened:
         for name in names:
             model = load_model(home() / "workshop" / f"{name}.json")
-            for part, worth in _of_model(model, mixture_of(name, opened, is_trial=True).built()):
+            for part, worth in _of_model(
+                model, mixture_of(name, opened, is_trial=True).thinned(EVERY, 1).built()
+            ):
                 for feature, value in worth.items():
                     found[part][feature].append(value)
     for part, features in found.items():

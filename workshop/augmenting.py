@@ -75,7 +75,8 @@ def relabelled(kb: KnowledgeBase, golds: Sequence[Gold], random: Random) -> Iter
     """Short pieces with another of the vocabulary's labels in place of a term, since gold uses few of them."""
     kinds = _labels(kb, golds)
     can_be_turned = [(label, uri) for kind in kinds for label, uri in kind if _turned(label) != label]
-    kinds += [can_be_turned] * bool(can_be_turned)
+    if can_be_turned:
+        kinds.append(can_be_turned)
     for piece in (piece for gold in golds for piece in recasing.excerpts(gold, random)):
         alone = [n for n, mention in enumerate(piece.mentions) if _stands_alone(piece, mention)]
         if alone and not piece.unscored:

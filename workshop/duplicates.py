@@ -25,7 +25,7 @@ from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.lists import sorted_lists
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train
-from linkwalk.models.network import Inputs, Network, averaged
+from linkwalk.models.network import Inputs, Network
 from linkwalk.runtime.arrays import Array, Ints
 from workshop.character_lists import Labelled, cast
 from workshop.close_calls import Words, close_calls
@@ -121,7 +121,8 @@ def words_of(
     )
     nicknames: dict[str, list[str]] = defaultdict(list)
     for (name, other), count in pairs.items():
-        nicknames[name] += [other] * (count >= SEVERAL and other.isalpha())
+        if count >= SEVERAL and other.isalpha():
+            nicknames[name].append(other)
     nouns = {token.form for document in tagged_documents() for token in document.tokens if token.tag == "NN"}
     return Words(
         given, nicknames, surnames, sorted(noun for noun in nouns if noun.isalpha() and len(noun) > 3)
@@ -148,10 +149,7 @@ def fitted(examples: Sequence[tuple[Task, Ints]], random: np.random.Generator) -
         parts.append((values[kept].astype(np.float16), same[kept], weights[kept]))
     values, same, weights = map(np.concatenate, zip(*parts, strict=True))
     targets, weights = (column[:, None].astype(np.float32) for column in (same, weights))
-    orders = (random.permutation(len(same)) for _ in range(MEMBERS))
-    return averaged(
-        [train(UNITS, Inputs(names, values[rows]), targets[rows], weights[rows], PENALTY) for rows in orders]
-    )
+    return train(UNITS, Inputs(names, values), targets, weights, PENALTY, members=MEMBERS)
 
 
 def through_a_third(task: Task, keys: Ints, same: Network) -> Ints:

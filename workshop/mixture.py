@@ -56,15 +56,33 @@ class Mixture:
             if sample.entities and sample.golds:
                 part = Part(title, sample, sample.judged(), weight)
                 (self.ranking if to_rank else self.confidence).append(part)
-                self.detection.extend([part] * to_detect)
+                if to_detect:
+                    self.detection.append(part)
 
     def without(self, names: Collection[str]) -> "Mixture":
         """Return the mixture less all that is linked against some knowledge bases, or was made from them."""
 
         def kept(parts: list[Part]) -> list[Part]:
-            return [part for part in parts if {part.kb_name.split("-")[0], part.title}.isdisjoint(names)]
+            return [
+                part
+                for part in parts
+                if {part.kb_name.split("-")[0], part.title.split(",")[0]}.isdisjoint(names)
+            ]
 
         return Mixture(*map(kept, vars(self).values()))
+
+    def thinned(self, every: int, shift: int = 0) -> "Mixture":
+        """Return one sample in `every`, and one in `every` of the other documents. Another `shift` gives others."""
+        numbers: dict[int, int] = {}
+
+        def kept(parts: list[Part]) -> Iterator[Part]:
+            for part in parts:
+                if not isinstance(part.kb, Sample):
+                    yield part._replace(golds=part.golds[shift::every])
+                elif numbers.setdefault(id(part.kb), len(numbers)) % every == shift:
+                    yield part
+
+        return Mixture(*(list(kept(parts)) for parts in vars(self).values()))
 
     def built(self) -> "Mixture":
         """Return the mixture with each sample made into its knowledge base."""

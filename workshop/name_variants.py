@@ -104,7 +104,8 @@ def add_phrase(words: list[str], others: Sequence[str]) -> list[str]:
 def add_address(words: list[str], others: Sequence[str]) -> list[str]:
     """Or a department, or a note of a former name: several words more, before or after."""
     extra = [chance.choice(chance.choice(others).split()) for _ in range(chance.randint(3, 7))]
-    numbers = [str(chance.randint(1, 9999))] * (chance.random() < 0.4)
+    number = str(chance.randint(1, 9999))
+    numbers = [number] if chance.random() < 0.4 else []
     return [*extra, *words] if chance.random() < 0.25 else [*words, *numbers, *extra]
 
 

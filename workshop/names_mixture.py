@@ -112,6 +112,7 @@ def _add_registers(
         ("callings", (registers.by_callings(40) for _ in range(600)), 0.8),
         ("plain sentences", (registers.plain(20) for _ in range(240)), 1),
         ("roles", (registers.by_roles(20) for _ in range(250)), 1),
+        ("plain sentences about things", (registers.plain_things(10) for _ in range(300)), 1),
     ):
         mixture.add_samples(f"registers, {title}", samples, weight)
     roles = registers.with_roles(registers.famous(3000))

@@ -18,11 +18,11 @@ Work = Callable[[Iterable[Example]], Iterable[Any]]
 _inherited: list[Callable[[int], list[Any]]] = []  # a fork gets its work through this, with no pickling
 
 
-def examples_in(parts: Sequence[Part], every: int = 1, shift: int = 0) -> Examples:
-    """Return the examples of the parts, or of one document in `every`. Another `shift` gives other documents."""
+def examples_in(parts: Sequence[Part], every: int = 1) -> Examples:
+    """Return the examples of the parts, or of one document in `every`."""
 
     def through(work: Work) -> list[Any]:
-        _inherited[:] = [partial(_of_part, parts, every, shift, work)]
+        _inherited[:] = [partial(_of_part, parts, every, work)]
         with one_blas_thread(), multiprocessing.get_context("fork").Pool(cores()) as pool:
             return [result for results in pool.imap(_run, range(len(parts))) for result in results]
 
@@ -38,10 +38,10 @@ def _run(number: int) -> list[Any]:
     return _inherited[0](number)
 
 
-def _of_part(parts: Sequence[Part], every: int, shift: int, work: Work, number: int) -> list[Any]:
+def _of_part(parts: Sequence[Part], every: int, work: Work, number: int) -> list[Any]:
     _, kb, golds, weight = parts[number]
     assert not isinstance(kb, Sample)
-    if not (drawn := golds[(number + shift) % every :: every]):
+    if not (drawn := golds[number % every :: every]):
         return []
     with ExitStack() as stack:
         if not isinstance(kb, MemoryKnowledgeBase):  # a fork cannot share its parent's connection

@@ -1,12 +1,13 @@
 """Fits the models of linking on tune data, from no earlier weights, and prints them beside the shipped ones.
 
     python -m workshop.ranking                        a trial of every model, with data left out
-    python -m workshop.ranking names --every 3        a quicker trial of one, on a third of the documents
+    python -m workshop.ranking names --every 1        a slower trial of one, on all the documents
     python -m workshop.ranking terms --without genes  leaves out another vocabulary, graph or list
     python -m workshop.ranking --ship                 fits on all the tune data, and replaces the shipped files
 
-A trial is scored on what it left out: some knowledge bases, and every fourth document of the others. The shipped
-weights have seen all of that, so compare one trial with another. docs/development.md lists the knowledge bases.
+A trial of `names` is fitted on a sixth of the mixture. Each is scored on what it left out: some knowledge bases, and
+every fourth document of the others. The shipped weights have seen all of that, so compare one trial with another.
+docs/development.md lists the knowledge bases.
 """
 
 import argparse
@@ -40,11 +41,9 @@ HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
-MEMBERS = {
-    "names": 3,
-    "terms": 1,
-    "places": 1,
-}  # of each network of detection; names have the most varied data
+# How many networks are averaged, for detection and for confidence. Names have the most varied data.
+MEMBERS = {"names": 3, "terms": 1, "places": 1}
+TRIAL_EVERY = {"names": 6, "terms": 2, "places": 1}  # so that each takes a few minutes
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
 PRIOR_WEIGHTS = {
@@ -54,19 +53,17 @@ PRIOR_WEIGHTS = {
 PRIOR_CALIBRATION = {"not_a_firm": -4.0, "stranger": -4.0}
 
 
-def fit(name: str, mixture: Mixture, every: int = 1) -> Model:
-    """Fit a model on one document in `every`."""
+def fit(mixture: Mixture, members: int) -> Model:
+    """Fit a model from no earlier weights."""
     unfitted = Network((), ())  # given mentions are ranked without detection
     prior = Model(unfitted, defaultdict(float, PRIOR_WEIGHTS), None, PRIOR_CALIBRATION, None, unfitted)
     model = prior
     for sparseness in (24, 8):  # the first rounds only find weights to link with, so a sample is enough
         found = examples_in(mixture.ranking, sparseness)(partial(solved, model=model, width=WIDE_SHORTLIST))
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
-    model = fit_scores(examples_in(mixture.ranking, every), model, prior, rounds=1)
-    model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], max(every, 2)), model, prior)
-    model = fit_detection(
-        examples_in(mixture.detection, every), model, SPAN_UNITS, LINK_UNITS, members=MEMBERS[name]
-    )
+    model = fit_scores(examples_in(mixture.ranking), model, prior, rounds=1)
+    model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], 2), model, prior, members)
+    model = fit_detection(examples_in(mixture.detection), model, SPAN_UNITS, LINK_UNITS, members=members)
     if mixture.encoder:
         model = with_encoder(model, mixture.encoder)
     return replace(model, fitted_on=tuple(mixture.described()))
@@ -93,7 +90,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("models", nargs="*", metavar="|".join(MIXTURES))
     parser.add_argument("--without", nargs="*", default=LEFT_OUT, metavar="KB")
-    parser.add_argument("--every", type=int, default=1, metavar="N")
+    parser.add_argument("--every", type=int, metavar="N")
     parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
     if unknown := set(arguments.models).difference(MIXTURES):
@@ -102,8 +99,9 @@ def main() -> None:
     with opener() as opened:
         for name in arguments.models or MIXTURES:
             shipped = shipped_model(name)
-            mixture = mixture_of(name, opened, is_trial=not arguments.ship).without(without).built()
-            model = fit(name, mixture, arguments.every)
+            every = 1 if arguments.ship else arguments.every or TRIAL_EVERY[name]
+            mixture = mixture_of(name, opened, is_trial=not arguments.ship).without(without)
+            model = fit(mixture.thinned(every).built(), MEMBERS[name])
             path = (SHIPPED if arguments.ship else home() / "workshop") / f"{name}.json"
             model.save(path)
             print_table(name, {"shipped": shipped, "new": model}, opened, HELD_OUT_EVERY, without)

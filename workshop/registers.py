@@ -20,6 +20,7 @@ from linkwalk.text.names import without_qualifier
 from linkwalk.text.topics import topic_vectors
 from linkwalk_client.documents import Document, Mention
 from linkwalk_client.results import Entity
+from workshop.frames import PLACE_FRAMES, PLAIN_FRAMES, ROLE_FRAMES, THING_FRAMES, filled, one_of
 from workshop.recasing import span_of
 from workshop.samples import Sample, size_between, some
 from workshop.shortening import rewritten, title_for
@@ -39,29 +40,9 @@ _LISTED = {
     "another calling": 0.03,
 }
 _YEAR = re.compile(r"\b(1[6-9]|20)\d\d\b")
-# Model-written sentences that could be about anyone.
-_PLAIN_FRAMES = """
-    {} will join us on Tuesday.|Could you forward this to {}?|I spoke with {} this morning.|Thanks, {}!
-    Ask {} whether the room is free.|{} said that it would be ready soon.|We are still waiting to hear from {}.
-    Has anyone seen {} today?|{} and I went over the notes yesterday.|Let {} know when you get there.
-    The next call is with {}, at three.|{} is away until the end of the month.|Many happy returns to {}.
-    I left the keys with {}.|{} signed off on it last week.|Present: {}.|You should talk to {} first.
-    As {} pointed out, we need more time.|Put {} on the list.|{} called while you were out.|Who is {}?
-    Tell me about {}.|We had lunch with {} and talked for an hour.|{} wrote the report.|It was {} who noticed.
-    {} booked the train and the hotel.|{} has paid the invoice.|{} cannot log in to the new server.
-    {} is bringing a cake for the party.|{} is off sick and has gone to the doctor.|{} sent the signed contract back.
-    {} will miss the meeting because of the storm.|{} has the figures for the budget.|{} filed the documents today.
-"""
-_ROLE_FRAMES = """
-    {Role} {} said so on Monday.|The {role} {} arrived late.|{}, a {role}, was there too.|My {role}, {}, called back.
-    We heard from {role} {} last week.|Their {role} {} has left.|{}, the local {role}, agreed.|Ask the {role}, {}.
-    It was a fine day for {role} {}.|A {role} named {} wrote to us.|{} works as a {role} in town.
-"""
-_PLACE_FRAMES = """
-    They will open an office in {} next year.|She flew back from {} on Sunday.|The talks in {} have ended.
-    Prices have risen across {}.|He grew up near {}.|The next meeting is in {}.|{} is lovely in the spring.
-"""
 OTHER_ROLE = 0.4  # of the sentences that give a role, which are about a namesake of another calling
+OTHER_THING = 0.25  # of the sentences about a thing, which name a stranger of the same kind
+_THING = re.compile(r"[A-Z][a-z]+( [A-Z][a-z]+){1,2}")
 
 
 class Record(NamedTuple):
@@ -104,6 +85,11 @@ class Registers:
         self._places = sorted(filter(str.isalpha, entities.label(places[entities.links(places) > 60])))
         self._every = list(self._records.values())
         self._people = [record for record in self._every if record.is_person]
+        self._things = [
+            record
+            for record in self._every
+            if "Person" not in record.entity.types and _THING.fullmatch(record.entity.label)
+        ]
         self._people_by_topic: dict[int, list[Record]] = {}
         for record in self._people:
             self._people_by_topic.setdefault(self._topics[record.entity.uri], []).append(record)
@@ -127,9 +113,9 @@ class Registers:
                 "year": year[0] if year else "",
                 **linked.get(row, {}),
             }
-            kinds = [kind for kind, mark in schema.KINDS.items() if marks & mark] or ["Person"] * bool(
-                marks & schema.BIOGRAPHY
-            )
+            kinds = [kind for kind, mark in schema.KINDS.items() if marks & mark]
+            if not kinds and marks & schema.BIOGRAPHY:
+                kinds = ["Person"]
             yield Record(replace(entity, label=without_qualifier(entity.label), types=tuple(kinds)), columns)
 
     def register(self, golds: Sequence[Gold]) -> Sample:
@@ -173,7 +159,9 @@ class Registers:
         has_roles, records, golds = random.random() < 0.5, {}, []
 
         def with_value(record: Record, value: str) -> Record:
-            return Record(record.entity, {"role": record.columns["role"] * has_roles, "place": value})
+            return Record(
+                record.entity, {"role": record.columns["role"] if has_roles else "", "place": value}
+            )
 
         for gold in sentences:
             places = [place for place, uris in enumerate(gold.uris) if uris and uris[0] in people]
@@ -256,11 +244,11 @@ class Registers:
             is_stranger = is_unrelated and random.random() < OTHER_ROLE
             if role := (other if is_stranger else person).columns["role"]:
                 frame = (
-                    _one_of(_ROLE_FRAMES, random).replace("{role}", role).replace("{Role}", role.capitalize())
+                    one_of(ROLE_FRAMES, random).replace("{role}", role).replace("{Role}", role.capitalize())
                 )
                 title = random.choice(["", "", "", "Dr. ", title_for(person.entity.label.split()[0])])
                 frame = frame.replace("{}", f"{title.strip()} {{}}".strip())
-                golds.append(_filled(frame, person.entity.label, [person.entity.uri] * (not is_stranger)))
+                golds.append(filled(frame, person.entity.label, [] if is_stranger else [person.entity.uri]))
         return golds
 
     def famous(self, count: int) -> list[Record]:
@@ -294,24 +282,44 @@ class Registers:
         ]
         golds = []
         for record in random.choices(records, k=count):
-            frame = _one_of(_PLAIN_FRAMES, random)
+            frame = one_of(PLAIN_FRAMES, random)
             given, surname = record.entity.label.split()
             forms = [
                 (record.entity.label, True),
                 (f"{random.choice(self._people).entity.label.split()[0]} {surname}", False),
             ]
-            forms += [(surname, random.random() < 0.8), (given, random.random() < 0.7)] * (size < 100)
+            if size < 100:
+                forms += [(surname, random.random() < 0.8), (given, random.random() < 0.7)]
             ((name, is_listed),) = random.choices(forms, [8, 1.5, 2, 0.5][: len(forms)])
             if random.random() < 0.12:  # a namesake, who may have no profile, is meant just as often
                 twin = random.choice(self._people).renamed(record.entity.label)
                 twin = twin if random.random() < 0.5 else Record(replace(twin.entity, abstract=""), {})
                 records.append(twin)
                 record = random.choice([record, twin])
-            golds.append(_filled(frame, name, [record.entity.uri] * is_listed))
+            golds.append(filled(frame, name, [record.entity.uri] if is_listed else []))
         for place in some(self._places, 3, random):
             person = random.choice(self._people)
             records.append(person.renamed(f"{person.entity.label.split()[0]} {place}"))
-            golds.append(_filled(_one_of(_PLACE_FRAMES, random), place, []))
+            golds.append(filled(one_of(PLACE_FRAMES, random), place, []))
+        return self._sample(records, golds)
+
+    def plain_things(self, count: int) -> Sample:
+        """Return firms, works and places under new names, with sentences that say nothing about them.
+
+        The list may have a single entity. A stranger's name differs from a listed one in its first word.
+        """
+        random = self._random
+
+        def with_new_name(record: Record) -> Record:
+            surname = random.choice(self._people).entity.label.split()[-1]
+            return record.renamed(f"{surname} {record.entity.label.partition(' ')[2]}")
+
+        listed = some(self._things, size_between(1, LARGEST // 6, random), random)
+        records = [_opening(with_new_name(record)) for record in listed]
+        golds = []
+        for record in random.choices(records, k=count):
+            meant = with_new_name(record) if random.random() < OTHER_THING else record
+            golds.append(filled(one_of(THING_FRAMES, random), meant.entity.label, [meant.entity.uri]))
         return self._sample(records, golds)
 
     def _resolved(self, golds: Sequence[Gold]) -> tuple[list[Gold], list[Record]]:
@@ -382,15 +390,6 @@ class Registers:
             if has_surnames and record.is_person
         ]
         return Sample(entities, golds, surnames, columns=columns)
-
-
-def _one_of(frames: str, random: Random) -> str:
-    return random.choice(re.split(r"\||\n +", frames.strip()))
-
-
-def _filled(frame: str, name: str, uris: list[str]) -> Gold:
-    start = frame.index("{}")
-    return Gold(Document(frame.replace("{}", name), [Mention(name, start, start + len(name))]), [uris])
 
 
 def _opening(record: Record) -> Record:

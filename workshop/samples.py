@@ -15,6 +15,7 @@ from linkwalk.kb.memory import MemoryKnowledgeBase, Pointer
 from linkwalk.runtime.arrays import Floats
 from linkwalk.text.encoder import unit
 from linkwalk_client.results import Entity
+from workshop.encoding import EncodedKnowledgeBase
 
 DECOY = "decoy:"  # opens the URI of an entity that the documents only seem to mention
 SAMPLED = "sampled lists"
@@ -33,9 +34,11 @@ class Sample:
     language: str = "en"
     holds: str = "names"
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    is_encoded: bool = False
 
     def knowledge_base(self) -> KnowledgeBase:
-        return MemoryKnowledgeBase(
+        """Return the sample as a knowledge base in memory."""
+        kb = (EncodedKnowledgeBase if self.is_encoded else MemoryKnowledgeBase)(
             self.entities,
             self.links,
             self.pointers,
@@ -45,6 +48,9 @@ class Sample:
             holds=self.holds,
             name=SAMPLED,
         )
+        if isinstance(kb, EncodedKnowledgeBase):
+            kb.encode()
+        return kb
 
     def judged(self) -> list[Gold]:
         """Return the documents, in which a mention whose entity is not listed has none."""

@@ -45,9 +45,8 @@ def with_strangers(sample: Sample, random: Random) -> Sample:
             ):
                 edits.append((*span, other))
                 marks[place] = span, []
-                following += [other.split()[-1]] * (
-                    other.endswith(f" {name.split()[-1]}") and random.random() < 0.5
-                )
+                if other.endswith(f" {name.split()[-1]}") and random.random() < 0.5:
+                    following.append(other.split()[-1])
         changed = edited(marked(gold, marks), edits)
         names = [*(mention.text for mention in changed.mentions), *following]
         golds += [
@@ -98,7 +97,8 @@ def _stranger(name: str, entity: Entity, surnames: Sequence[str], random: Random
         other = random.choice([[random.choice(_GIVEN_NAMES), words[1]], [words[0], random.choice(surnames)]])
         return " ".join(other) if other != words else ""
     if len(words) == 1 and (_is_person(entity) or "Place" in entity.types) and random.random() < 0.5:
-        return " ".join([name, *["Holdings"] * (random.random() < 0.2), random.choice(LEGAL_FORMS)])
+        firm = f"{name} Holdings" if random.random() < 0.2 else name
+        return f"{firm} {random.choice(LEGAL_FORMS)}"
     return ""
 
 

@@ -21,7 +21,7 @@ from workshop.gum import Tagged, Token
 from workshop.recasing import edited, marked, marks_of, span_of
 from workshop.samples import Sample, embeddings_of, size_between, some
 
-SMALLEST, LARGEST, LARGEST_PART = 4, 20_000, 3_000
+SMALLEST, LARGEST, LARGEST_PART, LARGEST_ENCODED = 4, 20_000, 3_000, 300
 MOST_WORDS = 3
 TERM = "term:"  # before a term, as its URI
 _ADJECTIVE_ENDINGS = (
@@ -174,7 +174,8 @@ class VocabularyParts:
         self._random = random
         rows = kb.entities.all_rows()
         self._entities = {
-            one.uri: one for one in sorted(kb.entities.described(rows), key=lambda entity: entity.uri)
+            entity.uri: entity
+            for entity in sorted(kb.entities.described(rows), key=lambda entity: entity.uri)
         }
         self._uris = list(self._entities)
         self._synonyms = {name.id: name.aliases for name in kb.formal_names()}
@@ -182,8 +183,20 @@ class VocabularyParts:
         for child, parent in sorted(zip(*map(kb.entities.uri, kb.entities.linked_to(rows)), strict=True)):
             self._parents[child].append(parent)
 
-    def part(self, golds: Sequence[Gold]) -> Sample:
-        random, size = self._random, size_between(SMALLEST, LARGEST_PART, self._random)
+    def encoded_part(self, golds: Sequence[Gold]) -> Sample:
+        """Return a small part for the text encoder. Like a user's own list, it has few synonyms and uneven records."""
+        random, sample = self._random, self.part(golds, LARGEST_ENCODED)
+        described, with_synonyms = random.choice([0.5, 0.9, 1]), random.choice([0, 0, 0.2])
+        entities = [
+            entity if random.random() < described else replace(entity, abstract="")
+            for entity in sample.entities
+        ]
+        pointers = [pointer for pointer in sample.pointers if random.random() < with_synonyms]
+        return replace(sample, entities=entities, pointers=pointers, is_encoded=True)
+
+    def part(self, golds: Sequence[Gold], most: int = LARGEST_PART) -> Sample:
+        """Return some of the documents' terms among others, perhaps with synonyms, descriptions and parents."""
+        random, size = self._random, size_between(SMALLEST, most, self._random)
         own = sorted({uris[0] for gold in golds for uris in gold.uris if uris and uris[0] in self._entities})
         uris = some(own, min(round(len(own) * random.uniform(0.6, 1)) + 1, size), random)
         uris = list(

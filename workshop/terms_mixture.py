@@ -5,6 +5,8 @@ from dataclasses import replace
 from random import Random
 
 from linkwalk.files.gold import Gold
+from linkwalk.kb.base import KnowledgeBase
+from linkwalk_client.documents import Document, Mention
 from workshop.augmenting import (
     coordinated,
     fragments,
@@ -27,6 +29,7 @@ from workshop.towns import with_namesakes
 
 VOCABULARIES = {"diseases": 1, "phenotypes": 5, "genes": 1, "cells": 1}  # with their weights
 ENCODED = ("diseases",)
+ENCODED_PARTS = 80  # of each vocabulary
 REWRITTEN = 200  # documents of each vocabulary
 LONGEST = 6_000  # characters; a longer document is cut at its paragraphs
 
@@ -67,13 +70,30 @@ def terms_mixture(opened: Open, keep: Keep) -> Mixture:
             ])  # fmt: skip
             mixture.add_samples(f"{name}, relabelled parts", map(parts.part, batches(swapped, 12)), 0.5)
         mixture.add_samples(name, (_cut_up(parts.part(group), random) for group in batches(frames, 4)), 0.5)
+        if name != "genes":
+            _add_encoded_parts(mixture, name, kb, frames)
     mixture.add_samples("GUM", _everyday_lists(opened, keep, random), 0.5)
     return mixture
 
 
+def _add_encoded_parts(mixture: Mixture, name: str, kb: KnowledgeBase, golds: Sequence[Gold]) -> None:
+    """Add small parts of a vocabulary with the text encoder, against short pieces and against mentions with no text."""
+    random = Random(1)
+    parts = VocabularyParts(kb, random)
+    pieces = [piece for gold in golds for piece in excerpts(gold, random) if piece.uris]
+    for _ in range(ENCODED_PARTS):
+        chosen = some(pieces, 12, random)
+        bare = [
+            Gold(Document(mentions=[Mention(mention.text) for mention in piece.mentions]), piece.uris)
+            for piece in chosen[6:]
+        ]
+        mixture.add_samples(f"{name}, encoded parts", [parts.encoded_part([*chosen[:6], *bare])], 1)
+
+
 def _add_with_other_cases(mixture: Mixture, part: Part, random: Random, *, in_ranking: bool = True) -> None:
     title, kb, golds, weight = part
-    mixture.ranking.extend([part] * in_ranking)
+    if in_ranking:
+        mixture.ranking.append(part)
     recased = list(varied(some(golds, min(len(golds) // 2, REWRITTEN), random), random))
     mixture.detection.extend([part, Part(f"{title}, recased", kb, some(recased, 400, random), weight / 3)])
 

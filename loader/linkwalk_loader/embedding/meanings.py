@@ -17,7 +17,7 @@ def encode_nodes(rows: Rows, generation: Generation, ids: Sequence[int]) -> None
     assert generation.text_encoder
     encoder = encoder_of(generation.text_encoder)
     found = rows("load/texts", ids=list(ids))[0][0]
-    if entities := [(node, _described(label, abstract)) for node, label, abstract, _ in found if label]:
+    if entities := [(node, encoded_text(label, abstract)) for node, label, abstract, _ in found if label]:
         nodes, texts = zip(*entities, strict=True)
         rows("load/set_meanings", ids=nodes, meanings=as_bytes(encoder.encode(texts)))
     if names := [(node, name) for node, _, _, name in found if name and generation.encoded_names]:
@@ -31,7 +31,7 @@ def set_name_meanings(rows: Rows, meanings: Mapping[int, bytes]) -> None:
     rows("load/set_name_meanings", ids=list(meanings), meanings=list(meanings.values()), vectors=vectors)
 
 
-def _described(label: str, abstract: str | None) -> str:
+def encoded_text(label: str, abstract: str | None) -> str:
     """Return the text that an entity is encoded by. An encyclopedia's opening sentence has the name already."""
     return (
         abstract
