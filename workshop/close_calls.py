@@ -11,6 +11,7 @@ from workshop.character_lists import Labelled
 from workshop.name_variants import misspell
 
 REPEATED = 0.2  # of the things, whose first name comes again as it is or in capitals
+BARE_SURNAMES = 0.5  # of the families, in which one member also goes by the surname alone
 NAMESAKES = 0.07  # of the firms, which have another with their name
 _LEGAL_FORMS = (
     "Ltd Limited Ltd.",
@@ -85,7 +86,10 @@ def _relatives(words: Words, random: Random) -> Iterator[list[str]]:
         nicknames = [
             f"{other} {surname}" for other in words.nicknames.get(first, ()) if random.random() < 0.4
         ]
-        yield [name, *nicknames, *(other for other in others if random.random() < 0.08)]
+        names = [name, *nicknames, *(other for other in others if random.random() < 0.08)]
+        if first == firsts[0] and random.random() < BARE_SURNAMES:
+            names.append(surname)
+        yield names
     if random.random() < 0.3:
         name, stop = f"{random.choice(given)} {surname}", random.choice(["", "."])
         yield from ([f"{title}{stop} {name}"] for title in ("Mr", "Mrs"))

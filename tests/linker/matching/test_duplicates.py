@@ -329,6 +329,13 @@ def test_equal_rows_are_weighed_a_bounded_number_of_times_each(monkeypatch):
     assert len({row.cluster for row in found}) == 1 and sum(weighed) < 100 * len(found)
 
 
+def test_a_bare_surname_does_not_chain_two_given_names():
+    names = [row.partition(",")[0].split() for row in TOWNSFOLK[1:]]
+    found = find_duplicates(rows_of("|".join(f"{given} {last}|Abel {last}|{last}" for given, last in names)))
+    groups = {row.name: row.cluster for row in found}
+    assert [last for given, last in names if groups[f"{given} {last}"] == groups[f"Abel {last}"]] == []
+
+
 def test_a_lone_row_is_safe_only_in_a_list_that_hides_no_duplicates(tmp_path):
     assert {row.verdict for row in clerks_answers(tmp_path)} == {"safe"}
     names = [row.partition(",")[0].split() for row in TOWNSFOLK]

@@ -30,6 +30,7 @@ FILE = "networks.json"
 _LEADING = {"the"}, {"the"} | HONORIFICS | FEMALE_TITLES
 _FIGURES, _SIGNS = re.compile(r"\d+(?:,\d{3}\b)*"), re.compile("[$€£¥₹%+#]")
 _OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
+_OF_SURROUNDINGS = "surroundings", "short.own_fit", "short.other_fit", "long.other_fit", "long.own_fit"
 
 
 class Networks(NamedTuple):
@@ -61,11 +62,12 @@ class Describer:
         vectors = vectors_for(language_of("en"))
         assert vectors
         self._meanings = unit(vectors.of_texts(read))
-        self._surroundings = self._meanings[:0]
+        first_words, self._first_word_of = distinct([_in_order(name)[0].title() for name in rows.names])
+        self._first_meanings = unit(vectors.of_texts(language_of("en").read(first_words)))
+        self._surroundings = self._meanings[:0]  # what each row's neighbours mean together
         if rows.degrees.any():
-            self._surroundings = unit(
-                summed(self._meanings, Ragged(rows.neighbours.starts, rows.name_of[rows.neighbours.values]))
-            )
+            around = Ragged(rows.neighbours.starts, rows.name_of[rows.neighbours.values])
+            self._surroundings = unit(summed(self._meanings, around))
         self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
         self._of_longer_names = rows.longer_names.totals(self._weights[rows.longer_names.values])
         self._held = rows.longer_names.owners << 32 | rows.longer_names.values
@@ -107,6 +109,11 @@ class Describer:
         is_held = among(short << 32 | long, self._held)
         contrasts, traits = rows.contrasts.of(differences), self._traits
         given, initials = traits["first_given"], self._initials
+        other_given_name = (rows.first_words[short] != rows.first_words[long]) * np.minimum(
+            given[short], given[long]
+        )
+        # "Bill" is close to "William", and "Maya" is not to "Owen".
+        of_first_words = _cosines(*self._first_meanings[self._first_word_of[[short, long]]])
         columns: dict[str, Array | float] = {
             "odds": odds.clip(-15, 12) / 4,
             "agreement": agreement.clip(-6, 6) / 3,
@@ -129,14 +136,13 @@ class Describer:
             "other_figures": 3 * _differ(self._figures, short, long),
             "other_signs": 3 * (self._signs[short] != self._signs[long]),
             "same_but_endings": 2 * (self._stems[short] == self._stems[long]) * ~equal,
-            "other_given_name": 3
-            * (rows.first_words[short] != rows.first_words[long])
-            * np.minimum(given[short], given[long]),
+            "other_given_name": 3 * other_given_name,
+            "given_name_meaning": 6 * other_given_name * of_first_words,
             "other_initial": 3
             * (initials[short] != initials[long])
             * (rows.last_words[short] == rows.last_words[long])
             * (rows.words.sizes[short] == rows.words.sizes[long]),
-            "meaning": 2 * _cosines(self._meanings, short, long),
+            "meaning": 2 * _cosines(self._meanings[short], self._meanings[long]),
             "size": np.log(min(rows.size, 30_000)) / 5,
         }
         for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
@@ -151,7 +157,7 @@ class Describer:
         rows = self._rows
         columns: dict[str, Array | float] = {
             "linked": among(keys_of(short, long), self._links),
-            "surroundings": 2 * _cosines(self._surroundings, short, long) if len(self._surroundings) else 0,
+            **self._of_surroundings(short, long),
             "short.degree": np.log1p(rows.degrees[short]) / 3,
             "long.degree": np.log1p(rows.degrees[long]) / 3,
         }
@@ -165,6 +171,21 @@ class Describer:
             columns[f"{name}_overlap"] = 2 * both / (np.minimum(totals[short], totals[long]) + 1e-6)
         return columns
 
+    def _of_surroundings(self, short: Ints, long: Ints) -> dict[str, Array | float]:
+        """Compare the meaning of each row's neighbours with the other's, and with that of both names."""
+        if not len(self._surroundings):
+            return dict.fromkeys(_OF_SURROUNDINGS, 0)
+        short_name, long_name = self._meanings[self._rows.name_of[[short, long]]]
+        round_short, round_long = self._surroundings[[short, long]]
+        cosines = (
+            _cosines(round_short, round_long),
+            _cosines(round_short, short_name),
+            _cosines(round_short, long_name),
+            _cosines(round_long, short_name),
+            _cosines(round_long, long_name),
+        )
+        return {name: 3 * values for name, values in zip(_OF_SURROUNDINGS, cosines, strict=True)}
+
 
 def _numbered(pattern: re.Pattern[str], names: list[str]) -> Ints:
     """Number the names by what a pattern finds in them, with 0 for nothing."""
@@ -175,8 +196,8 @@ def _differ(numbers: Ints, left: Ints, right: Ints) -> Flags:
     return np.asarray((numbers[left] != numbers[right]) & (numbers[left] > 0) & (numbers[right] > 0))
 
 
-def _cosines(vectors: Floats, left: Ints, right: Ints) -> Floats:
-    return np.asarray(np.einsum("ij,ij->i", vectors[left], vectors[right]))
+def _cosines(left: Floats, right: Floats) -> Floats:
+    return np.asarray(np.einsum("ij,ij->i", left, right))
 
 
 def _word_sets(names: list[str]) -> Ints:

@@ -14,7 +14,7 @@ from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import Ragged, found_in, maxima, places_in_runs
 
 # Chosen on the tune halves.
-LIKELY = 0.5  # the probability from which a pair may join its groups
+LIKELY = 0.45  # the probability from which a pair may join its groups
 LEAST_MEAN = 0.15  # of the probabilities of all pairs between two groups
 # The log odds of being compatible, below which two rows of a clean list contradict each other.
 CONTRADICTION = -1.0
