@@ -51,8 +51,8 @@ def _worth(
     return worth
 
 
-def _cross_entropy(targets: Array, weights: Array, ceilings: Array, odds: Array) -> float:
-    chances = probability(odds) * ceilings
+def _cross_entropy(targets: Array, weights: Array, offsets: Array, ceilings: Array, odds: Array) -> float:
+    chances = probability(offsets + odds) * ceilings
     return float(-(weights * np.log(np.where(targets, chances, 1 - chances) + 1e-6)).sum())
 
 
@@ -84,7 +84,7 @@ def _of_model(model: Model, mixture: Mixture) -> Iterator[tuple[str, dict[str, f
         ("refinement", model.refinement, model.weights, stacked([batch.features for batch in found]), ranking_loss),
         (
             "recalibration", model.recalibration, model.calibration, stacked([batch.evidence for batch in found]),
-            partial(_cross_entropy, won[:, None], weights[:, None], ceilings[:, None]),
+            partial(_cross_entropy, won[:, None], weights[:, None], np.zeros(1), ceilings[:, None]),
         ),
     ):  # fmt: skip
         assert network

@@ -1,6 +1,7 @@
 """Keeps each mixture on disk, since generating its documents takes minutes and no feature changes them."""
 
 import pickle
+import sys
 from collections.abc import Callable
 from hashlib import blake2b
 from pathlib import Path
@@ -10,13 +11,14 @@ from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
 from linkwalk.runtime.home import home
 from workshop.mixture import Mixture, Open
 
-_NOT_GENERATING = {"ranking.py", "scores.py", "ablation.py", "parallel.py"}
+_NOT_GENERATING = {"workshop.caching", "workshop.ranking", "workshop.scores", "workshop.parallel"}
 
 
 def cached(name: str, generate: Callable[[], Mixture], opened: Open) -> Mixture:
-    """Return a mixture. It is generated again once the workshop's code or one of its knowledge bases has changed."""
+    """Return a mixture. It is generated again once its code or one of its knowledge bases has changed."""
+    imported = sorted(module for module in sys.modules if module.startswith("workshop."))
     sources = [
-        path for path in sorted(Path(__file__).parent.glob("*.py")) if path.name not in _NOT_GENERATING
+        Path(sys.modules[module].__file__ or "") for module in imported if module not in _NOT_GENERATING
     ]
     digest = blake2b(b"".join(map(Path.read_bytes, sources)), digest_size=8).hexdigest()
     path = home() / "workshop" / f"{name}-{digest}.pickle"

@@ -12,7 +12,7 @@ _RENAMED = {
 
 
 def migrated(old: Mapping[str, Any], shipped: Mapping[str, Any]) -> dict[str, Any]:
-    """Convert a file of format 1, 2 or 3. `shipped` is today's model as it is stored.
+    """Convert a file of an earlier format. `shipped` is today's model as it is stored.
 
     The file keeps its ranking of candidates, less the features that have gone, and new features get the shipped
     weights. Its confidence and detection rest on inputs that have gone, so the shipped ones take their place.

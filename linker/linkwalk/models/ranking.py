@@ -15,7 +15,7 @@ from linkwalk.models.migrations import migrated
 from linkwalk.models.network import Network, check_names
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 4
+FORMAT = 5
 LINEAR_PARTS = ("weights", "calibration")
 NETWORK_OUTPUTS = {"spans": 1, "links": 2, "refinement": 1, "recalibration": 1}
 
@@ -29,7 +29,7 @@ class Model:
     refinement: Network | None  # adds to that score what the features say together
     calibration: Mapping[str, float]  # of the linear odds that a winner is right
     recalibration: Network | None  # adds to those odds
-    links: Network  # once a span is linked: the odds that it is a mention, and that its link is right too
+    links: Network  # once a span is linked, adds to the odds that it is a mention, and that its link is right too
     knowledge_bases: tuple[str, ...] = ()  # those that a user's file is for; formats 1 and 2 do not say
     fitted_on: tuple[str, ...] = ()  # the data, in words
     constants: Constants = field(default_factory=Constants)

@@ -10,9 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from linkwalk.kb.corrections import Corrections
-from linkwalk.linking.decision.choosing import link_ceilings
 from linkwalk.linking.decision.confidence import confidences, evidence
-from linkwalk.linking.decision.selection import link_features
+from linkwalk.linking.decision.selection import linked_spans
 from linkwalk.linking.mentions.finding import passage_of
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pieces import Piece
@@ -30,29 +29,25 @@ from linkwalk.training.ranking import stacked
 from linkwalk.training.spans import core, is_judged
 from linkwalk_client.options import Options
 
-L2_PENALTY = 15.0  # chosen on held-out tune documents
+SPANS_PENALTY, LINKS_PENALTY = 15.0, 60.0  # chosen on held-out tune documents
 
 
 class Rows(NamedTuple):
-    """What a network is trained on. The last three have a column for each output."""
+    """What a network is trained on. All but the inputs have a column for each output."""
 
     inputs: Inputs
     targets: Floats
     weights: Floats
+    offsets: Floats
     ceilings: Floats
 
 
-def fit_detection(
-    examples: Examples,
-    model: Model,
-    spans: Start,
-    links: Start,
-    penalty: float = L2_PENALTY,
-    members: int = 1,
-) -> Model:
+def fit_detection(examples: Examples, model: Model, spans: Start, links: Start, members: int = 1) -> Model:
     """Fit both networks from their starts. What the gold leaves unmarked is learned as no mention."""
-    model = replace(model, spans=fitted(spans, examples(span_rows), penalty, members))
-    return replace(model, links=fitted(links, examples(partial(link_rows, model=model)), penalty, members))
+    model = replace(model, spans=fitted(spans, examples(span_rows), SPANS_PENALTY, members))
+    return replace(
+        model, links=fitted(links, examples(partial(link_rows, model=model)), LINKS_PENALTY, members)
+    )
 
 
 def fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int = 1) -> Network:
@@ -60,8 +55,8 @@ def fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int = 1)
     if isinstance(start, Network) and not sum(len(row.targets) for row in rows):
         return start
     inputs, *columns = zip(*rows, strict=True)
-    targets, weights, ceilings = map(np.concatenate, columns)
-    return train(start, stacked(inputs), targets, weights, penalty, ceilings=ceilings, members=members)
+    targets, weights, offsets, ceilings = map(np.concatenate, columns)
+    return train(start, stacked(inputs), targets, weights, penalty, offsets, ceilings, members)
 
 
 def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
@@ -72,7 +67,9 @@ def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
         spans = described_spans(kb, passage, pieces, Corrections(kb.about.language))
         places, judged = _gold_places(owners, pieces, spans)
         weights = np.array([example.weight for example in owners])[spans.pieces]
-        yield _rows(spans.features, judged, [places >= 0], [weights], [np.ones(len(spans))])
+        yield _rows(
+            spans.features, judged, [places >= 0], [weights], [np.zeros(len(spans))], [np.ones(len(spans))]
+        )
 
 
 def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
@@ -85,7 +82,7 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
             continue
         outcome, _ = solve(batch, kb, method, Clock())
         known = evidence(outcome)
-        features = link_features(spans, outcome, known, confidences(outcome, known, model))
+        linked = linked_spans(spans, outcome, known, confidences(outcome, known, model))
         places, judged = _gold_places(owners, pieces, spans)
         winners = np.append(outcome.table.entities, -1)[outcome.winners[batch.group_of[batch.detected]]]
         weights = np.array([example.weight for example in owners])[spans.pieces]
@@ -94,12 +91,14 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
             example = owners[spans.pieces[span]]
             right[span] = winners[span] in example.wanted[places[span]]
             link_weights[span] = example.weight_of(places[span])
-        ceilings = [np.ones(len(spans)), link_ceilings(outcome)]
-        yield _rows(features, judged, [places >= 0, right], [weights, link_weights], ceilings)
+        targets = [places >= 0, right]
+        yield _rows(
+            linked.features, judged, targets, [weights, link_weights], linked.odds.T, linked.ceilings.T
+        )
 
 
-def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object]) -> Rows:
-    """Return the judged rows. The `parts` are the targets, the weights and the ceilings, each by output."""
+def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object] | Floats) -> Rows:
+    """Return the judged rows. The `parts` are the other fields of `Rows`, each by output."""
     columns = (np.array(part, np.float32).T[judged] for part in parts)
     return Rows(Inputs(inputs.names, inputs.values[judged].astype(np.float16)), *columns)
 

@@ -42,7 +42,7 @@ _LINEAR_ONLY = frozenset(
     symbol_lost derived reordered capitals_differ name_in_lower_case not_a_firm same_person other_sex same_generation
     other_generation no_generation person_at_place_cue person_after_the taken name_meaning closest_meaning
     mention_meaning nearby_meaning text_meaning described_mention_meaning described_nearby_meaning
-    described_text_meaning
+    described_text_meaning lagging_meaning
     """.split()
 )
 

@@ -5,7 +5,7 @@ import pytest
 
 from linkwalk import InvalidInput, Options, SetupError
 from linkwalk.linking.decision.confidence import evidence
-from linkwalk.linking.decision.selection import link_features
+from linkwalk.linking.decision.selection import linked_spans
 from linkwalk.linking.methods import method_for
 from linkwalk.linking.pieces import Piece
 from linkwalk.linking.pipeline import solve
@@ -44,7 +44,7 @@ def test_the_shipped_weights_are_for_todays_features(sample_in_memory, name):
     assert set(model.weights) == {*outcome.table.sources, "coherence"} > set(model.refinement.names)
     assert set(model.calibration) == set(model.recalibration.names) == set(known.names)
     assert model.spans.names == batch.spans.features.names
-    assert model.links.names == link_features(batch.spans, outcome, known, np.ones(len(batch))).names
+    assert model.links.names == linked_spans(batch.spans, outcome, known, np.ones(len(batch))).features.names
 
 
 def test_a_saved_file_holds_every_part(tmp_path):

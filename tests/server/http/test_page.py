@@ -139,7 +139,7 @@ def test_with_a_token_the_knowledge_bases_are_listed_and_an_entity_opens(page, d
         expect(page.locator("#kb")).to_have_value(kb)
         page.click("#text")
         page.keyboard.press("Control+A")
-        page.keyboard.type("Dunmere Pictures made the film.")
+        page.keyboard.type("It was made by Dunmere Pictures.")
         page.click("text='Link'")
         page.click("#table a")
         expect(page.locator("#details")).to_contain_text("A film studio")

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linkwalk.linking.decision.confidence import by_group, ceilings, confidences, evidence
-from linkwalk.linking.decision.selection import link_features, select
+from linkwalk.linking.decision.confidence import by_group, confidences, evidence
+from linkwalk.linking.decision.selection import linked_spans, select
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.mentions.tables import DETECTED, GIVEN, PINNED, Batch
 from linkwalk.linking.spans.detection import LIKELY
@@ -41,16 +41,11 @@ def by_model(outcome: Outcome, model: Model, min_confidence: float) -> Decision:
     is_answered, chances = batch.mentions.roles == GIVEN, sure[batch.group_of]
     if batch.spans:
         pinned = batch.groups.rules[batch.group_of[batch.detected]] == PINNED
-        features = link_features(batch.spans, outcome, known, sure)
-        kept, of_kept = select(batch.spans, features, link_ceilings(outcome), model, min_confidence, pinned)
+        linked = linked_spans(batch.spans, outcome, known, sure)
+        kept, of_kept = select(batch.spans, linked, model, min_confidence, pinned)
         is_answered[batch.detected[kept]] = True
         chances[batch.detected[kept]] = of_kept
     return Decision(is_answered, chances * is_answered, outcome.shares)
-
-
-def link_ceilings(outcome: Outcome) -> Floats:
-    """Return the `ceilings` by likely span, with 0 for one that has no candidate."""
-    return by_group(outcome, ceilings(outcome))[outcome.batch.group_of[outcome.batch.detected]]
 
 
 def with_blocked(decision: Decision, batch: Batch, blocked: Ints) -> Decision:

@@ -1,8 +1,10 @@
 """Chooses which of the linked spans are mentions, now that each one's best entity is known."""
 
+from typing import NamedTuple
+
 import numpy as np
 
-from linkwalk.linking.decision.confidence import by_group
+from linkwalk.linking.decision.confidence import by_group, ceilings
 from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.spans.detection import LIKELY
 from linkwalk.linking.spans.spans import Spans
@@ -39,8 +41,22 @@ _OF_THE_WINNER = (
 _OF_THE_LINK = tuple(f"link.{name}" for name in (*_OF_THE_EVIDENCE, *_OF_THE_WINNER))
 
 
-def link_features(spans: Spans, outcome: Outcome, evidence: Inputs, confidences: Floats) -> Inputs:
-    """Describe each likely span together with its best entity. `confidences` has one for each group."""
+class Linked(NamedTuple):
+    """The likely spans with their best entities. The last two have a column for the mention, and one for its link.
+
+    The network's outputs add to `odds`, and the probabilities that result are multiplied by `ceilings`.
+    """
+
+    features: Inputs
+    odds: Floats
+    ceilings: Floats
+
+
+def linked_spans(spans: Spans, outcome: Outcome, evidence: Inputs, confidences: Floats) -> Linked:
+    """Describe each likely span together with its best entity. `confidences` has one for each group.
+
+    Unless the network knows better, a link is as likely as that its span is a mention and its entity is right.
+    """
     groups = outcome.batch.group_of[outcome.batch.detected]
     chances, sure = spans.chances, confidences[groups]
     features: dict[str, Array] = {
@@ -54,23 +70,22 @@ def link_features(spans: Spans, outcome: Outcome, evidence: Inputs, confidences:
     }
     of_winners = evidence.columns(_OF_THE_EVIDENCE).beside(outcome.won.inputs.columns(_OF_THE_WINNER))
     of_links = Inputs(_OF_THE_LINK, by_group(outcome, of_winners.values)[groups])
-    return inputs_of(features, len(spans)).beside(of_links, spans.features.columns(_OF_THE_SPAN))
+    inputs = inputs_of(features, len(spans)).beside(of_links, spans.features.columns(_OF_THE_SPAN))
+    shares = by_group(outcome, ceilings(outcome))[groups]
+    of_any_candidate = chances * sure / np.maximum(shares, 1e-6)
+    odds = log_odds(np.column_stack([chances, of_any_candidate]))
+    return Linked(inputs, odds, np.column_stack([np.ones_like(shares), shares]))
 
 
 def select(
-    spans: Spans,
-    features: Inputs,
-    ceilings: Floats,
-    model: Model,
-    min_confidence: float,
-    pinned: Flags,
+    spans: Spans, linked: Linked, model: Model, min_confidence: float, pinned: Flags
 ) -> tuple[Ints, Floats]:
     """Return the spans that are kept, and for each the probability that both its span and its entity are right.
 
     A pinned name is sure, and still gives way to a longer name that is likely.
     """
-    mention, link = probability(model.links(features)).T
-    link = np.where(pinned, 1, link * ceilings)
+    mention, link = (probability(linked.odds + model.links(linked.features)) * linked.ceilings).T
+    link = np.where(pinned, 1, link)
     worth = (mention + link) * (
         (mention >= LIKELY) | (link >= max(min_confidence, model.constants.worth_linking))
     )

@@ -26,5 +26,6 @@ def _described(features: Array, found: Candidates, named: Flags, closest: Floats
         likeness, is_closest = 4 * max(meaning - 0.5, 0), meaning > 0 and meaning >= closest[row]
         if is_encoded:  # an encoder's cosines have weights of their own
             own.name_meaning, own.closest_meaning = likeness, is_closest
+            own.lagging_meaning = 4 * (meaning - closest[row]) * (meaning != 0)
         else:
             own.name_vector, own.closest_vector = likeness, is_closest
