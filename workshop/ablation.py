@@ -1,6 +1,6 @@
 """Prints what each input of each network is worth, the least first.
 
-    python -m workshop.ranking --every 2
+    python -m workshop.ranking
     python -m workshop.ablation [names|terms|places]...
 
 An input's worth is how much the loss rises, in thousandths, when its mean takes its place. That is measured with the
@@ -26,7 +26,9 @@ from workshop.mixture import Mixture
 from workshop.parallel import examples_in
 from workshop.ranking import MIXTURES, mixture_of, opener
 
-EVERY = 12  # with a shift of 1, these are among the documents that `--every 2` does not fit on
+EVERY = (
+    12  # with a shift of 1, these are among the documents that a trial with an even `--every` does not fit on
+)
 MOST_ROWS = 60_000
 
 

@@ -43,7 +43,7 @@ MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mix
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
 # How many networks are averaged, for detection and for confidence. Names have the most varied data.
 MEMBERS = {"names": 3, "terms": 1, "places": 1}
-TRIAL_EVERY = {"names": 6, "terms": 2, "places": 1}  # so that each takes a few minutes
+TRIAL_EVERY = {"names": 6, "terms": 2, "places": 2}  # so that each takes a few minutes
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
 PRIOR_WEIGHTS = {

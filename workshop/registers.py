@@ -148,14 +148,17 @@ class Registers:
         )
         return self._sample([*own, *others, *namesakes], golds)
 
-    def by_values(self, sentences: Sequence[Gold]) -> Sample:
-        """Return people who share surnames. A sentence calls one by surname alone, and may have that one's value."""
+    def by_values(self, sentences: Sequence[Gold], most: int = LARGEST) -> Sample:
+        """Return people who share surnames. A sentence calls one by surname alone, and may have that one's value.
+
+        Up to `most` other people fill the list.
+        """
         random = self._random
         sentences, mentioned = self._resolved(sentences)
         people = {record.entity.uri: record for record in mentioned if record.is_person}
         pool = self._people_by_topic[self._topics[random.choice(self._people).entity.uri]]
         names = sorted({name for gold in sentences for name, _ in _other_names(gold, 0, people)})
-        crowd, share = random.choice([1, 2, 4, 8, 25]), random.uniform(0.6, 1)
+        crowd, share = min(random.choice([1, 2, 4, 8, 25]), most), random.uniform(0.6, 1)
         has_roles, records, golds = random.random() < 0.5, {}, []
 
         def with_value(record: Record, value: str) -> Record:
@@ -186,7 +189,7 @@ class Registers:
                 )
                 records[rival.entity.uri] = with_value(rival, other)
             golds.append(rewritten(gold, places[0], surname, random.choice(["", title_for(given)])))
-        others = some(pool, size_between(SMALLEST, LARGEST, random), random) if names else []
+        others = some(pool, size_between(min(SMALLEST, most), most, random), random) if names else []
         fillers = [
             with_value(record, random.choice(names)) for record in others if record.entity.uri not in people
         ]
@@ -321,6 +324,21 @@ class Registers:
             meant = with_new_name(record) if random.random() < OTHER_THING else record
             golds.append(filled(one_of(THING_FRAMES, random), meant.entity.label, [meant.entity.uri]))
         return self._sample(records, golds)
+
+    def named_after_places(self, count: int) -> Sample:
+        """Return things whose names begin with a place, with sentences about those places and about the things.
+
+        Half of the places are little known, and have a surname for their name.
+        """
+        random, records, golds = self._random, [], []
+        for thing in some(self._things, size_between(1, count, random), random):
+            unknown = random.choice(self._people).entity.label.split()[-1]
+            place = random.choice([random.choice(self._places), unknown])
+            records.append(_opening(thing.renamed(f"{place} {thing.entity.label.partition(' ')[2]}")))
+            listed = records[-1].entity
+            golds.append(filled(one_of(PLACE_FRAMES, random), place, []))
+            golds.append(filled(one_of(THING_FRAMES, random), listed.label, [listed.uri]))
+        return self._sample(records, golds, random.choice(["names", ""]))
 
     def _resolved(self, golds: Sequence[Gold]) -> tuple[list[Gold], list[Record]]:
         """Return the documents with each entity under its own URI, and the records of those that are described."""

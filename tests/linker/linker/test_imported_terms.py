@@ -55,9 +55,6 @@ def test_the_encoder_finds_a_synonym_that_shares_no_letters(linker, encoded):
     assert linker.describe(kb=encoded).encoder == ENCODER
 
 
-@pytest.mark.xfail(
-    strict=True, reason="no small vocabulary with an encoder was fitted on, so it comes second"
-)
 def test_a_synonym_of_a_term_with_no_description_is_linked(linker, encoded):
     asked = Document(mentions=["dwarfism", "baldness"])
     assert titles(linker.link(asked, Options(min_confidence=0), kb=encoded)) == ["short", "hair"]
