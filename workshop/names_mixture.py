@@ -117,8 +117,6 @@ def _add_registers(
         mixture.add_samples(f"registers, {title}", samples, weight)
     after_places = (registers.named_after_places(12) for _ in range(150))
     mixture.add_samples("registers, named after places", after_places, 1, to_rank=False)
-    short_lists = (registers.by_values(some(about_people, 12, random), most=2) for _ in range(900))
-    mixture.add_samples("registers, stated values in short lists", short_lists, 1, to_rank=False)
     roles = registers.with_roles(registers.famous(3000))
     mixture.add(Part("roles", kb, roles[::2], 0.7))
     graphs = NameLists(kb, random, renamed=0, titled=0)

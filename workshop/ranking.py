@@ -43,6 +43,7 @@ MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mix
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
 # How many networks are averaged, for detection and for confidence. Names have the most varied data.
 MEMBERS = {"names": 3, "terms": 1, "places": 1}
+CONFIDENCE_MEMBERS = 5  # it runs once for each name, so they cost little
 TRIAL_EVERY = {"names": 6, "terms": 2, "places": 2}  # so that each takes a few minutes
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
 # has popularity or related synonyms, for example.
@@ -62,7 +63,9 @@ def fit(mixture: Mixture, members: int) -> Model:
         found = examples_in(mixture.ranking, sparseness)(partial(solved, model=model, width=WIDE_SHORTLIST))
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
     model = fit_scores(examples_in(mixture.ranking), model, prior, rounds=1)
-    model = fit_confidence(examples_in([*mixture.ranking, *mixture.confidence], 2), model, prior, members)
+    model = fit_confidence(
+        examples_in([*mixture.ranking, *mixture.confidence], 2), model, prior, CONFIDENCE_MEMBERS
+    )
     model = fit_detection(examples_in(mixture.detection), model, SPAN_UNITS, LINK_UNITS, members=members)
     if mixture.encoder:
         model = with_encoder(model, mixture.encoder)

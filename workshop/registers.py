@@ -148,17 +148,14 @@ class Registers:
         )
         return self._sample([*own, *others, *namesakes], golds)
 
-    def by_values(self, sentences: Sequence[Gold], most: int = LARGEST) -> Sample:
-        """Return people who share surnames. A sentence calls one by surname alone, and may have that one's value.
-
-        Up to `most` other people fill the list.
-        """
+    def by_values(self, sentences: Sequence[Gold]) -> Sample:
+        """Return people who share surnames. A sentence calls one by surname alone, and may have that one's value."""
         random = self._random
         sentences, mentioned = self._resolved(sentences)
         people = {record.entity.uri: record for record in mentioned if record.is_person}
         pool = self._people_by_topic[self._topics[random.choice(self._people).entity.uri]]
         names = sorted({name for gold in sentences for name, _ in _other_names(gold, 0, people)})
-        crowd, share = min(random.choice([1, 2, 4, 8, 25]), most), random.uniform(0.6, 1)
+        crowd, share = random.choice([1, 2, 4, 8, 25]), random.uniform(0.6, 1)
         has_roles, records, golds = random.random() < 0.5, {}, []
 
         def with_value(record: Record, value: str) -> Record:
@@ -189,7 +186,7 @@ class Registers:
                 )
                 records[rival.entity.uri] = with_value(rival, other)
             golds.append(rewritten(gold, places[0], surname, random.choice(["", title_for(given)])))
-        others = some(pool, size_between(min(SMALLEST, most), most, random), random) if names else []
+        others = some(pool, size_between(SMALLEST, LARGEST, random), random) if names else []
         fillers = [
             with_value(record, random.choice(names)) for record in others if record.entity.uri not in people
         ]

@@ -142,7 +142,7 @@ class Network:
         """Return the network with negligible weights set to zero, and less the hidden units that then do nothing."""
         layers = [np.where(abs(layer) < NEGLIGIBLE, 0, layer) for layer in self.layers]
         for depth in reversed(range(len(layers) - 1)):
-            is_used = layers[depth].any(axis=0) & layers[depth + 1][:-1].any(axis=1)
+            is_used = np.asarray(layers[depth].any(axis=0) & layers[depth + 1][:-1].any(axis=1))
             is_used[is_used.argmax()] = True  # a layer cannot be empty
             layers[depth] = layers[depth][:, is_used]
             layers[depth + 1] = layers[depth + 1][np.append(is_used, True)]

@@ -24,7 +24,8 @@ _OF_THE_WINNER = tuple(
     rare_name stands_alone usual_place_as_person person_at_place_cue person_cue not_a_firm other_sex other_generation
     title_in_text abstract_has_name rare_words rare_words_nearby stated_nearby contradicted has_profile nearby_fit
     text_fit own_topic_fit topical off_topic topic_clash beside_fit beside_clash
-    nearby_meaning declined extended
+    nearby_meaning declined extended type_fits place_cue place person typed ends_title one_word usual_place word_fit
+    nearby_fit_lag
     """.split()
 )
 
