@@ -12,6 +12,7 @@ from workshop.name_variants import misspell
 
 REPEATED = 0.2  # of the things, whose first name comes again as it is or in capitals
 BARE_SURNAMES = 0.5  # of the families, in which one member also goes by the surname alone
+PARTNERSHIPS = 0.2  # of the families, whose surname is also half of a firm's name
 NAMESAKES = 0.07  # of the firms, which have another with their name
 _LEGAL_FORMS = (
     "Ltd Limited Ltd.",
@@ -90,6 +91,9 @@ def _relatives(words: Words, random: Random) -> Iterator[list[str]]:
         if first == firsts[0] and random.random() < BARE_SURNAMES:
             names.append(surname)
         yield names
+    if random.random() < PARTNERSHIPS:
+        partners = random.sample([surname, random.choice(words.surnames)], 2)
+        yield [random.choice([" and ", " and ", " & "]).join(partners)]
     if random.random() < 0.3:
         name, stop = f"{random.choice(given)} {surname}", random.choice(["", "."])
         yield from ([f"{title}{stop} {name}"] for title in ("Mr", "Mrs"))

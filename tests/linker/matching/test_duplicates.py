@@ -336,6 +336,11 @@ def test_a_bare_surname_does_not_chain_two_given_names():
     assert [last for given, last in names if groups[f"{given} {last}"] == groups[f"Abel {last}"]] == []
 
 
+def test_a_surname_is_not_like_a_partnership_that_has_it():
+    _, short, firm, *_ = find_duplicates(rows_of("Lotte Dunn|Dunn|Sable and Dunn"))
+    assert short.cluster != firm.cluster and "Sable" not in short.reason
+
+
 def test_a_lone_row_is_safe_only_in_a_list_that_hides_no_duplicates(tmp_path):
     assert {row.verdict for row in clerks_answers(tmp_path)} == {"safe"}
     names = [row.partition(",")[0].split() for row in TOWNSFOLK]

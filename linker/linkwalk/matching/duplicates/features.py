@@ -30,6 +30,7 @@ FILE = "networks.json"
 _LEADING = {"the"}, {"the"} | HONORIFICS | FEMALE_TITLES
 _FIGURES, _SIGNS = re.compile(r"\d+(?:,\d{3}\b)*"), re.compile("[$€£¥₹%+#]")
 _OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
+_TRAITS = "sex", "generation", "titled", "possessive", "article", "of", "and"
 _OF_SURROUNDINGS = "surroundings", "short.own_fit", "short.other_fit", "long.other_fit", "long.own_fit"
 
 
@@ -69,7 +70,10 @@ class Describer:
             around = Ragged(rows.neighbours.starts, rows.name_of[rows.neighbours.values])
             self._surroundings = unit(summed(self._meanings, around))
         self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
-        self._of_longer_names = rows.longer_names.totals(self._weights[rows.longer_names.values])
+        # "Quill" may be short for "Ada Quill", and not for "Quill's house" or "Holm and Quill".
+        is_plain = self._traits["possessive"] + self._traits["and"] == 0
+        rivals = rows.longer_names.where(is_plain[rows.longer_names.values])
+        self._longer_counts, self._of_longer_names = rivals.sizes, rivals.totals(self._weights[rivals.values])
         self._held = rows.longer_names.owners << 32 | rows.longer_names.values
         self._links = rows.linked.owners << 32 | rows.linked.values
         self._neighbourhoods = rows.neighbours.totals(rows.neighbour_weights[rows.neighbours.values])
@@ -109,9 +113,8 @@ class Describer:
         is_held = among(short << 32 | long, self._held)
         contrasts, traits = rows.contrasts.of(differences), self._traits
         given, initials = traits["first_given"], self._initials
-        other_given_name = (rows.first_words[short] != rows.first_words[long]) * np.minimum(
-            given[short], given[long]
-        )
+        opens_otherwise = rows.first_words[short] != rows.first_words[long]
+        other_given_name = opens_otherwise * np.minimum(given[short], given[long])
         # "Bill" is close to "William", and "Maya" is not to "Owen".
         of_first_words = _cosines(*self._first_meanings[self._first_word_of[[short, long]]])
         columns: dict[str, Array | float] = {
@@ -127,7 +130,7 @@ class Describer:
             "no_shared_word": shared(rows.words, self._ones, short, long) == 0,
             "share_of_longer_names": is_held
             * self._weights[long]
-            / np.maximum(self._of_longer_names[short], 1),
+            / np.maximum(self._of_longer_names[short], self._weights[long]).clip(1),
             "heavier": np.log(self._weights[long] / self._weights[short].clip(1) + 1e-2) / 3,
             "other_sex": 3 * (traits["sex"][short] * traits["sex"][long] < 0),
             "other_generation": (traits["generation"][short] != traits["generation"][long]).astype(np.float32)
@@ -146,7 +149,7 @@ class Describer:
             "size": np.log(min(rows.size, 30_000)) / 5,
         }
         for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
-            columns[f"{side}.longer_names"] = np.log1p(rows.longer_names.sizes[names]) / 2
+            columns[f"{side}.longer_names"] = np.log1p(self._longer_counts[names]) / 2
             columns[f"{side}.contrast"] = 2 * contrast
             columns |= {
                 f"{side}.{name}": values[names] for name, values in traits.items() if name != "generation"
@@ -221,7 +224,7 @@ def _traits(names: list[str]) -> dict[str, Floats]:
     """Return what the titles of each name say, and how English uses its words."""
     sexes = dict.fromkeys(FEMALE_NAMES | FEMALE_TITLES, -1) | dict.fromkeys(MALE_NAMES | MALE_TITLES, 1)
     generations = {name: number for number, name in enumerate(sorted(GENERATIONS), 1)}
-    found = np.zeros((len(names), 6), np.float32)
+    found = np.zeros((len(names), len(_TRAITS)), np.float32)
     ends: list[str] = []
     for number, name in enumerate(names):
         parts = _in_order(name)
@@ -235,6 +238,7 @@ def _traits(names: list[str]) -> dict[str, Floats]:
             is_possessive,
             first == "the",
             "of" in parts,
+            "and" in parts or "&" in name,
         )
         ends += first, last
     counts = casing.english_casing().of(language_of("en").read(ends).name_keys).astype(np.float32)
@@ -245,7 +249,7 @@ def _traits(names: list[str]) -> dict[str, Floats]:
         "given": np.log1p(counts[:, casing.GIVEN_NAME]) / 3,
         "family": np.log1p(counts[:, casing.FAMILY_NAME]) / 3,
     }
-    return dict(zip(("sex", "generation", "titled", "possessive", "article", "of"), found.T, strict=True)) | {
+    return dict(zip(_TRAITS, found.T, strict=True)) | {
         f"{end}_{name}": values[place::2]
         for name, values in usage.items()
         for place, end in enumerate(("first", "last"))
