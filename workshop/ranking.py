@@ -41,8 +41,8 @@ HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
-# How many networks are averaged, for detection and for confidence. Names have the most varied data.
-MEMBERS = {"names": 3, "terms": 1, "places": 1}
+# How many networks are averaged, for detection. Places have the least varied data.
+MEMBERS = {"names": 3, "terms": 3, "places": 1}
 CONFIDENCE_MEMBERS = 5  # it runs once for each name, so they cost little
 TRIAL_EVERY = {"names": 6, "terms": 2, "places": 2}  # so that each takes a few minutes
 # Where fitting starts, and what it is pulled towards. They only matter where the data says little: no tune graph
