@@ -27,7 +27,7 @@ from linkwalk.graphrag import LinkwalkRetriever
 from linkwalk.text.encoder import encoder_of
 from linkwalk.text.encoder_files import spec_of
 from tests.support.processes import program
-from workshop.data import data_folder, list_gold
+from workshop.data import ENCODER, data_folder, list_gold
 
 NODES = """UNWIND $rows AS row
 CREATE (:__KGBuilder__:__Entity__:$(row.type) {id: row.id, name: row.name, embedding: row.embedding})"""
@@ -39,7 +39,7 @@ FULL_TEXT = "CALL db.index.fulltext.queryNodes('names', $text, {limit: 1}) YIELD
 class MiniLM(Embedder):
     def __init__(self):
         super().__init__()
-        self.encoder = encoder_of(spec_of("Xenova/all-MiniLM-L6-v2"))
+        self.encoder = encoder_of(spec_of(ENCODER))
 
     def embed_query(self, text):
         return self.encoder.encode([text])[0].tolist()

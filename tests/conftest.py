@@ -15,8 +15,13 @@ from tests.support.in_memory import in_memory
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
 
-# These JVMs are too short-lived to repay full optimisation. The quick compiler's default cache is too small for Neo4j.
-JAVA_FLAGS = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m"
+JAVA_FLAGS = (
+    # These JVMs are too short-lived to repay full optimisation, and the quick compiler's default cache is too small.
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
+    # The jars have been checked against their digests.
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote "
+    "-XX:MetaspaceSize=512m -XX:+UseTransparentHugePages"
+)
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

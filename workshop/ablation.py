@@ -26,9 +26,8 @@ from workshop.mixture import Mixture
 from workshop.parallel import examples_in
 from workshop.ranking import MIXTURES, mixture_of, opener
 
-EVERY = (
-    12  # with a shift of 1, these are among the documents that a trial with an even `--every` does not fit on
-)
+# One document in so many is used, from the second on. A trial with an even `--every` is fitted on none of those.
+EVERY = 12
 MOST_ROWS = 60_000
 
 

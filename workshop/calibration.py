@@ -9,7 +9,6 @@ on long lists and on short ones.
 
 import json
 from collections.abc import Iterator, Sequence
-from functools import partial
 from pathlib import Path
 from random import Random
 
@@ -21,7 +20,7 @@ from linkwalk.matching.index import WINDOW
 from linkwalk.matching.matcher import Matcher
 from linkwalk.matching.training.contradictions import near_misses
 from linkwalk.models.descent import train_to_rank
-from linkwalk.models.network import Inputs, averaged
+from linkwalk.models.network import Inputs
 from linkwalk.runtime.arrays import Array
 from linkwalk.runtime.ragged import Ragged
 from workshop.data import names_of, rows_of
@@ -157,8 +156,7 @@ def main() -> None:
     firsts = np.cumsum([0, *(texts[-1] + 1 for texts in queries)])
     owners = np.concatenate([own + first for own, first in zip(queries, firsts, strict=False)])
     order = np.argsort(owners, kind="stable")
-    trained = partial(
-        train_to_rank,
+    network = train_to_rank(
         UNITS,
         Inputs(inputs[0].names, np.vstack([inputs_part.values for inputs_part in inputs])),
         Ragged.grouped(owners[order], order, firsts[-1]),
@@ -166,8 +164,8 @@ def main() -> None:
         np.ones(firsts[-1], np.float32),
         np.concatenate(odds),
         PENALTY,
+        MEMBERS,
     )
-    network = averaged([trained(seed) for seed in range(MEMBERS)])
     Path(calibration.__file__).with_name(calibration.FILE).write_text(
         json.dumps(network.stored(), indent=1) + "\n"
     )

@@ -12,6 +12,7 @@ from linkwalk_client.errors import SetupError
 
 KB, FULL, SIMPLE = "wiki", "full", "simple"  # wikigraph, fullwiki and Simple English, once they are imported
 LISTS = ("namesakes", "characters", "russian")  # those below lists/ that have tune data
+ENCODER = "Xenova/all-MiniLM-L6-v2"  # the text encoder of the knowledge bases that have one
 ALIAS_SETS = ("companies", "orgs", "people", "wiki")
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -12,15 +13,14 @@ from linkwalk.runtime.ragged import Ragged
 from linkwalk.text.encoder import as_bytes, encoder_of, unit
 from linkwalk.text.encoder_files import spec_of
 from linkwalk_loader.embedding.meanings import encoded_text
-
-ENCODER = "Xenova/all-MiniLM-L6-v2"
+from workshop.data import ENCODER
 
 
 class EncodedKnowledgeBase(MemoryKnowledgeBase):
-    """A knowledge base in memory whose names and entities have the text encoder's vectors, once it is encoded."""
+    """A knowledge base in memory whose names and entities have the text encoder's vectors."""
 
-    def encode(self) -> None:
-        """Encode every name and every entity."""
+    def __init__(self, *tables: Any, **settings: Any) -> None:
+        super().__init__(*tables, **settings)
         self.about = replace(self.about, encoder=spec_of(ENCODER), encoded_names=True)
         entities = self.entities.described(self.entities.all_rows(), details=True)
         layer = {

@@ -63,6 +63,10 @@ class Record(NamedTuple):
         abstract = self.entity.abstract.replace(self.entity.label, label)
         return Record(Entity(f"{self.entity.uri}#{label}", label, self.entity.types, abstract), self.columns)
 
+    def beginning_with(self, word: str) -> "Record":
+        """Return another entity with this one's profile, whose name has another first word."""
+        return self.renamed(f"{word} {self.entity.label.partition(' ')[2]}")
+
 
 class Registers:
     """Draws registers from the described entities of one graph."""
@@ -309,16 +313,11 @@ class Registers:
         The list may have a single entity. A stranger's name differs from a listed one in its first word.
         """
         random = self._random
-
-        def with_new_name(record: Record) -> Record:
-            surname = random.choice(self._people).entity.label.split()[-1]
-            return record.renamed(f"{surname} {record.entity.label.partition(' ')[2]}")
-
         listed = some(self._things, size_between(1, LARGEST // 6, random), random)
-        records = [_opening(with_new_name(record)) for record in listed]
+        records = [_opening(record.beginning_with(self._any_surname())) for record in listed]
         golds = []
         for record in random.choices(records, k=count):
-            meant = with_new_name(record) if random.random() < OTHER_THING else record
+            meant = record.beginning_with(self._any_surname()) if random.random() < OTHER_THING else record
             golds.append(filled(one_of(THING_FRAMES, random), meant.entity.label, [meant.entity.uri]))
         return self._sample(records, golds)
 
@@ -329,13 +328,16 @@ class Registers:
         """
         random, records, golds = self._random, [], []
         for thing in some(self._things, size_between(1, count, random), random):
-            unknown = random.choice(self._people).entity.label.split()[-1]
+            unknown = self._any_surname()
             place = random.choice([random.choice(self._places), unknown])
-            records.append(_opening(thing.renamed(f"{place} {thing.entity.label.partition(' ')[2]}")))
+            records.append(_opening(thing.beginning_with(place)))
             listed = records[-1].entity
             golds.append(filled(one_of(PLACE_FRAMES, random), place, []))
             golds.append(filled(one_of(THING_FRAMES, random), listed.label, [listed.uri]))
         return self._sample(records, golds, random.choice(["names", ""]))
+
+    def _any_surname(self) -> str:
+        return self._random.choice(self._people).entity.label.split()[-1]
 
     def _resolved(self, golds: Sequence[Gold]) -> tuple[list[Gold], list[Record]]:
         """Return the documents with each entity under its own URI, and the records of those that are described."""

@@ -38,7 +38,7 @@ class Sample:
 
     def knowledge_base(self) -> KnowledgeBase:
         """Return the sample as a knowledge base in memory."""
-        kb = (EncodedKnowledgeBase if self.is_encoded else MemoryKnowledgeBase)(
+        return (EncodedKnowledgeBase if self.is_encoded else MemoryKnowledgeBase)(
             self.entities,
             self.links,
             self.pointers,
@@ -48,9 +48,6 @@ class Sample:
             holds=self.holds,
             name=SAMPLED,
         )
-        if isinstance(kb, EncodedKnowledgeBase):
-            kb.encode()
-        return kb
 
     def judged(self) -> list[Gold]:
         """Return the documents, in which a mention whose entity is not listed has none."""

@@ -5,7 +5,6 @@ from dataclasses import replace
 from random import Random
 
 from linkwalk.files.gold import Gold
-from linkwalk.kb.base import KnowledgeBase
 from linkwalk_client.documents import Document, Mention
 from workshop.augmenting import (
     coordinated,
@@ -69,17 +68,14 @@ def terms_mixture(opened: Open, keep: Keep) -> Mixture:
                 Part(f"{name}, coordinated", kb, some(coordinated(kb, frames, random), 250, random), 1),
             ])  # fmt: skip
             mixture.add_samples(f"{name}, relabelled parts", map(parts.part, batches(swapped, 12)), 0.5)
+            mixture.add_samples(f"{name}, encoded parts", _encoded_parts(parts, frames, random), 1)
         mixture.add_samples(name, (_cut_up(parts.part(group), random) for group in batches(frames, 4)), 0.5)
-        if name != "genes":
-            _add_encoded_parts(mixture, name, kb, frames)
     mixture.add_samples("GUM", _everyday_lists(opened, keep, random), 0.5)
     return mixture
 
 
-def _add_encoded_parts(mixture: Mixture, name: str, kb: KnowledgeBase, golds: Sequence[Gold]) -> None:
-    """Add small parts of a vocabulary with the text encoder, against short pieces and against mentions with no text."""
-    random = Random(1)
-    parts = VocabularyParts(kb, random)
+def _encoded_parts(parts: VocabularyParts, golds: Sequence[Gold], random: Random) -> Iterator[Sample]:
+    """Yield small parts of a vocabulary with the text encoder, against short pieces and mentions with no text."""
     pieces = [piece for gold in golds for piece in excerpts(gold, random) if piece.uris]
     for _ in range(ENCODED_PARTS):
         chosen = some(pieces, 12, random)
@@ -87,7 +83,7 @@ def _add_encoded_parts(mixture: Mixture, name: str, kb: KnowledgeBase, golds: Se
             Gold(Document(mentions=[Mention(mention.text) for mention in piece.mentions]), piece.uris)
             for piece in chosen[6:]
         ]
-        mixture.add_samples(f"{name}, encoded parts", [parts.encoded_part([*chosen[:6], *bare])], 1)
+        yield parts.encoded_part([*chosen[:6], *bare])
 
 
 def _add_with_other_cases(mixture: Mixture, part: Part, random: Random, *, in_ranking: bool = True) -> None:

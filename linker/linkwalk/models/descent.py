@@ -119,18 +119,22 @@ def train_to_rank(
     weights: Floats,
     offsets: Floats,
     penalty: float,
-    seed: int = 0,
+    members: int = 1,
 ) -> Network:
     """Fit a softmax over each of the `lists` of rows. It has no biases, so that `slopes` explains its outputs whole."""
-    descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
-    random = np.random.default_rng(seed)
-    for rate in _rates(RANKING_EPOCHS * len(lists) / LISTS):
-        drawn = random.integers(len(lists), size=LISTS)
-        taken = lists.take(drawn)
-        rows = taken.values
-        errors_of = partial(_softmax_errors, offsets[rows], taken.owners, right[rows], weights[drawn])
-        descent.step(inputs.values[rows], errors_of, rate, random)
-    return descent.network()
+
+    def member(seed: int) -> Network:
+        descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
+        random = np.random.default_rng(seed)
+        for rate in _rates(RANKING_EPOCHS * len(lists) / LISTS):
+            drawn = random.integers(len(lists), size=LISTS)
+            taken = lists.take(drawn)
+            rows = taken.values
+            errors_of = partial(_softmax_errors, offsets[rows], taken.owners, right[rows], weights[drawn])
+            descent.step(inputs.values[rows], errors_of, rate, random)
+        return descent.network()
+
+    return averaged(list(map(member, range(members))))
 
 
 def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool, seed: int) -> Descent:

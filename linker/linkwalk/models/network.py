@@ -183,7 +183,9 @@ class Network:
 
 
 def averaged(members: Sequence[Network]) -> Network:
-    """Return one network whose outputs are the mean of several's. Each has the same inputs and one hidden layer."""
+    """Return one network whose outputs are the mean of several's, which have the same inputs and one hidden layer."""
+    if len(members) == 1:
+        return members[0]
     firsts, lasts = zip(*(member.layers for member in members), strict=True)
     last = np.vstack([*(layer[:-1] for layer in lasts), sum(layer[-1] for layer in lasts)])
     return Network(members[0].names, (np.hstack(firsts), last / len(members)))

@@ -22,7 +22,7 @@ from linkwalk.linking.spans.spans import Spans
 from linkwalk.models.descent import Start, train
 from linkwalk.models.network import Inputs, Network
 from linkwalk.models.ranking import Model
-from linkwalk.runtime.arrays import Flags, Floats, Ints
+from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.clock import Clock
 from linkwalk.training.examples import Example, Examples, in_batches
 from linkwalk.training.ranking import stacked
@@ -66,10 +66,9 @@ def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
         passage = passage_of(kb, pieces)
         spans = described_spans(kb, passage, pieces, Corrections(kb.about.language))
         places, judged = _gold_places(owners, pieces, spans)
-        weights = np.array([example.weight for example in owners])[spans.pieces]
-        yield _rows(
-            spans.features, judged, [places >= 0], [weights], [np.zeros(len(spans))], [np.ones(len(spans))]
-        )
+        weights = np.array([example.weight for example in owners])[spans.pieces, None]
+        targets = places[:, None] >= 0
+        yield _rows(spans.features, judged, targets, weights, np.zeros_like(weights), np.ones_like(weights))
 
 
 def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
@@ -85,21 +84,18 @@ def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
         linked = linked_spans(spans, outcome, known, confidences(outcome, known, model))
         places, judged = _gold_places(owners, pieces, spans)
         winners = np.append(outcome.table.entities, -1)[outcome.winners[batch.group_of[batch.detected]]]
-        weights = np.array([example.weight for example in owners])[spans.pieces]
-        right, link_weights = np.zeros(len(spans), np.bool_), weights.copy()
+        weights = np.array([(example.weight, example.weight) for example in owners])[spans.pieces]
+        targets = np.zeros((len(spans), 2), np.bool_)
         for span in (places >= 0).nonzero()[0].tolist():
             example = owners[spans.pieces[span]]
-            right[span] = winners[span] in example.wanted[places[span]]
-            link_weights[span] = example.weight_of(places[span])
-        targets = [places >= 0, right]
-        yield _rows(
-            linked.features, judged, targets, [weights, link_weights], linked.odds.T, linked.ceilings.T
-        )
+            targets[span] = True, winners[span] in example.wanted[places[span]]
+            weights[span] = example.weight, example.weight_of(places[span])
+        yield _rows(linked.features, judged, targets, weights, linked.odds, linked.ceilings)
 
 
-def _rows(inputs: Inputs, judged: Flags, *parts: Sequence[object] | Floats) -> Rows:
-    """Return the judged rows. The `parts` are the other fields of `Rows`, each by output."""
-    columns = (np.array(part, np.float32).T[judged] for part in parts)
+def _rows(inputs: Inputs, judged: Flags, *parts: Array) -> Rows:
+    """Return the judged rows. The `parts` are the other fields of `Rows`."""
+    columns = (part[judged].astype(np.float32) for part in parts)
     return Rows(Inputs(inputs.names, inputs.values[judged].astype(np.float16)), *columns)
 
 

@@ -13,8 +13,7 @@ from linkwalk.training.examples import examples_of
 from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import drop, load, titles, written
 from tests.support.terms import TERMS
-
-ENCODER = "Xenova/all-MiniLM-L6-v2"
+from workshop.data import ENCODER
 
 
 @pytest.fixture(scope="module")

@@ -10,11 +10,9 @@ from linkwalk.matching.lists import distinct
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.ragged import Ragged, ranked
 
-NEAREST, POSTINGS = (
-    6,
-    2_000,
-)  # names that are most like each name, and the postings that are read to find them
-BEARERS = 8  # longer names that hold all of a name's words
+NEAREST = 6  # names that are most like each name
+POSTINGS = 2_000  # that are read to find those
+LONGER_NAMES = 8  # longer names that hold all of a name's words
 HOLDERS = 3  # rows of each name that are paired with those of another
 BESIDE = 3  # rows on either side, among those that are sorted together by a key
 MOST_COLUMNS = 6
@@ -55,7 +53,7 @@ def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
     longer_names = _first(
         rows.longer_names,
         weight_of[rows.longer_names.values] - rows.words.sizes[rows.longer_names.values] / 100,
-        BEARERS,
+        LONGER_NAMES,
     )
     alike = rows.index.own_window(asked, NEAREST, POSTINGS)
     for part, other in (alike, (longer_names.owners, longer_names.values), (asked, asked)):

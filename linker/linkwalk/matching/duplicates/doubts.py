@@ -46,7 +46,7 @@ def risks_alone(left: Ints, right: Ints, chances: Floats, is_alone: Flags) -> Ar
 
 def other_longer_names(rows: Rows, groups: Ints, heads: Ints) -> Ints:
     """Return for each row whose name is short for its group's, a row outside that it is short for too, or -1."""
-    longer_names = rows.longer_names.take(rows.name_of)
+    longer_names = rows.full_forms.take(rows.name_of)
     is_short = longer_names.totals(longer_names.values == rows.name_of[heads][longer_names.owners]) > 0
     longer_names = longer_names.where(is_short[longer_names.owners])
     own, first = longer_names.owners, rows.holders.values[rows.holders.starts[longer_names.values]]

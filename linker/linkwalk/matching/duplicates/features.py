@@ -2,11 +2,13 @@
 
 import json
 import re
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from linkwalk.matching.duplicates.blocking import keys_of
 from linkwalk.matching.duplicates.rows import Rows
@@ -30,7 +32,6 @@ FILE = "networks.json"
 _LEADING = {"the"}, {"the"} | HONORIFICS | FEMALE_TITLES
 _FIGURES, _SIGNS = re.compile(r"\d+(?:,\d{3}\b)*"), re.compile("[$€£¥₹%+#]")
 _OF_MATCHER = tuple(f"matcher.{number}" for number in range(FEATURES))
-_TRAITS = "sex", "generation", "titled", "possessive", "article", "of", "and"
 _OF_SURROUNDINGS = "surroundings", "short.own_fit", "short.other_fit", "long.other_fit", "long.own_fit"
 
 
@@ -54,8 +55,9 @@ class Describer:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._lengths = np.diff(rows.index.spellings.spaced.offsets)
-        self._traits = _traits(rows.names)
-        self._in_any_order, self._untitled = _word_sets(rows.names)
+        in_order = list(map(_in_order, rows.names))
+        self._traits = _traits(rows, in_order)
+        self._in_any_order, self._untitled = (_word_sets(in_order, leading) for leading in _LEADING)
         read = language_of("en").read(rows.names)
         self._initials = np.append(read.tokens.initials, 0)[read.firsts[:-1]]
         self._stems = read.bags(read.forms)
@@ -63,17 +65,14 @@ class Describer:
         vectors = vectors_for(language_of("en"))
         assert vectors
         self._meanings = unit(vectors.of_texts(read))
-        first_words, self._first_word_of = distinct([_in_order(name)[0].title() for name in rows.names])
+        first_words, self._first_word_of = distinct([parts[0].title() for parts in in_order])
         self._first_meanings = unit(vectors.of_texts(language_of("en").read(first_words)))
         self._surroundings = self._meanings[:0]  # what each row's neighbours mean together
         if rows.degrees.any():
             around = Ragged(rows.neighbours.starts, rows.name_of[rows.neighbours.values])
             self._surroundings = unit(summed(self._meanings, around))
         self._weights = np.bincount(rows.name_of, 1 + rows.degrees, len(rows.names))
-        # "Quill" may be short for "Ada Quill", and not for "Quill's house" or "Holm and Quill".
-        is_plain = self._traits["possessive"] + self._traits["and"] == 0
-        rivals = rows.longer_names.where(is_plain[rows.longer_names.values])
-        self._longer_counts, self._of_longer_names = rivals.sizes, rivals.totals(self._weights[rivals.values])
+        self._of_longer_names = rows.full_forms.totals(self._weights[rows.full_forms.values])
         self._held = rows.longer_names.owners << 32 | rows.longer_names.values
         self._links = rows.linked.owners << 32 | rows.linked.values
         self._neighbourhoods = rows.neighbours.totals(rows.neighbour_weights[rows.neighbours.values])
@@ -149,7 +148,7 @@ class Describer:
             "size": np.log(min(rows.size, 30_000)) / 5,
         }
         for side, names, contrast in (("short", short, contrasts[0]), ("long", long, contrasts[1])):
-            columns[f"{side}.longer_names"] = np.log1p(self._longer_counts[names]) / 2
+            columns[f"{side}.longer_names"] = np.log1p(rows.full_forms.sizes[names]) / 2
             columns[f"{side}.contrast"] = 2 * contrast
             columns |= {
                 f"{side}.{name}": values[names] for name, values in traits.items() if name != "generation"
@@ -203,15 +202,10 @@ def _cosines(left: Floats, right: Floats) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", left, right))
 
 
-def _word_sets(names: list[str]) -> Ints:
-    """Number the names by their words in any order, less an article, and again less a title too."""
-    numbers: dict[str, int] = {}
-    found = np.zeros((2, len(names)), np.int64)
-    for place, parts in enumerate(map(_in_order, names)):
-        for kind, leading in enumerate(_LEADING):
-            key = " ".join(sorted(parts[len(parts) > 1 and parts[0] in leading :]))
-            found[kind, place] = numbers.setdefault(key, len(numbers))
-    return found
+def _word_sets(in_order: list[list[str]], leading: Collection[str]) -> Ints:
+    """Number the names by their words in any order, less a first word that is among the `leading` ones."""
+    kept = (parts[1:] if parts[1:] and parts[0] in leading else parts for parts in in_order)
+    return distinct([" ".join(sorted(parts)) for parts in kept])[1]
 
 
 def _in_order(name: str) -> list[str]:
@@ -220,27 +214,21 @@ def _in_order(name: str) -> list[str]:
     return words(f"{first} {last}" if comma and " " not in last else name) or [""]
 
 
-def _traits(names: list[str]) -> dict[str, Floats]:
+def _traits(rows: Rows, in_order: list[list[str]]) -> dict[str, Floats]:
     """Return what the titles of each name say, and how English uses its words."""
     sexes = dict.fromkeys(FEMALE_NAMES | FEMALE_TITLES, -1) | dict.fromkeys(MALE_NAMES | MALE_TITLES, 1)
     generations = {name: number for number, name in enumerate(sorted(GENERATIONS), 1)}
-    found = np.zeros((len(names), len(_TRAITS)), np.float32)
-    ends: list[str] = []
-    for number, name in enumerate(names):
-        parts = _in_order(name)
-        first, last = parts[0], parts[-1]
-        is_possessive = "'s " in (lower := name.lower()) or "’s " in lower or "s' " in lower
-        is_titled = len(parts) > 1 and (first in HONORIFICS or first in FEMALE_TITLES)
-        found[number] = (
-            sexes.get(first, 0),
-            generations.get(last, 0),
-            is_titled,
-            is_possessive,
-            first == "the",
-            "of" in parts,
-            "and" in parts or "&" in name,
-        )
-        ends += first, last
+    titles = HONORIFICS | FEMALE_TITLES
+    of_words: dict[str, ArrayLike] = {
+        "sex": [sexes.get(parts[0], 0) for parts in in_order],
+        "generation": [generations.get(parts[-1], 0) for parts in in_order],
+        "titled": [len(parts) > 1 and parts[0] in titles for parts in in_order],
+        "possessive": rows.is_possessive,
+        "article": [parts[0] == "the" for parts in in_order],
+        "of": ["of" in parts for parts in in_order],
+        "and": rows.is_partnership,
+    }
+    ends = [word for parts in in_order for word in (parts[0], parts[-1])]
     counts = casing.english_casing().of(language_of("en").read(ends).name_keys).astype(np.float32)
     in_lower, as_name = counts[:, casing.IN_LOWER], counts[:, casing.WHOLE] + counts[:, casing.PART]
     usage = {
@@ -249,7 +237,7 @@ def _traits(names: list[str]) -> dict[str, Floats]:
         "given": np.log1p(counts[:, casing.GIVEN_NAME]) / 3,
         "family": np.log1p(counts[:, casing.FAMILY_NAME]) / 3,
     }
-    return dict(zip(_TRAITS, found.T, strict=True)) | {
+    return {name: np.array(values, np.float32) for name, values in of_words.items()} | {
         f"{end}_{name}": values[place::2]
         for name, values in usage.items()
         for place, end in enumerate(("first", "last"))

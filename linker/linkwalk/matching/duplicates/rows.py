@@ -1,5 +1,6 @@
 """A list that is searched for duplicates, as arrays: its distinct names, its columns and its graph."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
@@ -23,7 +24,9 @@ from linkwalk.text.writing import signs_of
 
 DESCRIPTION_CHARACTERS = 500
 MOST_NEIGHBOURS = 200  # of a row, that are compared
-MOST_BEARERS = 300  # names that are read for each name, to find those that hold all its words
+MOST_READ = 300  # names that are read for each name, to find those that hold all its words
+_POSSESSIVE = re.compile(r"['’]s |s' ", re.IGNORECASE)
+_PARTNERSHIP = re.compile(r"\band\b|&", re.IGNORECASE)
 
 
 class Rows:
@@ -53,6 +56,11 @@ class Rows:
         self.words = sorted_lists(name_of_word, word_of, len(self.names))
         self.word_names = sorted_lists(word_of, name_of_word, len(vocabulary))
         self.longer_names = self._longer_names()
+        self.is_possessive = np.array([bool(_POSSESSIVE.search(name)) for name in self.names])
+        self.is_partnership = np.array([bool(_PARTNERSHIP.search(name)) for name in self.names])
+        # "Quill" may be short for "Ada Quill", and not for "Quill's house" or "Holm and Quill".
+        is_plain = ~(self.is_possessive | self.is_partnership)
+        self.full_forms = self.longer_names.where(is_plain[self.longer_names.values])
 
         ends = np.array([edge for edge in edges if edge[0] != edge[1]], np.int64).reshape(-1, 2)
         self.linked = sorted_lists(ends.ravel(), ends[:, ::-1].ravel(), self.size)
@@ -113,15 +121,15 @@ def _without_name(description: str, name: str) -> str:
 def _holding_all(
     starts: Ints, words: Ints, rarest: Ints, name_starts: Ints, names: Ints
 ) -> tuple[Ints, Ints]:
-    found_starts, found = np.zeros(len(starts), np.int64), np.empty(len(starts) + MOST_BEARERS, np.int64)
+    found_starts, found = np.zeros(len(starts), np.int64), np.empty(len(starts) + MOST_READ, np.int64)
     for name in range(len(rarest)):
         count = found_starts[name]
-        if count + MOST_BEARERS > len(found):
+        if count + MOST_READ > len(found):
             found = np.concatenate((found, found))
         first, stop = (
             (name_starts[rarest[name]], name_starts[rarest[name] + 1]) if rarest[name] >= 0 else (0, 0)
         )
-        for other in names[first : min(stop, first + MOST_BEARERS)]:
+        for other in names[first : min(stop, first + MOST_READ)]:
             own = starts[name]
             for word in words[starts[other] : starts[other + 1]]:
                 own += own < starts[name + 1] and words[own] == word
