@@ -43,10 +43,10 @@ def parameters(function):
         listed = inspect.signature(function).parameters.values()
     except (TypeError, ValueError):
         return []
-    return [(one.name, one.kind.name, one.default is not one.empty) for one in listed]
+    return [(parameter.name, parameter.kind.name, parameter.default is not parameter.empty) for parameter in listed]
 
 def flags(name, command):
-    yield from (f"{name} {flag}" for one in command.params for flag in one.opts if flag[0] == "-")
+    yield from (f"{name} {flag}" for parameter in command.params for flag in parameter.opts if flag[0] == "-")
     for word, inner in getattr(command, "commands", {}).items():
         yield from [f"{name} {word}", *flags(f"{name} {word}", inner)]
 
@@ -208,7 +208,7 @@ def test_its_matcher_index_opens_whole(release, tmp_path):
         tmp_path / "i",
     )
     matcher = Matcher.load(tmp_path / "i")
-    assert [its[0].id for its in matcher.match(["Orrin Growth Fund 4", "OGF", "Orrin Limited"])] == [
+    assert [matches[0].id for matches in matcher.match(["Orrin Growth Fund 4", "OGF", "Orrin Limited"])] == [
         "1",
         "1",
         "2",
@@ -223,9 +223,9 @@ with linkwalk.Client(sys.argv[1]) as client:
     linked = client.link(sys.argv[2], linkwalk.Options(explain=True, alternatives=1))
     (streamed,) = client.link_many([linkwalk.Document(mentions=["Rome"])])
     others = client.candidates("Lyon")[0].uri, client.match(["Led Zep"])[0][0].id
-    print(json.dumps([*(one.uri for one in (*linked.mentions, *streamed.mentions)), *others, client.describe().kb]))
+    print(json.dumps([*(link.uri for link in (*linked.mentions, *streamed.mentions)), *others, client.describe().kb]))
 """
-    found = [one.removeprefix(DBR) for one in json.loads(release(script, server.grpc, TEXT))]
+    found = [uri.removeprefix(DBR) for uri in json.loads(release(script, server.grpc, TEXT))]
     assert found == [*BAND, "Rome", "Lyon", "Led_Zeppelin", "sample"]
 
 
@@ -249,15 +249,19 @@ def test_every_name_argument_flag_and_field_that_it_offered_is_still_there(relea
     assert set(old["calls"]) - set(new["calls"]) == set()
     for name, before in old["calls"].items():
         now = new["calls"][name]
-        in_order = [one[0] for one in before if one[1] != "KEYWORD_ONLY"]
-        assert [one[0] for one in now if one[1] != "KEYWORD_ONLY"][: len(in_order)] == in_order, name
-        assert {one[0] for one in before} <= {one[0] for one in now}, name
-        assert {one[0] for one in now if not one[2]} <= {one[0] for one in before if not one[2]}, name
+        in_order = [parameter[0] for parameter in before if parameter[1] != "KEYWORD_ONLY"]
+        assert [parameter[0] for parameter in now if parameter[1] != "KEYWORD_ONLY"][
+            : len(in_order)
+        ] == in_order, name
+        assert {parameter[0] for parameter in before} <= {parameter[0] for parameter in now}, name
+        assert {parameter[0] for parameter in now if not parameter[2]} <= {
+            parameter[0] for parameter in before if not parameter[2]
+        }, name
 
     def contract(serialised):
         file = FileDescriptorProto.FromString(serialised)
-        parts = [(one.name, field) for one in file.message_type for field in one.field]
-        parts += [(one.name, method) for one in file.service for method in one.method]
+        parts = [(message.name, field) for message in file.message_type for field in message.field]
+        parts += [(service.name, method) for service in file.service for method in service.method]
         return {(name, part.SerializeToString()) for name, part in parts}
 
     assert contract(bytes.fromhex(old["proto"])) <= contract(linkwalk_pb2.DESCRIPTOR.serialized_pb)

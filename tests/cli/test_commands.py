@@ -56,7 +56,7 @@ def test_nif_goes_out_and_comes_back_in(sample):
     turtle = run("linkwalk", "link", *SAMPLE, "--format", "nif", stdin="From Lyon to Rome").stdout
     again = run("linkwalk", "link", *SAMPLE, stdin=turtle.replace("Lyon", "Nice")).stdout
     (context,) = NIFCollection.loads(again, format="turtle").contexts
-    assert sorted(one.taIdentRef for one in context.phrases) == [f"{DBR}Nice", f"{DBR}Rome"]
+    assert sorted(phrase.taIdentRef for phrase in context.phrases) == [f"{DBR}Nice", f"{DBR}Rome"]
 
 
 def test_candidates_show_their_paths(server):

@@ -95,9 +95,11 @@ def test_workers_keep_the_order_and_the_answers(sample, linker, monkeypatch):
     ]
     documents[7] = Document("a", ["b" * 501], "7")
     results = list(processes.link_all(partial(Linker, "sample", threads=1), documents, Options(), 2))
-    assert [one.id for one in results] == [one.id for one in documents]
+    assert [result.id for result in results] == [document.id for document in documents]
     assert "500" in results.pop(7).error and documents.pop(7)
-    assert [one.mentions for one in results] == [one.mentions for one in linker.link_many(documents)]
+    assert [result.mentions for result in results] == [
+        result.mentions for result in linker.link_many(documents)
+    ]
 
 
 def test_a_detector_of_ones_own_is_loaded_by_name(sample, tmp_path):
@@ -112,7 +114,7 @@ def test_a_detector_of_ones_own_is_loaded_by_name(sample, tmp_path):
         env={"PYTHONPATH": str(tmp_path)},
         in_process=False,
     )
-    assert [one["label"] for one in json.loads(done.stdout)["mentions"]] == ["Rome"]
+    assert [link["label"] for link in json.loads(done.stdout)["mentions"]] == ["Rome"]
 
 
 def test_no_output_replaces_a_file_of_the_users_own(server, tmp_path):
@@ -169,4 +171,4 @@ def test_a_killed_worker_costs_no_document(sample, monkeypatch):
     done = list(islice(results, 3))
     for worker in multiprocessing.active_children():
         worker.kill()
-    assert [len(one.mentions) for one in (*done, *results)] == [50] * 60
+    assert [len(result.mentions) for result in (*done, *results)] == [50] * 60

@@ -43,7 +43,7 @@ def test_the_library_the_client_and_a_bare_stub_agree(linker, client, server, un
         reply = LinkerServiceStub(channel).Link(
             pb.LinkRequest(document=document, options=pb.Options(offsets=unit))
         )
-    assert [(one.text, one.start, one.end) for one in reply.document.mentions] == [("Rome", start, end)]
+    assert [(link.text, link.start, link.end) for link in reply.document.mentions] == [("Rome", start, end)]
 
 
 def test_an_offset_inside_a_character_is_refused():

@@ -89,7 +89,7 @@ def test_the_guide_leads_from_texts_to_an_answer(database, driver, kb, data, tmp
     (document,) = names["documents"].invoke("Was Jacob Marley dead?")
     assert len(document.metadata["nodes"]) > 1 and "MARLEY" in document.page_content
     joined = query(database, "MATCH (a)-[:SAME_AS]->(b) RETURN a.name, b.name")
-    assert len(joined) > 10 and all(set(one.split()) & set(other.split()) for one, other in joined)
+    assert len(joined) > 10 and all(set(first.split()) & set(other.split()) for first, other in joined)
     names["retriever"].linker.close()
     names["driver"].close()
 

@@ -59,7 +59,7 @@ def test_the_graph_is_cleaned_and_ranked(database, kb, linker, dump):
     (entity,) = linker.entities([f"{DBR}Z%C3%BCrich"], kb=kb)
     assert (entity.uri, entity.abstract) == (f"{DBR}Zürich", "A Swiss city.")
     assert entity.types == ("City", "Place", "PopulatedPlace", "Settlement")
-    assert [one.label for one in linker.candidates("The Federal City", kb=kb)] == ["Bern (city)"]
+    assert [candidate.label for candidate in linker.candidates("The Federal City", kb=kb)] == ["Bern (city)"]
     assert linker.candidates("Zurigo", kb=kb)[0].path == ("Zurigo", "Zürich")
 
 
@@ -92,7 +92,7 @@ def test_vectors_come_from_a_word2vec_file(database, kb, dump, tmp_path):
         tmp_path / "vectors.txt", f"3 2\n{DBR}Z%C3%BCrich 1 2\nENTITY/Geneva 3 4\nelsewhere 5 6\n"
     )
     found = embeddings(database, load(database, kb, dump, vectors=vectors)[0])
-    assert {name: list(one) for name, one in found.items() if one is not None} == {
+    assert {name: list(value) for name, value in found.items() if value is not None} == {
         "Zürich": [1, 2],
         "Geneva": [3, 4],
     }
@@ -109,7 +109,7 @@ def test_a_list_and_its_edges_are_a_knowledge_base(database, kb, linker, tmp_pat
     )
     assert titles(linker.link(Document(mentions=["Acme", "Ada Quill"]), kb=kb)) == ["007", "3"]
     assert titles(linker.link(Document(mentions=["Acme", "Bo Reyes"]), kb=kb)) == ["2", "NA"]
-    assert [one.id for one in linker.match(["A.T.I."], top=1, type="organization", kb=kb)[0]] == ["007"]
+    assert [match.id for match in linker.match(["A.T.I."], top=1, type="organization", kb=kb)[0]] == ["007"]
     matched = run(
         "linkwalk", "match", written(tmp_path / "q.csv", "name\nAcme Tool\n"), "--kb", kb, "--format", "csv"
     )
@@ -186,7 +186,7 @@ def test_a_users_type_is_not_taken_for_the_dbpedia_class_of_that_name(database, 
     names = written(tmp_path / "names.csv", "id,name,type\n1,Resnet,Model\n2,Orders,Stream\n3,Riga,City\n")
     theirs = f"<{DBR}Twiggy> <http://www.w3.org/1999/02/22-rdf-syntax-ns#type> <{DBO}Model> .\n"
     load(database, kb, names, written(tmp_path / "a.nt", theirs))
-    assert [one.types for one in linker.entities(["1", "2", "3", f"{DBR}Twiggy"], kb=kb)] == [
+    assert [entity.types for entity in linker.entities(["1", "2", "3", f"{DBR}Twiggy"], kb=kb)] == [
         ("Model",),
         ("Stream",),
         ("City", "Place", "PopulatedPlace", "Settlement"),
@@ -198,4 +198,4 @@ def test_a_users_type_is_not_taken_for_the_dbpedia_class_of_that_name(database, 
 def test_anchor_texts_that_never_repeat_are_warned_of(database, kb, tmp_path, repeats):
     lines = [f'<{DBR}Town_{n}> <{DBO}wikiPageWikiLinkText> "town {n}"@en .\n' for n in range(30)]
     _, report = load(database, kb, written(tmp_path / "a.nt", "".join(lines + lines[: repeats - 1])))
-    assert any("no anchor text is repeated" in one for one in report.warnings) == (repeats == 1)
+    assert any("no anchor text is repeated" in warning for warning in report.warnings) == (repeats == 1)

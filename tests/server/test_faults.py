@@ -57,9 +57,9 @@ def test_the_server_outlives_a_restart_of_neo4j(neo4j, server, client):
 def is_idle(server):
     """Whether the server and its workers use under a fifth of a core for a second."""
     processes = [main := psutil.Process(server.process.pid), *main.children()]
-    before = sum(sum(one.cpu_times()[:2]) for one in processes)
+    before = sum(sum(process.cpu_times()[:2]) for process in processes)
     time.sleep(1)
-    return sum(sum(one.cpu_times()[:2]) for one in processes) - before < 0.2
+    return sum(sum(process.cpu_times()[:2]) for process in processes) - before < 0.2
 
 
 def test_a_deadline_or_a_dropped_connection_stops_the_work(server):

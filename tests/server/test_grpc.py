@@ -67,10 +67,10 @@ def test_a_stream_keeps_order_and_outlives_bad_documents(client):
     ]
     names = ["Rome", "Lyon", "Berlin"] * 20
     results = list(client.link_many([*bad, *names, Failure("mine", "why")]))
-    assert [(type(one), one.id) for one in (*results[:2], results[-1])] == [
-        (Failure, one) for one in ("here", "there", "mine")
+    assert [(type(result), result.id) for result in (*results[:2], results[-1])] == [
+        (Failure, word) for word in ("here", "there", "mine")
     ]
-    assert [titles(one)[0] for one in results[2:-1]] == names
+    assert [titles(result)[0] for result in results[2:-1]] == names
 
 
 def test_a_stream_answers_before_the_next_document_is_sent(channel):
@@ -147,7 +147,7 @@ def test_health_and_reflection_are_served(channel, server):
     described = ProtoReflectionDescriptorDatabase(channel).FindFileContainingSymbol(
         "linkwalk.v1.LinkerService"
     )
-    assert [one.name for one in described.service[0].method] == [
+    assert [rpc.name for rpc in described.service[0].method] == [
         "Link",
         "LinkStream",
         "ListCandidates",

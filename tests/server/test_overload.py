@@ -122,7 +122,7 @@ def test_a_line_that_runs_out_of_time_loses_no_earlier_answer(sample):
         )
     first, *others = map(json.loads, reply.text.splitlines())
     assert first["document"]["mentions"][0]["label"] == "Rome"
-    assert [one["failure"]["error"] for one in others] == [
+    assert [other["failure"]["error"] for other in others] == [
         f"line {number}: not linked, since line 2 passed its deadline" for number in (2, 3)
     ]
 

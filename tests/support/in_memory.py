@@ -64,9 +64,9 @@ def _of_graph(graph, links, embedding, settings):
     vectors = zip(linked.tolist(), embedding.packed(linked), strict=True)
     return MemoryKnowledgeBase(
         entities,
-        [(uris[one], uris[other]) for one, other in pairs_of(links)],
+        [(uris[source], uris[other]) for source, other in pairs_of(links)],
         pointers,
-        [Anchor(texts[anchor], its) for anchor, its in uses.items()],
+        [Anchor(texts[anchor], counts) for anchor, counts in uses.items()],
         popularity=popularity,
         columns=columns,
         embeddings={uris[page]: np.frombuffer(vector, "<f4") for page, vector in vectors if vector},

@@ -23,8 +23,8 @@ def test_a_town_is_written_before_its_own_region():
     )
     pairs = set()
     for gold in golds:
-        uris = [its[0] for its in gold.uris]
-        assert [gold.document.text[one.start : one.end] for one in gold.mentions] == list(
+        uris = [uris[0] for uris in gold.uris]
+        assert [gold.document.text[mention.start : mention.end] for mention in gold.mentions] == list(
             map(labels.get, uris)
         )
         pairs |= set(zip(uris[::2], uris[1::2], strict=True))

@@ -195,7 +195,7 @@ def test_an_imported_knowledge_base_gets_plain_nodes(database, sample, graph):
     ]
     saved = files("linkwalk_cypher").joinpath("browser/mentions.cypher").read_text().replace("''", "'PLANT'")
     ((text, entities, *_),) = query(database, saved)
-    assert (text["n"], sorted(one["name"] for one in entities)) == (2, ["Jimmy Page", "Robert Plant"])
+    assert (text["n"], sorted(entity["name"] for entity in entities)) == (2, ["Jimmy Page", "Robert Plant"])
     set_text(database, 2, "Jimmy Page played.")
     annotate("sample")
     assert query(database, "MATCH (e:LinkwalkResource) RETURN e.name") == [["Jimmy Page"]]

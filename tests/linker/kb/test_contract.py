@@ -81,9 +81,11 @@ def test_they_describe_the_same_counts(both):
 @pytest.mark.parametrize("preset", ["accurate", "fast"])
 @pytest.mark.parametrize("document", ["Page played with Plant in Zeppelin.", Document(mentions=NAMES)])
 def test_documents_are_linked_alike(linker, sample_in_memory, preset, document):
-    stored, held = (one.link(document, Options(preset=preset)) for one in (linker, Linker(sample_in_memory)))
-    assert [(one.text, one.uri, pytest.approx(one.confidence, abs=0.03)) for one in stored.mentions] == [
-        (one.text, one.uri, one.confidence) for one in held.mentions
+    stored, held = (
+        asked.link(document, Options(preset=preset)) for asked in (linker, Linker(sample_in_memory))
+    )
+    assert [(link.text, link.uri, pytest.approx(link.confidence, abs=0.03)) for link in stored.mentions] == [
+        (link.text, link.uri, link.confidence) for link in held.mentions
     ]
 
 

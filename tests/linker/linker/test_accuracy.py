@@ -21,7 +21,7 @@ _POINTER = re.compile(f"{_TITLE.pattern} <[^>]*> {_TITLE.pattern}")
 def write_slice(folder, golds, wikigraph):
     """The gold's entities, the pages that share a mention's name, and those that such pages lead to."""
     names = {mention.text.lower().replace(" ", "_") for gold in golds for mention in gold.mentions}
-    kept = {unquote(uri.rpartition("resource/")[2]) for gold in golds for its in gold.uris for uri in its}
+    kept = {unquote(uri.rpartition("resource/")[2]) for gold in golds for uris in gold.uris for uri in uris}
     unpacked = {
         path.name.partition("_en")[0]: bz2.decompress(path.read_bytes()).decode()
         for path in wikigraph.iterdir()

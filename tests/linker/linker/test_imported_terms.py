@@ -25,7 +25,7 @@ def terms(database, tmp_path_factory):
 
 
 def found(linker, text, kb="terms"):
-    return [(one.text, one.uri) for one in linker.link(text, kb=kb).mentions if one.uri]
+    return [(link.text, link.uri) for link in linker.link(text, kb=kb).mentions if link.uri]
 
 
 def test_what_a_knowledge_base_holds_can_be_overruled(database, kb, linker, terms):

@@ -27,14 +27,14 @@ def test_a_request_on_the_old_generation_does_not_evict_the_new_index(database, 
         new, _ = load(database, kb, written(tmp_path / "a.csv", "id,name\n2,Aldwick\n"))
         for request, found in ((None, ["2"]), (old, []), (None, ["2"])):
             with linker.request() as fresh:
-                assert [one.id for one in (request or fresh).match(["Aldwick"], 1)[0]] == found
+                assert [match.id for match in (request or fresh).match(["Aldwick"], 1)[0]] == found
     assert built == [new.id]
 
 
 def test_a_knowledge_base_is_matched_on_the_columns_that_the_loader_kept(database, kb, client, tmp_path):
     load(database, kb, written(tmp_path / "a.csv", "id,name,Country\n1,Banco Ribera,ES\n2,Banco Ribera,PT\n"))
     found = client.match(["Banco Ribera"] * 2, top=1, on=[{"country": "PT"}, {}], kb=kb)
-    assert [(its[0].id, its[0].verdict) for its in found] == [("2", "safe"), ("1", "review")]
+    assert [(matches[0].id, matches[0].verdict) for matches in found] == [("2", "safe"), ("1", "review")]
 
 
 def test_an_answer_from_the_last_index_names_its_generation_and_is_not_safe(
@@ -78,5 +78,5 @@ def test_corrections_hold_wherever_names_are_matched(database, kb, server, clien
     assert [row["match_id"] for row in csv.DictReader(printed.splitlines())] == ["", "", "3"]
     batch = json.dumps({name: {"query": name} for name in ("Aldwick", "1")})
     proposed = requests.post(f"{server.http}/reconcile?kb={kb}", {"queries": batch}).json()
-    assert "1" not in [one["id"] for its in proposed.values() for one in its["result"]]
+    assert "1" not in [candidate["id"] for reply in proposed.values() for candidate in reply["result"]]
     assert requests.get(f"{server.http}/reconcile/suggest/entity?kb={kb}&prefix=ald").json() == {"result": []}

@@ -17,7 +17,7 @@ def listed(labels, **settings):
 
 
 def found(linker, text):
-    return {one.text: one.uri for one in linker.link(text).mentions if one.uri}
+    return {link.text: link.uri for link in linker.link(text).mentions if link.uri}
 
 
 FIRMS = "Growth Ltd|Demand Corp|Anchor plc|Harbour Inc|Tarnwick GmbH|Quill Tools Inc|Summit SA"

@@ -46,7 +46,9 @@ def test_the_papers_local_score_is_algorithm_1s(linker, sample_in_memory):
         preset="paper", string_weight=0.4, pagerank_weight=0.25, string_exponent=0.8, pagerank_exponent=0.2
     )
     (link,) = linker.link(Document(mentions=["Friedrichshaven"]), options).mentions
-    found = next(one for one in linker.candidates("Friedrichshaven", options) if one.uri == link.uri)
+    found = next(
+        candidate for candidate in linker.candidates("Friedrichshaven", options) if candidate.uri == link.uri
+    )
     assert found.similarity < 1
     assert link.local_score == pytest.approx(
         0.4 * found.similarity**0.8 + 0.25 * (found.pagerank / sample_in_memory.about.max_pagerank) ** 0.2
@@ -139,12 +141,12 @@ def test_an_explanation_adds_up_and_names_its_support(linker):
     why = link.explanation
     assert (why.matched_name, why.path) == ("Page", ("Page", "Jimmy Page"))
     assert sum(why.parts.values()) == pytest.approx(link.local_score + link.global_score)
-    assert {(one.mention, one.label) for one in why.supported_by} == {
+    assert {(support.mention, support.label) for support in why.supported_by} == {
         (1, "Robert Plant"),
         (2, "Led Zeppelin"),
     }
-    assert {one.label for one in link.alternatives} == {"Larry Page", "Page (paper)"}
-    assert link.confidence + sum(one.confidence for one in link.alternatives) <= 1
+    assert {alternative.label for alternative in link.alternatives} == {"Larry Page", "Page (paper)"}
+    assert link.confidence + sum(alternative.confidence for alternative in link.alternatives) <= 1
 
 
 def test_an_empty_list_of_mentions_stays_empty(linker):
@@ -189,7 +191,7 @@ def test_cancelling_stops_an_endless_search(sample_in_memory):
 
 def test_matching_uses_names_and_aliases(linker):
     found = linker.match(["Ford Motor Co.", "american telephone & telegraph", "Qzxvw"], top=1)
-    assert [[one.name for one in matches] for matches in found] == [["Ford Motor Company"], ["AT&T"], []]
+    assert [[match.name for match in matches] for matches in found] == [["Ford Motor Company"], ["AT&T"], []]
 
 
 @pytest.mark.parametrize("preset", ["accurate", "fast"])
@@ -197,4 +199,4 @@ def test_asking_for_alternatives_changes_no_answer(linker, preset):
     document = Document(mentions=["Mercury", "Paris", "Jordan", "Apple"])
     plain, more = (linker.link(document, Options(preset=preset, alternatives=n)).mentions for n in (0, 10))
     assert [replace(link, alternatives=()) for link in more] == list(plain)
-    assert len({one.uri for one in more[0].alternatives} | {more[0].uri} - {None}) >= 5
+    assert len({alternative.uri for alternative in more[0].alternatives} | {more[0].uri} - {None}) >= 5

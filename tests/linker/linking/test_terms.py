@@ -24,7 +24,7 @@ def linker(terms):
 
 
 def found(linker, text):
-    return [(one.text, one.uri) for one in linker.link(text).mentions if one.uri]
+    return [(link.text, link.uri) for link in linker.link(text).mentions if link.uri]
 
 
 def test_terms_are_found_in_prose_inflected_and_in_any_order(linker):
@@ -42,8 +42,8 @@ def test_terms_are_found_in_prose_inflected_and_in_any_order(linker):
 
 
 def test_every_label_links_to_its_own_entity(linker, terms):
-    for one in read_names(terms):
-        assert titles(linker.link(Document(mentions=[one.name]))) == [one.id]
+    for term in read_names(terms):
+        assert titles(linker.link(Document(mentions=[term.name]))) == [term.id]
 
 
 @pytest.mark.parametrize("layout", ["- {}\n", "• {}\n", "1. {}\n", "{}\n"])

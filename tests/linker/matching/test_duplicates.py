@@ -34,7 +34,7 @@ def rows_of(text):
 
 
 def groups_of(found):
-    groups = [[int(one.id) for one in found if one.cluster == head.id] for head in found]
+    groups = [[int(answer.id) for answer in found if answer.cluster == head.id] for head in found]
     return sorted(group for group in groups if len(group) > 1)
 
 
@@ -95,7 +95,8 @@ def test_a_columns_worth_is_estimated_without_labels():
         np.where(random.random(5000) < np.where(same, m, 0.02), EQUAL, DIFFERENT) for m in (0.9, 0.6, 0.3)
     ]
     found = fitted_m(
-        [Comparison(one, np.log(np.where(one == EQUAL, 0.02, 0.98))) for one in columns], np.zeros(5000)
+        [Comparison(column, np.log(np.where(column == EQUAL, 0.02, 0.98))) for column in columns],
+        np.zeros(5000),
     )
     assert [m[EQUAL] for m in found] == pytest.approx([0.9, 0.6, 0.3], abs=0.04)
 
@@ -138,8 +139,8 @@ def test_real_lists_are_grouped(data, name, floor):
     folder = data / "duplicates" / name
     rows = tables.read_rows(folder / "names.csv.gz", {})
     edges = tables.read_edges(folder / "edges.csv.gz", {}, rows)[0] if name == "phrases" else []
-    gold = {one.id: one.cluster for one in tables.read_reviewed(folder / "tune.csv.gz")}
-    assert pairwise(gold, {one.id: one.cluster for one in find_duplicates(rows, edges)})[2] > floor
+    gold = {answer.id: answer.cluster for answer in tables.read_reviewed(folder / "tune.csv.gz")}
+    assert pairwise(gold, {answer.id: answer.cluster for answer in find_duplicates(rows, edges)})[2] > floor
 
 
 def test_an_accepted_group_is_one_entity_until_that_is_undone(database, kb, linker, tmp_path):
@@ -197,7 +198,7 @@ def test_one_name_in_two_spellings_is_safe():
 
 
 def decided(found, **decisions):
-    return [replace(one, decision=decisions.get(f"_{one.id}", "")) for one in found]
+    return [replace(answer, decision=decisions.get(f"_{answer.id}", "")) for answer in found]
 
 
 def test_a_decision_on_a_lone_row_is_about_its_near_miss():
@@ -236,7 +237,7 @@ def test_a_new_row_makes_no_old_doubt_safe():
     old = rows_of("Mario Rossi|Maria Rossi")
     first = find_duplicates(old)
     second = find_duplicates([*old, FormalName("7", "Maria Rossi")], reviewed=first, only_new=True)
-    assert [one.verdict for one in (*first[:2], *second[:2])] == ["review"] * 4
+    assert [answer.verdict for answer in (*first[:2], *second[:2])] == ["review"] * 4
 
 
 TOWNSFOLK = [

@@ -19,7 +19,7 @@ from tests.support.graphs import written
 def test_a_doubtful_column_or_header_is_named(tmp_path, content, queries, doubt):
     with open_queries(written(tmp_path / "q.csv", content)) as found:
         assert [cells[found.column] for _, cells in found.table.rows] == queries
-        assert [doubt in one for one in found.doubts] == [True]
+        assert [doubt in said for said in found.doubts] == [True]
 
 
 def test_a_refusal_names_the_closest_and_what_is_wrong_with_it():

@@ -102,7 +102,9 @@ def test_a_column_finds_candidates_that_the_name_alone_misses(register, tmp_path
 def test_a_nickname_an_abbreviation_or_initials_match_among_closer_spellings(query, name):
     crowd = [f"{first} {n} Margarida Figueiredo Salgueiro" for first in ("Ana", "Rui") for n in range(40)]
     names = ["Rob Quarry", "Tomas T. Eldrik", "Aldwick Board of Harbours", *crowd, name]
-    assert [one.name for one in Matcher(FormalName(one, one) for one in names).match([query])[0]] == [name]
+    assert [
+        listed.name for listed in Matcher(FormalName(listed, listed) for listed in names).match([query])[0]
+    ] == [name]
 
 
 def best_of(query, *names):
@@ -217,7 +219,7 @@ def test_no_label_of_a_real_ontology_is_safe_for_its_opposite(data):
     queries = sorted(flipped.difference(labels))
     found = Matcher(FormalName(label, label) for label in labels).match(queries)
     assert len(queries) > 1000
-    assert [its[0].name for its in found if its and its[0].verdict == "safe"] == []
+    assert [matches[0].name for matches in found if matches and matches[0].verdict == "safe"] == []
 
 
 def test_matches_with_different_verdicts_are_not_equal():

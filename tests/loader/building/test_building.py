@@ -22,7 +22,9 @@ def test_each_pair_is_linked_once_in_a_direction_that_was_given(pairs):
 def test_the_pages_are_the_same_however_many_are_gathered_at_once(monkeypatch):
     whole = built(SAMPLE)
     monkeypatch.setattr(graph, "RANGE_ROWS", 100)
-    assert built(SAMPLE) == whole and any(one["types"] and one["abstract"] for one in whole.entities.values())
+    assert built(SAMPLE) == whole and any(
+        entity["types"] and entity["abstract"] for entity in whole.entities.values()
+    )
 
 
 def test_too_little_memory_is_named_with_its_setting(tmp_path, monkeypatch):

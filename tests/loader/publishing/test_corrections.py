@@ -32,7 +32,7 @@ def test_rules_show_at_once_steer_the_others_and_can_be_removed(database, kb, cl
     pinned = client.link(band, every, kb=kb).mentions
     assert (pinned[0].uri, pinned[0].confidence) == (f"{DBR}Larry_Page", 1)
     assert "correction" in pinned[0].explanation.note
-    assert all(one.label != "Jimmy Page" for one in pinned[1].explanation.supported_by)
+    assert all(support.label != "Jimmy Page" for support in pinned[1].explanation.supported_by)
     assert titles(client.link("We left Rome for Lyon.", kb=kb)) == ["Lyon"]
     assert titles(client.link(Document(mentions=["Paris"]), every, kb=kb))[0].startswith("Paris")
     assert "Paris" not in titles(client.link(Document(mentions=["Paris"]), every, kb=kb))
@@ -77,7 +77,7 @@ def test_only_an_update_that_is_kept_outlives_a_refresh(database, kb, linker, tm
         )
     more.unlink()
     load(database, kb, names)
-    assert [one and one.label for one in linker.entities(["4", "5"], kb=kb)] == ["Dunmere", None]
+    assert [entity and entity.label for entity in linker.entities(["4", "5"], kb=kb)] == ["Dunmere", None]
     (listed,) = run("loader", "updates", "--kb", kb).stdout.splitlines()
     assert run("loader", "updates", "--kb", kb, "--forget", listed.split()[0]).stdout == ""
     load(database, kb, names)

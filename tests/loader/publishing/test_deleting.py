@@ -69,6 +69,6 @@ def test_hubs_are_removed_and_dropped_under_a_1_gb_heap_while_requests_go_on(tmp
                 done.set()
             calls.result()
             assert query(database, "MATCH ()-[link]->() RETURN count(link)") == [[5]]
-            assert answers and all(one == ["City_2"] for one in answers)
+            assert answers and all(answer == ["City_2"] for answer in answers)
     finally:
         server.stop()

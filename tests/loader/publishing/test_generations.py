@@ -39,9 +39,10 @@ def test_a_refresh_under_load_fails_no_request_and_mixes_no_generations(database
                 wait_until(lambda: any(reply[0] == generations[-1] for reply in seen.copy()))
         finally:
             done.set()
-    assert [one.exception() for one in calls] == [None] * 3
+    assert [caller.exception() for caller in calls] == [None] * 3
     assert seen == {
-        (one, f"v{n}-Acme", f"v{n}-Borealis", f"v{n}-Corvid") for n, one in enumerate(generations)
+        (generation, f"v{n}-Acme", f"v{n}-Borealis", f"v{n}-Corvid")
+        for n, generation in enumerate(generations)
     }
     assert parts(database, kb) == {generations[3]: "live", generations[2]: "previous"}
 

@@ -24,7 +24,7 @@ def update(database, kb, tmp_path):
 
 @pytest.fixture
 def present(linker, kb):
-    return lambda: [one.uri for one in linker.entities(list("123456"), kb=kb) if one]
+    return lambda: [entity.uri for entity in linker.entities(list("123456"), kb=kb) if entity]
 
 
 @pytest.mark.parametrize(

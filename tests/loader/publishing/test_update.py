@@ -166,7 +166,7 @@ def test_the_next_loader_finishes_an_update_whose_loader_died(database, kb, link
 def test_a_live_parent_keeps_its_types_and_hands_down_its_ancestors(kb, linker, update):
     update(new_csv="id,name,parents\n5,Corvid Labs,4\n")
     update(new_csv="id,name,parents\n6,Corvid Optics,5\n7,Acme Rentals,1\n")
-    assert [set(one.types) for one in linker.entities(["5", "6", "1", "7"], kb=kb)] == [
+    assert [set(entity.types) for entity in linker.entities(["5", "6", "1", "7"], kb=kb)] == [
         {"Corvid", "Corvid Labs"},
         {"Corvid", "Corvid Labs"},
         {"Company", "Organisation", "Acme Tools"},

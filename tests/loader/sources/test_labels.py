@@ -13,7 +13,7 @@ PREFIXES = f"""@prefix : <{X}> . @prefix skos: <{rdflib.SKOS}> . @prefix xl: <ht
 
 
 def labels(graph):
-    return {uri.removeprefix(X): one["label"] for uri, one in graph.entities.items()}
+    return {uri.removeprefix(X): entity["label"] for uri, entity in graph.entities.items()}
 
 
 def saved(tmp_path, turtle, syntax):

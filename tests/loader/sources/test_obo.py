@@ -67,9 +67,9 @@ def test_another_encoding_is_named(tmp_path):
 def test_a_published_ontology_that_breaks_the_format_has_all_its_live_terms(data, name):
     stanzas = re.split(r"\n(?=\[)", gzip.decompress((path := data / "domains" / name).read_bytes()).decode())
     live = [
-        one
-        for one in stanzas
-        if one.startswith("[Term]") and "\nname: " in one and "is_obsolete: true" not in one
+        stanza
+        for stanza in stanzas
+        if stanza.startswith("[Term]") and "\nname: " in stanza and "is_obsolete: true" not in stanza
     ]
     graph = built(path)
     assert (len(graph.entities), graph.report.broken) == (len(live), [])

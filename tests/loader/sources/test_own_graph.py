@@ -38,7 +38,7 @@ def test_the_users_nodes_are_linked_against_and_never_changed(database, kb, link
     )
     for film, ids in (("Harbour Lights", ["p2", "f1"]), ("Winter Orchard", ["p3", "f2"])):
         links = linker.link(f"We saw Boris Marlock in {film}.", Options(details=True), kb=kb).mentions
-        assert [one.uri for one in links] == ids
+        assert [link.uri for link in links] == ids
     assert "Film" in links[1].types
     assert query(database, OWN) == before
 

@@ -36,7 +36,7 @@ def test_a_zip_file_is_read_as_a_folder(tmp_path):
         archive.writestr("__MACOSX/export/._names.csv", b"\0\5")
         archive.writestr("README", "Towns")
     assert built(path).links == {("1", "2")}
-    assert sorted(one.name for one in tmp_path.iterdir()) == ["a.zip"]
+    assert sorted(file.name for file in tmp_path.iterdir()) == ["a.zip"]
     path.write_bytes(path.read_bytes()[:100])
     with pytest.raises(InvalidInput, match="damaged or encrypted zip"):
         built(path)
@@ -51,7 +51,7 @@ def test_rdf_xml_is_read_in_the_encoding_that_it_declares(tmp_path, encoding):
     text = f"""<?xml version='1.0' encoding='{encoding}'?>
     <r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:s="{LABEL[:-5]}">{things}</r:RDF>"""
     (tmp_path / "a.rdf").write_bytes(text.encode(encoding))
-    assert {one["label"] for one in built(tmp_path / "a.rdf").entities.values()} == {
+    assert {entity["label"] for entity in built(tmp_path / "a.rdf").entities.values()} == {
         f"Besançon {n}" for n in range(999)
     }
 
@@ -59,7 +59,7 @@ def test_rdf_xml_is_read_in_the_encoding_that_it_declares(tmp_path, encoding):
 @pytest.mark.parametrize("name", ["a.jsonl", "a.jsonld", "a.json"])
 def test_json_ld_may_have_a_record_on_each_line(tmp_path, name):
     mill, forge = (
-        json.dumps({"@context": {"n": LABEL}, "@id": f"urn:{one}", "n": one}) for one in ("mill", "forge")
+        json.dumps({"@context": {"n": LABEL}, "@id": f"urn:{name}", "n": name}) for name in ("mill", "forge")
     )
     graph = built(written(tmp_path / name, f"{mill}\n{mill[:30]}\n\n{forge}\n"))
     assert (set(graph.entities), len(graph.report.broken)) == ({"urn:mill", "urn:forge"}, 1)
@@ -92,8 +92,8 @@ def test_graphrags_own_output_imports_as_it_is(data, columns):
     folder = data / "duplicates/graphrag"
     titles = pq.read_table(folder / "entities.parquet")["title"].to_pylist()
     edges = pq.read_table(folder / "relationships.parquet").to_pylist()
-    pairs = {frozenset((one["source"], one["target"])) for one in edges}
+    pairs = {frozenset((edge["source"], edge["target"])) for edge in edges}
     graph = built(folder, columns=columns)
-    assert sorted(one["label"] for one in graph.entities.values()) == sorted(titles)
+    assert sorted(entity["label"] for entity in graph.entities.values()) == sorted(titles)
     assert len(graph.links) == sum(len(pair) == 2 and pair <= set(titles) for pair in pairs)
     assert "the file text_units.parquet" in graph.report.unused

@@ -75,7 +75,7 @@ def test_an_ontology_gives_its_classes_in_any_syntax(tmp_path, name):
     pack = {"gz": gzip.compress, "bz2": bz2.compress}.get(name.rpartition(".")[2], bytes)
     (tmp_path / name).write_bytes(pack(text.encode()))
     graph, songbird, blackbird = built(tmp_path / name), f"{OBO}B_1", f"{OBO}B_2"
-    assert {uri: one["label"] for uri, one in graph.entities.items()} == {
+    assert {uri: entity["label"] for uri, entity in graph.entities.items()} == {
         songbird: "songbird",
         blackbird: "blackbird",
         f"{OBO}B_5": "worm",
@@ -94,7 +94,7 @@ def test_a_thesaurus_keeps_hidden_labels_and_names_what_it_did_not_use(tmp_path)
         :rain a s:Concept ; s:prefLabel "Rain"@en, "Regen"@de ; s:narrower :drizzle ; s:inScheme :all .
         :drizzle a s:Concept ; s:prefLabel "Drizzle"@en ; s:hiddenLabel "drizle"@en ; :editor "someone" ."""
     graph = built(written(tmp_path / "words.ttl", text))
-    assert [one["label"] for one in graph.entities.values()] == ["Drizzle", "Rain"]
+    assert [entity["label"] for entity in graph.entities.values()] == ["Drizzle", "Rain"]
     assert graph.aliases == {("drizle", "http://x.test/drizzle"), ("Regen", "http://x.test/rain")}
     assert "Rain" in graph.entities["http://x.test/drizzle"]["types"]
     assert graph.report.unused == {"http://x.test/editor": 1}
@@ -126,7 +126,7 @@ def test_a_tables_own_titles_are_mapped_and_its_other_columns_named(tmp_path):
     text = 'Code;Town;Also;Population;Mayor\n1;Aldwick;Ald|Wick;"1,250";Quill\n2;Bexby;;;\n'
     (path := tmp_path / "towns.csv.gz").write_bytes(gzip.compress(text.encode()))
     graph = built(path, columns={"id": "code", "name": "Town", "aliases": "ALSO"})
-    assert [(one["label"], one["popularity"]) for one in graph.entities.values()] == [
+    assert [(entity["label"], entity["popularity"]) for entity in graph.entities.values()] == [
         ("Aldwick", 1250),
         ("Bexby", None),
     ]
@@ -148,10 +148,10 @@ def test_a_real_vocabulary_has_the_concepts_that_rdflib_finds(data, name, syntax
     with gzip.open(data / "formats" / name) as file:
         peer = rdflib.Graph().parse(file, format=syntax)
     live = {
-        str(one)
-        for one in peer.subjects(RDF.type, kind)
-        if any(peer.objects(one, SKOS.prefLabel | RDFS.label))
-        and str(peer.value(one, OWL.deprecated)).lower() != "true"
+        str(subject)
+        for subject in peer.subjects(RDF.type, kind)
+        if any(peer.objects(subject, SKOS.prefLabel | RDFS.label))
+        and str(peer.value(subject, OWL.deprecated)).lower() != "true"
     }
     assert set(built(data / "formats" / name).entities) == live
 
@@ -160,10 +160,12 @@ def test_a_real_obo_file_has_all_its_live_terms(data):
     stanzas = (
         gzip.decompress((path := data / "domains/phenotypes/hp.obo.gz").read_bytes()).decode().split("\n\n")
     )
-    live = [one for one in stanzas if one.startswith("[Term]") and "\nis_obsolete: true" not in one]
+    live = [
+        stanza for stanza in stanzas if stanza.startswith("[Term]") and "\nis_obsolete: true" not in stanza
+    ]
     graph = built(path)
     assert len(graph.entities) == len(live)
-    assert len(graph.links) == sum(len(re.findall("\nis_a: ", one)) for one in live)
+    assert len(graph.links) == sum(len(re.findall("\nis_a: ", stanza)) for stanza in live)
 
 
 def test_ctds_table_imports_as_it_is_published(data):
@@ -172,7 +174,9 @@ def test_ctds_table_imports_as_it_is_published(data):
             csv.reader((line for line in file if line[0] != "#"), "excel-tab", quoting=csv.QUOTE_NONE)
         )
     graph = built(path, columns={"id": "DiseaseID", "name": "DiseaseName", "parents": "ParentIDs"})
-    assert {uri: one["label"] for uri, one in graph.entities.items()} == {row[1]: row[0] for row in rows}
+    assert {uri: entity["label"] for uri, entity in graph.entities.items()} == {
+        row[1]: row[0] for row in rows
+    }
 
 
 def test_edges_are_told_from_a_list_of_names_that_has_dates_from_and_to(tmp_path):

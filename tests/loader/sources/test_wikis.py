@@ -98,12 +98,12 @@ def test_a_real_json_dump_has_every_item_with_an_english_label(data):
     path = data / "formats/wikidata/1000-entities.json.bz2"
     lines = [line.rstrip(b",") for line in bz2.decompress(path.read_bytes()).splitlines() if len(line) > 2]
     wanted = {
-        WD + one["id"]: one["labels"]["en"]["value"]
-        for one in map(json.loads, lines)
-        if one["type"] == "item" and "en" in one["labels"]
+        WD + item["id"]: item["labels"]["en"]["value"]
+        for item in map(json.loads, lines)
+        if item["type"] == "item" and "en" in item["labels"]
     }
     graph = built(path)
-    assert {uri: one["label"] for uri, one in graph.entities.items()}.items() <= wanted.items()
+    assert {uri: entity["label"] for uri, entity in graph.entities.items()}.items() <= wanted.items()
     assert len(graph.entities) + graph.report.skipped["Wikimedia's own pages"] == len(wanted)
 
 
@@ -181,11 +181,11 @@ def test_a_real_wikipedia_has_each_of_its_articles(data):
     path = data / "formats/mediawiki/ltgwiki.xml.bz2"
     pages = ElementTree.fromstring(bz2.decompress(path.read_bytes())).iterfind("{*}page")
     articles = {
-        one.findtext("{*}title")
-        for one in pages
-        if one.findtext("{*}ns") == "0" and one.find("{*}redirect") is None
+        page.findtext("{*}title")
+        for page in pages
+        if page.findtext("{*}ns") == "0" and page.find("{*}redirect") is None
     }
     graph = built(path, language="ltg")
-    labels = {one["label"] for one in graph.entities.values()}
+    labels = {entity["label"] for entity in graph.entities.values()}
     assert labels | graph.listings == articles and len(graph.listings) < len(articles) / 50
     assert all(uri.startswith("http://ltg.dbpedia.org/resource/") for uri in graph.entities)

@@ -15,7 +15,7 @@ def post(server, path, **fields):
 
 def test_each_call_is_served_as_json(server, sample):
     linked = post(server, "link", document={"mentions": ["Rome", {"text": "Qzxvw"}]})["document"]
-    assert ([one["uri"] for one in linked["mentions"]], linked["generation"]) == (
+    assert ([link["uri"] for link in linked["mentions"]], linked["generation"]) == (
         [f"{DBR}Rome", None],
         sample.id,
     )
@@ -38,8 +38,8 @@ def test_a_type_that_is_no_text_is_refused(server):
 
 def test_candidates_keep_to_the_types_of_the_options(server):
     found = post(server, "candidates", name="Paris", options={"types": ["Person"]})["candidates"]
-    assert "Paris Hilton" in [one["label"] for one in found]
-    assert all("Person" in one["types"] for one in found)
+    assert "Paris Hilton" in [entry["label"] for entry in found]
+    assert all("Person" in entry["types"] for entry in found)
 
 
 def test_a_bad_line_of_a_stream_is_named_and_the_rest_go_on(server):
@@ -47,7 +47,7 @@ def test_a_bad_line_of_a_stream_is_named_and_the_rest_go_on(server):
     first, second, third = map(
         json.loads, requests.post(f"{server.http}/v1/link-stream", body).text.splitlines()
     )
-    assert [one["document"]["mentions"][0]["label"] for one in (first, third)] == ["Rome", "Lyon"]
+    assert [line["document"]["mentions"][0]["label"] for line in (first, third)] == ["Rome", "Lyon"]
     assert second["failure"]["error"].startswith("line 3: ")
 
 
@@ -80,7 +80,11 @@ def test_a_bad_request_gets_its_status_and_cause(server, body, status, cause):
 def test_metrics_and_logs_follow_calls(server, client, sample):
     def samples():
         families = text_string_to_metric_families(requests.get(f"{server.http}/metrics").text)
-        return {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
+        return {
+            (measured.name, *measured.labels.values()): measured.value
+            for family in families
+            for measured in family.samples
+        }
 
     client.link("Ada Quill saw Geneva", Options(preset="paper"))
     before = samples()

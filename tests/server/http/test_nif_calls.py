@@ -23,7 +23,7 @@ def request_for(text, spans):
 
 
 def links(context):
-    return sorted((one.beginIndex, one.endIndex, one.taIdentRef) for one in context.phrases)
+    return sorted((phrase.beginIndex, phrase.endIndex, phrase.taIdentRef) for phrase in context.phrases)
 
 
 def test_given_mentions_are_answered_and_none_is_added(server):
@@ -52,6 +52,7 @@ def test_a_published_corpus_comes_back_with_every_span(server, data):
         answer(server, "link?preset=fast", turtle),
     )
     spans = [
-        {(one.mention, *link[:2]) for one in contexts for link in links(one)} for contexts in (given, got)
+        {(context.mention, *link[:2]) for context in contexts for link in links(context)}
+        for contexts in (given, got)
     ]
     assert spans[0] == spans[1] and len(spans[0]) > 800

@@ -65,10 +65,12 @@ def test_the_manifests_addresses_work_and_names_stay_text(database, kb, server, 
     )
     manifest = requests.get(f"{server.http}/reconcile", {"kb": kb}).json()
     suggested = {
-        kind: requests.get(one["service_url"] + one["service_path"], {"prefix": prefix}).json()["result"][0][
-            "id"
-        ]
-        for (kind, one), prefix in zip(manifest["suggest"].items(), ("script ac", "comp", "cou"), strict=True)
+        kind: requests.get(service["service_url"] + service["service_path"], {"prefix": prefix}).json()[
+            "result"
+        ][0]["id"]
+        for (kind, service), prefix in zip(
+            manifest["suggest"].items(), ("script ac", "comp", "cou"), strict=True
+        )
     }
     assert suggested == {"entity": "7", "type": "Company", "property": "country"}
     page = requests.get(manifest["preview"]["url"].replace("{{id}}", "7")).text
@@ -110,7 +112,7 @@ def test_replies_are_valid_against_the_published_schemas(server, data):
         path.stem: json.loads(path.read_text()) for path in (data / "reconciliation-0.2").glob("*.json")
     }
     registry = Registry().with_resources(
-        (one["$id"], Resource(one, DRAFT7)) for one in schemas.values() if "$id" in one
+        (schema["$id"], Resource(schema, DRAFT7)) for schema in schemas.values() if "$id" in schema
     )
     replies = {
         "manifest": requests.get(f"{server.http}/reconcile"),
@@ -131,7 +133,7 @@ def test_the_only_exact_name_is_a_match_however_close_the_next(database, kb, ser
     load(database, kb, written(tmp_path / "names.csv", "id,name\n1,Banque Borealis\n2,Banque Borealis SA\n"))
     form = {"queries": '{"q": {"query": "Banque Borealis"}}'}
     found = requests.post(f"{server.http}/reconcile?kb={kb}", form).json()["q"]["result"]
-    assert [(one["id"], one["match"]) for one in found] == [("1", True), ("2", False)]
+    assert [(entry["id"], entry["match"]) for entry in found] == [("1", True), ("2", False)]
 
 
 @pytest.mark.parametrize("key", ["AT&T", "C++", "a b/ü"])
@@ -165,6 +167,7 @@ def test_only_a_safe_match_is_accepted_and_a_property_can_make_one(database, kb,
     }
     answers = requests.post(f"{server.http}/reconcile?kb={kb}", {"queries": json.dumps(queries)}).json()
     accepted = {
-        key: [one["id"] for one in answer["result"] if one["match"]] for key, answer in answers.items()
+        key: [candidate["id"] for candidate in answer["result"] if candidate["match"]]
+        for key, answer in answers.items()
     }
     assert accepted == {"tie": [], "settled": ["2"], "other number": []}

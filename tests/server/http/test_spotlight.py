@@ -14,7 +14,9 @@ TEXT = "🎸 Jimmy Page flew to Rome with Dorrit Vantongel."
 
 def annotate(server, **arguments):
     found = spotlight.annotate(f"{server.http}/rest/annotate", TEXT, **{"confidence": 0.4} | arguments)
-    return [(one["surfaceForm"], one["offset"], one["URI"].removeprefix(DBR)) for one in found]
+    return [
+        (resource["surfaceForm"], resource["offset"], resource["URI"].removeprefix(DBR)) for resource in found
+    ]
 
 
 def test_pyspotlight_gets_annotations_and_candidates(server):
@@ -23,7 +25,7 @@ def test_pyspotlight_gets_annotations_and_candidates(server):
     assert annotate(server, filters={"types": "DBpedia:Place", "policy": "whitelist"}) == [rome]
     assert annotate(server, filters={"types": "Schema:Place", "policy": "blacklist"}) == [page]
     found = spotlight.candidates(f"{server.http}/rest/candidates", TEXT, 0.4)
-    assert [one["resource"]["uri"] for one in found] == ["Jimmy_Page", "Rome"]
+    assert [resource["resource"]["uri"] for resource in found] == ["Jimmy_Page", "Rome"]
 
 
 @pytest.mark.parametrize("limit", [{"support": 10_000}, {"confidence": 1}])
@@ -41,7 +43,7 @@ def test_spacys_client_gets_its_entities(server, process):
         "dbpedia_spotlight", config={"dbpedia_rest_endpoint": f"{server.http}/rest", "process": process}
     )
     for document in nlp.pipe([TEXT] * 3):
-        assert [one.text for one in document.ents][:2] == ["Jimmy Page", "Rome"]
+        assert [entity.text for entity in document.ents][:2] == ["Jimmy Page", "Rome"]
         assert process == "spot" or document.ents[1].kb_id_ == f"{DBR}Rome"
 
 
@@ -53,7 +55,7 @@ def test_given_spots_are_disambiguated_with_offsets_as_java_counts_them(server):
         {"text": f'{declaration}<annotation text="🎸 Page and Brin">{forms}</annotation>', "confidence": 0},
         headers={"Accept": "text/xml"},
     )
-    found = [one.get("URI") for one in ElementTree.fromstring(reply.content).iter("Resource")]
+    found = [resource.get("URI") for resource in ElementTree.fromstring(reply.content).iter("Resource")]
     assert found == [f"{DBR}Larry_Page", f"{DBR}Sergey_Brin"]
 
 

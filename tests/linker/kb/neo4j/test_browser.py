@@ -23,7 +23,9 @@ def browser(neo4j, sample):
         run_editor(page, ":style")
         expect(page.get_by_test_id("frame").first).to_contain_text("LinkwalkEntity")
         # Browser saves both a moment after it shows them, and the next page needs them.
-        wait_until(lambda: all(one in str(page.context.storage_state()) for one in (BLUE, neo4j.password)))
+        wait_until(
+            lambda: all(secret in str(page.context.storage_state()) for secret in (BLUE, neo4j.password))
+        )
         yield page
 
 
@@ -79,7 +81,11 @@ def test_the_saved_candidates_query_takes_a_name_as_typed(database, sample, type
 
 def test_the_saved_candidates_query_spells_names_as_the_loader_does(database, kb, tmp_path):
     labels = ["J. R. R. Quill", "Acme.com", "Łódź", "Große Straße", "C++", "!!!", "हिन्दी"]
-    load(database, kb, written(tmp_path / "a.csv", "id,name\n" + "".join(f"{one},{one}\n" for one in labels)))
+    load(
+        database,
+        kb,
+        written(tmp_path / "a.csv", "id,name\n" + "".join(f"{label},{label}\n" for label in labels)),
+    )
     for label in labels:
         paths = saved(database, "candidates", "'Paris' AS typed, 'sample'", f"'{label}' AS typed, '{kb}'")
         assert [path.end_node["label"] for (path,) in paths] == [label]

@@ -38,13 +38,13 @@ def test_an_extract_that_updates_have_patched_answers_as_one_that_is_read_anew(
             linked = linker.link(Document(mentions=NAMES), Options(details=True))
             found = [
                 {
-                    (one.uri, one.similarity, one.path)
-                    for one in linker.candidates(name)
-                    if one.similarity > 0.6
+                    (candidate.uri, candidate.similarity, candidate.path)
+                    for candidate in linker.candidates(name)
+                    if candidate.similarity > 0.6
                 }
                 for name in NAMES
             ]
-        return [(one.uri, one.types, one.description) for one in linked.mentions], found
+        return [(link.uri, link.types, link.description) for link in linked.mentions], found
 
     generation, _ = load(database, kb, SAMPLE)
     before = candidates()
@@ -62,7 +62,7 @@ def test_an_extract_that_updates_have_patched_answers_as_one_that_is_read_anew(
 
 def test_the_extracts_of_deleted_generations_go_too(database, kb, tmp_path):
     ids = [load(database, kb, written(tmp_path / "a.csv", "id,name\n1,Aldwick\n"))[0].id for _ in range(3)]
-    assert [any(home().glob(f"extracts/*/{one}-*")) for one in ids] == [False, True, True]
+    assert [any(home().glob(f"extracts/*/{generation_id}-*")) for generation_id in ids] == [False, True, True]
 
 
 def test_a_patch_renews_the_neighbours_of_a_removed_entity(database, kb, tmp_path, patching):
@@ -126,9 +126,12 @@ def test_nothing_from_after_a_backup_shows_once_it_is_restored(
     neo4j.start()
     update_live(database, [written(tmp_path / "b.csv", "id,name\n8,Stark Aerospace\n")], None, kb)
     with Linker(kb) as new:
-        for one in (linker, new):
-            assert (titles(one.link(names, kb=kb)), one.match(names.mentions, kb=kb)[0]) == ([None, "8"], [])
-            assert one.entities(["8"], kb=kb)[0].label == "Stark Aerospace"
+        for asked in (linker, new):
+            assert (titles(asked.link(names, kb=kb)), asked.match(names.mentions, kb=kb)[0]) == (
+                [None, "8"],
+                [],
+            )
+            assert asked.entities(["8"], kb=kb)[0].label == "Stark Aerospace"
 
 
 def test_a_replicas_extracts_are_private_and_go_with_their_knowledge_base(

@@ -49,7 +49,7 @@ def test_lucene_reads_any_name_as_terms(linker, text):
     ["*", "name:*", "'}) DETACH DELETE n //", "ﷺ" * 500, "".join(map(chr, range(0x4E00, 0x4E00 + 500)))],
 )
 def test_syntax_and_the_longest_names_match_nothing_exactly(linker, preset, name):
-    assert all(one.similarity < 0.6 for one in linker.candidates(name, Options(preset=preset)))
+    assert all(candidate.similarity < 0.6 for candidate in linker.candidates(name, Options(preset=preset)))
 
 
 @pytest.mark.parametrize("preset", ["accurate", "paper"])

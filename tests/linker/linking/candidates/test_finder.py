@@ -40,7 +40,7 @@ def test_a_typo_is_forgiven_among_lookalikes_and_though_an_unlinked_page_has_it(
     lookalikes = [f"{name}{letter}" for name in ("Keq", "Keqal", "Qala") for letter in "bcdefghijklmnop"]
     lines = [label(name, name) for name in ("Keqala", *lookalikes)] + [triple("Kerala", "country", "India")]
     linker = linker_of(written(tmp_path / "a.nt", "".join(lines)))
-    assert "Kerala" in [one.label for one in linker.candidates("Keqala", Options(candidates=20))]
+    assert "Kerala" in [candidate.label for candidate in linker.candidates("Keqala", Options(candidates=20))]
 
 
 def test_an_entity_takes_the_best_score_of_the_pages_that_lead_to_it(linker_of, tmp_path):
@@ -56,7 +56,10 @@ def test_an_entity_takes_the_best_score_of_the_pages_that_lead_to_it(linker_of, 
         label("Gotha", "Gotha"),
     ]
     linker = linker_of(written(tmp_path / "graph.nt", "".join(lines)))
-    found = {one.path: one.similarity for one in linker.candidates("Gotham", Options(preset="paper"))}
+    found = {
+        candidate.path: candidate.similarity
+        for candidate in linker.candidates("Gotham", Options(preset="paper"))
+    }
     assert found == {
         ("Gotham", "Big Apple", "Cities", "New York"): 1,
         ("Gotham", "Big Apple", "Cities", "More cities", "Chicago"): 1,

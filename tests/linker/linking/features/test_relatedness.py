@@ -35,17 +35,18 @@ def random_case(seed, size):
 def brute_relations(kb, neighbours, rows, groups, words, offsets):
     graph, found = graph_of(kb.entities), {}
     sampled = [
-        set(sorted(its, key=lambda n: kb.entities.link_key(np.array([n]))[0])[:SAMPLED]) for its in neighbours
+        set(sorted(listed, key=lambda n: kb.entities.link_key(np.array([n]))[0])[:SAMPLED])
+        for listed in neighbours
     ]
-    for one, other in permutations(range(len(rows)), 2):
-        a, b, own, theirs = rows[one], rows[other], groups[one], groups[other]
+    for first, other in permutations(range(len(rows)), 2):
+        a, b, own, theirs = rows[first], rows[other], groups[first], groups[other]
         shared = [len(neighbours[n]) for n in sampled[a] & sampled[b] if len(neighbours[n]) <= graph.hub]
         if a != b and set(words[own]).isdisjoint(words[theirs]) and (shared or b in neighbours[a]):
             degrees = len(neighbours[a]), len(neighbours[b])
             surprise = sum(map(len, neighbours)) / ((degrees[0] + SMOOTHING) * (degrees[1] + SMOOTHING))
             scale = max(*degrees, SAMPLED) / SAMPLED
             distance = min(abs(x - y) for x in offsets[own] for y in offsets[theirs])
-            found[one, other] = [
+            found[first, other] = [
                 log1p(surprise) * (b in neighbours[a]),
                 log1p(surprise * scale * sum(1 / links for links in shared)),
                 log1p(scale * sum(1 / log1p(links) for links in shared)),
@@ -78,10 +79,10 @@ def test_messages_are_those_of_the_definition(seed):
     measures[:, 3] = closeness[groups[sources], groups[targets]]
     deficits, beliefs = 8 * random.random(20, np.float32), random.random(20, np.float32)
     sent = np.zeros((4, 20, 5))
-    for one, other, measured in zip(sources, targets, measures, strict=True):
+    for source, other, measured in zip(sources, targets, measures, strict=True):
         offer = measured[:3] @ OFFERS - deficits[other]
-        sent[0, one, groups[other]] = max(sent[0, one, groups[other]], offer)
-        sent[1:, one, groups[other]] += beliefs[other] * measured[:3]
+        sent[0, source, groups[other]] = max(sent[0, source, groups[other]], offer)
+        sent[1:, source, groups[other]] += beliefs[other] * measured[:3]
     expected = np.stack([sent.sum(axis=2), (sent * closeness[groups]).sum(axis=2), sent.max(axis=2)], axis=1)
     relations = Relations(sources.copy(), targets.copy(), measures)
     assert pass_messages(relations, groups, 5, deficits, beliefs) == pytest.approx(expected, abs=1e-4)

@@ -16,16 +16,16 @@ def context(text, mention, limit):
 
 
 def test_a_name_that_spells_the_mention_out_comes_first_and_then_the_nearest():
-    assert [one.text for one in context(TEXT, PAGE, 9)] == [
+    assert [mention.text for mention in context(TEXT, PAGE, 9)] == [
         "Larry Page",
         "Texas",
         "Google",
         "Bank of England",
     ]
-    assert [one.text for one in context(TEXT, PAGE, 1)] == ["Larry Page"]
+    assert [mention.text for mention in context(TEXT, PAGE, 1)] == ["Larry Page"]
 
 
 @given(st.text("ABab .'&\n🎸É", max_size=60))
 def test_offsets_give_the_text(text):
-    for one in context(text, Mention("x"), 9):
-        assert text[one.start : one.end] == one.text
+    for mention in context(text, Mention("x"), 9):
+        assert text[mention.start : mention.end] == mention.text

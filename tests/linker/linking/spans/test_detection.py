@@ -27,7 +27,7 @@ from tests.support.graphs import DBR, titles, written
 )
 def test_known_names_are_found_with_their_offsets(linker, text, names):
     mentions = linker.link(text).mentions
-    assert [one.text for one in mentions] == [text[one.start : one.end] for one in mentions] == names
+    assert [link.text for link in mentions] == [text[link.start : link.end] for link in mentions] == names
 
 
 @settings(max_examples=40)
@@ -40,7 +40,7 @@ def test_known_names_are_found_with_their_offsets(linker, text, names):
 )
 def test_spans_never_overlap(linker, pieces):
     mentions = linker.link("".join(pieces)).mentions
-    assert all(one.end <= other.start for one, other in pairwise(mentions))
+    assert all(link.end <= other.start for link, other in pairwise(mentions))
 
 
 def test_a_detector_of_ones_own_is_used(sample_in_memory):
@@ -52,11 +52,11 @@ def test_a_name_may_begin_with_an_ordinary_word(linker_of, tmp_path):
     names = ["Will Smith", "Smith", "The Kinks", "Paris", "In Paris", "On Monday"]
     linker = linker_of(written(tmp_path / "names.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names)))
     linked = linker.link("Will Smith saw The Kinks. In Paris it rained. On Monday too. The Kinks left.")
-    assert [one.text for one in linked.mentions] == ["Will Smith", "The Kinks", "Paris", "The Kinks"]
+    assert [link.text for link in linked.mentions] == ["Will Smith", "The Kinks", "Paris", "The Kinks"]
 
 
 def linked(linker, text, options=None, **where):
-    return [(one.text, one.label) for one in linker.link(text, options, **where).mentions if one.uri]
+    return [(link.text, link.label) for link in linker.link(text, options, **where).mentions if link.uri]
 
 
 @pytest.mark.parametrize("recase", [str, str.title, str.upper, str.lower])
@@ -142,7 +142,7 @@ def test_a_name_may_consist_of_function_words(linker_of, tmp_path):
     names = ["Will Smith", "Smith", "The Who", "Paris", "In Paris", "On Monday"]
     linker = linker_of(written(tmp_path / "names.csv", "id,name\n" + "".join(f"{n},{n}\n" for n in names)))
     found = linker.link("Will Smith saw The Who. In Paris it rained. On Monday too. The Who left.")
-    assert [one.text for one in found.mentions] == ["Will Smith", "The Who", "Paris", "The Who"]
+    assert [link.text for link in found.mentions] == ["Will Smith", "The Who", "Paris", "The Who"]
 
 
 def test_a_word_is_not_linked_to_a_listed_name_that_only_begins_with_it(linker_of, tmp_path):
@@ -153,9 +153,9 @@ def test_a_word_is_not_linked_to_a_listed_name_that_only_begins_with_it(linker_o
 
 def test_html_in_a_text_hides_no_name_and_moves_no_offset(linker):
     text = '<p>We met <a href="https://example.org/Rome">Robert Plant</a> at AT&amp;T in Z&uuml;rich.</p>'
-    mentions = [one for one in linker.link(text).mentions if one.uri]
-    assert [text[one.start : one.end] for one in mentions] == [one.text for one in mentions]
-    assert [one.text for one in mentions] == ["Robert Plant", "AT&amp;T", "Z&uuml;rich"]
+    mentions = [link for link in linker.link(text).mentions if link.uri]
+    assert [text[link.start : link.end] for link in mentions] == [link.text for link in mentions]
+    assert [link.text for link in mentions] == ["Robert Plant", "AT&amp;T", "Z&uuml;rich"]
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,6 @@ def test_a_long_text_is_not_cut_through_a_name(linker, sentence):
         sentence.index("Plant") + 2 - CHARACTERS % len(sentence) + len(sentence) :
     ][: CHARACTERS + 500]
     assert before[CHARACTERS - 9 : CHARACTERS + 3] == "Robert Plant"
-    whole = [one for one in linker.link(before).mentions if 50 < one.start < CHARACTERS + 400 and one.uri]
-    assert {one.text for one in whole} == {"Robert Plant"}
-    assert {after.start - one.start for one, after in pairwise(whole)} == {len(sentence)}
+    whole = [link for link in linker.link(before).mentions if 50 < link.start < CHARACTERS + 400 and link.uri]
+    assert {link.text for link in whole} == {"Robert Plant"}
+    assert {after.start - link.start for link, after in pairwise(whole)} == {len(sentence)}

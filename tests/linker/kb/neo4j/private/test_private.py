@@ -38,7 +38,11 @@ def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
     assert first == second and access.browser in first and access.password not in first
     assert access.password in run("linkwalk", "db", "status", "--show-password", env=env).stdout
     assert stat.S_IMODE(server.access_file.stat().st_mode) == 0o600
-    listening = [one.laddr for one in psutil.Process(access.pid).net_connections() if one.status == "LISTEN"]
+    listening = [
+        connection.laddr
+        for connection in psutil.Process(access.pid).net_connections()
+        if connection.status == "LISTEN"
+    ]
     assert {(ip.removeprefix("::ffff:"), port) for ip, port in listening} == {
         ("127.0.0.1", access.bolt_port),
         ("127.0.0.1", access.http_port),
