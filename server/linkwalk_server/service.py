@@ -26,8 +26,6 @@ from linkwalk_server.logs import log
 from linkwalk_server.metrics import Metrics
 from linkwalk_server.queues import Job, WorkQueue
 
-DEFAULT_MATCHES, DEFAULT_HITS = 5, 10
-
 Result = TypeVar("Result")
 
 

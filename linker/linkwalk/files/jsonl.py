@@ -29,12 +29,18 @@ class _Number:
         return self.written
 
 
-class _Mention(BaseModel):
+class JsonMention(BaseModel):
+    """A mention as JSON has it: an object, or its text alone."""
+
     text: str | None = None
     start: int | None = None
     end: int | None = None
     type: str | None = None
     entity: str | None = None
+
+    def mention(self) -> Mention:
+        """Return it as the linker takes it."""
+        return Mention(self.text or "", self.start, self.end, self.type, self.entity)
 
     @model_validator(mode="before")
     @classmethod
@@ -50,7 +56,7 @@ class _Mention(BaseModel):
 class _Document(BaseModel):
     id: str | StrictInt | None = None
     text: str | None = None
-    mentions: list[_Mention] | None = None
+    mentions: list[JsonMention] | None = None
 
 
 def read_records(stream: IO[bytes]) -> Iterator[Record]:
@@ -126,9 +132,7 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
     try:
         given = _Document.model_validate(fields)
     except ValidationError as error:
-        first = error.errors()[0]
-        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
-        return Failure(name, f"{where[1:]}: {first['msg'].replace(' or instance of _Mention', ' or string')}")
+        return Failure(name, refusal_of(error))
     if given.text is None and given.mentions is None:
         return Failure(
             name, f'has neither "text" nor "mentions", only {", ".join(map(repr, list(fields)[:5]))}'
@@ -137,11 +141,18 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
     context = fields["context"] if isinstance(fields.get("context"), str) else ""
     if given.mentions is None:
         return Document(given.text or "", None, name, context=context)
-    mentions = [
-        Mention(mention.text or "", mention.start, mention.end, mention.type, mention.entity)
-        for mention in given.mentions
-    ]
+    mentions = [mention.mention() for mention in given.mentions]
     return Document(given.text or "", mentions, name, fields.get("detect") is True, context)
+
+
+def refusal_of(error: ValidationError) -> str:
+    """Return which field of some JSON is at fault, and why."""
+    first = error.errors()[0]
+    where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in first["loc"])
+    if first["type"] == "extra_forbidden":
+        return f"{where[1:]}: is no field of this request"
+    cause = re.sub(r" or instance of \w*Mention", " or string", first["msg"])
+    return f"{where[1:]}: {cause.partition(' or instance')[0]}"
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import grpc
@@ -17,6 +18,7 @@ from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_client.v1.linkwalk_pb2_grpc import add_LinkerServiceServicer_to_server
 from linkwalk_server.grpc import calls
 from linkwalk_server.grpc.stream import Stream
+from linkwalk_server.questions import Describe, GetEntities, ListCandidates, Match, Search
 from linkwalk_server.readiness import Readiness
 from linkwalk_server.service import Service
 
@@ -51,11 +53,8 @@ class _Servicer:
     def __init__(self, service: Service) -> None:
         self._service = service
         self.Link = self._unary("Link", calls.link)
-        self.Search = self._unary("Search", calls.search)
-        self.ListCandidates = self._unary("ListCandidates", calls.candidates)
-        self.Match = self._unary("Match", calls.match)
-        self.Describe = self._unary("Describe", calls.describe)
-        self.GetEntities = self._unary("GetEntities", calls.entities)
+        for kind in (Search, ListCandidates, Match, Describe, GetEntities):
+            setattr(self, kind.__name__, self._unary(kind.__name__, partial(calls.answer, kind)))
 
     def LinkStream(
         self, requests: Iterator[pb.LinkStreamRequest], context: grpc.ServicerContext

@@ -1,5 +1,6 @@
 """Runs an HTTP request as a call of the service: the same tokens, limits and cancellation as gRPC."""
 
+import json
 from base64 import urlsafe_b64decode
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -18,9 +19,11 @@ from linkwalk.runtime.clock import Deadline
 from linkwalk_client import limits
 from linkwalk_client.errors import DeadlineExceeded, InvalidInput, LinkwalkError
 from linkwalk_client.status import code_of
+from linkwalk_server.questions import OfKb
 from linkwalk_server.service import Service
 
 Result = TypeVar("Result")
+Message = TypeVar("Message", bound=OfKb)
 _STATUS = {
     StatusCode.INVALID_ARGUMENT: 400,
     StatusCode.UNAUTHENTICATED: 401,
@@ -53,6 +56,11 @@ class Call:
         """Do some work on the knowledge base that the URL names."""
         return self.service.ask(self.kb, work, self.deadline)
 
+    def message(self, kind: type[Message], body: bytes | None = None) -> Message:
+        """Return the call's JSON, or a line of it, as a request. The URL may name its knowledge base."""
+        given = parse_json(body or self.body or b"{}")
+        return kind.of(given | {"kb": self.kb} if given.get("kb") in (None, "") else given)
+
     @property
     def kb(self) -> str:
         """The knowledge base that the URL names, or nothing."""
@@ -61,6 +69,17 @@ class Call:
 
 Handler = Callable[[Call], Response]
 to_json = TypeAdapter[Any](Any).dump_json
+
+
+def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:
+    """Return the value of some JSON, or refuse it by the name of its field."""
+    try:
+        value = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InvalidInput(f"{field} is not JSON: {error}") from error
+    if not isinstance(value, dict):
+        raise InvalidInput(f"{field} must be a JSON object")
+    return value
 
 
 def json_reply(content: object) -> Response:
@@ -86,9 +105,8 @@ def endpoint(
                 return await _until_disconnect(
                     handler, Call(service, request, await _body(request), Deadline()), threads
                 )
-        except (
-            NoKnowledgeBase
-        ) as error:  # a route that other web pages may call does not list the knowledge bases
+        except NoKnowledgeBase as error:
+            # A route that other web pages may call does not list the knowledge bases.
             return refusal(NoKnowledgeBase(error.kb) if any_origin else error)
         except Exception as error:
             return refusal(error)

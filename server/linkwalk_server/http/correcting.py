@@ -12,7 +12,7 @@ from linkwalk.linker.choices import choices_for
 from linkwalk_client import limits
 from linkwalk_client.errors import InvalidInput
 from linkwalk_server.http.calls import Call, Forbidden, json_reply
-from linkwalk_server.http.json_requests import Body, OfKb, request_of
+from linkwalk_server.questions import Body, OfKb
 
 MOST_RULES = 100  # in one call
 
@@ -42,7 +42,7 @@ class _Name(OfKb):
 
 def choices(call: Call) -> Response:
     """List the rules that bear on a name, and the entities that it may mean."""
-    message = request_of(_Name, call.body, call.kb)
+    message = call.message(_Name)
     found = call.service.ask(message.kb, lambda request: choices_for(request, message.name), call.deadline)
     shown = [_fields(rule) | {"label": rule.label or ""} for rule in found.rules]
     return json_reply({"rules": shown, "entities": found.entities})
@@ -51,7 +51,7 @@ def choices(call: Call) -> Response:
 def correct(call: Call) -> Response:
     """Change the rules. The reply has those that were `replaced`, which a caller adds again to undo the change."""
     _check_allowed(call)
-    message = request_of(_Correction, call.body, call.kb)
+    message = call.message(_Correction)
     add = [given.rule() for given in message.add]
     remove = [given.rule() for given in message.remove]
     database = call.service.linker.catalog.database

@@ -1,25 +1,49 @@
 """The gRPC calls as JSON, and the two more that the page needs."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from functools import partial
 
+from pydantic import Field
 from starlette.responses import Response
 
+from linkwalk.files.jsonl import JsonMention
+from linkwalk.files.table import conditions_of
 from linkwalk.linker.request import Request
 from linkwalk_client import limits
-from linkwalk_client.documents import Mention
+from linkwalk_client.documents import Document
 from linkwalk_client.errors import DeadlineExceeded, InvalidInput
 from linkwalk_client.results import LinkedDocument
-from linkwalk_server.http import json_requests as requests
+from linkwalk_server import questions
 from linkwalk_server.http.calls import Call, Handler, TooLarge, json_reply, to_json
-from linkwalk_server.http.json_requests import request_of
 from linkwalk_server.queues import Job
+
+
+class _Mention(questions.Body, JsonMention):
+    """A mention that may have no other fields."""
+
+
+class _Document(questions.Body):
+    id: str = ""
+    text: str = ""
+    mentions: list[_Mention] | None = Field(default=None, max_length=limits.MENTIONS)
+    mentions_given: bool = False
+    detect: bool = False
+    context: str = ""
+
+    def document(self) -> Document:
+        mentions = [given.mention() for given in self.mentions or ()]
+        is_given = self.mentions is not None or self.mentions_given
+        return Document(self.text, mentions if is_given else None, self.id, self.detect, self.context)
+
+
+class _LinkRequest(questions.WithOptions):
+    document: _Document = _Document()
 
 
 def link(call: Call) -> Response:
     """Link one document."""
-    message = request_of(requests.LinkRequest, call.body, call.kb)
-    return Response(b'{"document":%b}' % _begun(call, message).result(), media_type="application/json")
+    return Response(b'{"document":%b}' % _begun(call, call.body).result(), media_type="application/json")
 
 
 def link_stream(call: Call) -> Response:
@@ -45,7 +69,7 @@ def _read_ahead(call: Call, lines: Sequence[tuple[int, bytes]]) -> Iterator[Job 
     queued = 0
     for number, line in lines:
         try:
-            job = _begun(call, request_of(requests.LinkRequest, line, call.kb))
+            job = _begun(call, line)
             begun.append((job, job.size))
             queued += job.size
         except InvalidInput as error:
@@ -71,7 +95,8 @@ def _failure(name: str, error: str) -> bytes:
     return to_json({"document": None, "failure": {"id": name, "error": error}})
 
 
-def _begun(call: Call, message: requests.LinkRequest) -> Job:
+def _begun(call: Call, body: bytes) -> Job:
+    message = call.message(_LinkRequest, body)
     return call.service.begin_link(
         message.kb, message.document.document(), message.chosen(), call.deadline, _as_json
     )
@@ -81,72 +106,21 @@ def _as_json(_: Request, linked: LinkedDocument) -> bytes:
     return to_json({name: value for name, value in vars(linked).items() if name != "text"})
 
 
-def candidates(call: Call) -> Response:
-    """List a name's candidates."""
-    message = request_of(requests.CandidatesRequest, call.body, call.kb)
-    name, options = Mention(message.name, type=message.type), message.chosen()
-    return json_reply(
-        call.service.ask(
-            message.kb,
-            _naming("candidates", lambda request: request.candidates(name, options)),
-            call.deadline,
-        )
-    )
+def answer(kind: type[questions.Question], call: Call) -> Response:
+    """Answer a call that links nothing."""
+    return json_reply(call.message(kind).ask(call.service, call.deadline))
 
 
 def search(call: Call) -> Response:
     """Rank entities for a few words, which come in the URL or in a body."""
-    body = call.body if call.request.method == "POST" else requests.search_body(call.request.query_params)
-    message = request_of(requests.SearchRequest, body, call.kb)
-    work = _naming("hits", lambda request: request.search(message.query, message.chosen(), message.top))
-    return json_reply(call.service.ask(message.kb, work, call.deadline))
-
-
-def match(call: Call) -> Response:
-    """Match some names."""
-    message = request_of(requests.MatchRequest, call.body, call.kb)
-
-    def work(request: Request) -> dict[str, object]:
-        found = request.match(
-            message.queries,
-            message.top,
-            message.min_score,
-            message.type,
-            [cells.values for cells in message.on],
-        )
-        results = [
-            {"query": query, "matches": matches}
-            for query, matches in zip(message.queries, found, strict=True)
-        ]
-        return {"results": results, "generation": request.matched_generation}
-
-    return json_reply(call.service.match(message.kb, work, call.deadline))
-
-
-def describe(call: Call) -> Response:
-    """Describe the knowledge base."""
-    return json_reply(
-        call.service.ask(request_of(requests.OfKb, call.body, call.kb).kb, Request.describe, call.deadline)
-    )
-
-
-def entities(call: Call) -> Response:
-    """Give the entity at each URI."""
-    message = request_of(requests.UrisRequest, call.body, call.kb)
-    work = _naming(
-        "results", lambda request: [{"entity": entity} for entity in request.entities(message.uris)]
-    )
-    return json_reply(call.service.ask(message.kb, work, call.deadline))
-
-
-def links_among(call: Call) -> Response:
-    """List the links among some entities."""
-    message = request_of(requests.UrisRequest, call.body, call.kb)
-    return json_reply(
-        call.service.ask(
-            message.kb, _naming("links", lambda request: request.links_among(message.uris)), call.deadline
-        )
-    )
+    if call.request.method == "POST":
+        return answer(questions.Search, call)
+    given = call.request.query_params
+    if unknown := set(given).difference(["q", "top", "type", "where", "kb"]):
+        raise InvalidInput(f"{min(unknown)[:80]}: is none of the parameters q, top, type, where and kb")
+    options = {"types": given.getlist("type"), "where": conditions_of(given.getlist("where"))}
+    fields = {"kb": call.kb, "query": given.get("q"), "top": given.get("top"), "options": options}
+    return json_reply(questions.Search.of(fields).ask(call.service, call.deadline))
 
 
 def knowledge_bases(call: Call) -> Response:
@@ -155,18 +129,14 @@ def knowledge_bases(call: Call) -> Response:
     return json_reply({"names": names, "default": default, "corrections": call.service.allows_corrections})
 
 
-def _naming(field: str, work: Callable[[Request], object]) -> Callable[[Request], dict[str, object]]:
-    return lambda request: {field: work(request), "generation": request.kb.about.generation}
-
-
 JSON_CALLS: dict[str, tuple[str, Handler]] = {
     "link": ("Link", link),
     "link-stream": ("LinkStream", link_stream),
-    "candidates": ("ListCandidates", candidates),
+    "candidates": ("ListCandidates", partial(answer, questions.ListCandidates)),
     "search": ("Search", search),
-    "match": ("Match", match),
-    "describe": ("Describe", describe),
-    "entities": ("GetEntities", entities),
-    "links-among": ("LinksAmong", links_among),
+    "match": ("Match", partial(answer, questions.Match)),
+    "describe": ("Describe", partial(answer, questions.Describe)),
+    "entities": ("GetEntities", partial(answer, questions.GetEntities)),
+    "links-among": ("LinksAmong", partial(answer, questions.LinksAmong)),
     "knowledge-bases": ("KnowledgeBases", knowledge_bases),
 }

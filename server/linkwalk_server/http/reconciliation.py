@@ -18,8 +18,7 @@ from linkwalk_client.documents import check_text
 from linkwalk_client.errors import InvalidInput
 from linkwalk_client.options import Options
 from linkwalk_client.results import Description, Entity
-from linkwalk_server.http.calls import Call, TooLarge, token_in
-from linkwalk_server.http.json_requests import parse_json
+from linkwalk_server.http.calls import Call, TooLarge, parse_json, token_in
 from linkwalk_server.reconciling import Proposal, reconcile
 
 BATCH_SIZE = 100
