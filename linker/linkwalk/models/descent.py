@@ -103,7 +103,7 @@ def train(
         descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
         random = np.random.default_rng(seed)
         for rate in _rates(EPOCHS * len(targets) / BATCH):
-            rows = random.integers(len(targets), size=BATCH)
+            rows = _drawn(len(targets), BATCH, random)
             wanted = offsets[rows], ceilings[rows], targets[rows], weights[rows]
             descent.step(inputs.values[rows], partial(_cross_entropy_errors, *wanted), rate, random)
         return descent.network()
@@ -127,7 +127,7 @@ def train_to_rank(
         descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
         random = np.random.default_rng(seed)
         for rate in _rates(RANKING_EPOCHS * len(lists) / LISTS):
-            drawn = random.integers(len(lists), size=LISTS)
+            drawn = _drawn(len(lists), LISTS, random)
             taken = lists.take(drawn)
             rows = taken.values
             errors_of = partial(_softmax_errors, offsets[rows], taken.owners, right[rows], weights[drawn])
@@ -143,6 +143,11 @@ def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bo
     return Descent(
         Network.untrained(names, start, biased=biased, seed=seed), penalty, is_new=True, biased=biased
     )
+
+
+def _drawn(count: int, size: int, random: np.random.Generator) -> Ints:
+    """Return a random batch of rows, or all of them where they are fewer."""
+    return np.arange(count) if count <= size else random.integers(count, size=size)
 
 
 def _rates(wanted_steps: float) -> Iterator[float]:

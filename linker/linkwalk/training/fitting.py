@@ -8,6 +8,7 @@ from typing import Any
 from linkwalk.files.gold import Gold
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.models.ranking import Model
+from linkwalk.runtime.blas import one_blas_thread
 from linkwalk.training.checking import Checked, check
 from linkwalk.training.detection import fit_detection
 from linkwalk.training.examples import Example, Examples, examples_of
@@ -33,6 +34,7 @@ class Refit:
     refused: dict[str, str]
 
 
+@one_blas_thread()
 def fit(
     kb: KnowledgeBase,
     start: Model,

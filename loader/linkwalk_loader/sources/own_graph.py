@@ -6,7 +6,6 @@ from functools import partial
 from typing import NamedTuple
 
 import pyarrow as pa
-from scipy.cluster.hierarchy import DisjointSet
 
 from linkwalk.files.table import title_of
 from linkwalk.kb.cells import MOST_CHARACTERS, Cell, statable
@@ -123,6 +122,8 @@ def _heads(graph: OwnGraph, transaction: Transaction) -> dict[str, str]:
     pairs = transaction.rows("graph/same_as", tenant=graph.tenant)
     if not pairs:
         return {}
+    from scipy.cluster.hierarchy import DisjointSet  # it takes a third of a second to import
+
     ids = {node.element: graph.id_of(node) for node in graph.nodes(transaction) if graph.names_of(node)}
     pairs = [[ids[source], ids[target]] for source, target in pairs if source in ids and target in ids]
     groups = DisjointSet(key for pair in pairs for key in pair)
