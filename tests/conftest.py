@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -10,18 +11,31 @@ from hypothesis import HealthCheck, settings
 from linkwalk import Client, Linker
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.runtime.home import downloads
-from tests.support.graphs import SAMPLE, drop, load
+from linkwalk_loader.publishing.writer import INDEXES
+from tests.support.graphs import SAMPLE, load, query
 from tests.support.in_memory import in_memory
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
 
+# Most of Neo4j's time here goes on planning queries anew, since each import changes the schema.
 JAVA_FLAGS = (
-    # These JVMs are too short-lived to repay full optimisation, and the quick compiler's default cache is too small.
-    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m "
+    # In so short a life, only the hottest code repays the optimising compiler.
+    "-XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=5000 -XX:Tier4CompileThreshold=120000 "
+    "-XX:Tier4BackEdgeThreshold=300000 -XX:MaxInlineLevel=9 -XX:MetaspaceSize=512m -XX:+UseTransparentHugePages "
     # The jars have been checked against their digests.
-    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote "
-    "-XX:MetaspaceSize=512m -XX:+UseTransparentHugePages"
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 )
+# The files that mostly wait go first, beside the longest. A restart goes last, since Neo4j is slow for a while after.
+TURNS = {"test_faults.py": -3, "test_release.py": -2, "test_overload.py": -1, "test_restart.py": 1}
+
+CLEARING = """
+OPTIONAL MATCH (generation:LinkwalkGeneration {kb: $kb})
+WITH collect(generation.id) AS ids
+OPTIONAL MATCH (node)
+WHERE node.kb = $kb OR node.name = $kb OR node.generation IN ids
+   OR any(id IN ids WHERE 'LinkwalkPages_' + id IN labels(node))
+DETACH DELETE node
+RETURN DISTINCT ids"""
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -30,8 +44,7 @@ settings.load_profile("quick")
 
 
 def pytest_collection_modifyitems(items):
-    """Start the longest file first, so that no worker is left alone with it at the end."""
-    items.sort(key=lambda item: item.path.name != "test_release.py")
+    items.sort(key=lambda item: TURNS.get(item.path.name, 0))
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -81,12 +94,20 @@ def sample_in_memory():
     return in_memory(SAMPLE, dimensions=160, name="sample")
 
 
+@pytest.fixture(scope="module")
+def _cleared_generations(database):
+    """Their indexes go at the end of a file, since Neo4j forgets all its plans whenever one does."""
+    yield (generations := [])
+    for generation, index in product(generations, (*INDEXES, "meaning")):
+        database.rows(f"load/drop_{index}_index", generation)
+
+
 @pytest.fixture
-def kb(database):
+def kb(database, _cleared_generations):
     """The name of a knowledge base for one test."""
     name = f"test_{secrets.token_hex(4)}"
     yield name
-    drop(database, name)
+    _cleared_generations += query(database, CLEARING, kb=name)[0][0]
 
 
 @pytest.fixture(scope="session")

@@ -98,6 +98,17 @@ def command(release, name, *arguments):
     return release(f"from {release.commands[name]} import main; main()", *arguments)
 
 
+def loader_steps(release, kb, *steps):
+    """Runs several of a release's loader commands in one process."""
+    script = """
+import json, sys
+from linkwalk_cli.loader import app
+for arguments in json.loads(sys.argv[1]):
+    app(arguments, standalone_mode=False)
+"""
+    release(script, json.dumps([[*map(str, step), "--kb", kb] for step in steps]))
+
+
 @pytest.fixture(scope="module")
 def stored(release, database):
     command(release, "loader", "import", SAMPLE, "--kb", KB, "--embedder", "fastrp")
@@ -140,21 +151,17 @@ def test_its_ranking_file_still_ranks(release, stored, tmp_path):
 
 
 @pytest.mark.parametrize("release", RELEASES[1:], indirect=True)
-def test_its_corrections_and_kept_updates_outlive_an_import(release, database, linker, tmp_path):
+def test_its_corrections_and_kept_updates_outlive_an_import(release, database, kb, linker, tmp_path):
     more = written(tmp_path / "more.csv", "id,name\nk,Kestrel Varga\n")
     rules = written(
         tmp_path / "rules.csv", f"action,name,entity\npin,The Old Band,{DBR}Led_Zeppelin\nignore,Rome,\n"
     )
-    command(release, "loader", "import", SAMPLE, "--kb", kb := "released_updated", "--embedder", "fastrp")
-    command(release, "loader", "import", more, "--update", "--keep", "--kb", kb)
-    command(release, "loader", "correct", rules, "--kb", kb)
-    try:
-        for _ in range(2):
-            linked = linker.link(Document(mentions=["Kestrel Varga", "The Old Band", "Rome"]), kb=kb)
-            assert titles(linked) == ["k", "Led_Zeppelin", None]
-            load(database, kb, SAMPLE)
-    finally:
-        drop(database, kb)
+    importing = ["import", SAMPLE, "--embedder", "fastrp"]
+    loader_steps(release, kb, importing, ["import", more, "--update", "--keep"], ["correct", rules])
+    asked = Document(mentions=["Kestrel Varga", "The Old Band", "Rome"])
+    assert titles(linker.link(asked, kb=kb)) == ["k", "Led_Zeppelin", None]
+    load(database, kb, SAMPLE)
+    assert titles(linker.link(asked, kb=kb)) == ["k", "Led_Zeppelin", None]
 
 
 @pytest.mark.parametrize("release", RELEASES[2:], indirect=True)
@@ -164,12 +171,6 @@ def test_its_export_opens_and_its_merges_and_rules_are_checked_and_leak_nothing(
     names = written(tmp_path / "names.csv", "id,name\n1,Ada Quill\n2,A. Quill\n3,Corran Tools\n")
     header = "id,name,aliases,type,mentions,documents,example,nearest"
     new = written(tmp_path / "new.csv", f"{header}\nnew:bexby,Bexby,,,1,1,a secret of [Bexby],\n")
-    script = """
-import json, sys
-from linkwalk_cli.loader import app
-for arguments in json.loads(sys.argv[1]):
-    app(arguments, standalone_mode=False)
-"""
     steps = [
         ["import", names, "--embedder", "fastrp"],
         ["merge", written(tmp_path / "r.csv", "id,cluster,decision\n1,1,\n2,1,same\n")],
@@ -177,7 +178,7 @@ for arguments in json.loads(sys.argv[1]):
         ["correct", written(tmp_path / "rules.csv", "action,name,entity\npin,The Shop,3\n")],
         ["export", tmp_path / "old"],
     ]
-    release(script, json.dumps([[*map(str, step), "--kb", kb] for step in steps]))
+    loader_steps(release, kb, *steps)
     drop(database, kb)
     restore(database, kb, tmp_path / "old")
     asked = Document(mentions=["A. Quill", "Bexby", "The Shop", "Corran Tools"])

@@ -3,12 +3,10 @@ import subprocess
 import sys
 
 import pytest
+import spacy
 
 from tests.support.graphs import DBR
 from tests.support.processes import wait_until
-
-pytestmark = pytest.mark.extras
-spacy = pytest.importorskip("spacy", reason="needs the spacy extra")
 
 TEXTS = ["🎸 Page played with Robert Plant in 1969.", "Page and Google met Qzxvw.", "Nothing here."]
 EXPECTED = [[f"{DBR}Jimmy_Page", f"{DBR}Robert_Plant", ""], [f"{DBR}Larry_Page", f"{DBR}Google", ""], []]

@@ -9,7 +9,6 @@ import grpc
 import psutil
 import pytest
 import requests
-from grpc_health.v1 import health_pb2, health_pb2_grpc
 from neo4j.exceptions import Neo4jError
 
 from linkwalk import Client, DeadlineExceeded, Document, Options, Overloaded, SetupError, Unavailable
@@ -18,40 +17,15 @@ from linkwalk_client import client as rpc_client
 from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_client.v1.linkwalk_pb2_grpc import LinkerServiceStub
 from tests.support.graphs import query, titles
-from tests.support.processes import free_port, one_line_error, run, running_server, wait_until
+from tests.support.processes import free_port, health, one_line_error, run, running_server, wait_until
 
 HEAVY = Document(mentions=["Mercury", "Page", "Paris", "Jordan"] * 50)
 ENDLESS = Options(preset="paper", steps=10_000, early_stop=10_000, children=0, restarts=10)
 
 
-def health(server, service=""):
-    with grpc.insecure_channel(server.grpc) as channel:
-        status = (
-            health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=service)).status
-        )
-    return health_pb2.HealthCheckResponse.ServingStatus.Name(status)
-
-
 def in_flight(server):
     lines = requests.get(f"{server.http}/metrics").text.splitlines()
     return next(float(line.split()[1]) for line in lines if line.startswith("linkwalk_calls_in_flight"))
-
-
-def test_the_server_outlives_a_restart_of_neo4j(neo4j, server, client):
-    neo4j.stop()
-    try:
-        with pytest.raises(Unavailable, match="Neo4j does not answer"):
-            client.link("Rome")
-        wait_until(lambda: health(server) == "NOT_SERVING")
-        assert health(server, "liveness") == "SERVING"
-        assert [requests.get(f"{server.http}/{path}").status_code for path in ("readyz", "healthz")] == [
-            503,
-            200,
-        ]
-    finally:
-        neo4j.start()
-    wait_until(lambda: health(server) == "SERVING", 120)
-    assert all(titles(linked) == ["Rome"] for linked in client.link_many(["Rome"] * 20))
 
 
 def is_idle(server):

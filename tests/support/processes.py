@@ -12,8 +12,10 @@ from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
 
+import grpc
 import psutil
 import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from linkwalk.runtime import terminal
 
@@ -121,3 +123,11 @@ def within_a_gigabyte(script, *arguments):
     """Runs Python code in a process that can allocate no more than that."""
     limit = "import resource; resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))\n"
     return subprocess.run([sys.executable, "-c", limit + script, *arguments], capture_output=True, text=True)
+
+
+def health(server, service=""):
+    with grpc.insecure_channel(server.grpc) as channel:
+        status = (
+            health_pb2_grpc.HealthStub(channel).Check(health_pb2.HealthCheckRequest(service=service)).status
+        )
+    return health_pb2.HealthCheckResponse.ServingStatus.Name(status)

@@ -41,12 +41,10 @@ FIRST = [
 
 
 @pytest.fixture
-def graph(database, kb):
+def graph(database):
     query(database, FILMS, texts=TEXTS, label=LABEL, property=PROPERTY)
     yield
-    for name in (kb, "sample"):
-        Store(database, Job(name, None, None)).remove(dry_run=False)
-    query(database, "MATCH (n:Star|Picture|Review) DETACH DELETE n")
+    query(database, "MATCH (n:Star|Picture|Review|LinkwalkAnnotated|LinkwalkResource) DETACH DELETE n")
 
 
 @pytest.fixture

@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 
-from linkwalk.annotating.store import Job, Store
 from linkwalk_loader.importing import import_sources
 from tests.support.graphs import load, query, written
 from tests.support.processes import one_line_error, run
@@ -41,7 +40,6 @@ RETURN type(m), m.text, text.group_id, entity.group_id ORDER BY m.text, text.gro
 @pytest.fixture
 def graph(database, kb):
     yield lambda statement: query(database, statement, memo=TEXT, kb=kb)
-    Store(database, Job(kb, None, None)).remove(dry_run=False)
     query(database, "MATCH (n) WHERE none(l IN labels(n) WHERE l STARTS WITH 'Linkwalk') DETACH DELETE n")
 
 

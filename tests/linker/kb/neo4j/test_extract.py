@@ -7,7 +7,7 @@ from linkwalk import Client, Document, Linker, Options
 from linkwalk.kb.neo4j import extracts as shelf
 from linkwalk.runtime.home import home
 from linkwalk_loader.publishing.updating.update import update_live
-from tests.support.graphs import DBR, SAMPLE, drop, load, titles, written
+from tests.support.graphs import DBR, SAMPLE, drop, load, written
 from tests.support.processes import running_server, wait_until
 
 NAMES = ["Page", "Plant", "Paris", "Ada Quill", "Quil", "The Quill", "Led Zep", "Rome", "Lyon"]
@@ -106,32 +106,6 @@ def test_two_homes_give_one_answer_after_an_update(database, kb, tmp_path, monke
     monkeypatch.setenv("LINKWALK_HOME", str(tmp_path))
     with Linker(kb, neo4j=database.settings) as linker:
         assert (linker.describe().holds, linker.link(text).mentions) == ("names", here)
-
-
-def test_nothing_from_after_a_backup_shows_once_it_is_restored(
-    neo4j, database, kb, linker, tmp_path, patching
-):
-    if neo4j.environment:
-        pytest.skip("this backup is the private server's")
-    load(database, kb, written(tmp_path / "a.csv", "id,name\n1,Acme Corporation\n"))
-    neo4j.stop()
-    shutil.copytree(home() / "neo4j/data", tmp_path / "backup")
-    neo4j.start()
-    names = Document(mentions=["Umbrella Pharma", "Stark Aerospace"])
-    update_live(database, [written(tmp_path / "b.csv", "id,name\n7,Umbrella Pharma\n")], None, kb)
-    assert (titles(linker.link(names, kb=kb)), linker.match(names.mentions, kb=kb)[1]) == (["7", None], [])
-    neo4j.stop()
-    shutil.rmtree(home() / "neo4j/data")
-    shutil.copytree(tmp_path / "backup", home() / "neo4j/data")
-    neo4j.start()
-    update_live(database, [written(tmp_path / "b.csv", "id,name\n8,Stark Aerospace\n")], None, kb)
-    with Linker(kb) as new:
-        for asked in (linker, new):
-            assert (titles(asked.link(names, kb=kb)), asked.match(names.mentions, kb=kb)[0]) == (
-                [None, "8"],
-                [],
-            )
-            assert asked.entities(["8"], kb=kb)[0].label == "Stark Aerospace"
 
 
 def test_a_replicas_extracts_are_private_and_go_with_their_knowledge_base(

@@ -1,5 +1,6 @@
 """A second private server, from an empty home."""
 
+import shutil
 import stat
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -9,14 +10,16 @@ import pytest
 import requests
 from neo4j.exceptions import SessionExpired
 
-from linkwalk import Client, Linker, Neo4jSettings, NotFound, Options, SetupError
+from linkwalk import Client, Document, Linker, Neo4jSettings, NotFound, Options, SetupError
 from linkwalk.annotating.annotator import Annotator
+from linkwalk.kb.neo4j import extracts
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.private import jars
 from linkwalk.kb.neo4j.private import server as private
 from linkwalk.kb.neo4j.private.server import PrivateServer
 from linkwalk_loader.publishing import bulk
-from tests.support.graphs import SAMPLE, drop, load, query, ring, written
+from linkwalk_loader.publishing.updating.update import update_live
+from tests.support.graphs import SAMPLE, drop, load, query, ring, titles, written
 from tests.support.processes import one_line_error, run, running_server, wait_until
 
 
@@ -82,6 +85,35 @@ def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, t
             assert client.link("Town 1").kb == linker.describe().kb == "default"
 
 
+def test_nothing_from_after_a_backup_shows_once_it_is_restored(fresh, tmp_path, monkeypatch):
+    server, env = fresh
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    monkeypatch.setattr(extracts, "UNPATCHED_NODES", 0)  # so that even this small extract is patched
+    monkeypatch.setattr(extracts, "PATCH_SHARE", 1)
+    names = Document(mentions=["Umbrella Pharma", "Stark Aerospace"])
+    with Database() as database, Linker("firms") as running:
+        load(database, "firms", written(tmp_path / "a.csv", "id,name\n1,Acme Corporation\n"))
+        process = psutil.Process(server.status().pid)
+        process.suspend()  # the copy is of one moment, as a file system's snapshot is
+        try:
+            shutil.copytree(server.folder / "data", tmp_path / "backup")
+        finally:
+            process.resume()
+        update_live(database, [written(tmp_path / "b.csv", "id,name\n7,Umbrella Pharma\n")], None, "firms")
+        assert (titles(running.link(names)), running.match(names.mentions)[1]) == (["7", None], [])
+
+        server.stop()
+        shutil.rmtree(server.folder / "data")
+        shutil.copytree(tmp_path / "backup", server.folder / "data")
+        server.start()
+        update_live(database, [written(tmp_path / "b.csv", "id,name\n8,Stark Aerospace\n")], None, "firms")
+        with Linker("firms") as new:
+            for linker in (running, new):
+                assert (titles(linker.link(names)), linker.match(names.mentions)[0]) == ([None, "8"], [])
+                assert linker.entities(["8"])[0].label == "Stark Aerospace"
+
+
 @pytest.mark.slow
 def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does(
     fresh, tmp_path, monkeypatch
@@ -96,7 +128,7 @@ def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does
     nodes = """MATCH (n:LinkwalkPages) WITH n, COUNT { (n)--() } AS degree ORDER BY n.key, n.label, degree
         RETURN n {.*, embedding: null, pagerank: round(n.pagerank, 2)}, degree"""
     with Database() as database:
-        for name in ("default", "towns", "another"):
+        for name in ("default", "towns", "another", "firms"):
             drop(database, name)
         empty = fresh[0].status().pid
         first, _ = load(database, "first", *sources)
