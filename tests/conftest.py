@@ -19,9 +19,8 @@ from tests.support.processes import running_server
 
 # Most of Neo4j's time here goes on planning queries anew, since each import changes the schema.
 JAVA_FLAGS = (
-    # In so short a life, only the hottest code repays the optimising compiler.
-    "-XX:Tier4InvocationThreshold=40000 -XX:Tier4MinInvocationThreshold=5000 -XX:Tier4CompileThreshold=120000 "
-    "-XX:Tier4BackEdgeThreshold=300000 -XX:MaxInlineLevel=9 -XX:MetaspaceSize=512m -XX:+UseTransparentHugePages "
+    # Their lives are too short to repay full optimisation, and the quick compiler's default cache is too small.
+    "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
     # The jars have been checked against their digests.
     "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
 )
