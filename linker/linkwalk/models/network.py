@@ -37,7 +37,7 @@ class Inputs(NamedTuple):
 
     def records(self) -> Array:
         """Return the rows as records, whose fields are the columns. Kernels read and write those by name."""
-        return self.values.view(_record_type(self.names))[:, 0]
+        return np.ndarray(len(self.values), _record_type(self.names), self.values)
 
     def beside(self, *others: "Inputs") -> "Inputs":
         """Return these columns followed by others for the same rows."""
@@ -74,7 +74,7 @@ def feature_kernel(function: Callable[..., None]) -> Callable[..., Inputs]:
 
     def described(count: int, *arguments: Any) -> Inputs:
         values = np.zeros((count, len(names)), np.float32)
-        fill(values.view(record_type)[:, 0], *arguments)
+        fill(np.ndarray(count, record_type, values), *arguments)
         return Inputs(names, values)
 
     return described
@@ -116,11 +116,11 @@ class Network:
 
     def __call__(self, inputs: Inputs) -> Floats:
         """Return a row of outputs for each row of inputs. An input that it does not know counts for nothing."""
-        return forward((self._first_layer(inputs.names), *self.layers[1:]), inputs.values)
+        return forward((self.first_layer(inputs.names), *self.layers[1:]), inputs.values)
 
     def slopes(self, inputs: Inputs) -> Floats:
         """Return how the first output moves with each input. With no biases, it is the sum of input times slope."""
-        hidden = self._first_layer(inputs.names), *self.layers[1:-1]
+        hidden = self.first_layer(inputs.names), *self.layers[1:-1]
         values = inputs.values
         active = []
         for layer in hidden:
@@ -148,7 +148,8 @@ class Network:
             layers[depth + 1] = layers[depth + 1][np.append(is_used, True)]
         return Network(self.names, tuple(map(np.ascontiguousarray, layers)))
 
-    def _first_layer(self, names: tuple[str, ...]) -> Floats:
+    def first_layer(self, names: tuple[str, ...]) -> Floats:
+        """Return the first layer with a row for each of some inputs."""
         if names not in self._first_layers:
             self._first_layers[names] = self.with_inputs(names).layers[0]
         return self._first_layers[names]

@@ -12,6 +12,7 @@ from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
 from linkwalk.runtime.properties import cached_property
 
 _INT64 = np.dtype(np.int64)
+_SORTED_RUN = 16  # rows that are sorted by insertion
 HASHED = 8  # known values for each that is asked about, up to which a hash table repays making it
 
 
@@ -247,8 +248,14 @@ def ranked(groups: Ints, scores: Array) -> tuple[Ints, Ints]:
 
 @kernel
 def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
-    """Do a merge sort, which has little to do where the groups are in order already."""
-    order, spare, width = np.arange(len(groups)), np.empty(len(groups), np.int64), 1
+    """Do a merge sort of short sorted runs, which has little to do where the groups are in order already."""
+    order, spare, width = np.empty(len(groups), np.int64), np.empty(len(groups), np.int64), _SORTED_RUN
+    for row in range(len(order)):
+        place = row
+        while place % _SORTED_RUN and _is_ahead(groups, scores, row, order[place - 1]):
+            order[place] = order[place - 1]
+            place -= 1
+        order[place] = row
     while width < len(order):
         for start in range(0, len(order) - width, 2 * width):
             middle, stop = start + width, min(start + 2 * width, len(order))
@@ -258,14 +265,9 @@ def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
                 spare[place] = order[place]
             left, right = start, middle
             while left < middle:
-                one, other = spare[left], order[min(right, stop - 1)]
-                is_ahead = (
-                    scores[other] > scores[one]
-                    if groups[other] == groups[one]
-                    else groups[other] < groups[one]
-                )
-                is_ahead &= right < stop
-                order[left + right - middle] = other if is_ahead else one
+                next_left, next_right = spare[left], order[min(right, stop - 1)]
+                is_ahead = _is_ahead(groups, scores, next_right, next_left) & (right < stop)
+                order[left + right - middle] = next_right if is_ahead else next_left
                 left, right = left + (not is_ahead), right + is_ahead
         width *= 2
     for place in range(len(order)):
@@ -273,6 +275,11 @@ def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
             spare[place - 1] + 1 if place and groups[order[place]] == groups[order[place - 1]] else 0
         )
     return order, spare
+
+
+@non_allocating
+def _is_ahead(groups: Ints, scores: Doubles, row: int, other: int) -> bool:
+    return bool(scores[row] > scores[other] if groups[row] == groups[other] else groups[row] < groups[other])
 
 
 def maxima(groups: Ints, values: Array, count: int, least: float = 0) -> Floats:

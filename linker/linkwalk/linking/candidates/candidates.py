@@ -1,7 +1,8 @@
 """The entities that each group may mean, as columns."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, cast
+from operator import itemgetter
+from typing import NamedTuple
 
 import numpy as np
 
@@ -55,7 +56,7 @@ class Candidates(NamedTuple):
 
     def take(self, rows: Array) -> "Candidates":
         """Return some of the candidates."""
-        return Candidates(*[cast(Array, column)[rows] for column in self])
+        return Candidates._make(map(itemgetter(rows), self))
 
 
 def plain_candidates(

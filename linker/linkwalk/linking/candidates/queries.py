@@ -1,6 +1,7 @@
 """What is looked up. Groups that ask the same, in any documents of a batch, share one query."""
 
-from typing import NamedTuple, cast
+from operator import itemgetter
+from typing import NamedTuple
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.mentions.tables import Batch
@@ -23,7 +24,7 @@ class Queries(NamedTuple):
 
     def take(self, rows: Array | slice) -> "Queries":
         """Return some of the queries."""
-        return Queries(*(cast(Array, column)[rows] for column in self))
+        return Queries._make(map(itemgetter(rows), self))
 
 
 def queries_of(kb: KnowledgeBase, batch: Batch, asking: Ints) -> tuple[Queries, Ints]:

@@ -51,9 +51,8 @@ class FeatureTable:
     def add(self, signal: str, features: Inputs, weights: Network) -> None:
         """Add features, and their weighted sum to the scores."""
         self._by_signal[signal] = features
-        self.scores += weights(features)[:, 0]
-        if len(columns := _trusted(features.names)):
-            _trust_fully(self.trust, features.values, columns)
+        names, values = features
+        _add(self.scores, self.trust, values, weights.first_layer(names), _trusted(names))
 
     def take(self, rows: Ints) -> "FeatureTable":
         """Return some of the candidates, without their relations."""
@@ -137,9 +136,11 @@ def _trusted(names: tuple[str, ...]) -> Ints:
 
 
 @kernel
-def _trust_fully(trust: Floats, features: Floats, columns: Ints) -> None:
-    for row in range(len(trust)):
-        for column in columns:
+def _add(scores: Floats, trust: Floats, features: Floats, layer: Floats, trusted: Ints) -> None:
+    weights = layer.reshape(-1)
+    for row in range(len(scores)):
+        scores[row] += dot(features[row], weights)
+        for column in trusted:
             if features[row, column] > 0.5:
                 trust[row] = 1
 
