@@ -30,7 +30,8 @@ def migrated(old: Mapping[str, Any], shipped: Mapping[str, Any]) -> dict[str, An
                 "biases": [stored["hidden_bias"], stored["output_bias"]],
             }
         network = Network.from_stored(stored | {"inputs": _renamed(stored["inputs"])}, 1)
-        new["refinement"] = network.with_inputs(tuple(shipped["refinement"]["inputs"])).stored(9)
+        remaining = tuple(name for name in network.names if name in shipped["weights"])
+        new["refinement"] = network.with_inputs(remaining).stored(9)
     return new
 
 

@@ -81,9 +81,12 @@ def parsed_model(content: str | bytes, source: str, shipped: Model) -> Model:
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{source} is not a file that `linkwalk fit` wrote") from error
-    for part, names in _names(model).items():
+    weighted, features = _names(model), _names(shipped)
+    # This network may read any of a candidate's features, and an older file's reads more of them.
+    features["refinement"] = tuple(name for name in weighted.get("refinement", ()) if name in shipped.weights)
+    for part, names in weighted.items():
         try:
-            check_names(names, _names(shipped)[part])
+            check_names(names, features[part])
         except ValueError as error:
             raise InvalidInput(f"{source}: in {part!r}, {error}; fit it again") from error
     for name, value in (*model.weights.items(), *model.calibration.items()):

@@ -23,7 +23,11 @@ def test_a_file_of_format_1_opens(tmp_path):
 
 
 def test_a_file_of_format_3_keeps_its_ranking_less_the_features_that_have_gone(tmp_path):
-    refinement = {"inputs": {"bearer": "2", "gone": "3"}, "later_layers": [["5"]], "biases": ["0", "0"]}
+    refinement = {
+        "inputs": {"bearer": "2", "gone": "3", "acronym": "1"},
+        "later_layers": [["5"]],
+        "biases": ["0", "0"],
+    }
     stored = {
         "format": 3,
         "weights": {"bearer": 7, "gone": 1},
@@ -32,7 +36,7 @@ def test_a_file_of_format_3_keeps_its_ranking_less_the_features_that_have_gone(t
     }
     model = load_model(written(tmp_path / "ranking.json", json.dumps(stored)))
     assert (model.weights, model.knowledge_bases) == ({**shipped_model().weights, "longer": 7}, ("a",))
-    assert model.refinement(Inputs(("title", "longer"), np.ones((1, 2), np.float32))) == 10
+    assert model.refinement(Inputs(("title", "longer", "acronym"), np.ones((1, 3), np.float32))) == 15
 
 
 @pytest.mark.parametrize("name", ["names", "terms", "places"])
