@@ -342,6 +342,11 @@ def test_a_surname_is_not_like_a_partnership_that_has_it():
     assert short.cluster != firm.cluster and "Sable" not in short.reason
 
 
+def test_a_partnership_casts_no_doubt_on_a_surname_that_has_joined_its_full_name():
+    full, short, _ = find_duplicates(rows_of("Ida Thornbury|Thornbury|Holm and Thornbury"))
+    assert short.cluster == full.cluster and "Holm" not in short.reason
+
+
 def test_a_lone_row_is_safe_only_in_a_list_that_hides_no_duplicates(tmp_path):
     assert {row.verdict for row in clerks_answers(tmp_path)} == {"safe"}
     names = [row.partition(",")[0].split() for row in TOWNSFOLK]
