@@ -4,9 +4,9 @@ English ones come with the package `wordllama`. Its files are read here, since i
 """
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from unicodedata import normalize
 from zlib import crc32
@@ -53,7 +53,7 @@ class WordVectors:
         if self._tokenizer.get_vocab_size() > len(self._table):
             raise SetupError(f"{tokenizer} has more tokens than {table} has vectors")
         self._tokenizer.no_padding()
-        self._tokens: dict[int, Sequence[int]] = {}
+        self._tokens_of = lru_cache(REMEMBERED_WORDS)(self._tokenized)
         self.dimensions: int = self._table.shape[1]
         self.checksum = crc32(self._table[::16].tobytes())
 
@@ -65,9 +65,9 @@ class WordVectors:
         places = (counted & ~marked(words.codes, FUNCTION | DIGITS)).nonzero()[0]
         is_lowered = np.zeros(len(places), np.bool_) if opens is None else opens[places]
         keys = exact_keys(words.points, words.tokens.starts[places], words.tokens.ends[places])
-        keys += keys + is_lowered
-        firsts, numbers = numbered(keys)
-        tokens = [(), *self._tokens_of(keys[firsts].tolist(), words, places[firsts], is_lowered[firsts])]
+        firsts, numbers = numbered(keys + keys + is_lowered)
+        spellings = zip(words.written(places[firsts]), is_lowered[firsts].tolist(), strict=True)
+        tokens = [(), *starmap(self._tokens_of, spellings)]
         starts = starts_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))
         rows = np.zeros(len(words), np.int64)
         rows[places] = numbers + 1
@@ -77,18 +77,6 @@ class WordVectors:
         """Return the sum of each text's words, or of those that are `counted`."""
         vectors, rows = self.of_words(words, np.ones(len(words), np.bool_) if counted is None else counted)
         return summed(vectors, words.by_text(rows))
-
-    def _tokens_of(
-        self, keys: list[int], words: Words, places: Ints, is_lowered: Flags
-    ) -> list[Sequence[int]]:
-        """Return the tokens of some words, which are remembered by their keys."""
-        known = self._tokens
-        if len(known) > REMEMBERED_WORDS:
-            known = self._tokens = {}
-        if new := [number for number, key in enumerate(keys) if key not in known]:
-            tokens = map(self._tokenized, words.written(places[new]), is_lowered[new].tolist())
-            known.update(zip([keys[number] for number in new], tokens, strict=True))
-        return list(map(known.__getitem__, keys))
 
     def _tokenized(self, word: str, is_lowered: bool) -> Sequence[int]:
         word = normalize("NFC", word.lower() if is_lowered else word)
