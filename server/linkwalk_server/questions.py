@@ -110,6 +110,8 @@ class Search(WithOptions, Question):
 
 
 class _Columns(Body):
+    model_config = ConfigDict(from_attributes=True)  # gRPC gives a message, and HTTP a dictionary
+
     values: dict[str, str] = Field(default_factory=dict)
 
 
@@ -121,7 +123,7 @@ class Match(Question):
     top: int = DEFAULT_MATCHES
     min_score: float | None = None
     type: str | None = None
-    on: list[_Columns] = Field(default_factory=list)
+    on: list[_Columns] = Field(default_factory=list, max_length=limits.MATCH_QUERIES)
 
     def answer(self, request: Request) -> Reply:
         on = [cells.values for cells in self.on]

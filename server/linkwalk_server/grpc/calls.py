@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from google.protobuf.json_format import MessageToDict
 from google.protobuf.message import Message
 from pydantic_core import to_jsonable_python
 
@@ -29,7 +28,7 @@ def serialised(_: Request, linked: LinkedDocument) -> bytes:
 
 def answer(kind: type[Question], service: Service, message: Any, deadline: Deadline) -> Message:
     """Answer the call that has a question's name."""
-    given = MessageToDict(message)
+    given = {field.name: value for field, value in message.ListFields()}
     if "options" in given:
         given["options"] = vars(messages.options_from(message.options))
     reply_type: type[Message] = getattr(pb, f"{kind.__name__}Response")
