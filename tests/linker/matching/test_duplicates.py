@@ -343,7 +343,7 @@ def test_a_surname_is_not_like_a_partnership_that_has_it():
 
 
 def test_a_partnership_casts_no_doubt_on_a_surname_that_has_joined_its_full_name():
-    full, short, _ = find_duplicates(rows_of("Ida Thornbury|Thornbury|Holm and Thornbury"))
+    full, short, *_ = find_duplicates(rows_of("Ida Thornbury|Thornbury|Holm and Thornbury"))
     assert short.cluster == full.cluster and "Holm" not in short.reason
 
 
