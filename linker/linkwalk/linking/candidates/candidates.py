@@ -1,8 +1,7 @@
 """The entities that each group may mean, as columns."""
 
 from collections.abc import Sequence
-from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -56,7 +55,7 @@ class Candidates(NamedTuple):
 
     def take(self, rows: Array) -> "Candidates":
         """Return some of the candidates."""
-        return Candidates._make(map(itemgetter(rows), self))
+        return Candidates(*[cast(Array, column)[rows] for column in self])
 
 
 def plain_candidates(

@@ -1,7 +1,6 @@
 """What is looked up. Groups that ask the same, in any documents of a batch, share one query."""
 
-from operator import itemgetter
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.linking.mentions.tables import Batch
@@ -24,7 +23,7 @@ class Queries(NamedTuple):
 
     def take(self, rows: Array | slice) -> "Queries":
         """Return some of the queries."""
-        return Queries._make(map(itemgetter(rows), self))
+        return Queries(*(cast(Array, column)[rows] for column in self))
 
 
 def queries_of(kb: KnowledgeBase, batch: Batch, asking: Ints) -> tuple[Queries, Ints]:
