@@ -2,22 +2,22 @@
 
 import os
 import secrets
-from itertools import product
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from linkwalk import Client, Linker
+from linkwalk.kb.neo4j import extracts
 from linkwalk.kb.neo4j.connection import Database
 from linkwalk.runtime.home import downloads
-from linkwalk_loader.publishing.writer import INDEXES
-from tests.support.graphs import SAMPLE, load, query
+from tests.support.graphs import SAMPLE, load
 from tests.support.in_memory import in_memory
 from tests.support.neo4j_server import neo4j_server
 from tests.support.processes import running_server
+from tests.support.spare_generations import SpareGenerations
 
-# Most of Neo4j's time here goes on planning queries anew, since each import changes the schema.
 JAVA_FLAGS = (
     # Their lives are too short to repay full optimisation, and the quick compiler's default cache is too small.
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
@@ -26,15 +26,6 @@ JAVA_FLAGS = (
 )
 # The files that mostly wait go first, beside the longest. A restart goes last, since Neo4j is slow for a while after.
 TURNS = {"test_faults.py": -3, "test_release.py": -2, "test_overload.py": -1, "test_restart.py": 1}
-
-CLEARING = """
-OPTIONAL MATCH (generation:LinkwalkGeneration {kb: $kb})
-WITH collect(generation.id) AS ids
-OPTIONAL MATCH (node)
-WHERE node.kb = $kb OR node.name = $kb OR node.generation IN ids
-   OR any(id IN ids WHERE 'LinkwalkPages_' + id IN labels(node))
-DETACH DELETE node
-RETURN DISTINCT ids"""
 
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -93,20 +84,25 @@ def sample_in_memory():
     return in_memory(SAMPLE, dimensions=160, name="sample")
 
 
-@pytest.fixture(scope="module")
-def _cleared_generations(database):
-    """Their indexes go at the end of a file, since Neo4j forgets all its plans whenever one does."""
-    yield (generations := [])
-    for generation, index in product(generations, (*INDEXES, "meaning")):
-        database.rows(f"load/drop_{index}_index", generation)
+@pytest.fixture(scope="session")
+def _spare_generations(database):
+    return SpareGenerations(database)
 
 
 @pytest.fixture
-def kb(database, _cleared_generations):
+def kb(_spare_generations, request):
     """The name of a knowledge base for one test."""
     name = f"test_{secrets.token_hex(4)}"
-    yield name
-    _cleared_generations += query(database, CLEARING, kb=name)[0][0]
+    with nullcontext() if request.node.get_closest_marker("own_generations") else _spare_generations.in_use():
+        yield name
+    _spare_generations.clear(name)
+
+
+@pytest.fixture
+def patching(monkeypatch):
+    """Patches even a small extract."""
+    monkeypatch.setattr(extracts, "UNPATCHED_NODES", 0)
+    monkeypatch.setattr(extracts, "PATCH_SHARE", 1)
 
 
 @pytest.fixture(scope="session")

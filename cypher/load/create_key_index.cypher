@@ -1,1 +1,1 @@
-CREATE INDEX LinkwalkPages_key FOR (page:LinkwalkPages) ON (page.key)
+CREATE INDEX LinkwalkPages_key IF NOT EXISTS FOR (page:LinkwalkPages) ON (page.key)

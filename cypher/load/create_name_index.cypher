@@ -1,1 +1,1 @@
-CREATE INDEX LinkwalkPages_name FOR (page:LinkwalkPages) ON (page.name)
+CREATE INDEX LinkwalkPages_name IF NOT EXISTS FOR (page:LinkwalkPages) ON (page.name)

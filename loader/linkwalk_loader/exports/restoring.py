@@ -135,8 +135,8 @@ def _as_new(exported: Generation, new: Generation, report: Report) -> Generation
         kb=new.kb,
         id=new.id,
         created=new.created,
-        revision=0,
-        revision_id="",
+        revision=new.revision,
+        revision_id=new.revision_id,
         corrections="",
         recipe=recipe,
     )

@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from linkwalk import Client, Document, Linker, Options
-from linkwalk.kb.neo4j import extracts as shelf
 from linkwalk.runtime.home import home
 from linkwalk_loader.publishing.updating.update import update_live
 from tests.support.graphs import DBR, SAMPLE, drop, load, written
@@ -12,12 +11,7 @@ from tests.support.processes import running_server, wait_until
 
 NAMES = ["Page", "Plant", "Paris", "Ada Quill", "Quil", "The Quill", "Led Zep", "Rome", "Lyon"]
 
-
-@pytest.fixture
-def patching(monkeypatch):
-    """Patches even a small extract."""
-    monkeypatch.setattr(shelf, "UNPATCHED_NODES", 0)
-    monkeypatch.setattr(shelf, "PATCH_SHARE", 1)
+pytestmark = pytest.mark.own_generations
 
 
 def folder_of(generation):

@@ -12,7 +12,6 @@ from neo4j.exceptions import SessionExpired
 
 from linkwalk import Client, Document, Linker, Neo4jSettings, NotFound, Options, SetupError
 from linkwalk.annotating.annotator import Annotator
-from linkwalk.kb.neo4j import extracts
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.private import jars
 from linkwalk.kb.neo4j.private import server as private
@@ -28,6 +27,15 @@ def fresh(tmp_path_factory):
     home = tmp_path_factory.mktemp("a home with spaces")
     yield PrivateServer(home), {"LINKWALK_HOME": str(home), "NEO4J_URI": "", "LINKWALK_HEAP_MB": "700"}
     PrivateServer(home).stop()
+
+
+@pytest.fixture
+def in_use(fresh, monkeypatch):
+    """That server, as the one that this process finds."""
+    server, env = fresh
+    for name, value in env.items():
+        monkeypatch.setenv(name, value)
+    return server
 
 
 def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
@@ -65,9 +73,7 @@ def test_two_commands_at_once_share_one_closed_server(fresh, tmp_path):
     assert "1  entities" in run("loader", "import", no_links, env=env).stdout
 
 
-def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, tmp_path, monkeypatch):
-    for name, value in fresh[1].items():
-        monkeypatch.setenv(name, value)
+def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(in_use, tmp_path):
     towns = ring(tmp_path / "towns.nt", 5)
     with Database() as database:
         drop(database, "default")
@@ -85,12 +91,8 @@ def test_a_second_knowledge_base_takes_over_only_if_it_is_named_default(fresh, t
             assert client.link("Town 1").kb == linker.describe().kb == "default"
 
 
-def test_nothing_from_after_a_backup_shows_once_it_is_restored(fresh, tmp_path, monkeypatch):
-    server, env = fresh
-    for name, value in env.items():
-        monkeypatch.setenv(name, value)
-    monkeypatch.setattr(extracts, "UNPATCHED_NODES", 0)  # so that even this small extract is patched
-    monkeypatch.setattr(extracts, "PATCH_SHARE", 1)
+def test_nothing_from_after_a_backup_shows_once_it_is_restored(in_use, tmp_path, patching):
+    server = in_use
     names = Document(mentions=["Umbrella Pharma", "Stark Aerospace"])
     with Database() as database, Linker("firms") as running:
         load(database, "firms", written(tmp_path / "a.csv", "id,name\n1,Acme Corporation\n"))
@@ -116,10 +118,8 @@ def test_nothing_from_after_a_backup_shows_once_it_is_restored(fresh, tmp_path, 
 
 @pytest.mark.slow
 def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does(
-    fresh, tmp_path, monkeypatch
+    in_use, tmp_path, monkeypatch
 ):
-    for name, value in fresh[1].items():
-        monkeypatch.setenv(name, value)
     monkeypatch.setattr(bulk, "LEAST_SIZE", 0)
     hard = (
         'id,name,type,population,note\n"a,""b",Zoë 🎸 \\,A;B|C,1e-3,"two\nlines;\x1e"\nc,"  ""x""\n y",,,\n'
@@ -130,13 +130,13 @@ def test_the_bulk_importer_takes_an_empty_server_alone_and_writes_what_bolt_does
     with Database() as database:
         for name in ("default", "towns", "another", "firms"):
             drop(database, name)
-        empty = fresh[0].status().pid
+        empty = in_use.status().pid
         first, _ = load(database, "first", *sources)
-        restarted = fresh[0].status().pid
+        restarted = in_use.status().pid
         second, _ = load(database, "second", *sources)
-        assert empty != restarted == fresh[0].status().pid
+        assert empty != restarted == in_use.status().pid
         assert query(database, nodes, first) == query(database, nodes, second)
-        assert not fresh[0].replace_data(tmp_path, lambda: False)
+        assert not in_use.replace_data(tmp_path, lambda: False)
 
 
 @pytest.mark.slow
