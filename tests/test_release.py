@@ -160,8 +160,9 @@ def test_its_corrections_and_kept_updates_outlive_an_import(release, database, k
     loader_steps(release, kb, importing, ["import", more, "--update", "--keep"], ["correct", rules])
     asked = Document(mentions=["Kestrel Varga", "The Old Band", "Rome"])
     assert titles(linker.link(asked, kb=kb)) == ["k", "Led_Zeppelin", None]
-    load(database, kb, SAMPLE)
-    assert titles(linker.link(asked, kb=kb)) == ["k", "Led_Zeppelin", None]
+    for _ in range(2):  # the second import reads what the first has migrated
+        load(database, kb, SAMPLE)
+        assert titles(linker.link(asked, kb=kb)) == ["k", "Led_Zeppelin", None]
 
 
 @pytest.mark.parametrize("release", RELEASES[2:], indirect=True)

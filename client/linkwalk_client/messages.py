@@ -79,13 +79,18 @@ def options_message(options: Options | None) -> pb.Options:
 
 def options_from(message: pb.Options) -> Options:
     """Return the options that a message holds."""
+    return Options(**option_fields(message))
+
+
+def option_fields(message: pb.Options) -> dict[str, Any]:
+    """Return the arguments of `Options` that a message holds."""
     fields = plain(message)
     fields["preset"] = message.preset or Options.preset
     fields["offsets"] = message.offsets or Options.offsets
     fields["where"] = {condition.column: list(condition.values) for condition in message.where}
     if len(fields["where"]) < len(message.where):
         raise InvalidInput("where: names a column twice; give its values in one condition")
-    return Options(**fields)
+    return fields
 
 
 def linked_message(linked: LinkedDocument) -> pb.LinkedDocument:

@@ -1,7 +1,7 @@
 """The calls that link nothing, which gRPC and HTTP share. Each is a request's fields, and answers with its reply's."""
 
 from dataclasses import fields
-from typing import Any, ClassVar, Self, get_type_hints
+from typing import Any, Self, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
 from pydantic.alias_generators import to_camel
@@ -68,12 +68,9 @@ class WithOptions(OfKb):
 class Question(OfKb):
     """A request that the server's own process answers."""
 
-    is_matching: ClassVar[bool] = False
-
     def ask(self, service: Service, deadline: Deadline) -> Reply:
         """Wait for the question's turn, and return its answer."""
-        in_turn = service.match if self.is_matching else service.ask
-        return in_turn(self.kb, self.answer, deadline)
+        return service.ask(self.kb, self.answer, deadline)
 
     def answer(self, request: Request) -> Reply:
         """Return the reply's fields."""
@@ -90,7 +87,7 @@ class Describe(Question):
 class ListCandidates(WithOptions, Question):
     """Lists a name's candidates."""
 
-    name: str = Field(min_length=1)
+    name: str = Field(default="", min_length=1, validate_default=True)
     type: str | None = None
 
     def answer(self, request: Request) -> Reply:
@@ -118,12 +115,14 @@ class _Columns(Body):
 class Match(Question):
     """Matches some names."""
 
-    is_matching = True
     queries: list[str] = Field(default_factory=list)
     top: int = DEFAULT_MATCHES
     min_score: float | None = None
     type: str | None = None
     on: list[_Columns] = Field(default_factory=list, max_length=limits.MATCH_QUERIES)
+
+    def ask(self, service: Service, deadline: Deadline) -> Reply:
+        return service.match(self.kb, self.answer, deadline)
 
     def answer(self, request: Request) -> Reply:
         on = [cells.values for cells in self.on]
@@ -144,8 +143,10 @@ class GetEntities(Question):
         return {"results": results, "generation": request.kb.about.generation}
 
 
-class LinksAmong(GetEntities):
+class LinksAmong(Question):
     """Lists the links among some entities, for the page."""
+
+    uris: list[str] = Field(default_factory=list, max_length=limits.DRAWN_ENTITIES)
 
     def answer(self, request: Request) -> Reply:
         return {"links": request.links_among(self.uris), "generation": request.kb.about.generation}

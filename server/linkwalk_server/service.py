@@ -152,7 +152,8 @@ class Service:
 
     def _run(self, queue: WorkQueue, work: Callable[[], Result], deadline: Deadline) -> Result:
         """Work on another thread, so that the call ends on time even where Neo4j hangs."""
-        return cast(Result, queue.submit(Job(lambda *_: [work()], None, deadline)).result())
+        job = Job(lambda *_: [work()], None, deadline)
+        return cast(Result, queue.submit(job).result())
 
     @contextmanager
     def _place(self) -> Iterator[None]:

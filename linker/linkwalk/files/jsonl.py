@@ -16,6 +16,7 @@ from linkwalk_client.errors import InvalidInput
 from linkwalk_client.results import Failure, Link, LinkedDocument
 
 WHOLE_BYTES = 64 * 2**20  # JSON that is not in lines is held whole
+_PYDANTIC_TERMS = re.compile(r"^Value error, | or instance of .*")
 _OPENS_WHOLE = re.compile(rb"(\xef\xbb\xbf)?\s*(\[\s*(\{|$)|\{\s*$|\{.*[,\[{]\s*$)")
 
 
@@ -45,6 +46,8 @@ class JsonMention(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _bare_string(cls, value: object) -> object:
+        if not isinstance(value, str | dict):
+            raise ValueError("must be an object or a string")
         return {"text": value} if isinstance(value, str) else value
 
     @field_validator("start", "end", mode="before")
@@ -149,10 +152,7 @@ def refusal_of(error: ValidationError) -> str:
     """Return which field of some JSON is at fault, and why."""
     first = error.errors()[0]
     where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in first["loc"])
-    if first["type"] == "extra_forbidden":
-        return f"{where[1:]}: is no field of this request"
-    cause = re.sub(r" or instance of \w*Mention", " or string", first["msg"])
-    return f"{where[1:]}: {cause.partition(' or instance')[0]}"
+    return f"{where[1:]}: {_PYDANTIC_TERMS.sub('', first['msg'])}"
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:

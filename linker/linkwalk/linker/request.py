@@ -20,7 +20,6 @@ from linkwalk.matching.rules import match_corrected
 from linkwalk.matching.verdicts import LEAST_SCORE, REVIEW, SAFE
 from linkwalk.runtime.blas import one_blas_thread
 from linkwalk.runtime.clock import Clock, Deadline
-from linkwalk_client import limits
 from linkwalk_client.documents import (
     Document,
     Mention,
@@ -135,8 +134,6 @@ class Request:
 
     def links_among(self, uris: Sequence[str]) -> list[tuple[str, str]]:
         """Return the pairs among some URIs that a link joins."""
-        if len(uris) > limits.DRAWN_ENTITIES:
-            raise InvalidInput(f"uris: there are {len(uris):,}, and the limit is {limits.DRAWN_ENTITIES}")
         check_uris(uris)
         known = {
             row: uri for uri, row in zip(uris, self.kb.entities_at(uris).tolist(), strict=True) if row >= 0

@@ -3,7 +3,7 @@
 from typing import Any
 
 from google.protobuf.message import Message
-from pydantic_core import to_jsonable_python
+from pydantic import TypeAdapter
 
 from linkwalk.linker.request import Request
 from linkwalk.runtime.clock import Deadline
@@ -12,6 +12,8 @@ from linkwalk_client.results import LinkedDocument
 from linkwalk_client.v1 import linkwalk_pb2 as pb
 from linkwalk_server.questions import Question
 from linkwalk_server.service import Service
+
+_ANY = TypeAdapter[Any](Any)
 
 
 def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.LinkResponse:
@@ -30,6 +32,6 @@ def answer(kind: type[Question], service: Service, message: Any, deadline: Deadl
     """Answer the call that has a question's name."""
     given = {field.name: value for field, value in message.ListFields()}
     if "options" in given:
-        given["options"] = vars(messages.options_from(message.options))
+        given["options"] = messages.option_fields(message.options)
     reply_type: type[Message] = getattr(pb, f"{kind.__name__}Response")
-    return reply_type(**to_jsonable_python(kind.of(given).ask(service, deadline)))
+    return reply_type(**_ANY.dump_python(kind.of(given).ask(service, deadline), mode="json"))

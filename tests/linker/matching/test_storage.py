@@ -26,8 +26,8 @@ def test_format_1_ranks_as_when_it_was_saved(format_1, model, names):
     for matcher in Matcher.load(format_1 / "index", model), Matcher(names, model):
         for query, expected in recorded.items():
             found = matcher.match([query], len(expected), min_score=0)[0]
-            assert [(matches.id, matches.name) for matches in found] == [
-                (matches["id"], matches["name"]) for matches in expected
+            assert [(match.id, match.name) for match in found] == [
+                (match["id"], match["name"]) for match in expected
             ]
 
 
