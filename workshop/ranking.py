@@ -1,8 +1,9 @@
-"""Fits the models of linking on tune data, from no earlier weights, and prints them beside the shipped ones.
+"""Fits the models of linking on tune data, and prints them beside the shipped ones.
 
     python -m workshop.ranking                        a trial of every model, with data left out
     python -m workshop.ranking names --every 1        a slower trial of one, on all the documents
     python -m workshop.ranking terms --without genes  leaves out another vocabulary, graph or list
+    python -m workshop.ranking --from spans           keeps the shipped weights of the steps before that one
     python -m workshop.ranking --ship                 fits on all the tune data, and replaces the shipped files
 
 A trial of `names` is fitted on a sixth of the mixture. Each is scored on what it left out: some knowledge bases, and
@@ -23,10 +24,10 @@ import numpy as np
 from linkwalk.files.gold import Gold
 from linkwalk.linker.linker import Linker
 from linkwalk.models import ranking as models
-from linkwalk.models.network import Inputs, Network
+from linkwalk.models.network import Inputs
 from linkwalk.models.ranking import Model, shipped_model
 from linkwalk.runtime.home import home
-from linkwalk.training.detection import fit_detection
+from linkwalk.training.detection import fit_selection, fit_spans
 from linkwalk.training.ranking import WIDE_SHORTLIST, fit_confidence, fit_scores, fit_weights, solved
 from workshop.caching import cached
 from workshop.data import SIMPLE
@@ -40,8 +41,10 @@ SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
-SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
-# How many networks are averaged, for detection. Places have the least varied data.
+STEPS = ("ranking", "confidence", "spans", "selection")
+SPAN_UNITS, LINK_UNITS = (64, 1), (32, 2)
+SPANS_PENALTY = 100.0  # the mixture has each text in many variants, so it needs more than a user's gold does
+# How many networks are averaged, for ranking and detection. Places have the least varied data.
 MEMBERS = {"names": 3, "terms": 3, "places": 1}
 CONFIDENCE_MEMBERS = 5  # it runs once for each name, so they cost little
 TRIAL_EVERY = {"names": 6, "terms": 2, "places": 2}  # so that each takes a few minutes
@@ -54,22 +57,33 @@ PRIOR_WEIGHTS = {
 PRIOR_CALIBRATION = {"not_a_firm": -4.0, "stranger": -4.0}
 
 
-def fit(mixture: Mixture, members: int) -> Model:
-    """Fit a model from no earlier weights."""
-    unfitted = Network((), ())  # given mentions are ranked without detection
-    prior = Model(unfitted, defaultdict(float, PRIOR_WEIGHTS), None, PRIOR_CALIBRATION, None, unfitted)
+def fit(mixture: Mixture, members: int, model: Model, steps: Sequence[str]) -> Model:
+    """Fit some of a model's steps anew. Each starts from no earlier weights."""
+    prior = replace(
+        model,
+        weights=defaultdict(float, PRIOR_WEIGHTS),
+        refinement=None,
+        calibration=PRIOR_CALIBRATION,
+        recalibration=None,
+    )
+    if "ranking" in steps:
+        model = _fit_ranking(mixture, members, prior)
+    if "confidence" in steps:
+        examples = examples_in([*mixture.ranking, *mixture.confidence], 2)
+        model = fit_confidence(examples, model, prior, CONFIDENCE_MEMBERS)
+    if "spans" in steps:
+        model = fit_spans(examples_in(mixture.detection), model, SPAN_UNITS, SPANS_PENALTY, members)
+    model = fit_selection(examples_in(mixture.detection), model, LINK_UNITS, members)
+    return replace(model, fitted_on=tuple(mixture.described()))
+
+
+def _fit_ranking(mixture: Mixture, members: int, prior: Model) -> Model:
     model = prior
     for sparseness in (24, 8):  # the first rounds only find weights to link with, so a sample is enough
         found = examples_in(mixture.ranking, sparseness)(partial(solved, model=model, width=WIDE_SHORTLIST))
         model = replace(model, weights=fit_weights(found, PRIOR_WEIGHTS))
-    model = fit_scores(examples_in(mixture.ranking), model, prior, rounds=1)
-    model = fit_confidence(
-        examples_in([*mixture.ranking, *mixture.confidence], 2), model, prior, CONFIDENCE_MEMBERS
-    )
-    model = fit_detection(examples_in(mixture.detection), model, SPAN_UNITS, LINK_UNITS, members=members)
-    if mixture.encoder:
-        model = with_encoder(model, mixture.encoder)
-    return replace(model, fitted_on=tuple(mixture.described()))
+    model = fit_scores(examples_in(mixture.ranking), model, prior, rounds=1, members=members)
+    return with_encoder(model, mixture.encoder) if mixture.encoder else model
 
 
 def with_encoder(model: Model, parts: Sequence[Part]) -> Model:
@@ -94,17 +108,19 @@ def main() -> None:
     parser.add_argument("models", nargs="*", metavar="|".join(MIXTURES))
     parser.add_argument("--without", nargs="*", default=LEFT_OUT, metavar="KB")
     parser.add_argument("--every", type=int, metavar="N")
+    parser.add_argument("--from", dest="first", choices=STEPS, default=STEPS[0])
     parser.add_argument("--ship", action="store_true")
     arguments = parser.parse_args()
     if unknown := set(arguments.models).difference(MIXTURES):
         parser.error(f"there is no model {unknown.pop()!r}")
     without = [] if arguments.ship else arguments.without
+    steps = STEPS[STEPS.index(arguments.first) :]
     with opener() as opened:
         for name in arguments.models or MIXTURES:
             shipped = shipped_model(name)
             every = 1 if arguments.ship else arguments.every or TRIAL_EVERY[name]
             mixture = mixture_of(name, opened, is_trial=not arguments.ship).without(without)
-            model = fit(mixture.thinned(every).built(), MEMBERS[name])
+            model = fit(mixture.thinned(every).built(), MEMBERS[name], shipped, steps)
             path = (SHIPPED if arguments.ship else home() / "workshop") / f"{name}.json"
             model.save(path)
             print_table(name, {"shipped": shipped, "new": model}, opened, HELD_OUT_EVERY, without)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from linkwalk.files.gold import Gold
+from linkwalk.kb.base import KnowledgeBase
 from linkwalk_client.documents import Document, Mention
 from workshop.augmenting import (
     coordinated,
@@ -68,14 +69,16 @@ def terms_mixture(opened: Open, keep: Keep) -> Mixture:
                 Part(f"{name}, coordinated", kb, some(coordinated(kb, frames, random), 250, random), 1),
             ])  # fmt: skip
             mixture.add_samples(f"{name}, relabelled parts", map(parts.part, batches(swapped, 12)), 0.5)
-            mixture.add_samples(f"{name}, encoded parts", _encoded_parts(parts, frames, random), 1)
+            mixture.add_samples(f"{name}, encoded parts", _encoded_parts(kb, frames), 1)
         mixture.add_samples(name, (_cut_up(parts.part(group), random) for group in batches(frames, 4)), 0.5)
     mixture.add_samples("GUM", _everyday_lists(opened, keep, random), 0.5)
     return mixture
 
 
-def _encoded_parts(parts: VocabularyParts, golds: Sequence[Gold], random: Random) -> Iterator[Sample]:
+def _encoded_parts(kb: KnowledgeBase, golds: Sequence[Gold]) -> Iterator[Sample]:
     """Yield small parts of a vocabulary with the text encoder, against short pieces and mentions with no text."""
+    random = Random(1)
+    parts = VocabularyParts(kb, random)
     pieces = [piece for gold in golds for piece in excerpts(gold, random) if piece.uris]
     for _ in range(ENCODED_PARTS):
         chosen = some(pieces, 12, random)

@@ -31,8 +31,8 @@ class Settings:
     global_score: str = "nearest"
     min_confidence: float = 0.4
     links_ties: bool = False  # whether one of several namesakes that nothing tells apart is linked
-    shortlist: int = 12  # candidates that the fitted method keeps for the optimiser
-    margin: float = 6.0  # how far behind the first look's leader a candidate can still win, in log odds
+    shortlist: int = 10  # candidates that the fitted method keeps for the optimiser
+    margin: float = 5.0  # how far behind the first look's leader a candidate can still win, in log odds
     context_mentions: int = 0  # other names in the text that are linked too, as context
     early_stop: int = 0
     similarity: str = ""  # the linker's own

@@ -14,7 +14,7 @@ class Constants:
     """Each is a share from 0 to 1."""
 
     worth_linking: float = _set_to(
-        0.06, "A span that is less likely to be a mention is not linked, to save time."
+        0.12, "A span that is less likely to be a mention is not linked, to save time."
     )
     sought: float = _set_to(
         0.3, "A span that is less likely is looked up by its exact name alone, to save time."

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 import numpy as np
+from scipy.linalg import block_diag
 
-from linkwalk.models.network import Inputs, Network, averaged, probability
+from linkwalk.models.network import Inputs, Network, probability
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.ragged import Ragged, shares
 
@@ -16,6 +17,8 @@ LEAST_STEPS = 1500
 WARM_UP_STEPS = 100
 RATE = 4e-3
 DROPPED = 0.15  # of the hidden units, at each step
+
+ErrorsOf = Callable[[Floats], Array]  # turns a batch's outputs into the gradient of the loss
 
 
 class Adam:
@@ -59,10 +62,8 @@ class Descent:
         """Return the network as it is now."""
         return Network(self._names, tuple(layer.values.copy() for layer in self._layers))
 
-    def step(
-        self, inputs: Array, errors_of: Callable[[Floats], Array], rate: float, random: np.random.Generator
-    ) -> None:
-        """Learn from one batch. `errors_of` turns the outputs into the gradient of the loss."""
+    def step(self, inputs: Array, errors_of: ErrorsOf, rate: float, random: np.random.Generator) -> None:
+        """Learn from one batch."""
         scale = np.float32(1 / (1 - self._dropped))
         seen = [inputs.astype(np.float32, copy=False)]
         for layer in self._layers[:-1]:
@@ -99,16 +100,14 @@ def train(
     offsets = np.zeros_like(targets) if offsets is None else offsets
     ceilings = np.ones_like(targets) if ceilings is None else ceilings
 
-    def member(seed: int) -> Network:
-        descent = _descent(start, inputs.names, penalty / len(targets), biased=True, seed=seed)
-        random = np.random.default_rng(seed)
-        for rate in _rates(EPOCHS * len(targets) / BATCH):
-            rows = _drawn(len(targets), BATCH, random)
-            wanted = offsets[rows], ceilings[rows], targets[rows], weights[rows]
-            descent.step(inputs.values[rows], partial(_cross_entropy_errors, *wanted), rate, random)
-        return descent.network()
+    def draw(random: np.random.Generator) -> tuple[Ints, ErrorsOf]:
+        rows = _drawn(len(targets), BATCH, random)
+        return rows, partial(
+            _cross_entropy_errors, offsets[rows], ceilings[rows], targets[rows], weights[rows]
+        )
 
-    return averaged(list(map(member, range(members))))
+    steps = EPOCHS * len(targets) // BATCH
+    return _trained(start, inputs, draw, steps, penalty / len(targets), members, biased=True)
 
 
 def train_to_rank(
@@ -123,26 +122,51 @@ def train_to_rank(
 ) -> Network:
     """Fit a softmax over each of the `lists` of rows. It has no biases, so that `slopes` explains its outputs whole."""
 
-    def member(seed: int) -> Network:
-        descent = _descent(start, inputs.names, penalty / len(lists), biased=False, seed=seed)
+    def draw(random: np.random.Generator) -> tuple[Ints, ErrorsOf]:
+        drawn = _drawn(len(lists), LISTS, random)
+        taken = lists.take(drawn)
+        rows = taken.values
+        return rows, partial(_softmax_errors, offsets[rows], taken.owners, right[rows], weights[drawn])
+
+    steps = RANKING_EPOCHS * len(lists) // LISTS
+    return _trained(start, inputs, draw, steps, penalty / len(lists), members, biased=False)
+
+
+def _trained(
+    start: Start,
+    inputs: Inputs,
+    draw: Callable[[np.random.Generator], tuple[Ints, ErrorsOf]],
+    steps: int,
+    penalty: float,
+    members: int,
+    *,
+    biased: bool,
+) -> Network:
+    """Train each member on the batches of rows that `draw` gives, and return their mean."""
+    networks = []
+    for seed in range(members):
+        if isinstance(start, Network):
+            descent = Descent(start.with_inputs(inputs.names), penalty, biased=biased)
+        else:
+            untrained = Network.untrained(inputs.names, start, biased=biased, seed=seed)
+            descent = Descent(untrained, penalty, is_new=True, biased=biased)
         random = np.random.default_rng(seed)
-        for rate in _rates(RANKING_EPOCHS * len(lists) / LISTS):
-            drawn = _drawn(len(lists), LISTS, random)
-            taken = lists.take(drawn)
-            rows = taken.values
-            errors_of = partial(_softmax_errors, offsets[rows], taken.owners, right[rows], weights[drawn])
+        for rate in _rates(max(steps, LEAST_STEPS)):
+            rows, errors_of = draw(random)
             descent.step(inputs.values[rows], errors_of, rate, random)
-        return descent.network()
+        networks.append(descent.network())
+    return averaged(networks)
 
-    return averaged(list(map(member, range(members))))
 
-
-def _descent(start: Start, names: tuple[str, ...], penalty: float, *, biased: bool, seed: int) -> Descent:
-    if isinstance(start, Network):
-        return Descent(start.with_inputs(names), penalty, biased=biased)
-    return Descent(
-        Network.untrained(names, start, biased=biased, seed=seed), penalty, is_new=True, biased=biased
-    )
+def averaged(members: Sequence[Network]) -> Network:
+    """Return one network whose outputs are the mean of several's. Their hidden units stand side by side in it."""
+    firsts, *middles, lasts = zip(*(member.layers for member in members), strict=True)
+    layers = [np.hstack(firsts)]
+    for alike in middles:
+        biases = np.hstack([layer[-1] for layer in alike])
+        layers.append(np.vstack([block_diag(*(layer[:-1] for layer in alike)), biases]))
+    last = np.vstack([*(layer[:-1] for layer in lasts), sum(layer[-1] for layer in lasts)])
+    return Network(members[0].names, (*layers, last / len(members)))
 
 
 def _drawn(count: int, size: int, random: np.random.Generator) -> Ints:
@@ -150,8 +174,7 @@ def _drawn(count: int, size: int, random: np.random.Generator) -> Ints:
     return np.arange(count) if count <= size else random.integers(count, size=size)
 
 
-def _rates(wanted_steps: float) -> Iterator[float]:
-    steps = max(int(wanted_steps), LEAST_STEPS)
+def _rates(steps: int) -> Iterator[float]:
     return (RATE * min((step + 1) / WARM_UP_STEPS, 1) * (1 - step / steps) for step in range(steps))
 
 
@@ -170,6 +193,5 @@ def _cross_entropy_errors(
 def _softmax_errors(offsets: Floats, owners: Ints, right: Flags, weights: Floats, outputs: Floats) -> Array:
     scores = outputs[:, 0] + offsets
     wanted = shares(owners, np.where(right, scores, -np.inf), len(weights))
-    return np.asarray((shares(owners, scores, len(weights)) - wanted) * weights[owners] / len(weights))[
-        :, None
-    ]
+    errors = (shares(owners, scores, len(weights)) - wanted) * weights[owners] / len(weights)
+    return np.asarray(errors)[:, None]

@@ -30,8 +30,9 @@ def migrated(old: Mapping[str, Any], shipped: Mapping[str, Any]) -> dict[str, An
                 "biases": [stored["hidden_bias"], stored["output_bias"]],
             }
         network = Network.from_stored(stored | {"inputs": _renamed(stored["inputs"])}, 1)
-        remaining = tuple(name for name in network.names if name in shipped["weights"])
-        new["refinement"] = network.with_inputs(remaining).stored(9)
+        read = {*network.names, *shipped["refinement"]["inputs"]}
+        names = tuple(name for name in shipped["weights"] if name in read)
+        new["refinement"] = network.with_inputs(names).stored(9)
     return new
 
 

@@ -1,7 +1,7 @@
 """A small neural network with named inputs, and how it is written in a model's file."""
 
 import dis
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from itertools import pairwise
@@ -102,9 +102,8 @@ class Network:
         random = np.random.default_rng(seed)
         layers = []
         for inputs, outputs in pairwise([len(names), *sizes]):
-            layer = random.standard_normal((inputs + 1, outputs), np.float32) / np.float32(
-                np.sqrt(2 * inputs)
-            )
+            scale = np.float32(np.sqrt(2 * inputs))
+            layer = random.standard_normal((inputs + 1, outputs), np.float32) / scale
             layer[-1] *= biased
             layers.append(layer)
         return cls(names, tuple(layers))
@@ -183,15 +182,6 @@ class Network:
         return cls(tuple(stored["inputs"]), layers).pruned()
 
 
-def averaged(members: Sequence[Network]) -> Network:
-    """Return one network whose outputs are the mean of several's, which have the same inputs and one hidden layer."""
-    if len(members) == 1:
-        return members[0]
-    firsts, lasts = zip(*(member.layers for member in members), strict=True)
-    last = np.vstack([*(layer[:-1] for layer in lasts), sum(layer[-1] for layer in lasts)])
-    return Network(members[0].names, (np.hstack(firsts), last / len(members)))
-
-
 def forward(layers: Sequence[Floats], values: Array) -> Floats:
     """Run rows of inputs through layers with ReLU between them."""
     for depth, layer in enumerate(layers, 1):
@@ -235,14 +225,6 @@ def _layer(values: Floats, weights: Floats, is_hidden: bool) -> Floats:
             for unit in range(units):
                 outputs[row, unit] = max(outputs[row, unit], np.float32(0))
     return outputs
-
-
-def check_names(weighted: Collection[str], features: Collection[str]) -> None:
-    """Raise ValueError unless there is a weight for each feature, and a feature for each weight."""
-    if unweighted := sorted(set(features).difference(weighted)):
-        raise ValueError(f"the feature {unweighted[0]!r} has no weight")
-    if unknown := sorted(set(weighted).difference(features)):
-        raise ValueError(f"the weight {unknown[0]!r} has no feature")
 
 
 def _numbers(rows: Iterable[str]) -> Floats:

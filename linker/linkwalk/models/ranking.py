@@ -12,10 +12,10 @@ from typing import Any
 from linkwalk.files.outputs import replacing
 from linkwalk.models.constants import Constants
 from linkwalk.models.migrations import migrated
-from linkwalk.models.network import Network, check_names
+from linkwalk.models.network import Network
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 5
+FORMAT = 6
 LINEAR_PARTS = ("weights", "calibration")
 NETWORK_OUTPUTS = {"spans": 1, "links": 2, "refinement": 1, "recalibration": 1}
 
@@ -81,14 +81,17 @@ def parsed_model(content: str | bytes, source: str, shipped: Model) -> Model:
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{source} is not a file that `linkwalk fit` wrote") from error
-    weighted, features = _names(model), _names(shipped)
-    # This network may read any of a candidate's features, and an older file's reads more of them.
-    features["refinement"] = tuple(name for name in weighted.get("refinement", ()) if name in shipped.weights)
-    for part, names in weighted.items():
-        try:
-            check_names(names, features[part])
-        except ValueError as error:
-            raise InvalidInput(f"{source}: in {part!r}, {error}; fit it again") from error
+    for part, names in _names(model).items():
+        # An older file's refinement reads more of a candidate's features than today's does.
+        optional = shipped.weights if part == "refinement" else ()
+        if missing := set(_names(shipped)[part]).difference(names):
+            raise InvalidInput(
+                f"{source}: in {part!r}, the feature {min(missing)!r} has no weight; fit it again"
+            )
+        if unknown := set(names).difference(_names(shipped)[part], optional):
+            raise InvalidInput(
+                f"{source}: in {part!r}, the weight {min(unknown)!r} has no feature; fit it again"
+            )
     for name, value in (*model.weights.items(), *model.calibration.items()):
         if not isfinite(value):
             raise InvalidInput(f"{source}: the weight of {name!r} is {value}")
@@ -98,7 +101,8 @@ def parsed_model(content: str | bytes, source: str, shipped: Model) -> Model:
 @cache
 def shipped_model(name: str = "names") -> Model:
     """Return the model for a knowledge base of names, of terms or of places."""
-    return _model_of(json.loads((files("linkwalk.models") / "shipped" / f"{name}.json").read_bytes()))
+    file = files("linkwalk.models") / "shipped" / f"{name}.json"
+    return _model_of(json.loads(file.read_bytes()))
 
 
 def _model_of(stored: Mapping[str, Any]) -> Model:

@@ -42,15 +42,20 @@ class Rows(NamedTuple):
     ceilings: Floats
 
 
-def fit_detection(examples: Examples, model: Model, spans: Start, links: Start, members: int = 1) -> Model:
-    """Fit both networks from their starts. What the gold leaves unmarked is learned as no mention."""
-    model = replace(model, spans=fitted(spans, examples(span_rows), SPANS_PENALTY, members))
-    return replace(
-        model, links=fitted(links, examples(partial(link_rows, model=model)), LINKS_PENALTY, members)
-    )
+def fit_spans(
+    examples: Examples, model: Model, start: Start, penalty: float = SPANS_PENALTY, members: int = 1
+) -> Model:
+    """Fit which spans are mentions. What the gold leaves unmarked is learned as no mention."""
+    return replace(model, spans=_fitted(start, examples(span_rows), penalty, members))
 
 
-def fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int = 1) -> Network:
+def fit_selection(examples: Examples, model: Model, start: Start, members: int = 1) -> Model:
+    """Fit which spans to keep once the model has linked them."""
+    rows = examples(partial(link_rows, model=model))
+    return replace(model, links=_fitted(start, rows, LINKS_PENALTY, members))
+
+
+def _fitted(start: Start, rows: Sequence[Rows], penalty: float, members: int) -> Network:
     """Train a network on some rows. With none, one that has weights keeps them."""
     if isinstance(start, Network) and not sum(len(row.targets) for row in rows):
         return start
@@ -102,7 +107,8 @@ def _rows(inputs: Inputs, judged: Flags, *parts: Array) -> Rows:
 def _gold_places(owners: Sequence[Example], pieces: Sequence[Piece], spans: Spans) -> tuple[Ints, Flags]:
     """Return which gold mention of its document each span is, or -1, and whether the gold says."""
     places, judged = np.full(len(spans), -1), np.zeros(len(spans), np.bool_)
-    bounds = pairwise(spans.pieces.searchsorted(np.arange(len(pieces) + 1)).tolist())
+    starts = spans.pieces.searchsorted(np.arange(len(pieces) + 1))
+    bounds = pairwise(starts.tolist())
     for example, piece, (first, stop) in zip(owners, pieces, bounds, strict=True):
         gold, text = example.gold, example.gold.document.text
         offsets = (spans.offsets[first:stop] + piece.start).tolist()

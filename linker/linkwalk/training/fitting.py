@@ -10,7 +10,7 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.models.ranking import Model
 from linkwalk.runtime.blas import one_blas_thread
 from linkwalk.training.checking import Checked, check
-from linkwalk.training.detection import fit_detection
+from linkwalk.training.detection import fit_selection, fit_spans
 from linkwalk.training.examples import Example, Examples, examples_of
 from linkwalk.training.ranking import fit_confidence, fit_scores
 from linkwalk_client.errors import InvalidInput
@@ -89,7 +89,8 @@ def _refitted(examples: Examples, start: Model, parts: Collection[str]) -> Model
     if CONFIDENCE in parts:
         model = fit_confidence(examples, model, start)
     if DETECTION in parts:
-        model = fit_detection(examples, model, start.spans, start.links)
+        model = fit_spans(examples, model, start.spans)
+        model = fit_selection(examples, model, start.links)
     return model
 
 

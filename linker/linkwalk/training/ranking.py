@@ -32,7 +32,7 @@ WIDE_SHORTLIST, WIDE_MARGIN = 24, 12.0
 EARLY_STAGE_WEIGHT = 0.3
 MIN_EXAMPLES = 10
 # Chosen on held-out tune documents.
-REFINING_UNITS, REFINING_PENALTY = (64, 32, 1), 5.0
+REFINING_UNITS, REFINING_PENALTY = (48, 24, 1), 5.0
 RECALIBRATING_UNITS, RECALIBRATING_PENALTY = 32, 10.0
 REFINED_MARGIN = 10.0  # log odds; a candidate that is further behind teaches nothing
 # The network does not read these. The optimiser adds the first, and the rest are too rare to learn much about.
@@ -40,7 +40,7 @@ _LINEAR_ONLY = frozenset(
     """
     coherence related headless clipped bare form_listed whole_label same acronym last_namesake stranger other_sign
     symbol_lost derived reordered capitals_differ name_in_lower_case not_a_firm same_person other_sex same_generation
-    other_generation no_generation person_at_place_cue person_after_the taken name_meaning closest_meaning
+    other_generation no_generation person_at_place_cue person_after_the name_meaning closest_meaning
     mention_meaning nearby_meaning text_meaning described_mention_meaning described_nearby_meaning
     described_text_meaning lagging_meaning
     """.split()
@@ -61,13 +61,15 @@ class Solved:
     ceilings: Floats
 
 
-def fit_scores(examples: Examples, first: Model, prior: Model, rounds: int = ROUNDS) -> Model:
+def fit_scores(
+    examples: Examples, first: Model, prior: Model, rounds: int = ROUNDS, members: int = 1
+) -> Model:
     """Link with `first`, and then with each round's result. The weights are pulled towards `prior`."""
     model = first
     for _ in range(rounds):
         found = examples(partial(solved, model=model, width=WIDE_SHORTLIST))
         model = replace(model, weights=fit_weights(found, prior.weights))
-    return replace(model, refinement=fit_refinement(found, model.weights, prior.refinement))
+    return replace(model, refinement=fit_refinement(found, model.weights, prior.refinement, members))
 
 
 def fit_confidence(examples: Examples, model: Model, prior: Model, members: int = 1) -> Model:
@@ -145,19 +147,16 @@ def fit_weights(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str
         raised = np.exp(scores - np.maximum.reduceat(scores, starts, 1).repeat(sizes, 1)) + 1e-300
         every, good = np.add.reduceat(raised, starts, 1), np.add.reduceat(raised * right, starts, 1)
         errors = raised * ((counted / every).repeat(sizes, 1) - right * (counted / good).repeat(sizes, 1))
-        return (counted * np.log(every / good)).sum(), (known * (errors.astype(np.float32) @ matrix)).sum(
-            axis=0
-        )
+        gradient = (known * (errors.astype(np.float32) @ matrix)).sum(axis=0)
+        return (counted * np.log(every / good)).sum(), gradient
 
     return _minimise(loss, names, start)
 
 
 def fit_refinement(
-    found: Sequence[Solved], weights: Mapping[str, float], start: Network | None
+    found: Sequence[Solved], weights: Mapping[str, float], start: Network | None, members: int
 ) -> Network | None:
-    """Fit the network that corrects the linear scores, on groups with both a right and a wrong candidate near the
-    lead.
-    """
+    """Fit the network that corrects the linear scores, on groups with a right and a wrong candidate near the lead."""
     right, sizes = _joined(found, "right"), _joined(found, "sizes")
     names, matrix = stacked([item.features for item in found])
     scores = matrix @ np.array([weights.get(name, 0) for name in names], np.float32)
@@ -174,6 +173,7 @@ def fit_refinement(
         _joined(found, "weights")[usable],
         scores,
         REFINING_PENALTY,
+        members,
     )
 
 
@@ -207,9 +207,8 @@ def _fit_calibration(found: Sequence[Solved], start: Mapping[str, float]) -> dic
     def loss(values: Doubles) -> tuple[Any, Array]:
         odds = matrix @ values
         likelihoods = np.where(right, most * expit(odds), 1 - most + most * expit(-odds))
-        return -weights @ np.log(likelihoods + 1e-300), (
-            weights * cross_entropy_slopes(odds, most, right)
-        ) @ matrix
+        gradient = (weights * cross_entropy_slopes(odds, most, right)) @ matrix
+        return -weights @ np.log(likelihoods + 1e-300), gradient
 
     return _minimise(loss, names, start)
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from linkwalk.models.descent import train_to_rank
-from linkwalk.models.network import Inputs, Network, averaged, feature_kernel
+from linkwalk.models.descent import averaged, train_to_rank
+from linkwalk.models.network import Inputs, Network, feature_kernel
 from linkwalk.runtime.ragged import Ragged
 
 
@@ -17,9 +17,10 @@ def test_a_network_learns_what_no_sum_can_and_its_slopes_explain_its_scores():
     assert (network.slopes(inputs) * values).sum(axis=1) == pytest.approx(scores, abs=1e-4)
 
 
-def test_an_averaged_network_gives_the_mean_of_its_members():
+@pytest.mark.parametrize("sizes", [(4, 2), (4, 3, 2)])
+def test_an_averaged_network_gives_the_mean_of_its_members(sizes):
     names = ("a", "b", "c")
-    members = [Network.untrained(names, (4, 2), seed=seed) for seed in range(3)]
+    members = [Network.untrained(names, sizes, seed=seed) for seed in range(3)]
     inputs = Inputs(names, np.random.default_rng(0).standard_normal((20, 3), np.float32))
     assert not np.allclose(members[0](inputs), members[1](inputs))
     assert averaged(members)(inputs) == pytest.approx(

@@ -66,6 +66,7 @@ def test_a_saved_file_holds_every_part(tmp_path):
         (lambda stored: stored["weights"].pop("topic"), "the feature 'topic' has no weight"),
         (lambda stored: stored["calibration"].update(smell=1), "the weight 'smell' has no feature"),
         (lambda stored: stored["spans"]["inputs"].pop("known"), "the feature 'known' has no weight"),
+        (lambda stored: stored["refinement"]["inputs"].pop("title"), "the feature 'title' has no weight"),
     ],
 )
 def test_weights_and_features_must_agree_in_a_current_file(tmp_path, change, cause):

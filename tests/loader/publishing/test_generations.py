@@ -14,6 +14,8 @@ from linkwalk_loader.publishing.generations import locked
 from tests.support.graphs import load, parts, query, ring, titles, written
 from tests.support.processes import one_line_error, program, run, wait_until
 
+pytestmark = pytest.mark.own_generations
+
 
 def remains(database, generation):
     nodes = query(database, "MATCH (n:LinkwalkPages) RETURN count(n)", generation)[0][0]

@@ -199,9 +199,8 @@ def _merged(
         route = pages.routes[source] & ~(ANCHORED | OTHER_FORM)
         # A redirect to a list lists its entities, and a list of one redirects.
         if route & (_REDIRECT | _LISTED):
-            route = route & ~(_REDIRECT | _LISTED) | (
-                _LISTED if starts[source + 1] - starts[source] > 1 else _REDIRECT
-            )
+            is_list = starts[source + 1] - starts[source] > 1
+            route = route & ~(_REDIRECT | _LISTED) | (_LISTED if is_list else _REDIRECT)
         groups[row], entities[row] = last >> 32, last & 0xFFFFFFFF
         routes[row] |= route
         similarity[row] = max(similarity[row], pages.similarity[source])

@@ -17,7 +17,7 @@ from linkwalk.runtime.ragged import ranked
 
 CONTEXT_SHORTLIST = 3
 RELATED, LEAST_RELATED = 400, 4  # candidates whose links are read: in a piece, and at least for each group
-RELATED_MARGIN = 12.0  # log odds; links do not save a candidate that is further behind
+RELATED_MARGIN = 9.0  # log odds; links do not save a candidate that is further behind
 
 
 def fitted_scores(

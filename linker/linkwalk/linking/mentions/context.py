@@ -76,7 +76,7 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     words = parts.nonzero()[0]
     firsts, lasts = words[np.diff(runs, prepend=-1) > 0], words[np.diff(runs, append=len(parts) + 1) > 0]
     # A lone word that opens a sentence may owe its capital to that.
-    kept = (lasts - firsts < LONGEST) & (
-        (lasts > firsts) | ~passage.table.opens[firsts] | (firsts == passage.firsts[passage.text_of[firsts]])
-    )
+    opens_text = firsts == passage.firsts[passage.text_of[firsts]]
+    is_name = (lasts > firsts) | ~passage.table.opens[firsts] | opens_text
+    kept = is_name & (lasts - firsts < LONGEST)
     return tokens.starts[firsts[kept]], tokens.ends[lasts[kept]]

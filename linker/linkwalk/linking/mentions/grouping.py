@@ -136,6 +136,5 @@ def _are_cased(passage: Passage, mentions: Mentions, names: Names, written: Ints
     if not is_empty.any():
         return passage.cased
     has_capital = names.are(lambda text: text != text.lower())[written]
-    return np.asarray(
-        passage.cased | is_empty & (np.bincount(mentions.pieces, has_capital, len(is_empty)) > 0)
-    )
+    capitalised_mentions = np.bincount(mentions.pieces, has_capital, len(is_empty))
+    return np.asarray(passage.cased | is_empty & (capitalised_mentions > 0))

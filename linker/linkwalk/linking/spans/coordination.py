@@ -21,9 +21,8 @@ def conjuncts(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints) ->
     asked: dict[tuple[int, str], None] = {}
     is_conjunction = np.append(np.isin(tokens.hashes, _CONJUNCTIONS), False)
     is_listed = passage.table.gaps & (SLASH | COMMA) > 0
-    beside = (is_conjunction[firsts - 1] | is_listed[firsts] | is_conjunction[stops] | is_listed[stops]) & (
-        stops - firsts > 1
-    )
+    is_joined = is_conjunction[firsts - 1] | is_listed[firsts] | is_conjunction[stops] | is_listed[stops]
+    beside = is_joined & (stops - firsts > 1)
     for first, stop in zip(firsts[beside].tolist(), stops[beside].tolist(), strict=True):
         head = text[tokens.starts[first + 1] : tokens.ends[stop - 1]]
         for word in _coordinated(passage, first, -1):

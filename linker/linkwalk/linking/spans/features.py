@@ -239,4 +239,5 @@ def _of_knowledge_base(kb: KnowledgeBase, count: int) -> Inputs:
 
 def smallness(kb: KnowledgeBase) -> float:
     """Return 1 for a list of ten names or fewer, falling to 0 for one of ten thousand."""
-    return 1 - log(min(max(kb.pages.size, 10), 10**4) / 10) / log(1000)
+    size = min(max(kb.pages.size, 10), 10**4)
+    return 1 - log(size / 10) / log(1000)

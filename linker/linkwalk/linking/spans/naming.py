@@ -152,9 +152,8 @@ def _may_be_one_word(words: WordTable, firsts: Ints, stops: Ints, has_terms: boo
     for span, first in enumerate(firsts):
         found[span] = stops[span] - first == 1
         for word in range(first + 1, stops[span]):
-            found[span] |= (
-                words.gaps[word] & (DOT | HYPHEN | APOSTROPHE | BRACKET) != 0 or words.gaps[word] == 0
-            )
+            gap = words.gaps[word]
+            found[span] |= gap == 0 or gap & (DOT | HYPHEN | APOSTROPHE | BRACKET) != 0
             is_short = words.ends[word] - words.starts[word] <= 2 and not words.codes[word] & FUNCTION
             found[span] |= has_terms and is_short  # "IL 6" is "IL6"
     return found

@@ -148,9 +148,8 @@ def _widened(text: str, start: int, end: int, *, is_signed: bool) -> tuple[int, 
         start = sign.start()
     if is_signed and (sign := SIGN.match(text, end)):
         end = sign.end()
-    return start, end + (
-        text.count("(", start, end) > text.count(")", start, end) and text.startswith(")", end)
-    )
+    is_open = text.count("(", start, end) > text.count(")", start, end)
+    return start, end + (is_open and text.startswith(")", end))
 
 
 def propose(
@@ -253,6 +252,8 @@ def is_shouted(words: WordTable, word: int) -> bool:
 def _beside(passage: Passage, firsts: Ints, stops: Ints, known: Ints) -> Flags:
     width = len(passage) + 3
     wider = [(firsts[known] + left) * width + stops[known] + right for left, right in TERM_REACH]
-    plain = sums(passage.table.gaps & ~(SPACE | HYPHEN | LINE | APOSTROPHE) > 0, firsts + 1, stops) == 0
+    is_punctuated = passage.table.gaps & ~(SPACE | HYPHEN | LINE | APOSTROPHE) > 0
+    plain = sums(is_punctuated, firsts + 1, stops) == 0
     content = ~marked(passage.words.codes, FUNCTION)
-    return np.asarray(found_in(firsts * width + stops, np.concatenate(wider)) & plain & content[firsts])
+    is_wider = found_in(firsts * width + stops, np.concatenate(wider))
+    return np.asarray(is_wider & plain & content[firsts])

@@ -59,7 +59,6 @@ SIGNALS = {
     "profiles": Listed(profiles.profiles, TEXT, Stage.SHORTLIST),
     "kinds": Listed(kinds.kinds, TEXT, Stage.SHORTLIST),
     "meaning": Listed(meaning.meaning, TEXT, Stage.SHORTLIST),
-    "rivals": Listed(references.rivals, OTHERS, Stage.SHORTLIST),
     "second_messages": Listed(edges.second_messages, OTHERS, Stage.SHORTLIST),
     "topics": Listed(topics.topics, OTHERS, Stage.SHORTLIST),
     "neighbours": Listed(neighbours.neighbours, OTHERS, Stage.SHORTLIST),

@@ -20,9 +20,8 @@ def forms(table: FeatureTable) -> Inputs:
     is_declined = found.by("stemmed") & kb.about.language.declines_names
     is_extended = is_declined | found.by("typo")
     if len(rows := is_extended.nonzero()[0]):
-        is_extended[rows] = endings(
-            names.normalised[table.names[rows]].tolist(), kb.pages.name(found.pages[rows])
-        )[0]
+        written = names.normalised[table.names[rows]].tolist()
+        is_extended[rows], _ = endings(written, kb.pages.name(found.pages[rows]))
     writings = names.writings[table.names], kb.pages.written(found.pages)
     flags = (
         is_declined,

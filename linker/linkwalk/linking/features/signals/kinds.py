@@ -44,9 +44,8 @@ def kinds(table: FeatureTable) -> Inputs:
         batch.passage.cased[table.pieces],
     )
     earlier = table["routes"], table["names"], table["references"], table["forms"]
-    return _of_entities(len(table), of_mentions.records(), columns, earlier).beside(
-        of_mentions.columns(_OF_MENTIONS)
-    )
+    of_entities = _of_entities(len(table), of_mentions.records(), columns, earlier)
+    return of_entities.beside(of_mentions.columns(_OF_MENTIONS))
 
 
 @feature_kernel

@@ -57,7 +57,8 @@ def _described(features: Array, found: Candidates, starts: Ints, counts: tuple[A
             own.unanchored = believed * (uses == 0)
             own.anchor_count = np.log1p(min(uses, share * ANCHOR_USES)) / 5
             own.anchor_share = share * uses / (uses + 1)
-            own.anchor_odds = believed * min(max(np.log(share + 1 / (name_uses + 3)), -6), 0) / 3
+            log_share = np.log(share + 1 / (name_uses + 3))
+            own.anchor_odds = believed * min(max(log_share, -6), 0) / 3
             own.anchor_lag = believed * min(share - best_share, 0)
             own.share_of_entity_uses = uses / (max(entity_uses[row], uses) + 3)
             own.other_form_share = found.other_form_share[row] * (1 - believed)

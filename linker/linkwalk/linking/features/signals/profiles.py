@@ -55,9 +55,8 @@ def _described(features: Array, starts: Ints, cosines: Floats, profiles: Ints, t
         for row in range(starts[group], starts[group + 1]):
             if profiles[row]:
                 own = features[row]
-                nearby, text, word, topic, own_topic, on_own_topic, topical, beside, beside_clash = cosines[
-                    row
-                ]
+                nearby, text, word, topic, own_topic, on_own_topic, topical = cosines[row, :BESIDE]
+                beside, beside_clash = cosines[row, BESIDE:]
                 own.has_profile = True
                 own.nearby_fit, own.text_fit, own.word_fit = nearby, text, word
                 own.topic_fit, own.topical = topic * topical, topical

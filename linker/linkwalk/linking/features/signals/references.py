@@ -1,4 +1,4 @@
-"""What the document's other names say of a group: it may be short for one, and is seldom a second name for one."""
+"""What the document's other names say of a group, which may be short for one of them."""
 
 from typing import Any
 
@@ -11,7 +11,7 @@ from linkwalk.linking.mentions.tables import NONE, Antecedents
 from linkwalk.models.network import Inputs, feature_kernel
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import non_allocating
-from linkwalk.runtime.ragged import holds, numbered, paired
+from linkwalk.runtime.ragged import holds
 
 DOUBT = 4  # the power of a loose match's trust; a name that is only alike hands little down. Set by hand.
 _INHERITED = ROUTES["inherited"]
@@ -69,24 +69,3 @@ def _described(
 def inherited(features: Any) -> Any:
     """Return how likely a candidate is for a fuller name that its mention may stand for in any way."""
     return max(features.same, features.surname, features.last_words, features.first_words, features.acronym)
-
-
-def rivals(table: FeatureTable) -> Inputs:
-    """Describe whether another group has the entity under its own name, as "United States" has beside "Washington"."""
-    entities = numbered(paired(table.pieces, table.entities))[1]
-    claims = table.shares() * table.weights
-    return _rivals(len(table), entities, claims, table["routes"], table["names"], table["references"])
-
-
-@feature_kernel
-def _rivals(
-    features: Array, entities: Ints, claims: Floats, routes: Array, names: Array, references: Array
-) -> None:
-    strongest, is_own = np.zeros(len(entities), np.float32), np.zeros(len(entities), np.bool_)
-    for row, entity in enumerate(entities):
-        by_page = routes[row].title + routes[row].qualified_title + routes[row].redirect
-        is_own[row] = by_page + names[row].initials + names[row].same_bare + names[row].ends_title > 0
-        strongest[entity] = max(strongest[entity], claims[row] * is_own[row])
-    for row, own in enumerate(features):
-        if not (is_own[row] or inherited(references[row]) + names[row].starts_title + routes[row].demonym):
-            own.taken = strongest[entities[row]]
