@@ -144,9 +144,8 @@ def _rank_and_embed(
     embedding = embedded.result()  # first, so that its tables and GDS's projection never need memory at once
     # GDS refuses to project a type of relationship that the database has never seen.
     if not len(adjacency.pages):
-        return np.full(len(scores.ids), UNLINKED_PAGERANK), embedding or collect(
-            (), adjacency.pages, walks.dimensions
-        )
+        ranks = np.full(len(scores.ids), UNLINKED_PAGERANK)
+        return ranks, embedding or collect((), adjacency.pages, walks.dimensions)
     with ExitStack() as stack:
         with progress.stage("PageRank"):
             stack.enter_context(scores.projection())

@@ -80,9 +80,8 @@ def job_for(
     earlier = transaction.rows("annotate/last_settings", kb=kb, label=label, property=text_property)
     earlier_same, earlier_type = earlier[0] if earlier else ("", USUAL_TYPE)
     if not relationship and earlier_type == USUAL_TYPE:
-        is_taken = (framework and framework.writes_mentions) or transaction.rows(
-            "annotate/has_others_mentions"
-        )
+        is_the_frameworks = framework and framework.writes_mentions
+        is_taken = is_the_frameworks or transaction.rows("annotate/has_others_mentions")
         relationship = OWN_TYPE if is_taken else USUAL_TYPE
     return Job(kb, label, text_property, same or earlier_same, relationship or earlier_type)
 

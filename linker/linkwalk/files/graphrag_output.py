@@ -22,6 +22,5 @@ def is_entities(path: Path) -> bool:
 
 def is_other_table(path: Path) -> bool:
     """Return whether a file is one of GraphRAG's tables that hold neither entities nor relationships."""
-    return bool(_OTHER_TABLES.fullmatch(path.name)) and any(
-        is_entities(path.with_name(name)) for name in _ENTITIES
-    )
+    siblings = map(path.with_name, _ENTITIES)
+    return bool(_OTHER_TABLES.fullmatch(path.name)) and any(map(is_entities, siblings))

@@ -103,4 +103,7 @@ def read_uris(path: Path) -> list[str]:
 
 def several(cell: str) -> tuple[str, ...]:
     """Return the distinct values that `|` parts in a cell."""
-    return tuple(dict.fromkeys(filter(None, map(str.strip, cell.split("|"))))) if cell else ()
+    if not cell:
+        return ()
+    parts = map(str.strip, cell.split("|"))
+    return tuple(dict.fromkeys(filter(None, parts)))

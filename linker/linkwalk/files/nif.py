@@ -105,11 +105,8 @@ def _triples(linked: LinkedDocument) -> Iterator[Triple]:
             yield Triple(phrase, NamedNode(f"{ITS}taIdentRef"), _iri(link.uri, "urn:linkwalk:entity:"))
             yield Triple(phrase, NamedNode(f"{ITS}taConfidence"), Literal(link.confidence))
         else:
-            yield Triple(
-                phrase,
-                NamedNode(f"{ITS}taIdentRef"),
-                NamedNode(NO_ENTITY + quote("_".join(link.text.split()), "")),
-            )
+            no_entity = NamedNode(NO_ENTITY + quote("_".join(link.text.split()), ""))
+            yield Triple(phrase, NamedNode(f"{ITS}taIdentRef"), no_entity)
 
 
 def _iri(name: str, prefix: str, suffix: str = "") -> NamedNode:

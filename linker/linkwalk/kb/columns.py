@@ -63,7 +63,8 @@ class LayerWriter:
 
 def packed(texts: Sequence[str]) -> Ragged:
     """Return texts as UTF-8, each ended by a zero."""
-    data = np.frombuffer("".join([text.replace("\0", " ") + "\0" for text in texts]).encode(), np.uint8)
+    ended = [text.replace("\0", " ") + "\0" for text in texts]
+    data = np.frombuffer("".join(ended).encode(), np.uint8)
     return Ragged(np.concatenate([[0], (data == 0).nonzero()[0] + 1]), data)
 
 

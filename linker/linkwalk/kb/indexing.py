@@ -90,7 +90,8 @@ def _heads(entities: Entities, language: Language) -> Ints:
     words = language.read(entities.label(np.arange(0, entities.size, entities.size // SAMPLED_PAGES + 1)))
     lasts = words.firsts[1:][np.diff(words.firsts) > 1] - 1
     roots, counts = np.unique(words.roots[lasts[~marked(words.codes[lasts], DIGITS)]], return_counts=True)
-    return np.asarray(roots[counts >= max(HEAD_SHARE * (len(words.firsts) - 1), LEAST_HEADED)])
+    least = max(HEAD_SHARE * len(words.sizes), LEAST_HEADED)
+    return np.asarray(roots[counts >= least])
 
 
 def write_patch(
@@ -254,9 +255,8 @@ def _write_ends(writer: LayerWriter, layer: Layer, order: Ints) -> None:
 
 def _of_anchors(layer: Layer) -> Flags:
     """Return which places of the column `pages.entities` have a count."""
-    return np.asarray(np.diff(layer["pages.counts.starts"]) > 0).repeat(
-        np.diff(layer["pages.entities.starts"])
-    )
+    has_counts = np.diff(layer["pages.counts.starts"]) > 0
+    return np.repeat(has_counts, np.diff(layer["pages.entities.starts"]))
 
 
 def _best_ranks(layer: Layer, tables: Sequence[Entities]) -> Floats:

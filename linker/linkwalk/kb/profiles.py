@@ -83,9 +83,8 @@ def _profiles(
         for table in neighbourhood:
             which, found = table.by_link_key(keys, 1)
             labels[which] = table.label(found)
-        profiles += NEIGHBOURHOOD * unit(
-            summed(of_texts(labels.tolist()), Ragged(neighbours.starts, numbers))
-        )
+        of_neighbours = summed(of_texts(labels.tolist()), Ragged(neighbours.starts, numbers))
+        profiles += NEIGHBOURHOOD * unit(of_neighbours)
     return profiles
 
 

@@ -195,9 +195,8 @@ class Rows:
         if types:
             marks |= sum(mark for kind, mark in KINDS.items() if kind in types)
         if abstract:
-            marks |= schema.DESCRIBED | schema.BIOGRAPHY * (
-                self.language.is_english and english.is_biography(abstract)
-            )
+            is_biography = self.language.is_english and english.is_biography(abstract)
+            marks |= schema.DESCRIBED | schema.BIOGRAPHY * is_biography
         return marks
 
     def _titles(self, labels: Sequence[str]) -> Columns:
@@ -263,6 +262,5 @@ def _transposed(rows: Sequence[Sequence[Any]], width: int) -> list[Any]:
 def _matrix(vectors: Sequence[bytes | None], width: int, dtype: str) -> Array:
     """Stack vectors that are given as bytes. What has no vector gets zeros."""
     blank = bytes(width * np.dtype(dtype).itemsize)
-    return np.frombuffer(b"".join([vector or blank for vector in vectors]), dtype).reshape(
-        len(vectors), width
-    )
+    joined = b"".join([vector or blank for vector in vectors])
+    return np.frombuffer(joined, dtype).reshape(len(vectors), width)

@@ -177,7 +177,8 @@ class Entities(Table):
         """Return how far each value narrows the entities down, from 0 to 1."""
         known, _, size = self._value_index
         counts = (known.searchsorted(keys, "right") - known.searchsorted(keys)).clip(1)
-        return np.asarray(np.minimum(np.log((size + _UNLISTED) / counts) / _RARE_VALUE, 1), np.float32)
+        surprise = np.log((size + _UNLISTED) / counts)
+        return np.asarray(np.minimum(surprise / _RARE_VALUE, 1), np.float32)
 
     @cached_property
     def _value_index(self) -> tuple[Ints, Array, int]:
@@ -217,7 +218,8 @@ class Entities(Table):
     def of_type(self, rows: Ints, types: Sequence[str]) -> Flags:
         """Return whether each entity has any of the types."""
         held = self._lists("entities.type_keys", rows)
-        return np.asarray(held.totals(np.isin(held.values, list(map(type_key, types)))) > 0)
+        is_wanted = np.isin(held.values, list(map(type_key, types)))
+        return np.asarray(held.totals(is_wanted) > 0)
 
     def described(self, rows: Ints, *, details: bool = True) -> list[Entity]:
         """Return entities as a caller sees them. Without `details` they have a URI and a label alone."""

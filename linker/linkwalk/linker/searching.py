@@ -112,7 +112,8 @@ def _readings(kb: KnowledgeBase, words: Words, spellings: Sequence[str]) -> list
         worths[word] = IN_NAME
         others = language.split(list(worths))
         stems, numbers = np.unique(others.stems[others.firsts[:-1]], return_inverse=True)
-        readings.append(_Readings(stems, maxima(numbers, np.array(list(worths.values())), len(stems))))
+        best_worths = maxima(numbers, np.array(list(worths.values())), len(stems))
+        readings.append(_Readings(stems, best_worths))
     return readings
 
 
@@ -155,9 +156,8 @@ def _scored(
     rows = (entities >= 0).nonzero()[0]
     rows = rows[_are_shown(kb, settings, entities[rows])]
     entities, sources = entities[rows], behind.owners[rows]
-    return _Found(
-        entities, pages[sources], worths[sources], extras[sources] + FAME * _fame(kb.entities, entities)
-    ).best_first()
+    with_fame = extras[sources] + FAME * _fame(kb.entities, entities)
+    return _Found(entities, pages[sources], worths[sources], with_fame).best_first()
 
 
 def _are_shown(kb: KnowledgeBase, settings: Settings, entities: Ints | int) -> Flags:

@@ -28,9 +28,8 @@ class Comparison(NamedTuple):
 
     def odds(self, m: Doubles) -> Array:
         """Return the log odds that the column adds to each pair."""
-        return np.asarray(
-            (np.append(np.log(m), 0).astype(np.float32)[self.levels] - self.log_u) * (self.levels != BLANK)
-        )
+        log_m = np.append(np.log(m), 0).astype(np.float32)
+        return np.asarray((log_m[self.levels] - self.log_u) * (self.levels != BLANK))
 
 
 class Evidence(NamedTuple):

@@ -76,7 +76,8 @@ def kind_of(title: str, counts: Counter[str]) -> tuple[Kind, Reader]:
     sample = Random(0).choices(present, [counts[value] for value in present], k=SAMPLED) if present else []
 
     def are(test: Callable[[str], object], share: float = MOST) -> bool:
-        return bool(sample) and sum(map(bool, map(cache(test), sample))) >= share * len(sample)
+        passed = sum(map(bool, map(cache(test), sample)))
+        return bool(sample) and passed >= share * len(sample)
 
     if title in (TYPE.name, DESCRIPTION.name):
         return (TYPE if title == TYPE.name else DESCRIPTION), _spaced
@@ -110,9 +111,8 @@ def kind_of(title: str, counts: Counter[str]) -> tuple[Kind, Reader]:
 def _spaced(value: str) -> tuple[str, ...]:
     """Return a normalised value, unless it stands for a missing one. "X" and "0" may be real categories."""
     name = normalise(value)
-    is_missing = not any(map(str.isalnum, name)) or (
-        len(value) > 2 and is_placeholder(name) and name != "other"
-    )
+    is_filler = len(value) > 2 and is_placeholder(name) and name != "other"
+    is_missing = is_filler or not any(map(str.isalnum, name))
     return (
         () if is_missing or _FILLER.fullmatch(value) or _FILLER.fullmatch(name.replace(" ", "")) else (name,)
     )
@@ -163,9 +163,9 @@ def _orders(values: Sequence[str]) -> tuple[str, ...]:
     """Return the layouts of dates that end in their year. Unless the column shows one order alone, both are read."""
     parts = [found.groups() for value in values if (found := re.match(r"(\d\d?)\D(\d\d?)\D", value))]
     has_day_first, has_month_first = (any(int(pair[place]) > 12 for pair in parts) for place in (0, 1))
-    return _DAY_FIRST * (has_day_first or not has_month_first) + _MONTH_FIRST * (
-        has_month_first or not has_day_first
-    )
+    if has_day_first == has_month_first:
+        return _DAY_FIRST + _MONTH_FIRST
+    return _DAY_FIRST if has_day_first else _MONTH_FIRST
 
 
 def _date_forms(orders: Sequence[str], value: str) -> tuple[str, ...]:

@@ -156,9 +156,8 @@ class Column:
         firsts, seconds = others.texts[left], own.texts[right]
         levels = np.full(len(left), DIFFERENT)
         if self.kind in (ADDRESS, TEXT):
-            levels[
-                cpdist(firsts, seconds, scorer=Indel.normalized_similarity, score_cutoff=ALIKE_LETTERS) > 0
-            ] = ALIKE
+            likeness = cpdist(firsts, seconds, scorer=Indel.normalized_similarity, score_cutoff=ALIKE_LETTERS)
+            levels[likeness > 0] = ALIKE
         edits = cpdist(firsts, seconds, scorer=OSA.distance, score_cutoff=3)
         near = (edits <= 2).nonzero()[0]
         lengths = np.minimum(*(np.fromiter(map(len, side[near]), np.int64) for side in (firsts, seconds)))

@@ -70,9 +70,8 @@ def core_words(name: str, parts: list[str], normal: str) -> tuple[list[str], boo
         (joined[0][:STEM_LETTERS], joined[-1][:STEM_LETTERS])
     ):
         for size in range(min(len(joined) - 1, _LONGEST_FORM), 0, -1):
-            closes = _stems(joined[-size:]) in forms and (
-                size > 1 or _is_abbreviation(name, parts, joined[-1])
-            )
+            is_form = _stems(joined[-size:]) in forms
+            closes = is_form and (size > 1 or _is_abbreviation(name, parts, joined[-1]))
             # In the Latin script, a few letters that open a name are more often its acronym.
             is_long = size > 1 or (len(joined[0]) >= LONG_FORM and joined[0] not in LEGAL_FORMS)
             opens = _stems(joined[:size]) in forms and (is_long or not joined[0].isascii())
@@ -97,9 +96,9 @@ def _is_abbreviation(name: str, parts: list[str], last: str) -> bool:
 
     "Sal" and "Tov" may be surnames, and "S.A." a person's initials after a comma.
     """
-    return not (last.title() in name and last not in LEGAL_FORMS and len(last) < LONG_FORM) and (
-        len(parts) > 3 or "," not in name or len(parts[-1]) > 1
-    )
+    is_short_word = last.title() in name and last not in LEGAL_FORMS and len(last) < LONG_FORM
+    are_initials = len(parts) <= 3 and "," in name and len(parts[-1]) <= 1
+    return not (is_short_word or are_initials)
 
 
 def _as_number(name: str, parts: list[str], place: int) -> str:
@@ -113,9 +112,5 @@ def _as_number(name: str, parts: list[str], place: int) -> str:
     if not place or (word in _ALSO_NAMES and word.title() in name):
         return word
     closes = LEGAL_FORMS.issuperset(parts[place + 1 :]) and len(parts[place - 1]) > 1
-    return (
-        _ROMAN[word]
-        if len(word) > 1
-        or (closes and f" {word.upper()}." not in name and "," not in name.partition(f" {word.upper()}")[0])
-        else word
-    )
+    is_initial = f" {word.upper()}." in name or "," in name.partition(f" {word.upper()}")[0]
+    return _ROMAN[word] if len(word) > 1 or (closes and not is_initial) else word

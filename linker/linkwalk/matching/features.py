@@ -276,9 +276,8 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[CUT_ENGLISH] = max(out[CUT_ENGLISH], both & IN_ENGLISH != 0)
     for other in range(len(name.words)):
         if name.kinds[other] == UNPAIRED and name.words[other, LENGTH] > 1:
-            out[_NAME_LEFT_ENGLISH] += 0.5 * (
-                name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM) == IN_ENGLISH
-            )
+            own_traits = name.words[other, TRAITS] & (IN_ENGLISH | FUNCTION_WORD | LEGAL_FORM)
+            out[_NAME_LEFT_ENGLISH] += 0.5 * (own_traits == IN_ENGLISH)
     out[RIVAL_FORMS] = min(out[_LEFT_LEGAL_FORMS], out[_SIDE + _LEFT_LEGAL_FORMS])
 
 

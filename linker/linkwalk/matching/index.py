@@ -150,7 +150,8 @@ def build_index(names: Iterable[str]) -> NameIndex:
 def _rarity(counts: Ints, size: int) -> Floats:
     """Return an idf from near 0 to 1, whatever the list's size. In a short list no word has proved itself common."""
     size = max(size, 1000)
-    return np.asarray(np.maximum(np.log(size / np.maximum(counts, 1)) / np.log(size), 0.05), np.float32)
+    surprise = np.log(size / np.maximum(counts, 1))
+    return np.asarray(np.maximum(surprise / np.log(size), 0.05), np.float32)
 
 
 def _pairs(*windows: Ints) -> Pairs:

@@ -130,12 +130,8 @@ WRITERS = {"table": write_table, "csv": write_csv, "jsonl": write_jsonl}
 
 def _rows(queries: Queries, answers: Iterable[Answer], no_match: str = "") -> Iterator[list[str]]:
     header = queries.table.header
-    yield (
-        header
-        + distinct_titles(
-            [*header, "match_id", "match_name", "match_score", "match_verdict", "match_reason"]
-        )[len(header) :]
-    )
+    added = ["match_id", "match_name", "match_score", "match_verdict", "match_reason"]
+    yield header + distinct_titles([*header, *added])[len(header) :]
     for answer in answers:
         if not answer.matches:
             yield [*answer.cells, "", no_match, "", NO_MATCH, answer.reason]

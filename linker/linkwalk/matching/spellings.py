@@ -80,9 +80,8 @@ def spell(names: Iterable[str]) -> Spellings:
         )
         initials.append(_initials("" if moved else name, parts))
         short = core if " " not in core else normal
-        acronyms.append(
-            short.replace(" ", "") if 2 <= len(short) <= MAX_ACRONYM - 2 * short.count(" ") else ""
-        )
+        is_acronym = 2 <= len(short) <= MAX_ACRONYM - 2 * short.count(" ")
+        acronyms.append(short.replace(" ", "") if is_acronym else "")
         marks += _marks("" if moved else name)
     packed = pack(spaced)
     table, offsets = _split(packed, np.array(marks, np.int64))

@@ -165,11 +165,8 @@ def _pooling(model: str, declared: dict[str, Any]) -> str:
         for key, value in declared.items()
         if key.startswith("pooling_mode_") and value
     ]
-    modes = modes or [
-        {"mean": "mean_tokens", "cls": "cls_token", "max": "max_tokens"}.get(
-            mode := str(declared.get("pooling_mode")), mode
-        )
-    ]
+    mode = str(declared.get("pooling_mode"))
+    modes = modes or [{"mean": "mean_tokens", "cls": "cls_token", "max": "max_tokens"}.get(mode, mode)]
     if len(modes) > 1 or modes[0] not in _POOLINGS or not declared.get("include_prompt", True):
         raise SetupError(
             f"the encoder {model!r} pools in a way that linkwalk does not ({', '.join(modes)}); choose another"

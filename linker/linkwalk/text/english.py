@@ -121,9 +121,8 @@ def may_be_personal(name: str) -> bool:
     """Return whether a normalised name is shaped like a person's."""
     parts = [part for part in name.split() if part not in HONORIFICS and part != "de"]
     ordinary = (FUNCTION_WORDS, FIRM_WORDS, IMPERSONAL)
-    return 2 <= len(parts) <= 4 and all(
-        part.isalpha() and (len(part) == 1 or not any(part in kind for kind in ordinary)) for part in parts
-    )
+    is_ordinary = (len(part) > 1 and part in kind for part in parts for kind in ordinary)
+    return 2 <= len(parts) <= 4 and all(map(str.isalpha, parts)) and not any(is_ordinary)
 
 
 def is_biography(abstract: str) -> bool:

@@ -221,7 +221,8 @@ class Language:
         return spelt
 
     def _roots(self, words: list[str]) -> Ints:
-        return self._keys(words, list(map(english.root, self._stemmed(list(map(english.form, words))))))
+        stems = self._stemmed(list(map(english.form, words)))
+        return self._keys(words, list(map(english.root, stems)))
 
     def _keys(self, words: list[str], reduced: list[str]) -> Ints:
         """Return the keys of what words were reduced to. Roman numbers, and English ones in words, become digits."""

@@ -54,9 +54,8 @@ def endings(phrases: Sequence[str], names: Sequence[str]) -> tuple[Flags, Flags]
         len(phrase) > len(name) and all(map(str.startswith, phrase.split(), name.split()))
         for phrase, name in pairs
     ]
-    return np.array(is_extended, np.bool_), np.array(
-        [len(phrase) < len(name) for phrase, name in pairs], np.bool_
-    )
+    is_shortened = [len(phrase) < len(name) for phrase, name in pairs]
+    return np.array(is_extended, np.bool_), np.array(is_shortened, np.bool_)
 
 
 @cache

@@ -24,9 +24,8 @@ class _Corpus:
         graph, settings = self.graph, self.settings
         for done, origins in rounds(len(graph.pages), settings.walks, np.random.default_rng(settings.seed)):
             state = random_stream(settings.seed, done)
-            yield from random_walks(
-                graph.starts, graph.neighbours, origins, settings.walk_length, state
-            ).tolist()
+            walks = random_walks(graph.starts, graph.neighbours, origins, settings.walk_length, state)
+            yield from walks.tolist()
             try:
                 self.advance(len(origins) / (len(graph.pages) * settings.walks * settings.epochs))
             except Exception as error:  # gensim would wait for ever on a corpus that raises

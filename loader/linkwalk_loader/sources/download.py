@@ -144,9 +144,8 @@ class _Downloader:
                 return response.status_code == 304
             if not (held and response.status_code == 416):
                 response.raise_for_status()
-                _note(path, "part-date").write_text(
-                    response.headers.get("Last-Modified", ""), "ascii", "replace"
-                )
+                date = response.headers.get("Last-Modified", "")
+                _note(path, "part-date").write_text(date, "ascii", "replace")
                 self._append(response, part, held if response.status_code == 206 else 0)
             elif response.headers.get("Content-Range") != f"bytes */{held}":
                 part.unlink()

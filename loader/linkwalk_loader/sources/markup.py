@@ -77,7 +77,8 @@ def read_markup(wiki: Wiki, wikitext: str) -> Markup:
             unlinked += trail, following
     for title, label, trail in _LINK.findall(_GAP.join(asides)):
         if target := uri(title):
-            links.append((target, " ".join((_label(label or title) + trail).split())))
+            text = _label(label or title) + trail
+            links.append((target, " ".join(text.split())))
     return Markup(links, templates, _plain("".join(shown))[1:], _plain("".join(unlinked))[1:])
 
 

@@ -90,9 +90,8 @@ def _facts(graph: OwnGraph, further: _Further, transaction: Transaction, report:
         others = (text for name in _OTHER_NAMES for text in texts_of(node.properties[name]))
         yield from ((Role.ALIAS, entity, text, "") for text in (*names[1:], *others))
         yield from ((Role.TYPE, entity, label, None) for label in graph.types_of(node))
-        roles = _ROLES | dict.fromkeys(
-            graph.descriptions, Role.DEFINITION if entity == key else Role.ABSTRACT
-        )
+        description = Role.DEFINITION if entity == key else Role.ABSTRACT
+        roles = _ROLES | dict.fromkeys(graph.descriptions, description)
         yield from (
             (role, entity, text, "")
             for name, role in roles.items()

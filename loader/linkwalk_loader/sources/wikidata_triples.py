@@ -36,12 +36,8 @@ def split(triples: pa.Table, report: Report, language: str) -> tuple[pa.Table, p
     is_article = about.to_numpy() & to_item & of_article
     plumbing = flags(predicate, _OWN) & ~(pc.starts_with(predicate, _DIRECT).to_numpy() & to_item)
     plumbing |= flags(value, _OWN) & ~to_item
-    foreign = (
-        is_item
-        & ~pc.fill_null(
-            pc.is_in(pc.fill_null(tag, ""), pa.array(["", "^", *label_tags(language)])), True
-        ).to_numpy()
-    )
+    is_wanted = pc.is_in(pc.fill_null(tag, ""), pa.array(["", "^", *label_tags(language)]))
+    foreign = is_item & ~pc.fill_null(is_wanted, True).to_numpy()
     dropped = (own & ~is_item) | ((is_item | flags(predicate, _OWN)) & plumbing)
     dropped |= of_article & pc.equal(predicate, "http://schema.org/isPartOf").to_numpy()
     report.skip(

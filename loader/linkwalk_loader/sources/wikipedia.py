@@ -51,9 +51,8 @@ def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
 def wiki_of(head: bytes) -> Wiki:
     """Return the language and the namespaces that a dump's header gives."""
     text = head.partition(b"<page>")[0].decode(errors="replace")
-    named = re.search(r"<base>\w+://([a-z-]+)\.wikipedia\.org", text) or re.search(
-        r'xml:lang="([\w-]+)"', text
-    )
+    by_address = re.search(r"<base>\w+://([a-z-]+)\.wikipedia\.org", text)
+    named = by_address or re.search(r'xml:lang="([\w-]+)"', text)
     namespaces = frozenset(
         name.lower() for name in re.findall(r"<namespace [^<>]*>([^<>]+)</namespace>", text)
     )

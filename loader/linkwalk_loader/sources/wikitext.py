@@ -55,9 +55,8 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
     link, anchor, language = Role.LINK.value, Role.ANCHOR.value, wiki.language
     yield from [(Role.LISTED if target in listed else link, uri, target, None) for target in targets]
     # "School disambiguation" marks a list. "Italic disambiguation", on an article, styles its title.
-    of_a_kind = 2 * len(listed) >= len(targets) and any(
-        name.endswith(" disambiguation") for name in page.templates
-    )
+    has_template = any(name.endswith(" disambiguation") for name in page.templates)
+    of_a_kind = has_template and 2 * len(listed) >= len(targets)
     if of_a_kind or "__DISAMBIG__" in wikitext or any(map(marks_listings, page.templates)):
         yield Role.LISTING, uri, "", ""
         return

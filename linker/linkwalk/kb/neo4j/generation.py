@@ -132,9 +132,8 @@ def live_generation(
         kb = kb or DEFAULT_KB
         raise NoKnowledgeBase(kb, [name for (name,) in transaction.rows("read/knowledge_bases")])
     stamp, properties, corrections = rows[0]
-    generation = held.get(stamp) or Generation.from_properties(
-        properties | {"corrections": corrections or ""}
-    )
+    rules_version = {"corrections": corrections or ""}
+    generation = held.get(stamp) or Generation.from_properties(properties | rules_version)
     generation.check_readable()
     if known is not None and stamp not in held:
         if len(known) >= REMEMBERED:

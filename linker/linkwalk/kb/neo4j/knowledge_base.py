@@ -209,9 +209,8 @@ class Neo4jKnowledgeBase:
         found = []
         for part in _parts(values, batch):
             self._deadline.remaining()
-            rows = (transaction or self._transaction()).rows(
-                f"read/{query}", self.generation.id, **{parameter: part}, **others
-            )
+            reader = transaction or self._transaction()
+            rows = reader.rows(f"read/{query}", self.generation.id, **{parameter: part}, **others)
             found += rows[0][0]
         return found
 

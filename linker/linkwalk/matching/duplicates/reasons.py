@@ -51,4 +51,6 @@ def _of_names(rows: Rows, partners: Ints) -> list[str]:
         "a longer form of": holds,
         "like": np.ones(rows.size, np.bool_),
     }
-    return list(map(list(phrases).__getitem__, np.argmax(list(phrases.values()), axis=0).tolist()))
+    strongest = np.argmax(list(phrases.values()), axis=0)
+    texts = list(phrases)
+    return [texts[place] for place in strongest.tolist()]

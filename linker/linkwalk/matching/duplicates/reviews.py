@@ -97,9 +97,8 @@ def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, st
         for row in reviewed
     ]
     places = {row.id: place for place, row in enumerate(taken)}
-    groups = constraints_of(
-        [FormalName(row.id, row.name) for row in taken], places, taken, only_new=False
-    ).groups
+    names = [FormalName(row.id, row.name) for row in taken]
+    groups = constraints_of(names, places, taken, only_new=False).groups
     # Of two best rows that come into one group, the one that has not joined the other comes later, and so holds.
     is_joining = [row.decision == SAME and row.same_as != row.id for row in taken]
     best = sorted(range(len(taken)), key=is_joining.__getitem__, reverse=True)
@@ -111,9 +110,8 @@ def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, st
 
 
 def _keys(pairs: Sequence[tuple[str, str]], places: Mapping[str, int]) -> Ints:
-    ends = np.array(
-        [(places[pair], places[other]) for pair, other in pairs if pair != other], np.int64
-    ).reshape(-1, 2)
+    placed = [(places[pair], places[other]) for pair, other in pairs if pair != other]
+    ends = np.array(placed, np.int64).reshape(-1, 2)
     return np.unique(keys_of(*ends.T))
 
 

@@ -93,9 +93,8 @@ def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
 
 def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
     count, distinct = len(values), set(values)
-    is_numbering = len(distinct) == count and any(
-        distinct.issuperset(map(str, range(first, first + count))) for first in (0, 1)
-    )
+    numberings = (map(str, range(first, first + count)) for first in (0, 1))
+    is_numbering = len(distinct) == count and any(map(distinct.issuperset, numberings))
     is_prose = sum(length > LONGEST_VALUE for length in map(len, values)) > count / 10
     is_prose &= title != DESCRIPTION.name
     return is_numbering or is_prose or bool(_OF_THE_ROW.fullmatch(title_of(title)))
