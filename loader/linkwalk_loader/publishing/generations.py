@@ -11,6 +11,7 @@ from linkwalk.kb.neo4j.connection import REQUEST, Database
 from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.extracts import remove_stale
 from linkwalk.kb.neo4j.generation import Generation, check_kb_name, live_generation
+from linkwalk.kb.neo4j.leases import outwait_leases
 from linkwalk.kb.neo4j.rules import follow_rules, migrate_rules
 from linkwalk.runtime.terminal import notices
 from linkwalk_client.errors import InvalidInput, NotFound, SetupError
@@ -155,3 +156,4 @@ def locked(database: Database, kb: str) -> Iterator[Generations]:
                     generations.settle(generation)
         migrate_rules(database, kb)
         yield generations
+    outwait_leases()

@@ -1,12 +1,14 @@
 """The knowledge bases of one Neo4j database."""
 
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 
 from linkwalk.kb.neo4j.connection import Neo4jSettings, Transaction
 from linkwalk.kb.neo4j.generation import Generation, live_generation
 from linkwalk.kb.neo4j.knowledge_base import Neo4jKnowledgeBase
+from linkwalk.kb.neo4j.leases import Leases
 from linkwalk.kb.neo4j.shared import Shared
 from linkwalk.runtime.clock import Deadline
 from linkwalk_client.errors import NotFound, Unavailable
@@ -19,6 +21,7 @@ class Catalog(Shared):
         super().__init__(settings, cache_mb, threads)
         self.default_kb: str | None = None
         self._known: dict[str, Generation] = {}
+        self._leases = Leases()
 
     @contextmanager
     def open(
@@ -40,12 +43,12 @@ class Catalog(Shared):
                 return transaction
 
             deadline.remaining()
-            with self.database.single_reads() if is_brief else nullcontext(begun()) as reader:
-                generation = self.live(reader, kb)
+            generation = self._leased(kb) if is_brief else self.live(begun(), kb)
             yield Neo4jKnowledgeBase(generation, self, begun, deadline)
 
     def live(self, transaction: Transaction, kb: str | None) -> Generation:
         """Return a live generation. The only knowledge base stays the default once a second is imported."""
+        asked = time.monotonic()
         try:
             generation = live_generation(transaction, kb, self.default_kb, self._known)
         except NotFound:  # it may have been dropped from another machine
@@ -53,7 +56,15 @@ class Catalog(Shared):
             raise
         if kb is None:
             self.default_kb = generation.kb
+        self._leases.note((kb, self.default_kb), asked, generation)
         return generation
+
+    def _leased(self, kb: str | None) -> Generation:
+        """Return the generation that was live a moment ago, or else read which one is."""
+        if generation := self._leases.current((kb, self.default_kb)):
+            return generation
+        with self.database.single_reads() as reader:
+            return self.live(reader, kb)
 
     def default(self, deadline: Deadline) -> str | None:
         """Return the knowledge base that a request gets if it names none."""

@@ -9,6 +9,7 @@ from linkwalk.kb.identity import Directory, Reference, followed, is_among, what_
 from linkwalk.kb.neo4j.connection import Database, Transaction
 from linkwalk.kb.neo4j.directory import GenerationDirectory
 from linkwalk.kb.neo4j.generation import live_generation
+from linkwalk.kb.neo4j.leases import outwait_leases
 from linkwalk.kb.schema import page_key
 from linkwalk.text.names import normalise, page_identity
 from linkwalk_client.errors import InvalidInput, SetupError
@@ -92,7 +93,8 @@ def correct(
         rules = list(stored.values())
         _check_together(rules, kb)
         _save(transaction, kb, rules)
-        return Corrected(rules, replaced)
+    outwait_leases()
+    return Corrected(rules, replaced)
 
 
 def stored_rules(database: Database, kb: str) -> tuple[list[Rule], list[str]]:

@@ -2,6 +2,7 @@
 
 from linkwalk.kb.kinds import KbKind
 from linkwalk.kb.neo4j.connection import Database, Transaction
+from linkwalk.kb.neo4j.leases import outwait_leases
 from linkwalk.models.ranking import Model, parsed_model, shipped_model
 
 
@@ -21,3 +22,4 @@ def store_model(database: Database, kb: str, model: Model | None) -> None:
     """Store a model in place of any earlier one. With None, the shipped one is used again."""
     with database.transaction(write=True) as transaction:
         transaction.rows("update/save_ranking", kb=kb, ranking=model and model.stored())
+    outwait_leases()
