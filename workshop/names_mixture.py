@@ -51,7 +51,7 @@ def names_mixture(opened: Open, keep: Keep) -> Mixture:
         ]
         named.append(Part("GUM", kb, only_names(map(with_whole_towns, gum)), 1))
         given = gold_sets("full/given/tune" if folder else "tune")
-        mixture.ranking.extend(Part(title, kb, keep(golds), 2) for title, golds in given.items())
+        mixture.ranking.extend(Part(title, kb, keep(golds), 1) for title, golds in given.items())
         mixture.ranking.extend(part._replace(weight=2) for part in named)
         _add_marked_text(mixture, named, random, is_main=name == KB)
         _add_wiki_text(mixture, "English Wikipedia", kb, english, random)

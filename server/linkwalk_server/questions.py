@@ -30,7 +30,9 @@ class Body(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise InvalidInput(refusal_of(error)) from error
+            raise InvalidInput(
+                refusal_of(error, {"extra_forbidden": "is no field of this request"})
+            ) from error
 
     @model_validator(mode="before")
     @classmethod

@@ -36,7 +36,7 @@ def is_idle(server):
     return sum(sum(process.cpu_times()[:2]) for process in processes) - before < 0.2
 
 
-def test_a_deadline_or_a_dropped_connection_stops_the_work(server):
+def test_a_deadline_or_a_dropped_connection_stops_the_work(server, client):
     def by_grpc():
         with Client(server.grpc, timeout=3) as hasty, pytest.raises(DeadlineExceeded):
             hasty.link(HEAVY, ENDLESS)
@@ -47,6 +47,7 @@ def test_a_deadline_or_a_dropped_connection_stops_the_work(server):
         with pytest.raises(requests.Timeout):
             requests.post(f"{server.http}/v1/link", json=request, timeout=3)
 
+    client.link(HEAVY, Options(preset="paper"))  # no deadline stops Numba, which compiles this preset once
     deaths = len(server.events("worker died"))
     for call in (by_grpc, by_http):
         with ThreadPoolExecutor(1) as pool:

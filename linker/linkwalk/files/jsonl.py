@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass
 from itertools import chain, repeat
 from typing import IO, Any
@@ -148,11 +148,12 @@ def document_of(fields: dict[str, Any]) -> Document | Failure:
     return Document(given.text or "", mentions, name, fields.get("detect") is True, context)
 
 
-def refusal_of(error: ValidationError) -> str:
-    """Return which field of some JSON is at fault, and why."""
+def refusal_of(error: ValidationError, causes: Mapping[str, str] = {}) -> str:
+    """Return which field of some JSON is at fault, and why. `causes` has other words for some of pydantic's errors."""
     first = error.errors()[0]
     where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:80]}" for step in first["loc"])
-    return f"{where[1:]}: {_PYDANTIC_TERMS.sub('', first['msg'])}"
+    cause = causes.get(first["type"]) or _PYDANTIC_TERMS.sub("", first["msg"])
+    return f"{where[1:]}: {cause}"
 
 
 def answered(fields: dict[str, Any], result: LinkedDocument | Failure) -> dict[str, Any]:

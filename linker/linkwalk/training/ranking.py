@@ -32,7 +32,7 @@ WIDE_SHORTLIST, WIDE_MARGIN = 24, 12.0
 EARLY_STAGE_WEIGHT = 0.3
 MIN_EXAMPLES = 10
 # Chosen on held-out tune documents.
-REFINING_UNITS, REFINING_PENALTY = (48, 24, 1), 5.0
+REFINING_UNITS, REFINING_PENALTY = (64, 32, 1), 5.0
 RECALIBRATING_UNITS, RECALIBRATING_PENALTY = 32, 10.0
 REFINED_MARGIN = 10.0  # log odds; a candidate that is further behind teaches nothing
 # The network does not read these. The optimiser adds the first, and the rest are too rare to learn much about.
