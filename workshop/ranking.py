@@ -42,8 +42,7 @@ HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
 STEPS = ("ranking", "confidence", "spans", "selection")
-SPAN_UNITS, LINK_UNITS = (64, 1), (32, 2)
-SPANS_PENALTY = 100.0  # the mixture has each text in many variants, so it needs more than a user's gold does
+SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
 # How many networks are averaged, for ranking and detection. Places have the least varied data.
 MEMBERS = {"names": 3, "terms": 3, "places": 1}
 CONFIDENCE_MEMBERS = 5  # it runs once for each name, so they cost little
@@ -72,7 +71,7 @@ def fit(mixture: Mixture, members: int, model: Model, steps: Sequence[str]) -> M
         examples = examples_in([*mixture.ranking, *mixture.confidence], 2)
         model = fit_confidence(examples, model, prior, CONFIDENCE_MEMBERS)
     if "spans" in steps:
-        model = fit_spans(examples_in(mixture.detection), model, SPAN_UNITS, SPANS_PENALTY, members)
+        model = fit_spans(examples_in(mixture.detection), model, SPAN_UNITS, members)
     model = fit_selection(examples_in(mixture.detection), model, LINK_UNITS, members)
     return replace(model, fitted_on=tuple(mixture.described()))
 

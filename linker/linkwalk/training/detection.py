@@ -42,11 +42,9 @@ class Rows(NamedTuple):
     ceilings: Floats
 
 
-def fit_spans(
-    examples: Examples, model: Model, start: Start, penalty: float = SPANS_PENALTY, members: int = 1
-) -> Model:
+def fit_spans(examples: Examples, model: Model, start: Start, members: int = 1) -> Model:
     """Fit which spans are mentions. What the gold leaves unmarked is learned as no mention."""
-    return replace(model, spans=_fitted(start, examples(span_rows), penalty, members))
+    return replace(model, spans=_fitted(start, examples(span_rows), SPANS_PENALTY, members))
 
 
 def fit_selection(examples: Examples, model: Model, start: Start, members: int = 1) -> Model:

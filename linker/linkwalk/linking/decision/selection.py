@@ -15,18 +15,21 @@ from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 # What the second network reads of a span, of its winner's evidence, and of its winner.
 _OF_THE_SPAN = tuple(
     """
-    known entity term inflected lower_case pagerank letters cuts_name_before cuts_name_after cuts_run_before few_pages
-    short_text
+    known entity described term as_titled lower_case page_in_capitals symbol_lost stemmed inflected defined pagerank
+    link_rate phrase_whole phrase_part cuts_name_before cuts_name_after cuts_run_before cuts_run_after mean.name_odds
+    mean.capital_inside foreign pages few_pages short_text
+    firm with_form misspelt mistaken extended letters longest_name declining cased
     """.split()
 )
-_OF_THE_EVIDENCE = "log_odds", "score", "namesakes", "same_meaning"
-_OF_THE_WINNER = (
-    "near_joint",
-    "best_link",
-    "shared_neighbour",
-    "closest_mention",
-    "same_spelling",
-    "own_topic_fit",
+_OF_THE_EVIDENCE = tuple(
+    """
+    bias log_odds score namesakes not_a_name several_words slip unnamed_share missing_words same_meaning same_spelling
+    joint near_joint best_link closest_mention rare_name rare_words_nearby nearby_fit text_fit own_topic_fit
+    topic_clash beside_clash
+    """.split()
+)
+_OF_THE_WINNER = tuple(
+    "extra_words singular demonym symbol_kept shared_neighbour place not_a_firm starts_title".split()
 )
 _OF_THE_LINK = tuple(f"link.{name}" for name in (*_OF_THE_EVIDENCE, *_OF_THE_WINNER))
 
