@@ -132,23 +132,23 @@ class Words:
 
 
 class _WordTable:
-    """Remembers the key that a function gives each word."""
+    """Remembers the key that a function gives each word, by its spelling, since a caller could make hashes collide."""
 
     def __init__(self, compute: Callable[[list[str]], Ints]) -> None:
         self._compute = compute
-        self._keys: dict[int, int] = {}
+        self._keys: dict[str, int] = {}
         self._lock = threading.Lock()
 
     def keys_of(self, words: Words) -> Ints:
         places, back = numbered(words.tokens.hashes)
-        hashes = words.tokens.hashes[places].tolist()
+        spellings = words.written(places)
         with self._lock:
             if len(self._keys) > _REMEMBERED_WORDS:
                 self._keys.clear()
-            if new := [number for number, key in enumerate(hashes) if key not in self._keys]:
-                computed = self._compute(words.plain(places[new])).tolist()
-                self._keys.update(zip(map(hashes.__getitem__, new), computed, strict=True))
-            keys = np.fromiter(map(self._keys.__getitem__, hashes), np.int64, len(hashes))
+            if new := [word for word in spellings if word not in self._keys]:
+                computed = self._compute(list(map(_plain, new))).tolist()
+                self._keys.update(zip(new, computed, strict=True))
+            keys = np.fromiter(map(self._keys.__getitem__, spellings), np.int64, len(spellings))
         return keys[back]
 
 
