@@ -16,6 +16,7 @@ from linkwalk_client.options import Options
 from linkwalk_server.service import Service
 
 DEFAULT_MATCHES, DEFAULT_HITS = 5, 10
+_CAUSES = {"extra_forbidden": "is no field of this request"}
 Reply = dict[str, Any]
 
 
@@ -30,9 +31,7 @@ class Body(BaseModel):
         try:
             return cls.model_validate(given)
         except ValidationError as error:
-            raise InvalidInput(
-                refusal_of(error, {"extra_forbidden": "is no field of this request"})
-            ) from error
+            raise InvalidInput(refusal_of(error, _CAUSES)) from error
 
     @model_validator(mode="before")
     @classmethod

@@ -34,7 +34,8 @@ class SpareGenerations:
         ((ids, encoded),) = query(self._database, CLEARING, kb=kb)
         for generation in encoded:
             self._database.rows("load/drop_meaning_index", generation)
-        self._spare.update(ids, self._taken)
+        still_in_use = {generation for (generation,) in self._database.rows("read/generation_ids")}
+        self._spare |= {*ids, *self._taken} - still_in_use
         self._taken.clear()
 
     @contextmanager
@@ -47,9 +48,8 @@ class SpareGenerations:
             chosen = min(self._spare, default=generation.id)
             self._spare.discard(chosen)
             self._taken.add(chosen)
-            return replace(
-                generation, id=chosen, revision_id=secrets.token_hex(8)
-            )  # so that caches see a change
+            revision_id = secrets.token_hex(8)  # caches then see that it is another generation
+            return replace(generation, id=chosen, revision_id=revision_id)
 
         with pytest.MonkeyPatch.context() as patch:
             patch.setattr(Generations, "new", new)

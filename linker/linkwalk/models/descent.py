@@ -102,9 +102,8 @@ def train(
 
     def draw(random: np.random.Generator) -> tuple[Ints, ErrorsOf]:
         rows = _drawn(len(targets), BATCH, random)
-        return rows, partial(
-            _cross_entropy_errors, offsets[rows], ceilings[rows], targets[rows], weights[rows]
-        )
+        wanted = offsets[rows], ceilings[rows], targets[rows], weights[rows]
+        return rows, partial(_cross_entropy_errors, *wanted)
 
     steps = EPOCHS * len(targets) // BATCH
     return _trained(start, inputs, draw, steps, penalty / len(targets), members, biased=True)
