@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any, Self, get_type_hints
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model, model_validator
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError, create_model, model_validator
 from pydantic.alias_generators import to_camel
 
 from linkwalk.files.jsonl import refusal_of
@@ -18,6 +18,7 @@ from linkwalk_server.service import Service
 DEFAULT_MATCHES, DEFAULT_HITS = 5, 10
 _CAUSES = {"extra_forbidden": "is no field of this request"}
 Reply = dict[str, Any]
+ANY_VALUE = TypeAdapter[Any](Any)  # serialises a reply, in which a dataclass is an object
 
 
 class Body(BaseModel):

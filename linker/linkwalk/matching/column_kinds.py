@@ -111,8 +111,8 @@ def kind_of(title: str, counts: Counter[str]) -> tuple[Kind, Reader]:
 def _spaced(value: str) -> tuple[str, ...]:
     """Return a normalised value, unless it stands for a missing one. "X" and "0" may be real categories."""
     name = normalise(value)
-    is_filler = len(value) > 2 and is_placeholder(name) and name != "other"
-    is_missing = is_filler or not any(map(str.isalnum, name))
+    stands_for_none = len(value) > 2 and is_placeholder(name) and name != "other"
+    is_missing = stands_for_none or not any(map(str.isalnum, name))
     return (
         () if is_missing or _FILLER.fullmatch(value) or _FILLER.fullmatch(name.replace(" ", "")) else (name,)
     )

@@ -81,14 +81,15 @@ def parsed_model(content: str | bytes, source: str, shipped: Model) -> Model:
         )
     except (ValueError, KeyError, TypeError, AttributeError) as error:
         raise InvalidInput(f"{source} is not a file that `linkwalk fit` wrote") from error
+    features = _names(shipped)
     for part, names in _names(model).items():
         # An older file's refinement reads more of a candidate's features than today's does.
         optional = shipped.weights if part == "refinement" else ()
-        if missing := set(_names(shipped)[part]).difference(names):
+        if missing := set(features[part]).difference(names):
             raise InvalidInput(
                 f"{source}: in {part!r}, the feature {min(missing)!r} has no weight; fit it again"
             )
-        if unknown := set(names).difference(_names(shipped)[part], optional):
+        if unknown := set(names).difference(features[part], optional):
             raise InvalidInput(
                 f"{source}: in {part!r}, the weight {min(unknown)!r} has no feature; fit it again"
             )

@@ -3,17 +3,14 @@
 from typing import Any
 
 from google.protobuf.message import Message
-from pydantic import TypeAdapter
 
 from linkwalk.linker.request import Request
 from linkwalk.runtime.clock import Deadline
 from linkwalk_client import messages
 from linkwalk_client.results import LinkedDocument
 from linkwalk_client.v1 import linkwalk_pb2 as pb
-from linkwalk_server.questions import Question
+from linkwalk_server.questions import ANY_VALUE, Question
 from linkwalk_server.service import Service
-
-_ANY = TypeAdapter[Any](Any)
 
 
 def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.LinkResponse:
@@ -34,4 +31,5 @@ def answer(kind: type[Question], service: Service, message: Any, deadline: Deadl
     if "options" in given:
         given["options"] = messages.option_fields(message.options)
     reply_type: type[Message] = getattr(pb, f"{kind.__name__}Response")
-    return reply_type(**_ANY.dump_python(kind.of(given).ask(service, deadline), mode="json"))
+    reply = kind.of(given).ask(service, deadline)
+    return reply_type(**ANY_VALUE.dump_python(reply, mode="json"))

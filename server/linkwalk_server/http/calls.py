@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import anyio
 from grpc import StatusCode
-from pydantic import TypeAdapter
 from starlette.requests import ClientDisconnect
 from starlette.requests import Request as HttpRequest
 from starlette.responses import JSONResponse, Response
@@ -19,7 +18,7 @@ from linkwalk.runtime.clock import Deadline
 from linkwalk_client import limits
 from linkwalk_client.errors import DeadlineExceeded, InvalidInput, LinkwalkError
 from linkwalk_client.status import code_of
-from linkwalk_server.questions import OfKb
+from linkwalk_server.questions import ANY_VALUE, OfKb
 from linkwalk_server.service import Service
 
 Result = TypeVar("Result")
@@ -68,7 +67,7 @@ class Call:
 
 
 Handler = Callable[[Call], Response]
-to_json = TypeAdapter[Any](Any).dump_json
+to_json = ANY_VALUE.dump_json
 
 
 def parse_json(text: bytes | str, field: str = "the request") -> dict[str, Any]:

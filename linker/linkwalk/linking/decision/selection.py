@@ -28,8 +28,15 @@ _OF_THE_EVIDENCE = tuple(
     topic_clash beside_clash
     """.split()
 )
-_OF_THE_WINNER = tuple(
-    "extra_words singular demonym symbol_kept shared_neighbour place not_a_firm starts_title".split()
+_OF_THE_WINNER = (
+    "extra_words",
+    "singular",
+    "demonym",
+    "symbol_kept",
+    "shared_neighbour",
+    "place",
+    "not_a_firm",
+    "starts_title",
 )
 _OF_THE_LINK = tuple(f"link.{name}" for name in (*_OF_THE_EVIDENCE, *_OF_THE_WINNER))
 
