@@ -13,6 +13,7 @@ import pytest
 import requests
 
 from linkwalk import DeadlineExceeded, Document, InvalidInput, Options, Unavailable
+from linkwalk.kb.neo4j.leases import outwait_leases
 from linkwalk.linker import request as request
 from linkwalk.linker.linker import Linker
 from linkwalk.linking import pieces, pipeline
@@ -180,6 +181,7 @@ def test_http_calls_end_when_neo4j_hangs(neo4j, sample):
         env = {"NEO4J_URI": f"bolt://127.0.0.1:{port}", "NEO4J_PASSWORD": neo4j.password}
         with running_server("--kb", "sample", "--deadline", 1, env=env) as server:
             flowing.clear()
+            outwait_leases()  # until then, linking would not ask Neo4j
             try:
                 replies = [
                     requests.post(f"{server.http}/v1/link", json={"document": {"text": "Rome"}}),
