@@ -15,7 +15,7 @@ from linkwalk.models.migrations import migrated
 from linkwalk.models.network import Network
 from linkwalk_client.errors import InvalidInput, SetupError
 
-FORMAT = 6
+FORMAT = 7
 LINEAR_PARTS = ("weights", "calibration")
 NETWORK_OUTPUTS = {"spans": 1, "links": 2, "refinement": 1, "recalibration": 1}
 

@@ -47,15 +47,13 @@ def likeness(words: Words, phrases: Ragged, names: Words) -> Likeness:
     )
 
 
-def endings(phrases: Sequence[str], names: Sequence[str]) -> tuple[Flags, Flags]:
-    """Return whether each normalised phrase is its name with endings on some words, and whether it is shorter."""
-    pairs = list(zip(phrases, names, strict=True))
+def add_endings(phrases: Sequence[str], names: Sequence[str]) -> Flags:
+    """Return whether each normalised phrase is its name with endings on some words."""
     is_extended = [
         len(phrase) > len(name) and all(map(str.startswith, phrase.split(), name.split()))
-        for phrase, name in pairs
+        for phrase, name in zip(phrases, names, strict=True)
     ]
-    is_shortened = [len(phrase) < len(name) for phrase, name in pairs]
-    return np.array(is_extended, np.bool_), np.array(is_shortened, np.bool_)
+    return np.array(is_extended, np.bool_)
 
 
 @cache

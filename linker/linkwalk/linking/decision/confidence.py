@@ -19,13 +19,11 @@ USUALLY_NAMED, USUAL_LEAD = 0.8, 0.7  # what two imagined other mentions add to 
 _OF_THE_WINNER = tuple(
     """
     joint near_joint best_joint best_link best_shared closest_mention anchor_share pagerank other_names large_list
-    small_list linkless few_names typo similarity loose_similarity same_spelling same_words loose_covering narrower
-    broader part_of_mention starts_title longer initials inflected other_number in_region term concept ordinary_word
-    rare_name stands_alone usual_place_as_person person_at_place_cue person_cue not_a_firm other_sex other_generation
-    title_in_text abstract_has_name rare_words rare_words_nearby stated_nearby contradicted has_profile nearby_fit
-    text_fit own_topic_fit topical off_topic topic_clash beside_fit beside_clash
-    nearby_meaning declined extended type_fits place_cue place person typed ends_title one_word usual_place word_fit
-    nearby_fit_lag
+    small_list linkless few_names similarity same_spelling same_words loose_covering narrower broader
+    part_of_mention starts_title longer initials other_number in_region term concept rare_name stands_alone
+    person_cue not_a_firm other_sex other_generation title_in_text abstract_has_name rare_words_nearby stated_nearby
+    contradicted has_profile nearby_fit text_fit own_topic_fit off_topic topic_clash beside_clash nearby_meaning
+    place_cue person typed ends_title one_word nearby_fit_lag
     """.split()
 )
 
@@ -70,14 +68,12 @@ def _described(
         own.rivals = np.log(starts[group + 1] - starts[group]) / 2
         own.namesakes = np.log1p(namesakes[row])
         own.stranger = winner.stranger * (1 - inherited(winner))
-        own.inherited = inherited(winner)
         own.not_a_name = is_lower_case[group] or not opens_with_letter[row]
         own.unseen_words = (winner.extra_words > 0) * (1 - winner.title_in_text)
-        own.own_name = max(winner.title, winner.redirect)
         own.several_words = named[row] and words[group] > 1
         own.slip = winner.typo * (letters[row] >= LONG_NAME)
         own.same_meaning = winner.name_meaning + winner.name_vector
-        own.unnamed = (not named[row]) * (1 - own.inherited)
+        own.unnamed = (not named[row]) * (1 - inherited(winner))
         own.unnamed_similarity = own.unnamed * similarity[row] ** 2
         own.unnamed_share = own.unnamed * shares[row]
         own.unnamed_person = own.unnamed * is_personal[row]

@@ -22,7 +22,7 @@ from linkwalk.text.tokens import CASELESS, MIXED
 WORDS_A_LINK = 25  # about how much running text lies behind each use of an anchor
 MOST_REPEATS = 8  # more say nothing new, and would lie outside all that a model was fitted on
 NEARLY_ALWAYS = 0.89999  # a word that is capitalised nine times in ten is surely a name
-_SHOWN_WAYS = {name: bit for name, bit in WAYS.items() if name not in ("signed", "derived")}
+_SHOWN_WAYS = {name: bit for name, bit in WAYS.items() if name not in ("signed", "derived", "lettered")}
 
 
 def span_features(kb: KnowledgeBase, spans: Spans, used: Usage, runs: Runs) -> Inputs:
@@ -61,7 +61,7 @@ def _pages_and_entities(kb: KnowledgeBase, spans: Spans, as_phrases: Usage) -> t
     best, rows = best[rows >= 0], rows[rows >= 0]
     entities = kb.entities
     names = entities.keys(rows), entities.name_size(rows), entities.is_term(rows), written[best]
-    facts = entities.marks(rows), entities.popularity(rows), entities.redirects(rows)
+    facts = entities.marks(rows), entities.redirects(rows)
     return of_pages, _of_entities(
         len(spans), owners[best], spans.keys, spans.stops - spans.firsts, names, facts
     )
@@ -84,14 +84,12 @@ def _of_pages(
         for page in range(starts[span], starts[span + 1]):
             own.known = True
             own.entity = own.entity > 0 or kinds[page] == schema.ENTITY
-            own.anchor = own.anchor > 0 or kinds[page] == schema.ANCHOR
             rank, uses, seen = max(rank, ranks[page]), max(uses, all_uses[page]), max(seen, all_seen[page])
             senses += all_senses[page]
             symbols += written[page] & writing.SYMBOL != 0
         is_symbol = False
         for word in range(firsts[span], stops[span]):
             is_symbol |= words.shapes[word] == MIXED or is_shouted(words, word)
-        own.symbol_kept = is_symbol and symbols > 0
         own.symbol_lost = not is_symbol and 0 < symbols == starts[span + 1] - starts[span]
         own.pagerank = np.log(rank / UNLINKED_PAGERANK) / 4
         own.senses = np.log1p(senses) / 2
@@ -105,7 +103,7 @@ def _of_entities(
     features: Array, spans: Ints, keys: Ints, sizes: Ints, names: tuple[Array, ...], facts: tuple[Array, ...]
 ) -> None:
     entity_keys, name_sizes, is_term, written = names
-    marks, popularity, redirects = facts
+    marks, redirects = facts
     for entity, span in enumerate(spans):
         own = features[span]
         own.organisation = marks[entity] & schema.ORGANISATION != 0
@@ -115,7 +113,6 @@ def _of_entities(
         own.as_titled = entity_keys[entity, 0] == keys[span] and name_sizes[entity] == sizes[span]
         own.capitalised_page = written[entity] & writing.CAPITALISED != 0
         own.page_in_capitals = written[entity] & writing.IN_CAPITALS != 0
-        own.popularity = np.log1p(max(popularity[entity], 0)) / 10
         own.other_names = np.log1p(np.float32(redirects[entity])) / 3
 
 
@@ -139,8 +136,8 @@ def _of_phrases(
         for word in range(firsts[span], stops[span]):
             letters += words.ends[word] - words.starts[word]
             own.rarest_word = max(own.rarest_word, 1 / np.sqrt(1 + used.total[word]))
-            own.most_name_share = max(own.most_name_share, used.name_share[word])
-        own.words_1, own.words_2, own.words = size == 1, size == 2, np.log(size)
+        own.words_1 = size == 1
+        own.words_2 = size == 2
         if words.shapes[firsts[span]] != CASELESS:  # in many such scripts a letter is a whole syllable
             own.letters = np.log(letters) - 2
         own.misspelt_letters = own.letters * is_misspelt[span]
@@ -227,7 +224,6 @@ def _of_knowledge_base(kb: KnowledgeBase, count: int) -> Inputs:
         # The more names there are, the more phrases are names by chance.
         "pages": log(min(max(kb.pages.size, 10**4), 10**6) / 10**4) / log(100),
         "few_pages": smallness(kb),
-        "anchors": about.anchor_uses > 0,
         "links": about.has_links,
         "names_in_capitals": about.in_capitals,
         "names_too": about.holds.has_names,

@@ -13,7 +13,7 @@ from linkwalk.runtime.compiled import kernel
 from linkwalk.runtime.ragged import paired, ranges, rows_with, sums
 from linkwalk.text import writing
 from linkwalk.text.language import FILLER, FIRM, FUNCTION, marked
-from linkwalk.text.likeness import endings, likeness
+from linkwalk.text.likeness import add_endings, likeness
 from linkwalk.text.names import normalise
 from linkwalk.text.passage import APOSTROPHE, BRACKET, COLON, COMMA, DOT, HYPHEN, Passage, WordTable
 from linkwalk.text.tokens import CASELESS, mixed
@@ -25,9 +25,9 @@ RARE_USES = 3  # a word that is used less often may be a misspelling
 DOUBTING_PAGES = 200_000
 # The ways in which a page can have a span's name, as bits. A `firm` lacks its page's legal form, and `with_form` adds
 # one. A `misspelt` span is one letter off, and a `mistaken` one has another common word for that. An `extended` one is
-# the name with an ending, and a `shortened` one has fewer letters.
+# the name with an ending.
 # Those from `stemmed` on are for terms, and for languages that decline names.
-_WAYS = """exact defined firm with_form signed misspelt mistaken extended shortened
+_WAYS = """exact defined firm with_form signed misspelt mistaken extended
     stemmed inflected derived reordered rephrased headless lettered elliptical"""
 WAYS = {name: 1 << bit for bit, name in enumerate(_WAYS.split())}
 
@@ -115,8 +115,8 @@ def _spelled_out(
     """Give each abbreviation that its text defines the keys of its long form, and say which spans those are."""
     has_terms, tokens = kb.about.holds.has_terms, passage.words.tokens
     texts = np.arange(len(defined)).repeat(list(map(len, defined)))
-    short_forms = [short for own in defined for short in own]
-    long = kb.about.language.read([long for own in defined for long in own.values()])
+    short_forms = [short for of_text in defined for short in of_text]
+    long = kb.about.language.read([long for of_text in defined for long in of_text.values()])
     bags = long.bags(long.roots) if has_terms else np.zeros(len(texts), np.int64)
     is_used = np.full(len(texts), not has_terms)  # a vocabulary often has the short form alone
     is_used[kb.pages.by_key(long.name_keys, 1)[0]] = True
@@ -243,7 +243,7 @@ def _with_legal_forms(
 
 
 def _with_endings(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints, found: Named) -> Named:
-    """Mark the misspelt or declined spans that add an ending to their page's name, and those that are shorter."""
+    """Mark the misspelt or declined spans that add an ending to their page's name."""
     inexact = WAYS["misspelt"] | WAYS["stemmed"] * kb.about.language.declines_names
     rows = (found.ways & inexact).nonzero()[0]
     if not len(rows):
@@ -251,9 +251,8 @@ def _with_endings(kb: KnowledgeBase, passage: Passage, firsts: Ints, stops: Ints
     starts, ends = passage.words.tokens.starts[firsts[found.spans[rows]]], passage.words.tokens.ends
     stretches = map(slice, starts.tolist(), ends[stops[found.spans[rows]] - 1].tolist())
     written = [normalise(passage.text[stretch]) for stretch in stretches]
-    is_extended, is_shortened = endings(written, kb.pages.name(found.pages[rows]))
     ways = found.ways.copy()
-    ways[rows] |= WAYS["extended"] * is_extended | WAYS["shortened"] * is_shortened
+    ways[rows] |= WAYS["extended"] * add_endings(written, kb.pages.name(found.pages[rows]))
     return found._replace(ways=ways)
 
 

@@ -41,16 +41,15 @@ _PLACES = {
     "gap_before": _FIRST, "gap_after": _NEXT, "gap_inside": _INSIDE,
 }  # fmt: skip
 _GATHERED = {
-    "first": """whole name_odds uses honorific capital_inside lower_inside adjective high given_name shouted
-        calendar acronym capital_elsewhere upper before_name opens caseless function""",
-    "last": """whole uses acronym capital_inside lower_inside name_odds family_name calendar before_name digits
-        opening letters upper capital_elsewhere lower_elsewhere in_longer_name firm""",
-    "before": """the non and function place_cue uses whole honorific given_name adjective acronym
-        lower_inside before_name name_odds capital_elsewhere""",
-    "after": """and of function firm uses high lower_elsewhere digits name_odds acronym after_name whole
-        opening given_name""",
-    "mean": "and function uses name_odds capital_inside high",
-    "gap_before": "comma other dot space hyphen stop hash at",
+    "first": """whole name_odds uses honorific lower_inside adjective given_name shouted calendar acronym
+        capital_elsewhere before_name opens caseless""",
+    "last": """whole acronym lower_inside name_odds family_name calendar before_name opening letters
+        lower_elsewhere in_longer_name firm""",
+    "before": """the non and function place_cue honorific given_name adjective acronym before_name name_odds
+        capital_elsewhere""",
+    "after": "and of function firm uses high lower_elsewhere digits name_odds acronym after_name whole given_name",
+    "mean": "and function name_odds capital_inside",
+    "gap_before": "comma other dot space hyphen hash at",
     "gap_after": "comma hyphen bracket apostrophe stop line space",
     "gap_inside": "hyphen comma dot",
 }
@@ -76,7 +75,6 @@ def _as_written(features: Array, words: WordTable, points: Array) -> None:
         own.high = words.high[word]
         own.opens = words.opens[word]
         own.caseless = shape == CASELESS
-        own.upper = shape == UPPER and words.tells_case[word]
         own.shouted = shape == UPPER and words.in_cased[word]
         own.capital_inside = words.capital_inside[word]
         own.lower_inside = shape == LOWER and words.tells_case[word]

@@ -10,7 +10,7 @@ from linkwalk.models.network import Inputs, feature_kernel
 from linkwalk.runtime.arrays import Array, Flags
 from linkwalk.runtime.ragged import Ragged, places_in_runs, ranges
 from linkwalk.text import writing
-from linkwalk.text.likeness import Likeness, endings, likeness
+from linkwalk.text.likeness import Likeness, add_endings, likeness
 from linkwalk.text.tokens import mixed
 
 
@@ -21,7 +21,7 @@ def forms(table: FeatureTable) -> Inputs:
     is_extended = is_declined | found.by("typo")
     if len(rows := is_extended.nonzero()[0]):
         written = names.normalised[table.names[rows]].tolist()
-        is_extended[rows], _ = endings(written, kb.pages.name(found.pages[rows]))
+        is_extended[rows] = add_endings(written, kb.pages.name(found.pages[rows]))
     writings = names.writings[table.names], kb.pages.written(found.pages)
     flags = (
         is_declined,
