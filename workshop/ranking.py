@@ -41,7 +41,14 @@ SHIPPED = Path(models.__file__).with_name("shipped")
 HELD_OUT_EVERY = 4
 LEFT_OUT = [SIMPLE, "namesakes", "cells"]
 MIXTURES = {"names": names_mixture, "terms": terms_mixture, "places": places_mixture}
-STEPS = ("ranking", "confidence", "spans", "selection")
+# The fields of `Mixture` that each step adds to those of the earlier ones.
+PARTS_OF_STEPS = {
+    "ranking": ["ranking", "encoder"],
+    "confidence": ["confidence"],
+    "spans": ["detection"],
+    "selection": ["detection"],
+}
+STEPS = tuple(PARTS_OF_STEPS)
 SPAN_UNITS, LINK_UNITS = (64, 1), (48, 2)
 # How many networks are averaged, for ranking and detection. Places have the least varied data.
 MEMBERS = {"names": 3, "terms": 3, "places": 1}
@@ -73,7 +80,11 @@ def fit(mixture: Mixture, members: int, model: Model, steps: Sequence[str]) -> M
     if "spans" in steps:
         model = fit_spans(examples_in(mixture.detection), model, SPAN_UNITS, members)
     model = fit_selection(examples_in(mixture.detection), model, LINK_UNITS, members)
-    return replace(model, fitted_on=tuple(mixture.described()))
+    refitted = tuple(f"{part}:" for step in steps for part in PARTS_OF_STEPS[step])
+    kept = [line for line in model.fitted_on if not line.startswith(refitted)]
+    return replace(
+        model, fitted_on=(*kept, *(line for line in mixture.described() if line.startswith(refitted)))
+    )
 
 
 def _fit_ranking(mixture: Mixture, members: int, prior: Model) -> Model:

@@ -48,7 +48,8 @@ def test_a_deadline_or_a_dropped_connection_stops_the_work(server, client):
             requests.post(f"{server.http}/v1/link", json=request, timeout=3)
 
     client.link(HEAVY, Options(preset="paper"))  # no deadline stops Numba, which compiles this preset once
-    wait_until(lambda: is_idle(server))  # any later work is then that of the calls
+    # A new server builds its index of names in the background, and on a fresh machine first compiles the kernels.
+    wait_until(lambda: is_idle(server), 120)
     deaths = len(server.events("worker died"))
     for call in (by_grpc, by_http):
         with ThreadPoolExecutor(1) as pool:

@@ -4,7 +4,7 @@ import pytest
 
 from linkwalk import Document, Linker, NotFound
 from linkwalk.kb.corrections import Rule
-from linkwalk.kb.neo4j import leases
+from linkwalk.kb.neo4j import catalog, leases
 from linkwalk.kb.neo4j.connection import Transaction
 from linkwalk.kb.neo4j.rules import correct
 from linkwalk_loader.publishing.updating.update import update_live
@@ -26,19 +26,31 @@ def test_requests_ask_what_is_live_once_in_a_lease(sample, monkeypatch, seconds,
     assert queries.count("read/live_generation") == readings
 
 
+class StoppedTime:
+    """Time passes only while someone sleeps, so a lease ends only if a writer waits for that."""
+
+    now = 0
+
+    def monotonic(self):
+        return self.now
+
+    def sleep(self, seconds):
+        self.now += seconds
+
+
 def test_the_request_after_a_change_sees_it_however_late_its_lease_began(database, kb, tmp_path, monkeypatch):
     load(database, kb, written(tmp_path / "a.csv", "id,name\n1,Ada Quill\n"))
-    monkeypatch.setattr(leases, "SECONDS", 1.5)  # longer than any of these changes takes
+    stopped = StoppedTime()
+    monkeypatch.setattr(leases, "SECONDS", 1)
+    for module in (leases, catalog):
+        monkeypatch.setattr(module, "time", stopped)
     names = Document(mentions=["Ada Quill", "Corran Tools"])
     with Linker(kb) as linker:
         assert titles(linker.link(names)) == ["1", None]
-        linker.describe()  # this begins a new lease
         update_live(database, [written(tmp_path / "b.csv", "id,name\n2,Corran Tools\n")], None, kb)
         assert titles(linker.link(names)) == ["1", "2"]
-        linker.describe()
         correct(database, kb, [Rule("ignore", "Ada Quill", "")])
         assert titles(linker.link(names)) == [None, "2"]
-        linker.describe()
         drop(database, kb)
         with pytest.raises(NotFound):
             linker.link(names)
