@@ -54,7 +54,10 @@ class _Name:
 
 @dataclass
 class NewNames:
-    """`open_linker` gives what looks up the nearest entities, once the corpus is through."""
+    """Gathers the names of a corpus that the knowledge base lacks.
+
+    `open_linker` gives what looks up the nearest entities, once the corpus is through.
+    """
 
     open_linker: Callable[[], "linkwalk.Linker | linkwalk.Client"]
     where: Mapping[str, Any] = field(default_factory=dict)

@@ -23,10 +23,11 @@ class Mention:
 
 @dataclass(frozen=True)
 class Document:
-    """With `mentions` left out, they are looked for in the text. An empty list stays empty.
+    """A text to link.
 
-    With `detect`, the rest of the text is searched too, and what is found follows the given mentions.
-    `context` is text that is read but not linked, such as a title, a sender or the conversation so far.
+    With `mentions` left out, they are looked for in the text. An empty list stays empty. With `detect`, the rest of the
+    text is searched too, and what is found follows the given mentions. `context` is text that is read but not linked,
+    such as a title, a sender or the conversation so far.
     """
 
     text: str = ""

@@ -50,9 +50,10 @@ class Explanation:
 
 @dataclass(frozen=True)
 class Link:
-    """`uri` is None for no link. `confidence` is the probability that the best candidate is right.
+    """One mention with its entity.
 
-    `types`, `description` and `same_as`, the entity's other ids, are filled in under `Options(details=True)`.
+    `uri` is None for no link. `confidence` is the probability that the best candidate is right. `types`, `description`
+    and `same_as`, the entity's other ids, are filled in under `Options(details=True)`.
     """
 
     text: str
@@ -72,7 +73,10 @@ class Link:
 
 @dataclass(frozen=True)
 class LinkedDocument:
-    """`timings` gives the seconds spent in each stage. `generation` is the one that every answer came from."""
+    """The links of one document.
+
+    `timings` gives the seconds spent in each stage. `generation` is the one that every answer came from.
+    """
 
     id: str
     text: str
@@ -116,7 +120,10 @@ class Hit:
 
 @dataclass(frozen=True, slots=True)
 class Match:
-    """`verdict` is safe, review or no match, and `reason` says why. Only a query's first match can be safe."""
+    """A formal name that a query may mean.
+
+    `verdict` is safe, review or no match, and `reason` says why. Only a query's first match can be safe.
+    """
 
     id: str
     name: str

@@ -199,7 +199,8 @@ def _encode(
         return database.rows(query, generation.id, **parameters)
 
     def encode(start: int) -> None:
-        encode_nodes(rows, generation, batch := ids[start : start + NODES].tolist())
+        batch = ids[start : start + NODES].tolist()
+        encode_nodes(rows, generation, batch)
         advance(len(batch))
 
     with workspace.progress.stage("Encoding", len(ids)) as advance:

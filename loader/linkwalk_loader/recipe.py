@@ -18,7 +18,10 @@ GRAPH_SETTINGS = ("label", "name_property", "id_property", "column_property")
 
 @dataclass(frozen=True)
 class Recipe:
-    """Each field is named after its flag of `loader import`. Paths are absolute, and their links are not resolved."""
+    """The sources and settings of an import.
+
+    Each field is named after its flag of `loader import`. Paths are absolute, and their links are not resolved.
+    """
 
     sources: tuple[str, ...] = ()
     from_graph: bool = False

@@ -19,7 +19,7 @@ LOOPBACK_ORIGIN = r"https?://(localhost|127(\.\d{1,3}){3}|\[::1\])(:\d+)?"
 
 @dataclass(frozen=True)
 class Tls:
-    """With `client_ca`, callers need a certificate that it signed."""
+    """The files of the server's TLS settings. With `client_ca`, callers need a certificate that it signed."""
 
     cert: Path
     key: Path

@@ -46,9 +46,10 @@ class _LastDeadline(Deadline):
 
 
 class WorkQueue:
-    """Each of the `threads` takes the first job, and those like it that are already waiting, up to `batch_size`.
+    """Runs jobs in batches on a few threads.
 
-    It never waits for more. A thread stays taken until its work has stopped, though the caller may have given up.
+    Each of the `threads` takes the first job, and those like it that are already waiting, up to `batch_size`. It never
+    waits for more. A thread stays taken until its work has stopped, though the caller may have given up.
     """
 
     def __init__(self, threads: int, batch_size: int = 1) -> None:

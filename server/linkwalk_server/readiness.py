@@ -21,7 +21,7 @@ LIVENESS = "liveness"
 
 
 class Readiness:
-    """`problem` says why the server cannot link, and is None while it can."""
+    """Watches whether the server can link. `problem` says why the server cannot link, and is None while it can."""
 
     def __init__(self, service: Service, *, index_names: bool) -> None:
         self.health = health.HealthServicer()

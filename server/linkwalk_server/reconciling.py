@@ -21,7 +21,10 @@ NOT_IN_CONTEXT = 0.99  # scales the namesakes that the row's other cells speak a
 
 @dataclass(frozen=True)
 class Proposal:
-    """`certain` means that it can be taken with no one looking."""
+    """An entity that is offered for a reconciliation query.
+
+    `certain` means that it can be taken with no one looking.
+    """
 
     entity: Entity
     score: float

@@ -55,7 +55,7 @@ def fit(
         raise InvalidInput(f"--out: {out} must be in a folder that exists, and not be one of the gold files")
     if out and out.exists() and out.stat().st_size:
         load_model(out)  # only an earlier ranking file may be replaced
-    golds = [own_gold for path in gold for own_gold in read_gold(path, skipped)]
+    golds = [document for path in gold for document in read_gold(path, skipped)]
     with Linker(kb, ranking=ranking) as linker, linker.request() as request, progress_bars() as bars:
         fitted = fitting.fit(
             request.kb,

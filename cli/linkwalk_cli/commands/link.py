@@ -194,7 +194,7 @@ def _import_driver() -> None:
 
 
 def _progress(stack: ExitStack, files: Sequence[Path]) -> Callable[[int, int], None]:
-    """Yield a function that takes the bytes and documents read so far. Answers on the same terminal show no bar."""
+    """Return a function that takes the bytes and documents read so far. Answers on the same terminal show no bar."""
     if files == [STANDARD_INPUT] or sys.stdout.isatty():
         return lambda *_: None
     if not notices.is_terminal:

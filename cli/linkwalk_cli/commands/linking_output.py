@@ -29,7 +29,10 @@ class Output(StrEnum):
 
 @dataclass
 class Writer:
-    """`asked` is what the user wants to see. The tables may need more of the linker."""
+    """Writes each document's answer, and fills the tables about the whole corpus.
+
+    `asked` is what the user wants to see. The tables may need more of the linker.
+    """
 
     output: Output | None
     asked: Options

@@ -46,7 +46,10 @@ class Listeners:
 
 @dataclass
 class Annotator:
-    """With `everything`, unchanged texts are linked too, for the listeners alone. `counts` says what was done."""
+    """Links the texts of the user's graph, and stores their mentions there.
+
+    With `everything`, unchanged texts are linked too, for the listeners alone. `counts` says what was done.
+    """
 
     make_linker: Callable[[], Linker]
     options: Options

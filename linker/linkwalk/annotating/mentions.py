@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 
 class Mention(NamedTuple):
-    """`entity` is the element id of the user's node, or with `is_resource` the URI of a node that linkwalk makes.
+    """A relationship from a text to an entity.
 
-    A stored mention also has the element id of its `relationship`, and says whether the user has set a property on it.
+    `entity` is the element id of the user's node, or with `is_resource` the URI of a node that linkwalk makes. A stored
+    mention also has the element id of its `relationship`, and says whether the user has set a property on it.
     """
 
     start: int

@@ -25,7 +25,10 @@ Columns = dict[str, Array | Ragged]
 
 
 class PageRow(NamedTuple):
-    """`counts` is for an anchor: its uses for each entity. `seen` is how often its text occurs, linked or not."""
+    """One page or anchor, before it is turned into columns.
+
+    `counts` is for an anchor: its uses for each entity. `seen` is how often its text occurs, linked or not.
+    """
 
     id: int
     name: str
@@ -181,8 +184,10 @@ class Rows:
             [(cell.title, part) for cell in cells_of(cells) for part in statable(cell.value)] if cells else ()
             for cells in stored
         ]
-        columns = Ragged.of([[schema.column_key(title) for title, _ in own] for own in parts], np.int32)
-        keys = self.language.read([part for own in parts for _, part in own]).name_keys
+        columns = Ragged.of(
+            [[schema.column_key(title) for title, _ in of_entity] for of_entity in parts], np.int32
+        )
+        keys = self.language.read([part for of_entity in parts for _, part in of_entity]).name_keys
         return {
             "attributes": packed(list(map(BETWEEN_CELLS.join, stored))),
             "values": Ragged(columns.starts, keys),

@@ -61,7 +61,10 @@ def spelling_key(label: str) -> int:
 
 
 class Adjacency(NamedTuple):
-    """Row `i` has the neighbours from `starts[i]` to `starts[i + 1]`, each with its key and its number of links."""
+    """The entities' links, in the form that kernels read.
+
+    Row `i` has the neighbours from `starts[i]` to `starts[i + 1]`, each with its key and its number of links.
+    """
 
     starts: Ints
     keys: Array

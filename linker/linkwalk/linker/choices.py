@@ -12,7 +12,10 @@ from linkwalk_client.results import Entity
 
 
 class Choices(NamedTuple):
-    """`entities` are the name's candidates as they would be with no rule, the most similar first."""
+    """What a correction can be made of, for one name.
+
+    `entities` are the name's candidates as they would be with no rule, the most similar first.
+    """
 
     rules: list[Rule]
     entities: list[Entity]

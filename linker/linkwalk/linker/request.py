@@ -38,7 +38,10 @@ MATCH_BATCH = 100  # the deadline is looked at between batches
 
 @dataclass(frozen=True)
 class Request:
-    """`method_for` and `name_indexes` are the linker's, which all its requests share."""
+    """Answers calls from one unchanging state of a knowledge base.
+
+    `method_for` and `name_indexes` are the linker's, which all its requests share.
+    """
 
     kb: KnowledgeBase
     clock: Clock

@@ -113,7 +113,7 @@ class Column:
         read = list(map(self.values_of, cells))
         values = sorted(set(chain.from_iterable(read)))
         place_of = {value: place for place, value in enumerate(values)}
-        held = Ragged.of([[place_of[value] for value in own] for own in read]).take(cell_of)
+        held = Ragged.of([[place_of[value] for value in values] for values in read]).take(cell_of)
         return np.array([row for row, _ in given], np.int64)[held.owners], values, held.values
 
     def _numbered(self, owners: Ints, values: list[str], places: Ints, count: int) -> Cells:

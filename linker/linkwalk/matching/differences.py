@@ -67,40 +67,46 @@ def difference(query: str, name: str, *, among_firms: bool) -> str | None:
     query, name = as_typed(query), as_typed(name)
     if query == name:
         return None
-    one, other = _Name.of(query), _Name.of(name)
-    if _numbers(one) != _numbers(other):
+    first, second = _Name.of(query), _Name.of(name)
+    if _numbers(first) != _numbers(second):
         return NUMBER_DIFFERS
-    if reason := _word_difference(one, other):
+    if reason := _word_difference(first, second):
         return reason
     if _signs(query) != _signs(name):
         return SIGN_DIFFERS
     if (accents := _accented(query)) and (other_accents := _accented(name)) and accents != other_accents:
         return "an accent differs"
-    if not (one.forms <= other.forms or other.forms <= one.forms):
+    if not (first.forms <= second.forms or second.forms <= first.forms):
         return "the legal form differs"
-    if not among_firms and one.forms != other.forms and max(map(len, one.forms | other.forms)) <= 2:
+    if not among_firms and first.forms != second.forms and max(map(len, first.forms | second.forms)) <= 2:
         return "one name has a word that the other lacks"
-    if not one.forms | other.forms and _lone_numerals(query) != _lone_numerals(name):
+    if not first.forms | second.forms and _lone_numerals(query) != _lone_numerals(name):
         return "one name has a letter where the other has a number"
     return None
 
 
-def _word_difference(one: _Name, other: _Name) -> str | None:
-    if one.words in (other.words, _turned(other)) or _turned(one) == other.words or _is_respaced(one, other):
-        return None
-    if len(one.words) == len(other.words) and all(
-        mine == theirs or _abbreviates(mine, theirs, one.text) or _abbreviates(theirs, mine, other.text)
-        for mine, theirs in zip(one.words, other.words, strict=True)
+def _word_difference(first: _Name, second: _Name) -> str | None:
+    if (
+        first.words in (second.words, _turned(second))
+        or _turned(first) == second.words
+        or _is_respaced(first, second)
     ):
         return None
-    only_one, only_other = (
-        Counter(one.words) - Counter(other.words),
-        Counter(other.words) - Counter(one.words),
+    if len(first.words) == len(second.words) and all(
+        word == counterpart
+        or _abbreviates(word, counterpart, first.text)
+        or _abbreviates(counterpart, word, second.text)
+        for word, counterpart in zip(first.words, second.words, strict=True)
+    ):
+        return None
+    only_first, only_second = (
+        Counter(first.words) - Counter(second.words),
+        Counter(second.words) - Counter(first.words),
     )
-    if only_one and only_other:
+    if only_first and only_second:
         return WORD_DIFFERS
-    extra = only_one or only_other
-    shared = [[word for word in side.words if word not in extra] for side in (one, other)]
+    extra = only_first or only_second
+    shared = [[word for word in side.words if word not in extra] for side in (first, second)]
     if shared[0] != shared[1] and CONNECTORS.issuperset(extra):
         return "the words are in another order"
     return f"one name has a {'letter' if max(map(len, extra)) == 1 else 'word'} that the other lacks"
@@ -112,10 +118,10 @@ def _turned(name: _Name) -> list[str] | None:
     return _Name.of(f"{first} {last}").words if comma and not name.forms else None
 
 
-def _is_respaced(one: _Name, other: _Name) -> bool:
-    if "".join(one.words) != "".join(other.words):
+def _is_respaced(first: _Name, second: _Name) -> bool:
+    if "".join(first.words) != "".join(second.words):
         return False
-    ends, other_ends = (set(accumulate(map(len, side.words))) for side in (one, other))
+    ends, other_ends = (set(accumulate(map(len, side.words))) for side in (first, second))
     cuts = sorted({0} | ends | other_ends)
     return all(
         min(cuts[at] - cuts[at - 1], cuts[at + 1] - cuts[at]) >= SHORTEST_PART

@@ -109,9 +109,10 @@ def _cosines(queries: Vectors, query_rows: Ints, names: Vectors, rows: Ints) -> 
         query, name = queries[query_rows[pair]], names[rows[pair]]
         dot = query_squares = name_squares = np.float32(0)  # whole numbers below 2**24: exact in any order
         for dimension in range(len(query)):
-            one, other = np.float32(query[dimension]), np.float32(name[dimension])
-            dot += one * other
-            query_squares += one * one
-            name_squares += other * other
+            of_query = np.float32(query[dimension])
+            of_name = np.float32(name[dimension])
+            dot += of_query * of_name
+            query_squares += of_query * of_query
+            name_squares += of_name * of_name
         found[pair] = dot / np.sqrt(max(np.float64(query_squares) * name_squares, 1.0))
     return found

@@ -25,9 +25,10 @@ BEST_INEXACT_SCORE = 0.999
 
 @dataclass(frozen=True)
 class MatcherModel:
-    """With a ranker, F times `encoder_weight` is added to its log odds.
+    """The fitted parts of a matcher.
 
-    Without one, this is the paper's system: F alone ranks a tf-idf window, or all names if `window` is 0.
+    With a ranker, F times `encoder_weight` is added to its log odds. Without one, this is the paper's system: F alone
+    ranks a tf-idf window, or all names if `window` is 0.
     """
 
     encoder: Encoder

@@ -25,7 +25,7 @@ _WORTH_NAMING = 0.1  # the score from which a refused name is shown
 
 @dataclass(frozen=True)
 class Answer:
-    """`reason` says why there are no matches."""
+    """One row of a file of queries, with its matches. `reason` says why there are no matches."""
 
     cells: list[str]
     matches: list[Match]
@@ -53,7 +53,7 @@ class Queries:
     def answers(
         self, match: Callable[..., list[list[Match]]], min_score: float, on: Sequence[str] = ()
     ) -> Iterator[Answer]:
-        """`on` are the titles of other columns to match by."""
+        """Yield each row with its matches. `on` are the titles of other columns to match by."""
         places = {title: self.table.position((title,)) or 0 for title in on}
         while rows := list(islice(self.table.rows, _BATCH)):
             for line, cells in rows:

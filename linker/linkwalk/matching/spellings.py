@@ -73,7 +73,8 @@ def spell(names: Iterable[str]) -> Spellings:
         bare = parts
         while bare[1:] and bare[-1] in LEGAL_FORMS:
             bare = bare[:-1]
-        spaced.append(text := " ".join(parts))
+        text = " ".join(parts)
+        spaced.append(text)
         normalised.append(text if normal == text else normal)
         cores.append(
             core := normalised[-1] if text == normal and bare is parts else join_initials(" ".join(bare))

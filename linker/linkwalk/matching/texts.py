@@ -64,8 +64,8 @@ def are_equal(left: Texts, left_rows: Ints, right: Texts, right_rows: Ints) -> N
     """Return whether the two texts of each pair are the same."""
     equal = np.zeros(len(left_rows), np.bool_)
     for pair in range(len(equal)):
-        one, other = text_at(left, left_rows[pair]), text_at(right, right_rows[pair])
-        equal[pair] = len(one) == len(other) and common_prefix(one, other) == len(one)
+        text, other = text_at(left, left_rows[pair]), text_at(right, right_rows[pair])
+        equal[pair] = len(text) == len(other) and common_prefix(text, other) == len(text)
     return equal
 
 

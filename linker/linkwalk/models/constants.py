@@ -11,7 +11,7 @@ def _set_to(value: float, reason: str) -> float:
 
 @dataclass(frozen=True)
 class Constants:
-    """Each is a share from 0 to 1."""
+    """The numbers of a model that are set by hand. Each is a share from 0 to 1."""
 
     worth_linking: float = _set_to(
         0.12, "A span that is less likely to be a mention is not linked, to save time."

@@ -49,7 +49,7 @@ class Ragged:
     def of(cls, lists: Sequence[Sequence[Any]], dtype: type = np.int64) -> Self:
         """Return Python's lists in this form."""
         sizes = np.fromiter(map(len, lists), np.int64, len(lists))
-        return cls(starts_of(sizes), np.array([value for own in lists for value in own], dtype))
+        return cls(starts_of(sizes), np.array([value for values in lists for value in values], dtype))
 
     @classmethod
     def grouped(cls, owners: Ints, values: Array, count: int) -> Self:

@@ -14,7 +14,10 @@ from linkwalk.text.word_lists import NUMERALS
 
 
 class Likeness(NamedTuple):
-    """Each field has a value for each pair of a phrase and a name."""
+    """The ways in which phrases differ from names with the same roots.
+
+    Each field has a value for each pair of a phrase and a name.
+    """
 
     inflected: Flags  # the words differ at most in number and spelling
     derived: Flags  # they differ in more, and have the same stems

@@ -38,7 +38,7 @@ class Figures:
 
 @dataclass(frozen=True)
 class Judged:
-    """`wanted` is the gold entity's URI, or None for a name with no entity."""
+    """A link beside the gold's answer. `wanted` is the gold entity's URI, or None for a name with no entity."""
 
     link: Link
     wanted: str | None

@@ -24,7 +24,10 @@ Tracker = Callable[[Iterable[Example], int], Iterable[Example]]
 
 @dataclass(frozen=True)
 class Refit:
-    """`before` and `after` are measured on the held-out documents. `refused` says why a part kept its old weights."""
+    """A model that was fitted on a user's gold, with its figures.
+
+    `before` and `after` are measured on the held-out documents. `refused` says why a part kept its old weights.
+    """
 
     model: Model
     held_out: int

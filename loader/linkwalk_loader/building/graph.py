@@ -118,7 +118,7 @@ class Graph:
         return [spelling for (spelling,) in self._tables.all(query)]
 
     def usual_language(self) -> str:
-        """English, unless hardly any label is in English or has no tag."""
+        """Return the labels' language. It is English, unless hardly any label is in English or has no tag."""
         tags = dict(
             self._tables.all(
                 "SELECT split_part(language, '-', 1), count(*) FROM staged WHERE role = 'label' GROUP BY 1"

@@ -68,11 +68,12 @@ def _compress(sources: ShortInts, targets: ShortInts, size: int) -> tuple[ShortI
     filled = starts.copy()
     neighbours = np.empty(2 * len(sources), np.int32)
     for link in range(len(sources)):
-        one, other = vertex_of[sources[link]], vertex_of[targets[link]]
-        neighbours[filled[one]] = other
-        filled[one] += 1
-        neighbours[filled[other]] = one
-        filled[other] += 1
+        source = vertex_of[sources[link]]
+        target = vertex_of[targets[link]]
+        neighbours[filled[source]] = target
+        filled[source] += 1
+        neighbours[filled[target]] = source
+        filled[target] += 1
     return pages, starts, neighbours
 
 
@@ -85,7 +86,10 @@ class Embedder(Protocol):
 
 @dataclass(frozen=True)
 class Embedding:
-    """Row `i` belongs to page `pages[i]`, and pages ascend. Other pages have no vector."""
+    """The vectors of a graph's pages.
+
+    Row `i` belongs to page `pages[i]`, and pages ascend. Other pages have no vector.
+    """
 
     pages: ShortInts
     vectors: Floats

@@ -20,8 +20,8 @@ def without_paths(generation: Generation) -> Generation:
 def with_paths(generation: Generation, export: Path, replaced: Sequence[Generation]) -> Generation:
     """Place each file where the `replaced` generation has one of its name, or else beside the export."""
     known: dict[str, str] = {}
-    for own in replaced:
-        _with_each_path(own, lambda path: known.setdefault(Path(path).name, path))
+    for earlier in replaced:
+        _with_each_path(earlier, lambda path: known.setdefault(Path(path).name, path))
 
     def placed(path: str) -> str:
         if not path.startswith(_BESIDE):

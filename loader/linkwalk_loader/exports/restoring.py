@@ -148,13 +148,14 @@ def _write_nodes(archive: Archive, database: Database, generation: Generation, p
         ids = np.sort(np.concatenate(list(_blank_nodes(database, generation))))
         done = 0
         for batch in archive.batches(NODES, BATCH):
-            own = ids[done : (done := done + len(batch))]
+            batch_ids = ids[done : done + len(batch)]
+            done += len(batch)
             for kind in pc.unique(batch["kind"]).to_pylist():
                 chosen = pc.equal(batch["kind"], kind).to_numpy(zero_copy_only=False)
                 properties = batch.drop_columns("kind").filter(chosen).to_pydict()
-                fill_nodes(database.rows, generation.id, kind, own[chosen].tolist(), properties)
+                fill_nodes(database.rows, generation.id, kind, batch_ids[chosen].tolist(), properties)
             if generation.encoded_names:
-                meanings = dict(zip(own.tolist(), batch["name_meaning"].to_pylist(), strict=True))
+                meanings = dict(zip(batch_ids.tolist(), batch["name_meaning"].to_pylist(), strict=True))
                 set_name_meanings(
                     database.rows, {node: meaning for node, meaning in meanings.items() if meaning}
                 )

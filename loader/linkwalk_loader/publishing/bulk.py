@@ -101,7 +101,8 @@ def _write_nodes(
     """Give the nodes consecutive ids, and return their files by their labels."""
     files, count = {}, 0
     for kind, batch in batches:
-        ids = range(count, count := count + len(batch.numbers))
+        ids = range(count, count + len(batch.numbers))
+        count = ids.stop
         written.note(kind, batch, ids)
         path = files[":".join(labels_of(kind, generation.id))] = folder / f"{kind}.csv"
         _append(path, {":ID": pa.array(ids), **dict(_columns(batch.properties))})

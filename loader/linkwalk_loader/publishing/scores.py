@@ -20,7 +20,7 @@ BATCH = 10_000
 
 @dataclass(frozen=True)
 class Scores:
-    """`ids` has the node id of each page."""
+    """Asks GDS for a generation's ranks, and stores them with its embeddings. `ids` has the node id of each page."""
 
     database: Database
     generation: str

@@ -116,7 +116,7 @@ class Unpacked:
         yield rest.rstrip(b"\r\n")
 
     def position(self) -> int:
-        """About how many bytes of the file on disk have been read."""
+        """Return about how many bytes of the file on disk have been read."""
         if isinstance(self._content, indexed_bzip2.IndexedBzip2File):
             return int(self._content.tell_compressed()) // 8
         return self._raw.tell()

@@ -40,7 +40,10 @@ _has_markup = re.compile(r"[<&{\x01]").search
 
 
 class Markup(NamedTuple):
-    """`links` are targets with their texts. `shown` is the prose, and `unlinked` has a line's end for each link."""
+    """What has been read from one page of wikitext.
+
+    `links` are targets with their texts. `shown` is the prose, and `unlinked` has a line's end for each link.
+    """
 
     links: list[tuple[str, str]]
     templates: set[str]  # those that stand in the prose

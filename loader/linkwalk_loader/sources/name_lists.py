@@ -21,7 +21,7 @@ _OPTIONAL = ("aliases", "type", "description", "popularity", "parents", "same_as
 
 
 def read_list(content: Unpacked, reading: Reading) -> Iterator[Piece]:
-    """A list of names may well have `from` and `to` columns too."""
+    """Yield the facts of a table of names or of edges. One that has the columns of both is a table of names."""
     path, titles = content.path, reading.columns
     if not titles and graphrag_output.is_entities(path):
         titles = graphrag_output.ENTITY_COLUMNS

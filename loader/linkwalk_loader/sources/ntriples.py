@@ -42,7 +42,7 @@ class Block:
 
 
 def blocks(content: Unpacked) -> Iterator[Block]:
-    """Whole lines, about BLOCK_BYTES at a time."""
+    """Yield whole lines, about BLOCK_BYTES at a time."""
     line, rest = 1, b""
     while chunk := content.read(BLOCK_BYTES):
         text, newline, rest = (rest + chunk).rpartition(b"\n")

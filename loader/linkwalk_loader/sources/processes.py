@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 def chunks(content: Unpacked, end: bytes, rest: bytes = b"") -> Iterator[bytes]:
-    """Whole records, each closed by `end`. What follows the last comes last."""
+    """Yield whole records, each closed by `end`. What follows the last comes last."""
     while more := content.read(CHUNK_BYTES):
         records, closing, rest = (rest + more).rpartition(end)
         if len(rest) > RECORD_BYTES:

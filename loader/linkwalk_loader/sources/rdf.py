@@ -30,7 +30,7 @@ def read_lines(content: Unpacked, reading: Reading) -> Iterator[Piece]:
 
 
 def read_statements(content: Unpacked, reading: Reading) -> Iterator[Piece]:
-    """Yield the facts of an RDF file that is parsed as a whole."""
+    """Yield the facts of a Turtle file."""
     return (
         facts_of(triples, reading.report, reading.language)
         for triples in read_turtle(content, reading.report)
@@ -38,7 +38,7 @@ def read_statements(content: Unpacked, reading: Reading) -> Iterator[Piece]:
 
 
 def read_document(syntax: RdfFormat, content: Unpacked, reading: Reading) -> Iterator[Piece]:
-    """RDF/XML, JSON-LD and TriG. Nothing can be trusted after an error in these, so one fails the import."""
+    """Read RDF/XML, JSON-LD or TriG. Nothing can be trusted after an error in these, so one fails the import."""
     try:
         stream = SafeXml(content) if syntax == RdfFormat.RDF_XML else content
         yield from _pieces(

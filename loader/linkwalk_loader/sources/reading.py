@@ -27,7 +27,10 @@ Piece: TypeAlias = pa.Table | Work
 
 @dataclass(frozen=True)
 class Reading:
-    """`columns` gives a table's own title for any of the usual ones, and `scratch` is for temporary files."""
+    """The settings that a source's reader is given.
+
+    `columns` gives a table's own title for any of the usual ones, and `scratch` is for temporary files.
+    """
 
     report: Report
     scratch: Path

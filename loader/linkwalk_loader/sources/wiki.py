@@ -21,7 +21,7 @@ _is_plain = re.compile(r"[A-Za-z0-9 ,.()'-]++").fullmatch
 
 @dataclass(frozen=True)
 class Wiki:
-    """`namespaces` holds the wiki's own names for them, in lower case."""
+    """Turns the titles of one wiki into URIs. `namespaces` holds the wiki's own names for them, in lower case."""
 
     language: str
     namespaces: frozenset[str]

@@ -46,7 +46,8 @@ def article_facts(wiki: Wiki, uri: str, wikitext: str) -> Iterator[Fact]:
     """Yield an article's links, anchors and opening."""
     wikitext = _ANNOTATED.sub(lambda link: f"[[{link[1]}]]", wikitext)
     page = read_markup(wiki, wikitext)
-    items = _ITEM.findall(lines := f"\n{wikitext}")
+    lines = f"\n{wikitext}"
+    items = _ITEM.findall(lines)
     if items and (see_also := _SEE_ALSO.search(lines)):
         items = _ITEM.findall(lines, 0, see_also.start())
     listed = set(map(wiki.uri, items))

@@ -43,9 +43,10 @@ UNPATCHED_NODES = 50_000  # an extract this small is read anew after every updat
 
 @dataclass(frozen=True)
 class Extract:
-    """`learned` holds the fields of `About` that were learned from the whole generation.
+    """A generation's pages and entities, as columns in mapped files.
 
-    `scope` is the state of the generation that it shows, or None if that changed while it was read.
+    `learned` holds the fields of `About` that were learned from the whole generation. `scope` is the state of the
+    generation that it shows, or None if that changed while it was read.
     """
 
     pages: Pages

@@ -25,7 +25,10 @@ NAMED = (1 << len(NAMED_ROUTES)) - 1
 
 
 class Candidates(NamedTuple):
-    """Sorted by group. Entities and pages are rows of the knowledge base, and `pages` the best match on the way."""
+    """The entities that each group may mean.
+
+    Sorted by group. Entities and pages are rows of the knowledge base, and `pages` the best match on the way.
+    """
 
     groups: Ints
     entities: Ints

@@ -22,7 +22,7 @@ def towns_in_regions(kb: KnowledgeBase, queries: Queries) -> tuple[Ints, Ints]:
         return asking, asking
     towns, _, own_regions = zip(*(text.partition(", ") for text in queries.texts[asking]), strict=True)
     regions = [
-        own or following for own, following in zip(own_regions, queries.qualifiers[asking], strict=True)
+        inside or following for inside, following in zip(own_regions, queries.qualifiers[asking], strict=True)
     ]
     which, rows = kb.entities.by_head(kb.about.language.read(towns).name_keys, NAMESAKES)
     titles = zip(which.tolist(), kb.entities.label(rows), strict=True)

@@ -67,9 +67,9 @@ def _coverage(
     found = np.zeros((2, len(names)), np.float32)
     for pair, name in enumerate(names):
         shared = 0.0
-        for theirs in range(page_stems.starts[pair], page_stems.starts[pair + 1]):
-            for own in range(stems.starts[name], stems.starts[name + 1]):
-                shared += weights[own] * (stems.values[own] == page_stems.values[theirs])
+        for page_stem in range(page_stems.starts[pair], page_stems.starts[pair + 1]):
+            for stem in range(stems.starts[name], stems.starts[name + 1]):
+                shared += weights[stem] * (stems.values[stem] == page_stems.values[page_stem])
         found[0, pair] = min(shared / max(totals[name], 1e-6), 1)
         found[1, pair] = min(shared / max(page_totals[pair], 1e-6), 1)
     return found[0], found[1]

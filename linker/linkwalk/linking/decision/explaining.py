@@ -50,7 +50,10 @@ def alternatives(
 
 @dataclass(frozen=True)
 class Explainer:
-    """`is_wanted` says whether the request keeps each group's winner, and `places` has their places in the replies."""
+    """Writes the explanations of a batch's links.
+
+    `is_wanted` says whether the request keeps each group's winner, and `places` has their places in the replies.
+    """
 
     outcome: Outcome
     settings: Settings

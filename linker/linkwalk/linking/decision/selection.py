@@ -86,6 +86,7 @@ def select(
     """
     mention, link = (probability(linked.odds + model.links(linked.features)) * linked.ceilings).T
     link = np.where(pinned, 1, link)
+    # A span that is probably no mention needs a link that was worth making, however low the threshold.
     is_linked = link >= max(min_confidence, model.constants.worth_linking)
     worth = (mention + link) * ((mention >= LIKELY) | is_linked)
     has_pin = np.bincount(spans.pieces, pinned)[spans.pieces] > 0

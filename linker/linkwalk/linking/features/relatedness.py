@@ -26,8 +26,9 @@ NEARBY_CHARACTERS = 100  # at this distance, two names are half as close as two 
 
 
 class Relations(NamedTuple):
-    """Candidate `sources[i]` is related to `targets[i]`, of another group. Each pair is listed both ways, by source.
+    """The pairs of candidates that the graph relates.
 
+    Candidate `sources[i]` is related to `targets[i]`, of another group. Each pair is listed both ways, by source.
     `measures` has a column each for DIRECT, SHARED and ADAMIC_ADAR, and for the CLOSENESS of the names in the text.
     """
 

@@ -17,9 +17,10 @@ TIE = 1e-5  # scores that differ by less are equal but for rounding
 
 @dataclass(frozen=True)
 class Scored:
-    """Each candidate of the table has one of the `vectors`, whose cosines count as far as its `trust` goes.
+    """A batch's candidates with their local scores.
 
-    `others` take no part, and may be listed as alternatives.
+    Each candidate of the table has one of the `vectors`, whose cosines count as far as its `trust` goes. `others` take
+    no part, and may be listed as alternatives.
     """
 
     table: FeatureTable
@@ -41,7 +42,10 @@ class Scored:
 
 @dataclass(frozen=True)
 class Outcome:
-    """`choice` has the chosen candidate of each group that has any, and `gains` what each adds to the global score."""
+    """What the optimiser has chosen for a batch.
+
+    `choice` has the chosen candidate of each group that has any, and `gains` what each adds to the global score.
+    """
 
     scored: Scored
     choice: Ints

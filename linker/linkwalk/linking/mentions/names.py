@@ -20,7 +20,10 @@ def column_of(values: Iterable[Any]) -> Array:
 
 
 class Names:
-    """`texts` are as written, `normalised` as they are indexed, and `bare` without a title or a legal form."""
+    """The distinct names of a batch.
+
+    `texts` are as written, `normalised` as they are indexed, and `bare` without a title or a legal form.
+    """
 
     def __init__(self, language: Language, texts: Sequence[str]) -> None:
         self.language = language

@@ -73,7 +73,10 @@ class Groups(NamedTuple):
 
 
 class Antecedents(NamedTuple):
-    """Group `short[i]` may stand for the fuller group `long[i]`, in the way `coreference.WAYS[ways[i]]`."""
+    """The pairs of a short name and a fuller one.
+
+    Group `short[i]` may stand for the fuller group `long[i]`, in the way `coreference.WAYS[ways[i]]`.
+    """
 
     short: Ints
     long: Ints

@@ -15,11 +15,11 @@ TABULATED = 1500  # entities, up to which a table of all their cosines is quicke
 
 
 class Problem(NamedTuple):
-    """Mention `i` has candidates `starts[i]` to `starts[i + 1]`, at least one.
+    """The choice that the optimiser makes for one piece of text.
 
-    Candidate `c` has the embedding `norms[rows[c]] * units[rows[c]]`. Both are zero where there is none.
-    Under `nearest`, a cosine is scaled by the `trust` of its two candidates.
-    `table` has the cosines between all rows, or is empty.
+    Mention `i` has candidates `starts[i]` to `starts[i + 1]`, at least one. Candidate `c` has the embedding
+    `norms[rows[c]] * units[rows[c]]`. Both are zero where there is none. Under `nearest`, a cosine is scaled by the
+    `trust` of its two candidates. `table` has the cosines between all rows, or is empty.
     """
 
     starts: Ints

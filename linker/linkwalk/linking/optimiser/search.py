@@ -16,7 +16,10 @@ IMPROVEMENT = 1e-6  # anything less is rounding
 
 @dataclass(frozen=True)
 class Solution:
-    """`gains` holds what each candidate would add to the global score, the other mentions staying as chosen."""
+    """The chosen candidate of each mention, and their total score.
+
+    `gains` holds what each candidate would add to the global score, the other mentions staying as chosen.
+    """
 
     choice: Ints
     score: float

@@ -17,7 +17,10 @@ TINY = 1e-12
 
 
 class Tuple(NamedTuple):
-    """`sums` holds S and U. `cosines[i, REACH + j - i]` is between mentions `i` and `j`, for `nearest`."""
+    """One candidate for each mention, with the running sums that make a change cheap to score.
+
+    `sums` holds S and U. `cosines[i, REACH + j - i]` is between mentions `i` and `j`, for `nearest`.
+    """
 
     choice: Ints
     sums: Doubles

@@ -1,1 +1,1 @@
-"""Finds the spans of a text that may be mentions, and groups the mentions that are linked together."""
+"""Finds the spans of a text that may be mentions, and describes them for the network of detection."""

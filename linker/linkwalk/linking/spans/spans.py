@@ -32,10 +32,11 @@ _SIGN_BEFORE, _LONGEST_SIGN = re.compile(r"\([-−+±/]+\).?$"), 6
 
 @dataclass(frozen=True)
 class Spans:
-    """Span `i` has the words from `firsts[i]` up to `stops[i]`, and `pages[i]` are those that have its name.
+    """The stretches of a passage that may be mentions.
 
-    `ways` says how they were matched. `in_full` is for a span that shares words with the one beside it: its whole
-    name, and otherwise None. Detection fills in the `features`, and the `chances` of being a mention.
+    Span `i` has the words from `firsts[i]` up to `stops[i]`, and `pages[i]` are those that have its name. `ways` says
+    how they were matched. `in_full` is for a span that shares words with the one beside it: its whole name, and
+    otherwise None. Detection fills in the `features`, and the `chances` of being a mention.
     """
 
     passage: Passage

@@ -113,14 +113,15 @@ def _allowed(
 ) -> Flags:
     """Weigh the pairs between the two groups of each join, and return which joins those pairs allow."""
     order = np.lexsort((np.arange(len(groups)), ranks, groups))
-    members, (one, other) = Ragged.grouped(groups[order], order, len(groups)), ends_of(joins)
+    left_groups, right_groups = ends_of(joins)
+    members = Ragged.grouped(groups[order], order, len(groups))
     members = members.where(places_in_runs(members.owners) < MOST_MEMBERS)
-    lefts = members.take(one)
-    sizes = members.sizes[other[lefts.owners]]
+    lefts = members.take(left_groups)
+    sizes = members.sizes[right_groups[lefts.owners]]
     totals, faults = np.zeros((2, len(joins)))
     cuts = sizes.cumsum().searchsorted(range(JOINED_AT_ONCE, sizes.sum(), JOINED_AT_ONCE))
     for part in np.split(np.arange(len(sizes)), cuts):
-        rights = members.take(other[lefts.owners[part]])
+        rights = members.take(right_groups[lefts.owners[part]])
         owners, pairs = (
             lefts.owners[part][rights.owners],
             keys_of(lefts.values[part][rights.owners], rights.values),
@@ -131,4 +132,5 @@ def _allowed(
         totals += np.bincount(owners, probability(same), len(joins))
         faults += np.bincount(owners, compatible < least, len(joins))
     faults += found_in(joins, keys_of(*(groups[ends] for ends in ends_of(apart))))
-    return np.asarray((faults == 0) & (totals >= LEAST_MEAN * members.sizes[one] * members.sizes[other]))
+    pair_counts = members.sizes[left_groups] * members.sizes[right_groups]
+    return np.asarray((faults == 0) & (totals >= LEAST_MEAN * pair_counts))

@@ -106,7 +106,7 @@ def accepted(reviewed: Sequence[Duplicate], *, safe: bool) -> list[tuple[str, st
     pairs = (
         (row.id, heads.get(group, taken[group].id)) for row, group in zip(taken, groups.tolist(), strict=True)
     )
-    return [(own, head) for own, head in pairs if own != head]
+    return [(member, head) for member, head in pairs if member != head]
 
 
 def _keys(pairs: Sequence[tuple[str, str]], places: Mapping[str, int]) -> Ints:

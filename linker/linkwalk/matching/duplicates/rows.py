@@ -30,7 +30,10 @@ _PARTNERSHIP = re.compile(r"\band\b|&", re.IGNORECASE)
 
 
 class Rows:
-    """Rows that are the same once normalised share a name, and `name_of` numbers those. `edges` are pairs of rows."""
+    """The rows of a list in which duplicates are looked for.
+
+    Rows that are the same once normalised share a name, and `name_of` numbers those. `edges` are pairs of rows.
+    """
 
     def __init__(self, rows: Sequence[FormalName], edges: Iterable[tuple[int, int]]) -> None:
         self.size = len(rows)

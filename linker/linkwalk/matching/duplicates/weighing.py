@@ -56,8 +56,9 @@ class Weights(NamedTuple):
 
 @dataclass(frozen=True)
 class Scale:
-    """`m` is estimated for each column, and `shifts` for each band, since some lists have many more duplicates.
+    """Weighs the evidence that two rows are one thing.
 
+    `m` is estimated for each column, and `shifts` for each band, since some lists have many more duplicates.
     `relatives` is estimated for each band too. `parting` has for each column the levels that keep two rows apart.
     """
 
@@ -145,10 +146,10 @@ class Scale:
         ]
         is_certain = probability(odds + self._of_cells(others, bands)[0]) > CERTAIN
         parting: list[tuple[int, ...]] = []
-        for own, column in zip(self.rows.columns, columns, strict=True):
+        for cells, column in zip(self.rows.columns, columns, strict=True):
             counts = np.bincount(column.levels[is_certain], minlength=BLANK + 1)
             namesakes = np.count_nonzero(is_certain & (bands == EQUAL_NAMES) & (column.levels != BLANK))
-            if own.kind != IDENTIFIER or (not own.has_repeats and namesakes >= ROW_NUMBER_PAIRS):
+            if cells.kind != IDENTIFIER or (not cells.has_repeats and namesakes >= ROW_NUMBER_PAIRS):
                 parting.append(())
             else:
                 parting.append(

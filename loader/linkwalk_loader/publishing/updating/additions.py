@@ -23,13 +23,13 @@ def live_classes(edit: Edit, parents: list[str]) -> list[LiveClass]:
         uri: entity for uri, entity in zip(parents, edit.entities(parents), strict=True) if entity is not None
     }
     found = edit.value("update/labels_and_types", ids=list(ids.values()))
-    types = {name for _, ids_found in found for name in ids_found}
+    types = {name for _, own_types in found for name in own_types}
     classes = set(
         edit.value("update/labelled", pairs=[(name, normalise(without_qualifier(name))) for name in types])
     )
     return [
-        LiveClass(uri, label, ids_found, [name for name in ids_found if name in classes])
-        for uri, (label, ids_found) in zip(ids, found, strict=True)
+        LiveClass(uri, label, own_types, [name for name in own_types if name in classes])
+        for uri, (label, own_types) in zip(ids, found, strict=True)
     ]
 
 

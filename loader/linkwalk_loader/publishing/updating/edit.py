@@ -22,11 +22,12 @@ class Page(NamedTuple):
 
 @dataclass(frozen=True)
 class Edit:
-    """`counts` holds how much each of the generation's counts has changed, and `removed` says what went.
+    """The open transaction of an update, with a record of what it has changed.
 
-    `touched` holds the nodes whose rows in an extract are outdated, as are those of the pages that lead to them.
-    `amends` has the label of each page that the update has found already there, now or in an earlier generation, and
-    `creates` that of each page of its own. `lost` are the ids among those that no longer mean their pages.
+    `counts` holds how much each of the generation's counts has changed, and `removed` says what went. `touched` holds
+    the nodes whose rows in an extract are outdated, as are those of the pages that lead to them. `amends` has the label
+    of each page that the update has found already there, now or in an earlier generation, and `creates` that of each
+    page of its own. `lost` are the ids among those that no longer mean their pages.
     """
 
     transaction: Transaction

@@ -43,5 +43,5 @@ def settle_in(edit: Edit, entities: Collection[int]) -> None:
         "load/set_scores",
         ids=list(around),
         pageranks=ranks,
-        embeddings=[embeddings.get(neighbour) for neighbour in around],
+        embeddings=[embeddings.get(entity) for entity in around],
     )

@@ -59,7 +59,7 @@ def update_live(
     """
     with locked(database, kb) as generations, progress_bars() as bars, ExitStack() as opened:
         workspace = Workspace(generations, bars)
-        live = _with_holdings(generations.live(), generations)
+        live = _with_kind(generations.live(), generations)
         committed = GenerationDirectory(database, live.id)
         files = opened.enter_context(source_files(sources, workspace.report))
         removals = removals and opened.enter_context(rereadable(removals))
@@ -151,7 +151,7 @@ def roll_back(database: Database, kb: str) -> tuple[Generation, Report]:
         previous = generations.previous()
         live = generations.live()
         if updates := stored_updates(database, kb):
-            previous = replay(updates, _with_holdings(previous, generations), generations, workspace)
+            previous = replay(updates, _with_kind(previous, generations), generations, workspace)
         if not live.recipe and live.revision > len(live.kept):
             workspace.report.warnings.append(
                 f"generation {live.id} has updates that an earlier linkwalk did not store; apply those again"
@@ -160,7 +160,7 @@ def roll_back(database: Database, kb: str) -> tuple[Generation, Report]:
         return previous, workspace.report
 
 
-def _with_holdings(generation: Generation, generations: Generations) -> Generation:
+def _with_kind(generation: Generation, generations: Generations) -> Generation:
     """Migrate a generation that does not say what it holds, before an update can make that look different."""
     if not generation.holds:
         generation = replace(

@@ -29,7 +29,8 @@ class SharedWords(NamedTuple):
 
 def descriptions(table: FeatureTable) -> Inputs:
     """Describe how many of the description's words the piece has. Rare ones count for more, and so do nearby ones."""
-    batch, entities = table.batch, (table.marks, table.named)
+    batch = table.batch
+    entities = table.marks, table.named
     mentions = batch.placed, batch.distinctive.sizes, batch.piece_words
     return _described(len(table), table.starts, shared_words(table), mentions, entities)
 
