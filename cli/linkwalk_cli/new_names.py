@@ -114,7 +114,8 @@ class NewNames:
         """Return the names, with each short one counted under the one longer name that it may stand for."""
         names = dict(self._names)
         for short, longer in _by_short_form(set(names)).items():
-            own, full = names.get(short), names.get(min(longer))
+            own = names.get(short)
+            full = names.get(min(longer))
             # A name that more documents have than the longer one is more likely another thing's.
             if (
                 own

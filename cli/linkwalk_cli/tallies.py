@@ -173,8 +173,6 @@ def context_of(text: str, link: Link) -> str:
     """Return a mention in brackets, among the words round it."""
     if link.start is None or link.end is None:
         return ""
-    before, after = (
-        text[max(link.start - CONTEXT_CHARACTERS, 0) : link.start],
-        text[link.end : link.end + CONTEXT_CHARACTERS],
-    )
+    before = text[max(link.start - CONTEXT_CHARACTERS, 0) : link.start]
+    after = text[link.end : link.end + CONTEXT_CHARACTERS]
     return " ".join(f"{before}[{link.text}]{after}".split())

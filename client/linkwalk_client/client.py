@@ -211,7 +211,8 @@ class Client:
         try:
             yield
         except grpc.RpcError as error:
-            kind, details = ERRORS.get(error.code(), LinkwalkError), error.details() or error.code().name
+            kind = ERRORS.get(error.code(), LinkwalkError)
+            details = error.details() or error.code().name
             from_server = any(entry.key == ANSWERED for entry in error.trailing_metadata() or ())
             if error.code() is grpc.StatusCode.CANCELLED or (kind is Unavailable and not from_server):
                 cure = "check that `linkwalk serve` runs there, and that both sides agree on TLS"

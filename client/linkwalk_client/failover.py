@@ -36,7 +36,8 @@ class Pool:
             try:
                 return list(self._clients[self._current].link_many(documents, options))
             except (Unavailable, Overloaded):
-                self._current, failures = (self._current + 1) % len(self._clients), failures + 1
+                self._current = (self._current + 1) % len(self._clients)
+                failures += 1
                 if failures % len(self._clients) == 0:
                     if not pauses:
                         raise

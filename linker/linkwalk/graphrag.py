@@ -48,7 +48,8 @@ class LinkwalkRetriever(Retriever):
         self, query_text: str, top_k: int = 5, context: str = "", where: Mapping[str, Any] | None = None
     ) -> RawSearchResult:
         """Find the entities that a question names. `context` and `where` are those of `Linker.link`."""
-        question, options = Document(query_text, context=context), Options(where=where or {})
+        question = Document(query_text, context=context)
+        options = Options(where=where or {})
         found = retrieve(self.linker, self._database, question, options, top_k, *self._limits)
         records = [neo4j.Record({"content": str(entity), "metadata": asdict(entity)}) for entity in found]  # type: ignore[no-untyped-call]
         return RawSearchResult(records=records)

@@ -115,7 +115,8 @@ def _write_graph(
     if can_write_in_bulk(
         database, len(written.pages) + len(written.anchors) + sum(map(len, built.edges.values()))
     ):
-        batches, folder = node_batches(built.graph, built.ontology), workspace.folder / "bulk"
+        batches = node_batches(built.graph, built.ontology)
+        folder = workspace.folder / "bulk"
         if write_in_bulk(generations, generation, batches, built.edges, written, folder, progress):
             start_indexes(database, generation.id)
             return written

@@ -24,7 +24,8 @@ class Progress:
     @contextmanager
     def stage(self, name: str, total: float = 1) -> Iterator[Callable[[float], None]]:
         """Yield the function that moves a new bar. It also stops the work once the import has failed."""
-        task, started = self._bars.add_task(name, total=total or 1), time.monotonic()
+        task = self._bars.add_task(name, total=total or 1)
+        started = time.monotonic()
         if not notices.is_terminal:
             notices.print(f"{name}...")
 

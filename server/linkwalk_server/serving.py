@@ -101,7 +101,8 @@ def serve(settings: ServerSettings) -> None:
         stopping = threading.Event()
         for number in (signal.SIGTERM, signal.SIGINT):
             signal.signal(number, lambda *_: stopping.set())
-        server, where = grpc_server(service, readiness), address(host, reserved.getsockname()[1])
+        server = grpc_server(service, readiness)
+        where = address(host, reserved.getsockname()[1])
         reserved.close()
         server.add_secure_port(where, credentials) if credentials else server.add_insecure_port(where)
         server.start()

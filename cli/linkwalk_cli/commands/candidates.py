@@ -33,7 +33,8 @@ def candidates(
     open_it: flags.Open = False,
 ) -> None:
     """List the entities that a name may mean, and the path to each."""
-    mention, options = Mention(name, type=kind), flags.options_of(preset, settings)
+    mention = Mention(name, type=kind)
+    options = flags.options_of(preset, settings)
     with open_linker(server, kb, matcher=matcher, drawn=browser or open_it) as linker:
         found = linker.candidates(mention, options)
     if output is flags.Listing.JSONL:

@@ -89,7 +89,8 @@ def duplicates(
     else:
         _print_groups(found)
     sizes = Counter(item.cluster for item in found)
-    groups, doubts = sum(size > 1 for size in sizes.values()), sum(item.verdict == "review" for item in found)
+    groups = sum(size > 1 for size in sizes.values())
+    doubts = sum(item.verdict == "review" for item in found)
     notices.print(
         f"{groups:,} groups, with {len(found) - len(sizes):,} rows too many; {doubts:,} rows to review"
     )

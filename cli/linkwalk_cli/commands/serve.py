@@ -97,7 +97,8 @@ def serve(
     from linkwalk_server.logs import configure_logs
 
     configure_logs(log_level)
-    tls, tokens = tls_of(tls_cert, tls_key, client_ca), read_tokens(token_file)
+    tls = tls_of(tls_cert, tls_key, client_ca)
+    tokens = read_tokens(token_file)
     serving.serve(
         serving.ServerSettings(
             host,

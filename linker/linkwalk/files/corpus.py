@@ -199,7 +199,8 @@ def _named_after_file(record: Record, form: str, path: Path) -> Record:
 
 def _form_of(stream: BufferedReader, path: Path) -> str:
     """Tell a file's form by its ending, and by its beginning only where the ending says nothing."""
-    suffix, head = _suffix(path), stream.peek(200)
+    suffix = _suffix(path)
+    head = stream.peek(200)
     if suffix in _UNREAD:
         raise InvalidInput(f"linkwalk does not read {suffix} files; save or unpack it as text")
     if suffix in (".pdf", ".docx", ".eml"):

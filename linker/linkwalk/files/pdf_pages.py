@@ -84,7 +84,8 @@ def _refuse_long(document: Any) -> None:
 def _characters(page: Any, text: Any) -> Iterator[Word]:
     """Yield each visible character as a word of its own."""
     handle, frame = text.raw, page.get_bbox()
-    box, matrix = pdfium.FS_RECTF(), pdfium.FS_MATRIX()
+    box = pdfium.FS_RECTF()
+    matrix = pdfium.FS_MATRIX()
     x, y = ctypes.c_double(), ctypes.c_double()
     space, last_run = "", None
     for index in range(text.count_chars()):
@@ -97,7 +98,8 @@ def _characters(page: Any, text: Any) -> Iterator[Word]:
             pdfium.FPDFText_GetMatrix(handle, index, matrix)
             size = abs(pdfium.FPDFText_GetFontSize(handle, index)) * math.hypot(matrix.c, matrix.d)
             angle = math.atan2(matrix.b, matrix.a)
-            cosine, sine = math.cos(angle), math.sin(angle)
+            cosine = math.cos(angle)
+            sine = math.sin(angle)
             edges = [across * sine - up * cosine for across in frame[::2] for up in frame[1::2]]
             top = min(edges)
             height = max(max(edges) - top, 1)

@@ -97,7 +97,8 @@ class Table:
         if self.size and self.patch is None:
             rows, missed = _consecutive(self.base[f"{self._name}.id"], ids.astype(np.int64))
         else:
-            rows, missed = np.empty(len(ids), np.int64), np.arange(len(ids))
+            rows = np.empty(len(ids), np.int64)
+            missed = np.arange(len(ids))
         if len(missed):
             rows[missed] = -1
             which, found = self._find("id", ids[missed], 1)
@@ -157,7 +158,9 @@ class Table:
 @kernel
 def _consecutive(known: Ints, ids: Ints) -> tuple[Ints, Ints]:
     """Return the rows that nodes have if their ids are consecutive, as an import's mostly are, and where that fails."""
-    rows, missed, count = np.empty(len(ids), np.int64), np.empty(len(ids), np.int64), 0
+    rows = np.empty(len(ids), np.int64)
+    missed = np.empty(len(ids), np.int64)
+    count = 0
     for number in range(len(ids)):
         rows[number], missed[count] = min(max(ids[number] - known[0], 0), len(known) - 1), number
         count += known[rows[number]] != ids[number]
@@ -180,12 +183,15 @@ def _search(
 
     Unless `kept` is empty, only those rows count.
     """
-    asked, passed, count = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64), 0
+    asked = np.empty(len(keys), np.int64)
+    passed = np.empty(len(keys), np.int64)
+    count = 0
     for number in range(len(keys)):
         bit = spread(keys[number]) % (8 * len(bits))
         asked[count], passed[count] = number, keys[number]
         count += bits[bit >> 3] >> (bit & 7) & 1
-    firsts, sizes = first_places(known, passed[:count]), np.zeros(count, np.int64)
+    firsts = first_places(known, passed[:count])
+    sizes = np.zeros(count, np.int64)
     total = 0
     for turn in range(count):
         first, key = firsts[turn], passed[turn]
@@ -195,7 +201,9 @@ def _search(
             room -= is_kept
             total += is_kept
             sizes[turn] += 1
-    which, found, filled = np.empty(total, np.int64), np.empty(total, np.int64), 0
+    which = np.empty(total, np.int64)
+    found = np.empty(total, np.int64)
+    filled = 0
     for turn in range(count):
         for row in rows[firsts[turn] : firsts[turn] + sizes[turn]]:
             if not len(kept) or kept[row]:

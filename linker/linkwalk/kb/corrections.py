@@ -117,7 +117,8 @@ class Corrections:
 
     @cached_property
     def _ruled(self) -> tuple[dict[int, str], dict[int, str]]:
-        names, ignored = sorted([*self.pinned, *self.ignored]), sorted(self.ignored)
+        names = sorted([*self.pinned, *self.ignored])
+        ignored = sorted(self.ignored)
         words = self.language.read(ignored)
         by_bag = dict(zip(words.bags(words.roots).tolist(), ignored, strict=True))
         return dict(zip(self._form_keys(names), names, strict=True)), by_bag | {0: ""}

@@ -113,7 +113,8 @@ def altered_pages(kb: KnowledgeBase, pages: Ints, alter: Callable[[PageRow], Pag
     changed = np.unique(changed)
     found = old.rows_of(changed)
     found = found[found >= 0]
-    entities, counts = old.entities(found), old.counts(found)
+    entities = old.entities(found)
+    counts = old.counts(found)
     meanings = old.meaning(found) if kb.about.encoded_names else np.zeros((len(found), 0), np.int8)
     scalars = (column(found).tolist() for column in (old.id, old.kind, old.written, old.seen))
     current = (

@@ -18,7 +18,9 @@ LONGEST_RESPELT = 40  # letters
 
 def write_lexicon(writer: LayerWriter, names: Iterable[Words]) -> None:
     """Write the words in alphabetical order. `names` has the best-known first, which gives each word its `place`."""
-    keys, powers, spellings = np.zeros(0, np.int64), [np.zeros(0, np.int64)], []
+    keys = np.zeros(0, np.int64)
+    powers = [np.zeros(0, np.int64)]
+    spellings = []
     for words in names:
         firsts = np.sort(np.unique(words.tokens.hashes, return_index=True)[1])
         keys = np.append(keys, words.tokens.hashes[firsts])

@@ -94,7 +94,8 @@ class MemoryKnowledgeBase:
         ranks = _pagerank(self._links, len(entities))
         vectors = {self._node(uri): np.asarray(vector, "<f4") for uri, vector in (embeddings or {}).items()}
         dimensions = max(map(len, vectors.values()), default=1)
-        rows, writer = Rows(language_of(language), dimensions, word_vectors=str(word_vectors)), LayerWriter()
+        rows = Rows(language_of(language), dimensions, word_vectors=str(word_vectors))
+        writer = LayerWriter()
         batch = rows.batch(
             [*self._page_rows(), *self._anchor_rows(anchors)],
             self._entity_rows(ranks, popularity or {}, vectors),

@@ -26,7 +26,8 @@ def candidates_url(request: Request, name: Mention, options: Options, top: int) 
 def document_url(request: Request, linked: LinkedDocument, options: Options) -> str:
     """Return a link that makes Neo4j Browser draw a document's entities."""
     chosen = list({(link.text, link.uri or ""): None for link in linked.mentions if link.uri})[:MAX_ENTITIES]
-    entities, pages = request.kb.entities_at([uri for _, uri in chosen]), [np.zeros(0, np.int64)]
+    entities = request.kb.entities_at([uri for _, uri in chosen])
+    pages = [np.zeros(0, np.int64)]
     for (text, _), entity in zip(chosen, entities, strict=True):
         found = request.found(text, options)
         pages.append(found.pages[found.entities == entity])

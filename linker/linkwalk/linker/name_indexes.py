@@ -101,10 +101,8 @@ class NameIndexes:
 
 def _check_fits(kb: KnowledgeBase) -> None:
     described = kb.describe()
-    needed, free = (
-        (described.entities + described.redirects) * BYTES_A_NAME,
-        psutil.virtual_memory().available,
-    )
+    needed = (described.entities + described.redirects) * BYTES_A_NAME
+    free = psutil.virtual_memory().available
     if needed > free:
         raise SetupError(
             f"matching against {described.kb!r} needs an index of about {needed / 1e9:.1f} GB, and {free / 1e9:.1f} GB "

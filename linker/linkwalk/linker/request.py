@@ -80,7 +80,8 @@ class Request:
 
     def found(self, name: Mention | str, options: Options) -> Candidates:
         """Return a name's candidates: the most similar first, and among those the best known."""
-        kb, method = keeping_to(self.kb, options.where), self.method(options)
+        kb = keeping_to(self.kb, options.where)
+        method = self.method(options)
         batch = method.find_mentions(kb, [Piece("", [checked_mention(name, "", 0)], [0])])
         found, _ = allowed(kb, batch.groups, method.find_candidates(kb, batch, self.clock.deadline.remaining))
         found = found.take(wanted(kb, method.settings, found.entities))

@@ -49,7 +49,9 @@ def near_names(kb: KnowledgeBase, words: Words, firsts: Ints, stops: Ints, is_do
 @kernel
 def _doubted(starts: Ints, ends: Ints, firsts: Ints, stops: Ints, is_doubted: Flags) -> tuple[Ints, Flags]:
     """Return the phrases that have a doubted word and enough letters, and whether each word is in one of those."""
-    asked, count, is_read = np.empty(len(firsts), np.int64), 0, np.zeros(len(starts), np.bool_)
+    asked = np.empty(len(firsts), np.int64)
+    count = 0
+    is_read = np.zeros(len(starts), np.bool_)
     for phrase, first in enumerate(firsts):
         letters, has_doubt = 0, False
         for word in range(first, stops[phrase]):

@@ -125,7 +125,8 @@ def _pair_alike(query: Side, name: Side, shared: Ints, least: float) -> None:
             if short & ~both & LEGAL_FORM and shorter > 2 and likeness < _CLOSE:
                 continue  # Inc is not short for Incentive
             if prefix == shorter:
-                kind, likeness = INITIAL if shorter == 1 else PREFIX, max(likeness, 0.4 + likeness / 2)
+                kind = INITIAL if shorter == 1 else PREFIX
+                likeness = max(likeness, 0.4 + likeness / 2)
             elif prefix and common == shorter and likeness < 0.85:
                 kind = CONTRACTION
             elif likeness >= 0.7 or (prefix >= 2 and likeness >= 0.55):

@@ -56,7 +56,8 @@ def calibration_inputs(
     of_query, of_name = contrasts.of(differences)
     words = Ragged(spellings.word_offsets, index.rarities(spellings.words[:, KEY]))
     rarest = maxima(words.owners, words.values, len(words))
-    heard, listed = sounds_of(spellings, texts), sounds_of(index.spellings, rows)
+    heard = sounds_of(spellings, texts)
+    listed = sounds_of(index.spellings, rows)
     sound_alike = (heard.keys == listed.keys) & ~equal & ~respelt
     same_words = np.minimum(*features[:, described.EXACT_SHARES].T) > 0.999
     has_comma = _have_comma(spellings, texts) != _have_comma(index.spellings, rows)

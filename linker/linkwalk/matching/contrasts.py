@@ -32,9 +32,11 @@ def contrasts_of(names: Spellings, owners: Ints) -> Contrasts:
     wholes = words.totals(hashes)
     frames = wholes[words.owners] - hashes
     # A whole name stands as a frame with no word in it.
-    frames, fillers = np.append(frames, wholes), np.append(words.values, np.zeros(len(wholes), np.int32))
+    frames = np.append(frames, wholes)
+    fillers = np.append(words.values, np.zeros(len(wholes), np.int32))
     order = np.argsort(frames)
-    starts, holders = run_starts(frames[order]), np.append(owners[words.owners], owners)[order]
+    starts = run_starts(frames[order])
+    holders = np.append(owners[words.owners], owners)[order]
     is_parted = np.ones(len(starts), np.bool_)
     for values in (fillers[order], holders) if len(order) else ():
         is_parted &= np.minimum.reduceat(values, starts) < np.maximum.reduceat(values, starts)

@@ -99,10 +99,8 @@ def _word_difference(first: _Name, second: _Name) -> str | None:
         for word, counterpart in zip(first.words, second.words, strict=True)
     ):
         return None
-    only_first, only_second = (
-        Counter(first.words) - Counter(second.words),
-        Counter(second.words) - Counter(first.words),
-    )
+    only_first = Counter(first.words) - Counter(second.words)
+    only_second = Counter(second.words) - Counter(first.words)
     if only_first and only_second:
         return WORD_DIFFERS
     extra = only_first or only_second

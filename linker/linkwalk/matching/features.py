@@ -93,7 +93,8 @@ def describe(
     features = np.zeros((len(rows), FEATURES), np.float32)
     differences = np.zeros((len(rows), DIFFERENCES), np.int32)
     patterns = np.zeros((MAX_WORDS + 3, PATTERN_SLOTS), np.uint64)
-    pairings, likeness = np.zeros((4, MAX_WORDS), np.int64), np.zeros((2, MAX_WORDS), np.float32)
+    pairings = np.zeros((4, MAX_WORDS), np.int64)
+    likeness = np.zeros((2, MAX_WORDS), np.float32)
     shared = np.zeros((MAX_WORDS, MAX_WORDS), np.int64)
     covers = np.zeros(MAX_ACRONYM * 2 + 1, np.float32)
     _describe_all(
@@ -122,8 +123,10 @@ def _describe_all(
         query_row, row, out = query_rows[pair], rows[pair], features[pair]
         query = _side(queries, query_weights, query_row, pairings[0], pairings[1], likeness[0])
         name = _side(names, name_weights, row, pairings[2], pairings[3], likeness[1])
-        acronym, initials = text_at(queries.acronyms, query_row), text_at(queries.initials, query_row)
-        name_acronym, name_initials = text_at(names.acronyms, row), text_at(names.initials, row)
+        acronym = text_at(queries.acronyms, query_row)
+        initials = text_at(queries.initials, query_row)
+        name_acronym = text_at(names.acronyms, row)
+        name_initials = text_at(names.initials, row)
         if pair == 0 or query_row != query_rows[pair - 1]:
             for word in range(len(query.words)):
                 prepare(patterns, word, query.text, query.words[word, START], query.words[word, LENGTH])
@@ -198,7 +201,8 @@ def _describe_side(side: Side, opposite: Side, out: Floats) -> None:
         out[kind] /= total
     out[_HEAD_PAIRED] /= max(head, 1e-6)
     out[_LEFT_WORDS], out[_LEFT_WEIGHT] = np.sqrt(out[_LEFT_WORDS]), np.sqrt(out[_LEFT_WEIGHT])
-    out[_WORDS], out[_CHARACTERS] = 1 / len(side.words), np.sqrt(min(len(side.text), 100) / 50)
+    out[_WORDS] = 1 / len(side.words)
+    out[_CHARACTERS] = np.sqrt(min(len(side.text), 100) / 50)
     out[_FIRST_PAIRED] = side.likeness[0] if side.kinds[0] != UNPAIRED else 0.0
     out[_LAST_PAIRED] = side.likeness[last_of_head] if side.kinds[last_of_head] != UNPAIRED else 0.0
 
@@ -244,7 +248,8 @@ def _describe_contradictions(query: Side, name: Side, out: Floats) -> None:
             out[_QUERY_LEFT_ENGLISH] += 0.5 * (traits & IN_ENGLISH != 0 and length > 1)
             other = query.partners[word - 1] + 1 if word and query.kinds[word - 1] != UNPAIRED else word
             if other < len(name.words) and name.kinds[other] == UNPAIRED:
-                both, shorter = traits & name.words[other, TRAITS], min(length, name.words[other, LENGTH])
+                both = traits & name.words[other, TRAITS]
+                shorter = min(length, name.words[other, LENGTH])
                 if not name.words[other, TRAITS] & (FUNCTION_WORD | LEGAL_FORM):
                     out[SUBSTITUTED] = 1
                     out[_SUBSTITUTED_ENGLISH] = max(out[_SUBSTITUTED_ENGLISH], both & IN_ENGLISH != 0)
@@ -286,7 +291,8 @@ def _is_plural(query: Side, word: int, name: Side, other: int) -> bool:
     """Return whether the longer word is the shorter with an s, or with ies for its y."""
     one = query.text[query.words[word, START] : query.words[word, START] + query.words[word, LENGTH]]
     two = name.text[name.words[other, START] : name.words[other, START] + name.words[other, LENGTH]]
-    shorter, extra = min(len(one), len(two)), abs(len(one) - len(two))
+    shorter = min(len(one), len(two))
+    extra = abs(len(one) - len(two))
     last = one[len(one) - 1] if len(one) > len(two) else two[len(two) - 1]
     return bool(
         shorter > 3 and 0 < extra < 3 and last == ord("s") and common_prefix(one, two) > shorter - extra
@@ -312,10 +318,12 @@ def _describe_acronym(
 ) -> None:
     common = common_length(patterns, _ACRONYM_PATTERN, initials, 0, len(initials))
     out[0], out[1] = common / len(acronym), common / len(initials)
-    out[2], out[3] = common == len(acronym), common == len(acronym) == len(initials)
+    out[2] = common == len(acronym)
+    out[3] = common == len(acronym) == len(initials)
     out[4] = common_prefix(acronym, initials) / len(acronym)
     out[5] = common_length(patterns, _ACRONYM_PATTERN, name.text, 0, len(name.text)) / len(acronym)
-    out[6], out[7] = acronym_cover(acronym, name, covers), common / 4
+    out[6] = acronym_cover(acronym, name, covers)
+    out[7] = common / 4
 
 
 @non_allocating
@@ -329,6 +337,7 @@ def _list_differences(query: Side, name: Side, out: ShortInts) -> None:
                 count += 1
     for word in range(2):
         for other in range(2):
-            left, right = np.int64(out[word]), -np.int64(out[_DIFFERENT_WORDS + other])
+            left = np.int64(out[word])
+            right = -np.int64(out[_DIFFERENT_WORDS + other])
             if left and right:  # even, unlike a word's key, and the same in both directions
                 out[WORD_DIFFERENCES + 2 * word + other] = (left * right >> 20) & 0x7FFFFFFE

@@ -174,7 +174,8 @@ class Matcher:
             return self._index.wide_window(queries, allowed, width)
         if self._model.window:
             return self._index.paper_window(queries, allowed, width)
-        asked, rows = np.flatnonzero(np.diff(queries.normalised.offsets)), np.flatnonzero(allowed)
+        asked = np.flatnonzero(np.diff(queries.normalised.offsets))
+        rows = np.flatnonzero(allowed)
         return Pairs(np.repeat(asked, len(rows)), np.tile(rows, len(asked)))
 
     def _widened(
@@ -224,13 +225,16 @@ class Matcher:
             order[pair] += 1e-3 * (names[owners[pair]] == queries[query_rows[pair]].strip())
         best = best_pairs(query_rows, owners, order, max(top, 2))
         bounds = np.searchsorted(query_rows[best], np.arange(len(queries) + 1)).tolist()
-        shown, merit, places = scores.shown[best].tolist(), scores.merit[best].tolist(), owners[best].tolist()
+        shown = scores.shown[best].tolist()
+        merit = scores.merit[best].tolist()
+        places = owners[best].tolist()
         answers = []
         for start, end in pairwise(bounds):
             matches = []
             shown[start:end] = accumulate(shown[start:end], min)  # none is likelier than a better fit
             if start < end and shown[start] >= min_score:
-                pair, is_tie = int(best[start]), end - start > 1 and merit[start] - merit[start + 1] < TIE
+                pair = int(best[start])
+                is_tie = end - start > 1 and merit[start] - merit[start + 1] < TIE
                 tied = f"{names[places[start + 1]]} ({ids[places[start + 1]]})" if is_tie else None
                 query, is_equal = queries[query_rows[pair]], scores.equal[pair]
                 doubt = self._doubt(query, pairs.rows[pair], scores.differing.get(pair), is_equal)

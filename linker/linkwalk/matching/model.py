@@ -75,5 +75,6 @@ class MatcherModel:
             if facts["comparison"] not in get_args(Comparison):
                 raise ValueError(f"unknown comparison {facts['comparison']!r}")
             ranker = read_ranker(folder / _RANKER) if facts["has_ranker"] else None
-            weight, window = float(facts["encoder_weight"]), int(facts["window"])
+            weight = float(facts["encoder_weight"])
+            window = int(facts["window"])
             return cls(Encoder(graph), facts["comparison"], ranker, weight, window)

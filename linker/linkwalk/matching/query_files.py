@@ -99,7 +99,8 @@ def open_queries(path: Path, column: str | None = None) -> Iterator[Queries]:
 
 def write_jsonl(queries: Queries, answers: Iterable[Answer], out: TextIO) -> None:
     """Write the answers as JSON Lines."""
-    titles, escaped = distinct_titles(queries.table.header), out.isatty()
+    titles = distinct_titles(queries.table.header)
+    escaped = out.isatty()
     for answer in answers:
         columns = dict(zip(titles, answer.cells, strict=True))
         query = columns.pop(titles[queries.column]).strip()

@@ -110,7 +110,8 @@ def closest(index: TfidfIndex, queries: Texts, allowed: Flags, width: int, budge
     """
     starts, postings, idf, norms = index
     found = np.full((len(queries.offsets) - 1, width), -1, np.int64)
-    dots, touched = np.zeros(len(norms), np.float32), np.empty(len(norms) + 1, np.uint32)
+    dots = np.zeros(len(norms), np.float32)
+    touched = np.empty(len(norms) + 1, np.uint32)
     grams, keys = np.empty(_MAX_GRAMS, np.int64), np.empty(_MAX_GRAMS, np.int64)
     scores = np.zeros(width, np.float32)
     for query in range(len(found)):
@@ -155,7 +156,8 @@ def cosines(index: TfidfIndex, texts: Texts, queries: Texts, query_rows: Ints, r
     idf, norms = index.idf, index.norms
     found = np.zeros(len(rows), np.float32)
     grams = np.empty(_MAX_GRAMS, np.int64)
-    table, weights = new_table(0), np.zeros(0, np.float32)
+    table = new_table(0)
+    weights = np.zeros(0, np.float32)
     squares = 0.0
     for pair in range(len(rows)):
         if pair == 0 or query_rows[pair] != query_rows[pair - 1]:

@@ -70,7 +70,8 @@ def feature_kernel(function: Callable[..., None]) -> Callable[..., Inputs]:
     """
     assigned = (step.argval for step in dis.get_instructions(function) if step.opname == "STORE_ATTR")
     names = tuple(dict.fromkeys(assigned))
-    record_type, fill = _record_type(names), kernel(function)
+    record_type = _record_type(names)
+    fill = kernel(function)
 
     def described(count: int, *arguments: Any) -> Inputs:
         values = np.zeros((count, len(names)), np.float32)
@@ -212,8 +213,14 @@ def _layer(values: Floats, weights: Floats, is_hidden: bool) -> Floats:
         for unit in range(units):
             outputs[row, unit] = weights[inputs, unit]
         for first in range(0, count, 4):  # four inputs at a time save loads and stores
-            a, b, c, d = sources[first], sources[first + 1], sources[first + 2], sources[first + 3]
-            by_a, by_b, by_c, by_d = scales[first], scales[first + 1], scales[first + 2], scales[first + 3]
+            a = sources[first]
+            b = sources[first + 1]
+            c = sources[first + 2]
+            d = sources[first + 3]
+            by_a = scales[first]
+            by_b = scales[first + 1]
+            by_c = scales[first + 2]
+            by_d = scales[first + 3]
             for unit in range(units):
                 outputs[row, unit] += (
                     by_a * weights[a, unit]

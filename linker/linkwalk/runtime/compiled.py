@@ -129,7 +129,8 @@ def add_scaled(total: Floats, vector: Floats, weight: np.float32) -> None:
 
 def _prefetch(_: Any, address: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        pointer = ir.IntType(8).as_pointer()
+        number = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
         function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], shape)
         builder.call(function, [builder.inttoptr(arguments[0], pointer), number(1), number(2), number(1)])

@@ -45,7 +45,8 @@ def index_of(keys: Ints) -> Index:
 @kernel
 def _indexed(keys: Ints) -> tuple[Ints, Ints, Ints]:
     table = new_table(len(keys))
-    last, earlier = np.full(len(table), -1), np.empty(len(keys), np.int64)
+    last = np.full(len(table), -1)
+    earlier = np.empty(len(keys), np.int64)
     for row, key in enumerate(keys):
         slot = slot_of(table, key)
         earlier[row] = last[slot]

@@ -175,7 +175,8 @@ def among(values: Ints, known: Ints) -> Flags:
 @kernel
 def _hashed(values: Ints, known: Ints) -> Flags:
     """Do as `among` with a hash table, which is quicker than a binary search and its unforeseeable branches."""
-    table, found = new_table(2 * len(known)), np.empty(len(values), np.bool_)
+    table = new_table(2 * len(known))
+    found = np.empty(len(values), np.bool_)
     for key in known:
         table[slot_of(table, key)] = key
     for number, key in enumerate(values):
@@ -249,7 +250,9 @@ def ranked(groups: Ints, scores: Array) -> tuple[Ints, Ints]:
 @kernel
 def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
     """Do a merge sort of short sorted runs, which has little to do where the groups are in order already."""
-    order, spare, width = np.empty(len(groups), np.int64), np.empty(len(groups), np.int64), _SORTED_RUN
+    order = np.empty(len(groups), np.int64)
+    spare = np.empty(len(groups), np.int64)
+    width = _SORTED_RUN
     for row in range(len(order)):
         place = row
         while place % _SORTED_RUN and _is_ahead(groups, scores, row, order[place - 1]):
@@ -258,7 +261,8 @@ def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
         order[place] = row
     while width < len(order):
         for start in range(0, len(order) - width, 2 * width):
-            middle, stop = start + width, min(start + 2 * width, len(order))
+            middle = start + width
+            stop = min(start + 2 * width, len(order))
             while start < middle and groups[order[start]] < groups[order[middle]]:
                 start += 1
             for place in range(start, middle):
@@ -303,7 +307,8 @@ def shares(groups: Ints, scores: Array, count: int) -> Floats:
 
 @kernel
 def _shares(groups: Ints, scores: Floats, count: int) -> Floats:
-    best, totals = _maxima(groups, scores, count, -np.inf), np.zeros(count)
+    best = _maxima(groups, scores, count, -np.inf)
+    totals = np.zeros(count)
     for row in range(len(groups)):
         scores[row] = np.exp(scores[row] - best[groups[row]])
         totals[groups[row]] += scores[row]

@@ -23,7 +23,8 @@ def first_places(known: Ints, keys: Ints) -> Ints:
 
     All keys take each step of their searches together, so that their waits for memory overlap.
     """
-    places, left = np.zeros(len(keys), np.int64), len(known)
+    places = np.zeros(len(keys), np.int64)
+    left = len(known)
     while left > 1:
         half = left // 2
         for number in range(len(keys)):

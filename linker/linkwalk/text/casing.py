@@ -58,7 +58,9 @@ def english_casing() -> Casing:
 
 def count_casing(texts: Iterable[Words], names: Ints, people: Words) -> Casing:
     """Count how each word is cased, and each longer phrase whose key is among the sorted `names`."""
-    keys, counts, total = np.zeros(0, np.int64), np.zeros((0, COLUMNS), np.int32), 0
+    keys = np.zeros(0, np.int64)
+    counts = np.zeros((0, COLUMNS), np.int32)
+    total = 0
     for words in chain([people], texts):
         total += 0 if words is people else len(words)
         phrase_counts = _name_parts(people) if words is people else _phrase_counts(words, names)

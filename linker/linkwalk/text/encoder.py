@@ -30,7 +30,9 @@ class TextEncoder:
 
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
-        model, tokenizer, graph = spec.model, spec.file(["tokenizer.json"]), spec.graph_file()
+        model = spec.model
+        tokenizer = spec.file(["tokenizer.json"])
+        graph = spec.graph_file()
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
             self._session = onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
@@ -61,7 +63,8 @@ class TextEncoder:
     def encode(self, texts: Sequence[str]) -> Floats:
         """Return a unit vector for each text. Texts of one length go together, so nothing is padded."""
         ids = [self._tokenizer.encode(text, add_special_tokens=False).ids[:TEXT_TOKENS] for text in texts]
-        sizes, vectors = np.array(list(map(len, ids))), np.zeros((len(ids), self.dimensions), np.float32)
+        sizes = np.array(list(map(len, ids)))
+        vectors = np.zeros((len(ids), self.dimensions), np.float32)
         for size in np.unique(sizes):
             alike = (sizes == size).nonzero()[0]
             for start in range(0, len(alike), BATCH):

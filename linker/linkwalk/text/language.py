@@ -159,7 +159,9 @@ def _plain(word: str) -> str:
 @kernel
 def _coded(tokens: Tokens, lengths: Ints, listed: Ints, marks: Ints) -> tuple[Ints, Ints, Ints]:
     """Return where each text starts among the code points and among the words, and the words' codes."""
-    offsets, firsts, word = np.zeros(len(lengths) + 1, np.int64), np.zeros(len(lengths) + 1, np.int64), 0
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    firsts = np.zeros(len(lengths) + 1, np.int64)
+    word = 0
     for number, length in enumerate(lengths):
         offsets[number + 1] = offsets[number] + length + 1
         while word < len(tokens.starts) and tokens.starts[word] < offsets[number + 1]:

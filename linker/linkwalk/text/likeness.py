@@ -30,7 +30,8 @@ def likeness(words: Words, phrases: Ragged, names: Words) -> Likeness:
     """Compare phrases, each given as places among `words`, with as many `names`."""
 
     def both(key: str) -> tuple[Ragged, Ragged]:
-        own, other = getattr(words, key)[phrases.values], getattr(names, key)
+        own = getattr(words, key)[phrases.values]
+        other = getattr(names, key)
         return (
             Ragged(phrases.starts, own).where(~marked(own, FILLER)),
             names.by_text(other).where(~marked(other, FILLER)),

@@ -26,7 +26,8 @@ def read_meanings(encoder: TextEncoder, text: str, names: Sequence[str], occurre
     ends, tokens = encoder.read(text)
     running = np.zeros((len(tokens) + 1, tokens.shape[1]), np.float32)
     tokens.cumsum(axis=0, out=running[1:])
-    owners, (firsts, stops) = np.array(rows)[:, 0], ends.searchsorted(np.array(rows)[:, 1:].T, "right")
+    owners = np.array(rows)[:, 0]
+    (firsts, stops) = ends.searchsorted(np.array(rows)[:, 1:].T, "right")
     inside = running[stops] - running[firsts]
     around = (
         running[np.minimum(stops + NEIGHBOURS, len(tokens))] - running[np.maximum(firsts - NEIGHBOURS, 0)]

@@ -48,7 +48,8 @@ _NARROW_PROSE = re.compile(
 ABBREVIATION = 2  # letters; a full stop after a longer word ends a sentence, but for a title or a firm
 HEADLINE_SHARE = 0.75
 _BULLET = re.compile(r"(?m)^[ \t]{0,20}(?:[-–—*+•◦·▪●‣]|\(?\d{1,3}[.)]|\(?[a-z]\))[ \t\xa0]+")
-_ADDRESS_SIGN, _SPACE = re.compile(r"[/\\@.](?:(?<!\.)|(?<=[Ww]{3}.))"), re.compile(r"[\s\0]")
+_ADDRESS_SIGN = re.compile(r"[/\\@.](?:(?<!\.)|(?<=[Ww]{3}.))")
+_SPACE = re.compile(r"[\s\0]")
 _BEFORE_SIGN = 110  # characters, the most that an address has before its first such sign
 _ADDRESS = re.compile(
     r"""(?<![\w.+-])(?:
@@ -92,8 +93,10 @@ def _read(
     flags = np.zeros((7, len(codes)), np.bool_)
     high, content, opens, joins = flags[0], flags[1], flags[2], flags[3]
     in_cased, tells_case, capital_inside = flags[4], flags[5], flags[6]
-    has_capital, has_small = np.zeros(len(text_starts), np.bool_), np.zeros(len(text_starts), np.bool_)
-    sentences, counts = np.zeros(len(codes), np.int64), np.zeros((len(codes) + 1, 2), np.int64)
+    has_capital = np.zeros(len(text_starts), np.bool_)
+    has_small = np.zeros(len(text_starts), np.bool_)
+    sentences = np.zeros(len(codes), np.int64)
+    counts = np.zeros((len(codes) + 1, 2), np.int64)
     sentence, after_abbreviation = 0, False
     for word, gap in enumerate(gaps[:-1]):
         shape, is_function = tokens.shapes[word], codes[word] & FUNCTION != 0

@@ -13,7 +13,8 @@ _BREAKS = np.array([0, 10])
 
 def texts_holding(words: Words, keys: Ints) -> Ints:
     """Return places among the sorted keys, each once for every text that holds its phrase within one line."""
-    lines, texts = gaps_holding(words, _BREAKS).cumsum(), words.by_text(words.codes).owners
+    lines = gaps_holding(words, _BREAKS).cumsum()
+    texts = words.by_text(words.codes).owners
     found = [np.zeros(0, np.int64)]
     for size in range(1, LONGEST + 1 if len(keys) else 0):
         firsts = np.arange(max(len(words) - size + 1, 0))

@@ -74,7 +74,8 @@ def _learn(point: int) -> None:
 def _hashed(letters: str) -> tuple[int, int]:
     value, power = 0, 1
     for letter in letters:
-        value, power = (value * BASE + ord(letter)) % 2**64, power * BASE % 2**64
+        value = (value * BASE + ord(letter)) % 2**64
+        power = power * BASE % 2**64
     return value, power
 
 
@@ -123,7 +124,8 @@ def _kind_at(points: Array, table: Ints, place: int) -> int:
 def _word_end(points: Array, table: Ints, start: int) -> int:
     end = place = start + 1
     while place < len(points):
-        kind, following = _kind_at(points, table, place), place + 1
+        kind = _kind_at(points, table, place)
+        following = place + 1
         if kind >= _SMALL:
             end = following
         elif kind == _SILENT:
@@ -251,18 +253,14 @@ def are_letters(points: Array) -> Flags:
 def one_edit_keys(letters: Ints, alphabet: Ints) -> Ints:
     """Return the keys of all spellings with a letter changed, added or dropped, or two swapped."""
     size = len(letters)
-    heads, tails, powers = (
-        np.zeros(size + 1, np.int64),
-        np.zeros(size + 1, np.int64),
-        np.ones(size + 1, np.int64),
-    )
+    heads = np.zeros(size + 1, np.int64)
+    tails = np.zeros(size + 1, np.int64)
+    powers = np.ones(size + 1, np.int64)
     for place in range(size):
         back = size - 1 - place
         heads[place + 1] = heads[place] * BASE + letters[place]
-        tails[back], powers[back] = (
-            letters[back] * powers[back + 1] + tails[back + 1],
-            powers[back + 1] * BASE,
-        )
+        tails[back] = letters[back] * powers[back + 1] + tails[back + 1]
+        powers[back] = powers[back + 1] * BASE
     keys, count = np.empty((size + 1) * (2 * len(alphabet) + 2), np.int64), 0
     for place in range(size + 1):
         for letter in alphabet:

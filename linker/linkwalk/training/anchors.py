@@ -33,7 +33,8 @@ def marked_names(gold: Gold) -> Iterator[tuple[str, str]]:
 
 def unmarked_text(gold: Gold) -> str:
     """Return the judged text of a document, with its mentions blanked out."""
-    letters, (first, last) = list(gold.document.text), gold.scored or (0, len(gold.document.text))
+    letters = list(gold.document.text)
+    (first, last) = gold.scored or (0, len(gold.document.text))
     for start, end in (
         *gold.unscored,
         *((mention.start or 0, mention.end or 0) for mention in gold.mentions),
@@ -57,7 +58,8 @@ def without_examples(kb: KnowledgeBase, golds: Sequence[Gold]) -> KnowledgeBase:
     keys = np.union1d(known[unmarked > 0], kb.about.language.read([name for name, _ in uses]).name_keys)
     pages = kb.pages.by_key(keys, NAMESAKES)[1]
     pages = pages[kb.pages.kind(pages) == ANCHOR]
-    ids, places = kb.pages.id(pages), known.searchsorted(kb.pages.key(pages))
+    ids = kb.pages.id(pages)
+    places = known.searchsorted(kb.pages.key(pages))
     phrase_counts = dict(zip(ids.tolist(), unmarked.take(places, mode="clip").tolist(), strict=True))
 
     def less(row: PageRow) -> PageRow | None:

@@ -104,7 +104,8 @@ def _rows(inputs: Inputs, judged: Flags, *parts: Array) -> Rows:
 
 def _gold_places(owners: Sequence[Example], pieces: Sequence[Piece], spans: Spans) -> tuple[Ints, Flags]:
     """Return which gold mention of its document each span is, or -1, and whether the gold says."""
-    places, judged = np.full(len(spans), -1), np.zeros(len(spans), np.bool_)
+    places = np.full(len(spans), -1)
+    judged = np.zeros(len(spans), np.bool_)
     starts = spans.pieces.searchsorted(np.arange(len(pieces) + 1))
     bounds = pairwise(starts.tolist())
     for example, piece, (first, stop) in zip(owners, pieces, bounds, strict=True):

@@ -145,7 +145,8 @@ def fit_weights(found: Sequence[Solved], start: Mapping[str, float]) -> dict[str
     def loss(values: Doubles) -> tuple[Any, Array]:
         scores = ((known * values).astype(np.float32) @ matrix.T).astype(np.float64)
         raised = np.exp(scores - np.maximum.reduceat(scores, starts, 1).repeat(sizes, 1)) + 1e-300
-        every, good = np.add.reduceat(raised, starts, 1), np.add.reduceat(raised * right, starts, 1)
+        every = np.add.reduceat(raised, starts, 1)
+        good = np.add.reduceat(raised * right, starts, 1)
         errors = raised * ((counted / every).repeat(sizes, 1) - right * (counted / good).repeat(sizes, 1))
         gradient = (known * (errors.astype(np.float32) @ matrix)).sum(axis=0)
         return (counted * np.log(every / good)).sum(), gradient

@@ -28,10 +28,8 @@ def distinct_links(pairs: Iterable[tuple[ShortInts, ShortInts]], most: int) -> t
     """
     keys, count = np.empty(most, np.int64), 0
     for sources, targets in pairs:
-        low, high = (
-            np.minimum(sources, targets).astype(np.int64),
-            np.maximum(sources, targets).astype(np.int64),
-        )
+        low = np.minimum(sources, targets).astype(np.int64)
+        high = np.maximum(sources, targets).astype(np.int64)
         keys[count : count + len(low)] = low << 32 | high << 1 | (sources > targets)
         count += len(low)
     keys = keys[:count]
@@ -47,7 +45,9 @@ def _keep_distinct(keys: Ints) -> int:
     """Move the first link of each pair to the front, as its source and then its target, and count them."""
     kept, last = 0, -1
     for key in keys:
-        low, high, is_reversed = key >> 32, (key & 0xFFFFFFFF) >> 1, key & 1
+        low = key >> 32
+        high = (key & 0xFFFFFFFF) >> 1
+        is_reversed = key & 1
         if key >> 1 != last and low != high:
             keys[kept] = high << 32 | low if is_reversed else low << 32 | high
             kept += 1

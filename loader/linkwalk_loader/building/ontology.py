@@ -92,7 +92,8 @@ class Ontology:
     def with_ancestors(self, types: Iterable[str]) -> list[str]:
         """Return some types with all that lie above them."""
         found: dict[str, str] = {}
-        waiting, seen = list(types), set()
+        waiting = list(types)
+        seen = set()
         for given in waiting:
             if given.casefold() in seen:
                 continue

@@ -21,13 +21,15 @@ def count_phrases(
     tables: duckdb.DuckDBPyConnection, texts: Sequence[Path], language: str, *, of_names: bool
 ) -> None:
     """Count how often each anchor's text occurs. With `of_names`, a name that is never marked becomes an anchor too."""
-    read, cursor = language_of(language).read, tables.cursor()
+    read = language_of(language).read
+    cursor = tables.cursor()
     if of_names:
         cursor.execute("""
             INSERT INTO anchors
             SELECT (SELECT count(*) FROM anchors) + row_number() OVER (ORDER BY text) - 1, text, 0, NULL
             FROM (SELECT normalise(label) AS text FROM pages EXCEPT SELECT text FROM anchors)""")
-    result, parts = cursor.execute("SELECT text FROM anchors ORDER BY anchor"), [np.zeros(0, np.int64)]
+    result = cursor.execute("SELECT text FROM anchors ORDER BY anchor")
+    parts = [np.zeros(0, np.int64)]
     while found := result.fetchmany(NAMES):
         parts.append(read([text for (text,) in found]).name_keys)
     keys, back = np.unique(np.concatenate(parts), return_inverse=True)

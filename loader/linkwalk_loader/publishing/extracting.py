@@ -66,7 +66,9 @@ class HeldNodes:
         return in_parallel(batch_of, graph.in_order_of(self._written.pages, self._written.anchors, NODES), 2)
 
     def _pages(self, database: Database, nodes: pa.RecordBatch, kinds: Array) -> PageColumns:
-        ids, is_anchor, is_entity = nodes["id"].to_numpy(), kinds == schema.ANCHOR, kinds == schema.ENTITY
+        ids = nodes["id"].to_numpy()
+        is_anchor = kinds == schema.ANCHOR
+        is_entity = kinds == schema.ENTITY
         is_pointer = ~is_anchor & ~is_entity
         behind = Ragged.of(database.rows("extract/behind", ids=ids[is_pointer].tolist())[0][0])
         used = _rows_from(self._uses, nodes["number"].to_numpy()[is_anchor])
@@ -79,7 +81,8 @@ class HeldNodes:
         entities[is_anchor.repeat(sizes)] = self._written.pages[self._uses.targets[used.values]]
 
         labels = nodes["label"].filter(~is_anchor).to_pylist()
-        names, written = np.array(nodes["text"].to_pylist(), object), np.zeros(len(ids), np.int8)
+        names = np.array(nodes["text"].to_pylist(), object)
+        written = np.zeros(len(ids), np.int8)
         if labels:
             names[~is_anchor], written[~is_anchor] = zip(*map(spoken, names_of(labels), labels), strict=True)
         return PageColumns(

@@ -134,7 +134,8 @@ class Generations:
 
     def _drain(self) -> bool:
         """Wait for the requests now running. Later ones read the pointer, so they need no unused generation."""
-        running, deadline = tagged(self.database, REQUEST), time.monotonic() + DRAIN_SECONDS
+        running = tagged(self.database, REQUEST)
+        deadline = time.monotonic() + DRAIN_SECONDS
         while running := running & tagged(self.database, REQUEST):
             if time.monotonic() > deadline:
                 notices.print("A request still reads an old generation; the next import will remove it")

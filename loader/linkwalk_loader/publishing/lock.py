@@ -80,7 +80,8 @@ def tagged(database: Database, tag: dict[str, str]) -> set[str]:
 
 @contextmanager
 def _kept_alive(transaction: Transaction) -> Iterator[Callable[[], None]]:
-    turn, released = threading.Lock(), threading.Event()
+    turn = threading.Lock()
+    released = threading.Event()
 
     def ping() -> None:
         with turn:

@@ -41,7 +41,8 @@ def reader_of(path: Path) -> Reader:
     """Return the reader for a file's format."""
     if is_table(path):
         return read_list
-    head, suffix = head_of(path), inner(path).suffix.lower()
+    head = head_of(path)
+    suffix = inner(path).suffix.lower()
     is_xml, is_json = _XML.match(head), _JSON.match(head)
     if is_xml and b"<mediawiki" in head:
         return read_wikipedia

@@ -133,7 +133,8 @@ def _outer_blocks(text: str) -> list[tuple[int, int]]:
     for found in _BLOCK.finditer(text):
         sign, start = found[0], found.start()
         if sign[0] == "<":
-            kind, closes = "div" if sign.lstrip("</")[0] in "dD" else "table", sign[1] == "/"
+            kind = "div" if sign.lstrip("</")[0] in "dD" else "table"
+            closes = sign[1] == "/"
         else:
             kind, closes = _BRACES[sign]
         if sign.endswith("/>") or (kind == "{|" and not _opens_line(text, start - closes)):
@@ -187,7 +188,8 @@ def _without_tags(text: str, empty: str) -> list[str]:
     opened: dict[str, list[int]] = {}
     for tag in _TAG.finditer(text):
         parts += text[done : tag.start()], tag[0]
-        name, done = tag[2].lower(), tag.end()
+        name = tag[2].lower()
+        done = tag.end()
         if name in _EMPTY_TAGS or tag[0].endswith("/>"):
             parts[-1] = empty
         elif not tag[1]:

@@ -68,7 +68,8 @@ def _facts(table: Table, columns: Mapping[str, Column], report: Report) -> Itera
     used = [columns[name] for name in ("id", "name", *_OPTIONAL)]
     review_titles = set(map(title_of, table.header)).intersection(REVIEW_COLUMNS)
     is_own = len(review_titles) >= len(REVIEW_COLUMNS) - 1  # --new-names wrote it, and a column may have gone
-    others, seen = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own]), set()
+    others = _others(table, used + [(title,) for title in REVIEW_COLUMNS if is_own])
+    seen = set()
     stated = set()
     popularities = Popularities(table.path)
     for line, values, cells in table.select_with_rest(used[:2], used[2:]):

@@ -49,7 +49,8 @@ def files_of(language: str, release: str, mirror: str | None, read: Read) -> lis
     """List a release's files. `latest` is Wikipedia's newest Content File Export, or else its newest XML dump."""
     if not re.fullmatch(r"simple|[a-z]{2,3}([_-][a-z]+)*", language):
         raise InvalidInput(f"--language: {language!r} is not a Wikipedia language code such as en or de")
-    server, wiki = mirror.rstrip("/") if mirror else None, site_of(language)
+    server = mirror.rstrip("/") if mirror else None
+    wiki = site_of(language)
     if re.fullmatch(r"\d{4}-\d\d", release):
         folder = f"{server or _CLASSIC_SERVER}/{release}/core-i18n/{language}"
         urls = [f"{folder}/{name}_{language}.ttl.bz2" for name in _CLASSIC]

@@ -31,7 +31,9 @@ def split(triples: pa.Table, report: Report, language: str) -> tuple[pa.Table, p
     def flags(column: pa.Array, pattern: str) -> pa.Array:
         return pc.match_substring_regex(column, pattern).to_numpy()
 
-    is_item, to_item, own = flags(subject, _ITEM), flags(value, _ITEM), flags(subject, _OWN)
+    is_item = flags(subject, _ITEM)
+    to_item = flags(value, _ITEM)
+    own = flags(subject, _OWN)
     of_article = flags(subject, r"^https?://[\w.-]+\.wik\w+\.org/wiki/") & ~own
     is_article = about.to_numpy() & to_item & of_article
     plumbing = flags(predicate, _OWN) & ~(pc.starts_with(predicate, _DIRECT).to_numpy() & to_item)

@@ -33,7 +33,9 @@ _TITLE, _TIME, _ID = map(re.compile, (rb"<title>([^<]*)", rb"<timestamp>([\w:-]+
 
 def read_wikipedia(content: Unpacked, reading: Reading) -> Iterator[Piece]:
     """Yield the work of reading a Wikipedia dump, a chunk at a time."""
-    started, head, size = time.monotonic(), content.read(HEAD_BYTES), 0
+    started = time.monotonic()
+    head = content.read(HEAD_BYTES)
+    size = 0
     wiki = wiki_of(head)
     reading.report.language = wiki.language
     for chunk in _whole_titles(content.path, chunks(content, b"</page>", head)):
@@ -109,7 +111,8 @@ def _parse(wiki: Wiki, chunk: bytes, path: Path, report: Report) -> pa.Table:
 def _facts(wiki: Wiki, page: Any, age: str, skipped: Counter[str]) -> Iterator[Fact]:
     parts = {part.tag: part for part in page.iter("title", "ns", "redirect", "text")}  # the last text holds
     title, wikitext = (parts[tag].text or "" if tag in parts else "" for tag in ("title", "text"))
-    namespace, redirect = parts["ns"].text if "ns" in parts else ARTICLES, parts.get("redirect")
+    namespace = parts["ns"].text if "ns" in parts else ARTICLES
+    redirect = parts.get("redirect")
     target = (
         ""
         if redirect is None

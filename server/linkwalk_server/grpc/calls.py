@@ -15,7 +15,8 @@ from linkwalk_server.service import Service
 
 def link(service: Service, message: pb.LinkRequest, deadline: Deadline) -> pb.LinkResponse:
     """Answer `Link`."""
-    document, options = messages.document_from(message.document), messages.options_from(message.options)
+    document = messages.document_from(message.document)
+    options = messages.options_from(message.options)
     reply = service.link(message.kb, document, options, deadline, serialised)
     return pb.LinkResponse(document=pb.LinkedDocument.FromString(reply))
 

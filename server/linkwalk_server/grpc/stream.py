@@ -51,7 +51,8 @@ class Stream:
         self._jobs.put(None)
 
     def _begin(self, request: pb.LinkStreamRequest) -> None:
-        document, options = messages.document_from(request.document), messages.options_from(request.options)
+        document = messages.document_from(request.document)
+        options = messages.options_from(request.options)
         self._service.linker.similarity(options)
         job = self._service.begin_link(request.kb, document, options, self._deadline, serialised)
         self._jobs.put(job)

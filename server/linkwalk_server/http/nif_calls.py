@@ -24,7 +24,8 @@ def annotate(call: Call) -> Response:
 
 
 def _answer(call: Call, *, detect: bool) -> Response:
-    options, documents = _options(call), read_nif(call.body)
+    options = _options(call)
+    documents = read_nif(call.body)
     if len(documents) > limits.HTTP_DOCUMENTS:
         raise TooLarge(f"the request has over {limits.HTTP_DOCUMENTS:,} documents; split it")
     turtle = []

@@ -108,7 +108,8 @@ def _manifest(call: Call) -> dict[str, Any]:
         return request.describe(), first.uri.startswith(("http://", "https://"))
 
     about, ids_are_addresses = call.ask(look)
-    base, kb = str(call.request.url.replace(query="")).rstrip("/"), {"kb": call.kb} if call.kb else {}
+    base = str(call.request.url.replace(query="")).rstrip("/")
+    kb = {"kb": call.kb} if call.kb else {}
     token = urlsafe_b64encode(token_in(call.request).encode(errors="replace")).decode().rstrip("=")
     kept = urlencode(kb | ({"token64": token} if token else {}))
     page, open_page = (
@@ -201,10 +202,8 @@ def _types(names: Sequence[str]) -> list[dict[str, str]]:
 
 
 def _prefix(call: Call) -> tuple[str, int]:
-    prefix, cursor = (
-        call.request.query_params.get("prefix", ""),
-        call.request.query_params.get("cursor") or "0",
-    )
+    prefix = call.request.query_params.get("prefix", "")
+    cursor = call.request.query_params.get("cursor") or "0"
     check_text("prefix", prefix, limits.MENTION_CHARACTERS)
     if not (cursor.isdecimal() and len(cursor) < 9 and int(cursor) <= MAX_CURSOR):
         raise InvalidInput(f"cursor: must be a whole number from 0 to {MAX_CURSOR:,}")

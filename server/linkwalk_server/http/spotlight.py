@@ -51,7 +51,8 @@ class _Spotting:
 
     def kept(self) -> list[_Spot]:
         wanted = {_type_key(name) for name in self.fields["types"].split(",") if name.strip()}
-        refusing, least = self.fields["policy"].lower() == "blacklist", _number(self.fields, "support")
+        refusing = self.fields["policy"].lower() == "blacklist"
+        least = _number(self.fields, "support")
         return [
             spot
             for spot in self.spots

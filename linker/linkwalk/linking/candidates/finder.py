@@ -130,7 +130,8 @@ def _compared(
 ) -> Candidates:
     """Pages, in the columns of candidates. An anchor's text says nothing of how like its entity's name is."""
     groups, pages, routes = matches
-    named, zeros = routes & ANCHORED == 0, np.zeros(len(pages), np.float32)
+    named = routes & ANCHORED == 0
+    zeros = np.zeros(len(pages), np.float32)
     scores = compare(similarity, names, groups, kb.pages.packed_name(pages)) * named
     covered, covering = (
         np.maximum(part * named, routes & ROUTES["typo"] > 0) for part in words.coverage(groups, pages)
@@ -151,7 +152,8 @@ def _propagated(kb: KnowledgeBase, pages: Candidates, closeness: Floats, limit: 
 
     Each entity takes the routes of all the pages that lead to it, and the scores of the closest.
     """
-    behind, is_anchor = kb.pages.entities(pages.pages), pages.routes & ANCHORED > 0
+    behind = kb.pages.entities(pages.pages)
+    is_anchor = pages.routes & ANCHORED > 0
     entities = kb.entities.rows_of(behind.values)
     uses = np.zeros(len(entities), np.float32)
     if is_anchor.any():

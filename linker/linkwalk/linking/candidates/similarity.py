@@ -31,7 +31,8 @@ def compare(similarity: Similarity, names: Sequence[str], owners: Ints, others: 
     text = others.values.tobytes().decode()
     if similarity is ngram_similarity:
         return _dice(code_points("\0".join(names) + "\0"), owners, code_points(text))
-    texts, starts = text.split("\0"), owners.searchsorted(np.arange(len(names) + 1)).tolist()
+    texts = text.split("\0")
+    starts = owners.searchsorted(np.arange(len(names) + 1)).tolist()
     parts = [
         similarity(name, texts[a:b]) for name, (a, b) in zip(names, pairwise(starts), strict=True) if b > a
     ]

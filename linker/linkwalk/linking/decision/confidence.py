@@ -55,7 +55,8 @@ def _described(
     is_personal, opens_with_letter, letters = of_names
     pieces, repeats, is_lower_case, weights, words = of_groups
     starts, namesakes = rivals
-    leads, totals = np.zeros(len(groups)), np.zeros((pieces[-1] + 1, 3))
+    leads = np.zeros(len(groups))
+    totals = np.zeros((pieces[-1] + 1, 3))
     for group, piece in enumerate(pieces):
         totals[piece, 0] += weights[group]
     for row, own in enumerate(features):

@@ -80,7 +80,8 @@ def _of_descriptions(won: FeatureTable) -> Iterator[tuple[int, str]]:
 def _of_topics(won: FeatureTable) -> Iterator[tuple[int, str]]:
     if not (vectors := won.kb.about.word_vectors):
         return
-    names, fits = list(TOPICS), fits_of(won, vectors)
+    names = list(TOPICS)
+    fits = fits_of(won, vectors)
     attributes = won.kb.entities.attributes(won.entities)
     for row in (fits.cosines[:, TOPICAL] > CLEAR_TOPIC).nonzero()[0].tolist():
         if any(cell.is_private for cell in cells_of(attributes[row].split(BETWEEN_CELLS))):

@@ -87,9 +87,12 @@ def _relate(
     graph: Graph, rows: Ints, keys: Ints, groups: Ints, bounds: Ints, words: Lists, offsets: Lists
 ) -> tuple[Ints, Ints, Floats]:
     """Measure each candidate against the earlier ones of its piece. `bounds` has each piece's first candidate."""
-    degrees, sums = np.empty(len(rows), np.int64), np.zeros((len(rows), 3), np.float32)
+    degrees = np.empty(len(rows), np.int64)
+    sums = np.zeros((len(rows), 3), np.float32)
     closeness = np.empty(len(words.starts), np.float32)
-    pairs, measures, filled = np.empty((0, 2), np.int64), np.empty((0, 4), np.float32), 0
+    pairs = np.empty((0, 2), np.int64)
+    measures = np.empty((0, 4), np.float32)
+    filled = 0
     for piece in range(len(bounds) - 1):
         first, stop, entries = bounds[piece], bounds[piece + 1], 0
         for candidate in range(first, stop):
@@ -195,7 +198,8 @@ def _both_ways(pairs: Ints, measures: Floats, count: int) -> tuple[Ints, Ints, F
         places[pairs[pair, 1] + 1] += 1
     for source in range(count):
         places[source + 1] += places[source]
-    ends, both = np.empty((2, 2 * len(pairs)), np.int64), np.empty((2 * len(pairs), 4), np.float32)
+    ends = np.empty((2, 2 * len(pairs)), np.int64)
+    both = np.empty((2 * len(pairs), 4), np.float32)
     for pair in range(len(pairs)):
         for side in range(2):
             place = places[pairs[pair, side]]
@@ -223,7 +227,8 @@ def _neighbours(graph: Graph, row: int) -> tuple[Array, Array]:
 
 @kernel_function
 def _grown(pairs: Ints, measures: Floats, size: int) -> tuple[Ints, Floats]:
-    more_pairs, more_measures = np.empty((size, 2), np.int64), np.empty((size, 4), np.float32)
+    more_pairs = np.empty((size, 2), np.int64)
+    more_measures = np.empty((size, 4), np.float32)
     for row in range(len(measures)):
         more_pairs[row, 0], more_pairs[row, 1] = pairs[row, 0], pairs[row, 1]
         for column in range(4):

@@ -74,7 +74,8 @@ def _runs(passage: Passage) -> tuple[Ints, Ints]:
     goes_on &= ~between
     runs = (~goes_on).cumsum()[parts]
     words = parts.nonzero()[0]
-    firsts, lasts = words[np.diff(runs, prepend=-1) > 0], words[np.diff(runs, append=len(parts) + 1) > 0]
+    firsts = words[np.diff(runs, prepend=-1) > 0]
+    lasts = words[np.diff(runs, append=len(parts) + 1) > 0]
     # A lone word that opens a sentence may owe its capital to that.
     opens_text = firsts == passage.firsts[passage.text_of[firsts]]
     is_name = (lasts > firsts) | ~passage.table.opens[firsts] | opens_text

@@ -18,7 +18,8 @@ def optimise_pieces(scored: Scored, settings: Settings, clock: Clock) -> Outcome
     """Choose an entity for each group, so that those of each piece fit each other."""
     table = scored.table
     order, places = ranked(table.groups, table.scores)
-    choice, gains = order[places == 0], np.zeros(len(table))
+    choice = order[places == 0]
+    gains = np.zeros(len(table))
     starts = np.append((places == 0).nonzero()[0], len(table))  # of each group that has a candidate
     bounds = table.groups[choice].searchsorted(table.batch.group_starts)
     for first, stop in pairwise(bounds.tolist()):

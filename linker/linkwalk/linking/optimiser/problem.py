@@ -44,7 +44,8 @@ def problem_of(
 ) -> Problem:
     """Return a problem whose candidates have the `vectors` at their `rows`."""
     units, norms = _as_units(np.ascontiguousarray(vectors, np.float32))
-    local, rows = np.ascontiguousarray(local, np.float64), np.ascontiguousarray(rows, np.int64)
+    local = np.ascontiguousarray(local, np.float64)
+    rows = np.ascontiguousarray(rows, np.int64)
     trust = np.ones(len(local), np.float32) if trust is None else trust
     kind = GLOBAL_SCORES.index(global_score)
     tabled = units if kind == NEAREST and len(units) <= TABULATED else units[:0]
@@ -53,7 +54,8 @@ def problem_of(
 
 @kernel
 def _as_units(vectors: Floats) -> tuple[Floats, Floats]:
-    units, norms = np.zeros(vectors.shape, np.float32), np.empty(len(vectors), np.float32)
+    units = np.zeros(vectors.shape, np.float32)
+    norms = np.empty(len(vectors), np.float32)
     for row, vector in enumerate(vectors):
         norms[row] = np.sqrt(dot(vector, vector))
         add_scaled(units[row], vector, np.float32(1 / max(norms[row], 1e-20)))

@@ -111,7 +111,8 @@ def _leader(problem: Problem, mention: int, gained: Doubles) -> int:
 
 @kernel
 def _all_gains(problem: Problem, choice: Ints) -> Doubles:
-    state, out = tuple_of(problem, choice), np.empty(len(problem.local))
+    state = tuple_of(problem, choice)
+    out = np.empty(len(problem.local))
     for mention in range(len(choice)):
         place(problem, state, mention, EMPTY)
         gains(problem, state, mention, out)

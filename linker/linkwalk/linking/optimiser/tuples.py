@@ -86,8 +86,10 @@ def gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -> None:
     if problem.global_score == NEAREST:
         _nearest_gains(problem, state, mention, out)
         return
-    total, unit_total = state.sums[0].astype(np.float32), state.sums[1].astype(np.float32)
-    square, product = _dot(state.sums[0], state.sums[0]), _dot(state.sums[0], state.sums[1])
+    total = state.sums[0].astype(np.float32)
+    unit_total = state.sums[1].astype(np.float32)
+    square = _dot(state.sums[0], state.sums[0])
+    product = _dot(state.sums[0], state.sums[1])
     before = product / np.sqrt(square) if square > TINY else 0.0
     for candidate in range(first, last):
         unit, norm = problem.units[problem.rows[candidate]], problem.norms[problem.rows[candidate]]
@@ -113,8 +115,10 @@ def _nearest_gains(problem: Problem, state: Tuple, mention: int, out: Doubles) -
 
     A candidate gains its own best cosines, and whatever it adds to the best of each neighbour.
     """
-    low, high = max(mention - REACH, 0), min(mention + REACH + 1, len(state.choice))
-    best, to_beat = np.empty(NEIGHBOURS, np.float32), np.empty(high - low, np.float32)
+    low = max(mention - REACH, 0)
+    high = min(mention + REACH + 1, len(state.choice))
+    best = np.empty(NEIGHBOURS, np.float32)
+    to_beat = np.empty(high - low, np.float32)
     for other in range(low, high):
         _largest(state.cosines[other], best)
         to_beat[other - low] = best[-1]

@@ -45,7 +45,9 @@ def span_features(kb: KnowledgeBase, spans: Spans, used: Usage, runs: Runs) -> I
 def _pages_and_entities(kb: KnowledgeBase, spans: Spans, as_phrases: Usage) -> tuple[Inputs, Inputs]:
     """Describe all the pages of each span, and the entity of the first page that is a title."""
     table, pages, owners = kb.pages, spans.pages.values, spans.pages.owners
-    kinds, written, behind = table.kind(pages), table.written(pages), table.entities(pages)
+    kinds = table.kind(pages)
+    written = table.written(pages)
+    behind = table.entities(pages)
     columns = kinds, written, table.rank(pages), table.uses(pages), table.seen(pages), behind.sizes
     # Where the source does not say how often a link's text occurs, its descriptions give an estimate.
     estimates = as_phrases.own_total * (WORDS_A_LINK * kb.about.anchor_uses / max(kb.about.casing.words, 1))
@@ -84,7 +86,9 @@ def _of_pages(
         for page in range(starts[span], starts[span + 1]):
             own.known = True
             own.entity = own.entity > 0 or kinds[page] == schema.ENTITY
-            rank, uses, seen = max(rank, ranks[page]), max(uses, all_uses[page]), max(seen, all_seen[page])
+            rank = max(rank, ranks[page])
+            uses = max(uses, all_uses[page])
+            seen = max(seen, all_seen[page])
             senses += all_senses[page]
             symbols += written[page] & writing.SYMBOL != 0
         is_symbol = False
@@ -166,13 +170,15 @@ def _of_overlaps(
         first, stop = firsts[span], stops[span]
         own.longest_name = pages[span] > 0 and stop - first >= longest[words.text_of[first]]
         own.cuts_run_before, own.cuts_run_after = goes_on[first], goes_on[stop]
-        own.cuts_name_before, own.cuts_name_after = np.log1p(bridged[first]), np.log1p(bridged[stop])
+        own.cuts_name_before = np.log1p(bridged[first])
+        own.cuts_name_after = np.log1p(bridged[stop])
         own.opens_with_name = min(opening[first] / (stop - first), 2)
         own.closes_with_name = min(closing[stop] / (stop - first), 2)
         for word in range(first + 1, stop):
             own.unbridged = min(own.unbridged + (bridged[word] == 0) / 2, 1.5)
         own.after_known = np.log1p(closing[first])
-        after_and, before_and = words.hashes[first - 1] == AND, words.hashes[stop] == AND
+        after_and = words.hashes[first - 1] == AND
+        before_and = words.hashes[stop] == AND
         if after_and or words.gaps[first] & (COMMA | LINE):
             own.after_listed = np.log1p(closing[first - after_and])
         if before_and or words.gaps[stop] & (COMMA | LINE):
@@ -202,7 +208,8 @@ def _of_capitals(
     A capital says less where ordinary words have one too, and its lack says less where names lack one.
     """
     # Each text's words, without a capital and with one.
-    ordinary, names = np.zeros((len(sizes), 2), np.int64), np.zeros((len(sizes), 2), np.int64)
+    ordinary = np.zeros((len(sizes), 2), np.int64)
+    names = np.zeros((len(sizes), 2), np.int64)
     for word, text in enumerate(words.text_of):
         if words.content[word] and not words.opens[word] and words.starts[word] >= text_starts[text]:
             ordinary[text, int(words.high[word])] += used.name_share[word] < NAME_LIKE

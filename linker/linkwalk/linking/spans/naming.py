@@ -171,7 +171,8 @@ def _by_roots(
     which = asked[which]
     phrases = ranges(firsts[which], (stops - firsts)[which])
     like = likeness(passage.words, phrases, kb.about.language.read(kb.pages.name(pages)))
-    inflected, reordered = like.inflected | is_other[which], like.reordered & ~is_other[which]
+    inflected = like.inflected | is_other[which]
+    reordered = like.reordered & ~is_other[which]
     rephrased = reordered & (like.rephrased | (kb.pages.written(pages) & writing.COMMA > 0))
     ways = WAYS["stemmed"] | WAYS["inflected"] * inflected | WAYS["derived"] * like.derived
     ways |= WAYS["reordered"] * reordered | WAYS["rephrased"] * rephrased

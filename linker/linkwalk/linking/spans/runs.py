@@ -30,7 +30,8 @@ class Runs(NamedTuple):
 @kernel
 def runs_of(words: WordTable, name_shares: Floats) -> tuple[Flags, Flags, Flags, Flags]:
     """Return the columns of `Runs`."""
-    parts, may_close = np.zeros(len(words.codes), np.bool_), np.zeros(len(words.codes), np.bool_)
+    parts = np.zeros(len(words.codes), np.bool_)
+    may_close = np.zeros(len(words.codes), np.bool_)
     for word, code in enumerate(words.codes):
         if words.tells_case[word]:
             is_part = words.high[word] and not (code & FUNCTION and words.opens[word])

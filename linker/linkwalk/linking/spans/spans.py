@@ -100,13 +100,15 @@ class Spans:
 @kernel
 def _offsets(words: WordTable, points: Array, firsts: Ints, stops: Ints) -> tuple[Ints, Flags]:
     """Return each span's start and end in the passage, and whether it has a bracket inside."""
-    offsets, is_bracketed = np.empty((len(firsts), 2), np.int64), np.zeros(len(firsts), np.bool_)
+    offsets = np.empty((len(firsts), 2), np.int64)
+    is_bracketed = np.zeros(len(firsts), np.bool_)
     for span, first in enumerate(firsts):
         last = stops[span] - 1
         end = words.ends[last]
         letters = end - words.starts[last]
         is_initial = last > first and words.gaps[last] == DOT and letters == 1
-        second, third = points[end + 1], points[min(end + 2, len(points) - 1)]
+        second = points[end + 1]
+        third = points[min(end + 2, len(points) - 1)]
         goes_on = second == ord(",") or (second == ord(" ") and ord("a") <= third <= ord("z"))  # "Calif. and"
         is_clipped = goes_on and words.high[last] and words.in_cased[last] and letters < 6
         offsets[span, 0] = words.starts[first]
@@ -133,7 +135,8 @@ def _rivals(firsts: Ints, stops: Ints, values: Floats, words: int) -> Floats:
 
 @kernel
 def _not_overlapping(order: Ints, firsts: Ints, stops: Ints, words: int) -> Flags:
-    is_taken, is_chosen = np.zeros(words, np.bool_), np.zeros(len(firsts), np.bool_)
+    is_taken = np.zeros(words, np.bool_)
+    is_chosen = np.zeros(len(firsts), np.bool_)
     for span in order:
         is_chosen[span] = True
         for word in range(firsts[span], stops[span]):
@@ -181,7 +184,8 @@ def propose(
         shared_words, names, more_pages = conjuncts(kb, passage, firsts[known], stops[known])
         which = np.append(which, len(firsts) + np.arange(len(names)))
         pages = np.append(pages, more_pages)
-        firsts, stops = np.append(firsts, shared_words), np.append(stops, shared_words + 1)
+        firsts = np.append(firsts, shared_words)
+        stops = np.append(stops, shared_words + 1)
         keys = np.append(keys, kb.pages.key(more_pages))
         ways = np.append(ways, np.full(len(names), WAYS["elliptical"]))
         pinned = np.append(pinned, np.zeros(len(names), np.bool_))
@@ -219,7 +223,9 @@ def _stretches(
     Also return whether each is worth looking up, and whether it lies in a run of name-like words.
     """
     most = MOST_WORDS * len(words.codes)
-    ends, flags, count = np.empty((2, most), np.int64), np.empty((2, most), np.bool_), 0
+    ends = np.empty((2, most), np.int64)
+    flags = np.empty((2, most), np.bool_)
+    count = 0
     for first in range(len(words.codes)):
         is_lower = not words.high[first]
         is_ordinary = is_lower and used.name_share[first] < ORDINARY and used.total[first] > ORDINARY_USES

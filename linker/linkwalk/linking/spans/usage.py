@@ -32,7 +32,8 @@ def usage(kb: KnowledgeBase, keys: Ints, is_counted: Flags | None = None) -> Usa
 
 @kernel
 def _merged(own: ShortInts, shipped: ShortInts, is_counted: Flags) -> tuple[Floats, Floats, Floats, Floats]:
-    counts, sums = np.zeros(own.shape, np.float32), np.zeros((3, len(own)), np.float32)
+    counts = np.zeros(own.shape, np.float32)
+    sums = np.zeros((3, len(own)), np.float32)
     totals, name_shares, own_totals = sums[0], sums[1], sums[2]
     for row in range(len(own)):
         lead = 0

@@ -141,7 +141,8 @@ def _layout(of_words: tuple[str, ...]) -> tuple[tuple[str, ...], Ints, Ints]:
 def _gathered(words: Floats, places: Ints, columns: Ints, firsts: Ints, stops: Ints, opens: Flags) -> Floats:
     """Return for each span a column of the words at each of the `places`."""
     found = np.empty((len(firsts), len(places)), np.float32)
-    rows, scales = np.empty(_MEAN, np.int64), np.ones(_MEAN, np.float32)
+    rows = np.empty(_MEAN, np.int64)
+    scales = np.ones(_MEAN, np.float32)
     for span in range(len(firsts)):
         first, stop = firsts[span], stops[span]
         rows[_FIRST], rows[_LAST] = first, stop - 1

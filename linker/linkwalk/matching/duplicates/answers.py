@@ -59,7 +59,8 @@ def answers(
     given: Sequence[FormalName], rows: Rows, groups: Ints, keys: Ints, weights: Weights, apart: Ints
 ) -> Iterator[Duplicate]:
     """Yield each row's answer, from the pairs that were weighed. Those that a person has set `apart` are no rivals."""
-    (left, right), chances = ends_of(keys), probability(weights.same)
+    (left, right) = ends_of(keys)
+    chances = probability(weights.same)
     is_inside = groups[left] == groups[right]
     is_namesake = (rows.name_of[left] == rows.name_of[right]) & ~rows.is_blank[rows.name_of[left]]
     has_alias = shared(rows.spellings, (~rows.is_blank).astype(np.float32), left, right) > 0
@@ -69,7 +70,8 @@ def answers(
     rivals, pairs, _ = _best(left[is_rival], right[is_rival], chances[is_rival], rows.size)
     rival_chances = np.append(chances[is_rival], 0)[pairs]
     is_contradicted = np.append(weights.compatible[is_rival] < CONTRADICTION, False)[pairs]
-    heads, sizes = _heads(rows, groups, means), np.bincount(groups)[groups]
+    heads = _heads(rows, groups, means)
+    sizes = np.bincount(groups)[groups]
     is_safe = (sizes > 1) & (means >= SAFE_SCORE)
     asked = is_safe.nonzero()[0]
     others = np.where(heads[asked] == asked, partners[asked], heads[asked])
@@ -104,7 +106,9 @@ def answers(
 
 def _best(left: Ints, right: Ints, chances: Floats, count: int) -> tuple[Ints, Ints, Array]:
     """Return for each row its likeliest partner and their pair, or -1 for both, and the mean of its pairs."""
-    owners, others, values = np.append(left, right), np.append(right, left), np.tile(chances, 2)
+    owners = np.append(left, right)
+    others = np.append(right, left)
+    values = np.tile(chances, 2)
     order, places = ranked(owners, values)
     best = order[places == 0]
     partners, pairs = np.full((2, count), -1)

@@ -50,6 +50,7 @@ def other_longer_names(rows: Rows, groups: Ints, heads: Ints) -> Ints:
     is_short = longer_names.totals(longer_names.values == rows.name_of[heads][longer_names.owners]) > 0
     longer_names = longer_names.where(is_short[longer_names.owners])
     own, first = longer_names.owners, rows.holders.values[rows.holders.starts[longer_names.values]]
-    found, is_outside = np.full(rows.size, -1), groups[first] != groups[own]
+    found = np.full(rows.size, -1)
+    is_outside = groups[first] != groups[own]
     found[own[is_outside]] = first[is_outside]
     return found

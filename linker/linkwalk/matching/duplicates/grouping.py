@@ -61,9 +61,11 @@ def grouped(
 
     `names` numbers each row's name. Of a large group, rows with different names stand for the others.
     """
-    ranks, by_name = np.zeros(len(names), np.int64), np.argsort(names, kind="stable")
+    ranks = np.zeros(len(names), np.int64)
+    by_name = np.argsort(names, kind="stable")
     ranks[by_name] = places_in_runs(names[by_name])
-    groups, chances = given.groups.copy(), probability(weights.same)
+    groups = given.groups.copy()
+    chances = probability(weights.same)
     least = contradiction_in(keys, weights, weigh, len(groups))
     is_open = (chances >= LIKELY) & (weights.compatible >= least)
     (left, right), chances = ends_of(keys[is_open]), chances[is_open]
@@ -92,7 +94,9 @@ def _matched(left: Ints, right: Ints, chances: Floats, count: int) -> Ints:
 
 @kernel
 def _disjoint(order: Ints, left: Ints, right: Ints, count: int) -> Ints:
-    taken, chosen, found = np.zeros(count, np.bool_), np.empty(len(order), np.int64), 0
+    taken = np.zeros(count, np.bool_)
+    chosen = np.empty(len(order), np.int64)
+    found = 0
     for join in order:
         if not taken[left[join]] and not taken[right[join]]:
             taken[left[join]] = taken[right[join]] = True

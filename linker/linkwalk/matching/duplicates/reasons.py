@@ -42,7 +42,8 @@ def _of_names(rows: Rows, partners: Ints) -> list[str]:
     own, other = rows.name_of, rows.name_of[partners]
     in_common = shared(rows.words, np.ones(len(rows.word_names), np.float32), own, other)
     aliases = shared(rows.spellings, np.ones(len(rows.names), np.float32), np.arange(rows.size), partners)
-    is_held, holds = in_common == rows.words.sizes[own], in_common == rows.words.sizes[other]
+    is_held = in_common == rows.words.sizes[own]
+    holds = in_common == rows.words.sizes[other]
     phrases = {
         "the same name as": own == other,
         "shares an alias with": aliases > 0,

@@ -124,7 +124,8 @@ def _without_name(description: str, name: str) -> str:
 def _holding_all(
     starts: Ints, words: Ints, rarest: Ints, name_starts: Ints, names: Ints
 ) -> tuple[Ints, Ints]:
-    found_starts, found = np.zeros(len(starts), np.int64), np.empty(len(starts) + MOST_READ, np.int64)
+    found_starts = np.zeros(len(starts), np.int64)
+    found = np.empty(len(starts) + MOST_READ, np.int64)
     for name in range(len(rarest)):
         count = found_starts[name]
         if count + MOST_READ > len(found):

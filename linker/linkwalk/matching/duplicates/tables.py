@@ -92,7 +92,8 @@ def _with_columns(row: FormalName, titles: Container[str]) -> FormalName:
 
 
 def _is_of_the_row(title: str, values: Sequence[str]) -> bool:
-    count, distinct = len(values), set(values)
+    count = len(values)
+    distinct = set(values)
     numberings = (map(str, range(first, first + count)) for first in (0, 1))
     is_numbering = len(distinct) == count and any(map(distinct.issuperset, numberings))
     is_prose = sum(length > LONGEST_VALUE for length in map(len, values)) > count / 10

@@ -72,7 +72,8 @@ class Scale:
     @classmethod
     def fitted(cls, rows: Rows, candidates: Ints) -> "Scale":
         """Estimate from a sample of the candidates, and from random pairs that stand for all the others."""
-        m, shifts = [np.array(column.kind.m) for column in rows.columns], np.zeros(len(BAND_PAIRS))
+        m = [np.array(column.kind.m) for column in rows.columns]
+        shifts = np.zeros(len(BAND_PAIRS))
         scale = cls(rows, Describer(rows), m, shifts, shifts + RELATIVES, [()] * len(m))
         if not rows.columns or not len(candidates):
             return scale
@@ -166,7 +167,8 @@ class Scale:
         priors = odds + self.shifts[bands]
         of_cells, are_relatives = self._of_cells(columns, bands)
         posteriors = probability(priors + of_cells)
-        totals, found = by_band(1) + 1e-9, by_band(posteriors)
+        totals = by_band(1) + 1e-9
+        found = by_band(posteriors)
         found[:ALIKE_FROM] = np.minimum(found[:ALIKE_FROM], UNALIKE * found[ALIKE_FROM:].sum())
         wanted = (found + BAND_PAIRS * by_band(probability(odds)) / totals) / (totals + BAND_PAIRS)
         shifts = self.shifts + _logit(wanted) - _logit(by_band(probability(priors)) / totals)

@@ -57,7 +57,8 @@ def drop_out(groups: Tensor) -> Tensor:
 
 def likeness(comparison: Comparison, left: Tensor, right: Tensor) -> Tensor:
     """F: GESD (equation 2), or the cosine moved to run from 0 to 1. Vectors are taken at unit length."""
-    left, right = nn.functional.normalize(left, dim=-1), nn.functional.normalize(right, dim=-1)
+    left = nn.functional.normalize(left, dim=-1)
+    right = nn.functional.normalize(right, dim=-1)
     dot = (left * right).sum(dim=-1)
     if comparison == "cosine":
         return (1 + dot) / 2

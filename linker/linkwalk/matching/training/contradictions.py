@@ -23,10 +23,8 @@ def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[
     A word gives way to one that another name has in the same place between the same neighbours. So the list's
     own "East" and "West" teach what a contradiction looks like.
     """
-    known, names = (
-        set(map(normalise, catalogue.names)),
-        list(zip(catalogue.ids, catalogue.names, strict=True)),
-    )
+    known = set(map(normalise, catalogue.names))
+    names = list(zip(catalogue.ids, catalogue.names, strict=True))
     split = [
         (key, name.split()) for key, name in random.sample(names, min(len(names), LOOKED_AT)) if " " in name
     ]
@@ -60,7 +58,8 @@ def near_misses(catalogue: Catalogue, count: int, random: Random) -> list[tuple[
 
 def _roughened(words: list[str], kept: int, random: Random) -> str:
     """Return the name with another legal form, or with a word cut or misspelt. The word at `kept` stays."""
-    place, has_form = random.randrange(len(words)), normalise(words[-1]) in LEGAL_FORMS
+    place = random.randrange(len(words))
+    has_form = normalise(words[-1]) in LEGAL_FORMS
     word = words[place]
     if place != kept and len(word) > 4 and word.isalpha():
         at = random.randrange(2, len(word) - 1)

@@ -39,7 +39,8 @@ class Schedule:
     def run(self, label: str, learner: Learner[State], examples: int, batch_size: int) -> State:
         """Return the weights with which dev was best. An epoch that does not help halves the step size."""
         batch_size = min(batch_size, max(examples // _FEWEST_STEPS, 8))
-        best, best_state = learner.figure(), learner.snapshot()
+        best = learner.figure()
+        best_state = learner.snapshot()
         waited = 0
         pace = 1.0
         task = self.progress.add_task(label)

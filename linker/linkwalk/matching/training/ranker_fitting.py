@@ -59,10 +59,8 @@ class Windows:
         Its words go from the counts, or they would tell.
         """
         gone = np.unique(examples.answers.rows)[::2]
-        allowed, asked = (
-            ~np.isin(examples.owners, gone),
-            examples.answers.query_rows[np.isin(examples.answers.rows, gone)],
-        )
+        allowed = ~np.isin(examples.owners, gone)
+        asked = examples.answers.query_rows[np.isin(examples.answers.rows, gone)]
         pairs = index.wide_window(examples.spellings, allowed)
         kept = np.isin(pairs.query_rows, asked)
         return cls._described(index.counting(allowed), examples, Pairs(*(side[kept] for side in pairs)))

@@ -41,7 +41,8 @@ def train(
     catalogue = Catalogue.of(names)
     if len(catalogue.ids) < 2:
         raise InvalidInput("training tells names apart, so it needs at least two; add more names")
-    examples, dev = Examples.of(train_rows, catalogue, "training"), Examples.of(dev_rows, catalogue, "dev")
+    examples = Examples.of(train_rows, catalogue, "training")
+    dev = Examples.of(dev_rows, catalogue, "dev")
     index = build_index(catalogue.spellings())
     torch.manual_seed(options.seed)
     random = np.random.default_rng(options.seed)

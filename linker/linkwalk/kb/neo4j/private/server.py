@@ -78,7 +78,8 @@ class PrivateServer:
 
         It is done only if `is_unused`, and if nothing is committed between that answer and the server's end.
         """
-        own, aside = self.folder / "data", data.with_name("replaced")
+        own = self.folder / "data"
+        aside = data.with_name("replaced")
         with self._lock():
             committed = self._log_sizes()
             if not is_unused():
@@ -189,7 +190,8 @@ class PrivateServer:
     def _install(self) -> tuple[str, str]:
         from linkwalk.kb.neo4j.private.jars import locked_jars
 
-        programs, plugins = installed(), self.folder / "plugins"
+        programs = installed()
+        plugins = self.folder / "plugins"
         shutil.rmtree(plugins, ignore_errors=True)
         for name in ("conf", "logs", "plugins", "web"):  # Browser is served only if web/ exists
             (self.folder / name).mkdir(exist_ok=True)
@@ -221,7 +223,8 @@ def installed() -> tuple[str, str]:
     from linkwalk.kb.neo4j.private.jars import fetch, locked_jars
     from linkwalk.kb.neo4j.private.java import find_java
 
-    jars, repository = locked_jars(), downloads() / "maven"
+    jars = locked_jars()
+    repository = downloads() / "maven"
     repository.mkdir(parents=True, exist_ok=True)
     with FileLock(downloads() / "download.lock"):
         java = find_java(downloads())

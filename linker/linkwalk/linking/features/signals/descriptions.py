@@ -47,7 +47,8 @@ def shared_words(table: FeatureTable) -> SharedWords:
 
 @kernel
 def _found(words: Lists, groups: Ints, placed: Placed, phrases: Phrases) -> tuple[Ints, Floats]:
-    places, closeness = np.full(len(words.values), NONE), np.zeros(len(words.values), np.float32)
+    places = np.full(len(words.values), NONE)
+    closeness = np.zeros(len(words.values), np.float32)
     for row, group in enumerate(groups):
         for word in range(words.starts[row], words.starts[row + 1]):
             if not holds(list_of(placed.words, group), words.values[word]):

@@ -68,7 +68,9 @@ def pass_messages(
     """
     sources, targets, measures = relations
     received = np.zeros((4, 3, len(groups)), np.float32)
-    sent, stamps, senders = np.zeros((count, 5), np.float32), np.full(count, -1), np.empty(count, np.int64)
+    sent = np.zeros((count, 5), np.float32)
+    stamps = np.full(count, -1)
+    senders = np.empty(count, np.int64)
     seen = 0
     for pair in range(len(sources)):
         source, other = sources[pair], targets[pair]

@@ -62,7 +62,8 @@ def _described(
 
         name_key, head_key, label_key = keys[row, 0], keys[row, 1], keys[row, 2]
         if name_key != key:
-            is_head, has_all = head_key == key and label_key != key, shared >= len(wanted) > 0
+            is_head = head_key == key and label_key != key
+            has_all = shared >= len(wanted) > 0
             own.whole_label = label_key == key
             own.title_head = is_head and marks[row] & schema.HAS_COMMA != 0
             own.same_bare = has_all and size == len(wanted) and key not in (head_key, label_key)

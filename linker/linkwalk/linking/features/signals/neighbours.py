@@ -57,7 +57,8 @@ def shared_words(table: FeatureTable) -> Inputs:
     """
     owners, words = _added_words(table.title.lists, table.groups, table.batch.written.lists)
     votes = _votes(table, owners, words, table.shares(flatness=2))[:, 0]
-    totals, sizes = np.bincount(owners, votes, len(table)), np.bincount(owners, minlength=len(table))
+    totals = np.bincount(owners, votes, len(table))
+    sizes = np.bincount(owners, minlength=len(table))
     return inputs_of({"shared_words": np.log1p(totals / np.maximum(sizes, 1))}, len(table))
 
 

@@ -39,7 +39,8 @@ def _described(features: Array, found: Candidates, starts: Ints, counts: tuple[A
             if found.routes[row] & NAMED:
                 most_popular = max(most_popular, popularity[row])
             if found.routes[row] & (NAMED | _LONGER) or found.uses[row]:
-                most_links, most_uses = max(most_links, links[row]), max(most_uses, entity_uses[row])
+                most_links = max(most_links, links[row])
+                most_uses = max(most_uses, entity_uses[row])
                 best_share = max(best_share, found.share[row])
         # The more often the name is a link's text, the surer its shares.
         believed = name_uses / (name_uses + 3)

@@ -61,7 +61,8 @@ def _described(features: Array, starts: Ints, cosines: Floats, profiles: Ints, t
                 own.nearby_fit, own.text_fit, own.word_fit = nearby, text, word
                 own.topic_fit, own.topical = topic * topical, topical
                 own.off_topic = max(topical - max(nearby, text), 0)
-                own.nearby_fit_lag, own.text_fit_lag = min(nearby - best_nearby, 0), min(text - best_text, 0)
+                own.nearby_fit_lag = min(nearby - best_nearby, 0)
+                own.text_fit_lag = min(text - best_text, 0)
                 own.own_topic_fit = own_topic * on_own_topic
                 own.topic_clash = (own_topic - topic) * (topical - on_own_topic) * topical
                 own.beside_fit, own.beside_clash = beside, beside_clash
@@ -94,8 +95,10 @@ def _compared(
 ) -> tuple[Floats, Ints, Ints]:
     cosines = np.zeros((len(groups), BESIDE_CLASH + 1), np.float32)
     best_topics, own_topics = np.full(len(groups), -1), np.full(len(groups), -1)
-    whole, rest = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
-    nearby, profile = np.zeros(topics.shape[1], np.float32), np.zeros(topics.shape[1], np.float32)
+    whole = np.zeros(topics.shape[1], np.float32)
+    rest = np.zeros(topics.shape[1], np.float32)
+    nearby = np.zeros(topics.shape[1], np.float32)
+    profile = np.zeros(topics.shape[1], np.float32)
     words, weights = np.zeros(0, np.int64), np.zeros(0, np.float32)
     beside = np.zeros(topics.shape[1], np.float32)
     group, piece, topic, beside_topical = -1, -1, 0, np.float32(0)
@@ -149,7 +152,8 @@ def _read_round(
     Return those words, each with a weight that falls with its distance and scales its vector to about length 1.
     """
     first, stop = text.firsts[mentions.pieces[group]], text.stops[mentions.pieces[group]]
-    own_codes, occurrences = list_of(mentions.words, group), list_of(mentions.occurrences, group)
+    own_codes = list_of(mentions.words, group)
+    occurrences = list_of(mentions.occurrences, group)
     words = np.empty(2 * REACH * len(occurrences), np.int64)
     weights, count = np.empty(len(words), np.float32), 0
     nearby[:] = 0

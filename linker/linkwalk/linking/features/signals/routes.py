@@ -46,7 +46,8 @@ def _described(
         of_groups[group] |= found.routes[row]
     for row, own in enumerate(features):
         by, group = found.routes[row], found.groups[row]
-        is_title, is_qualified = by & _TITLE != 0, marks[row] & schema.QUALIFIED != 0
+        is_title = by & _TITLE != 0
+        is_qualified = marks[row] & schema.QUALIFIED != 0
         own.title = is_title and not is_qualified
         own.qualified_title = is_title and is_qualified
         own.listed = by & (_LISTED | _REDIRECT) == _LISTED

@@ -58,7 +58,8 @@ def fits_to_others(
     not vouch for itself, or any two names would gain by agreeing on a popular one.
     """
     expected = np.zeros((len(votes), units.shape[1]), np.float32)
-    leaders, has_vector = np.full(len(votes), -1), np.zeros(len(units), np.bool_)
+    leaders = np.full(len(votes), -1)
+    has_vector = np.zeros(len(units), np.bool_)
     is_heard = np.zeros(len(votes), np.bool_)
     for group in range(len(votes)):
         for row in range(starts[group], starts[group + 1]):

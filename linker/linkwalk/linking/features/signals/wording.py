@@ -23,7 +23,8 @@ def _described(features: Array, found: Candidates, named: Flags, closest: Floats
             own.loose_words = np.sqrt(covered * covering)
             own.loose_covering = covering
             own.broader, own.narrower = covering > 0.99, covered > 0.99
-        likeness, is_closest = 4 * max(meaning - 0.5, 0), meaning > 0 and meaning >= closest[row]
+        likeness = 4 * max(meaning - 0.5, 0)
+        is_closest = meaning > 0 and meaning >= closest[row]
         if is_encoded:  # an encoder's cosines have weights of their own
             own.name_meaning, own.closest_meaning = likeness, is_closest
             own.lagging_meaning = 4 * (meaning - closest[row]) * (meaning != 0)
