@@ -8,7 +8,7 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import ANCHOR
 from linkwalk.runtime.arrays import Flags, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import numbered, paired
+from linkwalk.runtime.ragged import numbered
 from linkwalk.text.language import Words
 
 FEWEST_LETTERS = 4
@@ -35,7 +35,7 @@ def near_names(kb: KnowledgeBase, words: Words, firsts: Ints, stops: Ints, is_do
     is_new = np.zeros(len(words), np.bool_)
     is_new[read] = ~lexicon.has(tokens.hashes[read])
     phrases, places = _suspects(asked, firsts, stops, is_doubted, is_new)
-    distinct, numbers = numbered(paired(tokens.hashes[places], tokens.ends[places] - tokens.starts[places]))
+    distinct, numbers = numbered(words.spellings[places])
     others = lexicon.one_letter_off(words.language, words.plain(places[distinct])).take(numbers)
     phrases, places = phrases[others.owners], places[others.owners]
     replacements = lexicon.key(others.values), lexicon.power(others.values)

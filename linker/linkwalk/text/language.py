@@ -20,7 +20,17 @@ from linkwalk.runtime.ragged import Ragged, numbered
 from linkwalk.runtime.searching import place_of
 from linkwalk.text import english, word_lists
 from linkwalk.text.names import folded
-from linkwalk.text.tokens import BASE, NUMBER, Tokens, code_points, mixed, phrase_keys, spread, tokens_of
+from linkwalk.text.tokens import (
+    BASE,
+    NUMBER,
+    Tokens,
+    code_points,
+    first_spelt_alike,
+    mixed,
+    phrase_keys,
+    spread,
+    tokens_of,
+)
 
 FUNCTION, FIRM, HONORIFIC, DIGITS, WORK, IMPERSONAL, CALENDAR, PLACE_CUE = (1 << bit for bit in range(8))
 FILLER = FUNCTION  # the one mark that a stem has
@@ -81,6 +91,14 @@ class Words:
         return list(map(_plain, self.written(places)))
 
     @cached_property
+    def spellings(self) -> Ints:
+        """A number for each word, which only words that are written exactly alike share.
+
+        Work is shared among texts by this and never by a hash, so that no text changes how another is read.
+        """
+        return first_spelt_alike(self.points, self.tokens.starts, self.tokens.ends)
+
+    @cached_property
     def sizes(self) -> Ints:
         """The number of words in each text."""
         return self.firsts[1:] - self.firsts[:-1]
@@ -132,7 +150,7 @@ class Words:
 
 
 class _WordTable:
-    """Remembers the key that a function gives each word, by its spelling, since a caller could make hashes collide."""
+    """Remembers the key that a function gives each word, by its spelling."""
 
     def __init__(self, compute: Callable[[list[str]], Ints]) -> None:
         self._compute = compute
@@ -140,7 +158,7 @@ class _WordTable:
         self._lock = threading.Lock()
 
     def keys_of(self, words: Words) -> Ints:
-        places, back = numbered(words.tokens.hashes)
+        places, back = numbered(words.spellings)
         spellings = words.written(places)
         with self._lock:
             if len(self._keys) > _REMEMBERED_WORDS:

@@ -11,10 +11,12 @@ import numpy as np
 
 from linkwalk.runtime.arrays import Array, Flags, Ints
 from linkwalk.runtime.compiled import kernel, non_allocating
+from linkwalk.runtime.hashing import EMPTY, new_table, slot_of
 from linkwalk.text.names import folded
 from linkwalk.text.word_lists import GREEK_LETTERS, PARTICLES
 
 BASE = 0x100000001B3
+_POSITIVE = 2**63 - 1  # the bits of a key that cannot be EMPTY
 _UNSEEN, _GAP, _SILENT, _APOSTROPHE, _SIGN, _ALONE, _SMALL, _CAPITAL, _DIGIT, _CASELESS, _PARTICLE = range(11)
 LOWER, TITLE, UPPER, MIXED, NUMBER, CASELESS = range(6)  # the shapes of words
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uff66-\uff9f]")
@@ -203,13 +205,34 @@ def phrase_keys(hashes: Ints, powers: Ints, firsts: Ints, stops: Ints) -> Ints:
 
 
 @kernel
-def exact_keys(points: Array, starts: Ints, ends: Ints) -> Ints:
-    """Return a key for each stretch of code points, in which capitals and accents count."""
-    keys = np.zeros(len(starts), np.int64)
-    for number, start in enumerate(starts):
-        for point in points[start : ends[number]]:
-            keys[number] = keys[number] * BASE + point
-    return keys
+def first_spelt_alike(points: Array, starts: Ints, ends: Ints) -> Ints:
+    """Return for each word the first one with the same code points. One whose hash is another's stands for itself."""
+    table = new_table(len(starts))
+    holders = np.empty(len(table), np.int64)
+    firsts = np.arange(len(starts))
+    for word, start in enumerate(starts):
+        key = 0
+        for place in range(start, ends[word]):
+            key = key * BASE + points[place]
+        key &= _POSITIVE
+        slot = slot_of(table, key)
+        if table[slot] == EMPTY:
+            table[slot] = key
+            holders[slot] = word
+        elif _are_alike(points, start, ends[word], starts[holders[slot]], ends[holders[slot]]):
+            firsts[word] = holders[slot]
+    return firsts
+
+
+@non_allocating
+def _are_alike(points: Array, start: int, end: int, other_start: int, other_end: int) -> bool:
+    length = end - start
+    if other_end - other_start != length:
+        return False
+    shared = 0
+    while shared < length and points[start + shared] == points[other_start + shared]:
+        shared += 1
+    return shared == length
 
 
 @kernel

@@ -19,7 +19,6 @@ from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import add_scaled, kernel
 from linkwalk.runtime.ragged import Ragged, numbered, starts_of
 from linkwalk.text.language import DIGITS, FUNCTION, Language, Words, marked
-from linkwalk.text.tokens import exact_keys
 from linkwalk_client.errors import SetupError
 
 DIMENSIONS = 128  # both kinds of table put their most useful dimensions first
@@ -64,8 +63,7 @@ class WordVectors:
         """
         places = (counted & ~marked(words.codes, FUNCTION | DIGITS)).nonzero()[0]
         is_lowered = np.zeros(len(places), np.bool_) if opens is None else opens[places]
-        keys = exact_keys(words.points, words.tokens.starts[places], words.tokens.ends[places])
-        firsts, numbers = numbered(keys + keys + is_lowered)
+        firsts, numbers = numbered(2 * words.spellings[places] + is_lowered)
         spellings = zip(words.written(places[firsts]), is_lowered[firsts].tolist(), strict=True)
         tokens = [(), *starmap(self._tokens_of, spellings)]
         starts = starts_of(np.fromiter(map(len, tokens), np.int64, len(tokens)))
