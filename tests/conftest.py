@@ -1,5 +1,6 @@
 """One real Neo4j with GDS for the whole run, with the demo's sample imported as `sample`."""
 
+import gc
 import os
 import secrets
 from contextlib import nullcontext
@@ -22,11 +23,14 @@ JAVA_FLAGS = (
     # Their lives are too short to repay full optimisation, and the quick compiler's default cache is too small.
     "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:MetaspaceSize=512m "
     # The jars have been checked against their digests.
-    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote"
+    "-XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote "
+    # Page faults are slow on virtual machines. Only Linux has this flag.
+    "-XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages"
 )
 # The files that mostly wait go first, beside the longest. A restart goes last, since Neo4j is slow for a while after.
 TURNS = {"test_faults.py": -3, "test_release.py": -2, "test_overload.py": -1, "test_restart.py": 1}
 
+gc.set_threshold(100_000)  # as the command does, since the libraries and Numba's compiler leave a large heap
 settings.register_profile(
     "quick", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
