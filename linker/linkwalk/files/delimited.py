@@ -21,9 +21,9 @@ Row = tuple[int, list[str]]
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_QUOTED_CELL = re.compile(r'"((?:[^"]|"")*+)"')
-_STAYS_INSIDE_QUOTES = re.compile(r'(?:[^"\t]|"")*+')
-_ENDS_INSIDE_QUOTES = re.compile(r'(?:^|\t)"(?:[^"\t]|"")*+\Z')
+_QUOTED_CELL = re.compile(r'"((?>(?:[^"]++|"")*))"')
+_STAYS_INSIDE_QUOTES = re.compile(r'(?>(?:[^"\t]++|"")*)')
+_ENDS_INSIDE_QUOTES = re.compile(r'(?:^|\t)"(?>(?:[^"\t]++|"")*)\Z')
 
 
 class BadRow(InvalidInput):

@@ -12,7 +12,7 @@ _STANDS_FOR = (
 )
 _ATTRIBUTE = r"""\s+[\w:-]+\s*=\s*(?:"[^"<]*+"|'[^'<]*+'|[^\s"'<>]++)"""
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,9}|#\d{1,7}|#[xX][0-9A-Fa-f]{1,6});")
-_MARKUP = re.compile(rf"</?(\w+)(?:{_ATTRIBUTE})*+\s*/?>|{_ENTITY.pattern}")
+_MARKUP = re.compile(rf"</?(\w+)(?>(?:{_ATTRIBUTE})*)\s*/?>|{_ENTITY.pattern}")
 _LONGEST_ENTITY = 12
 
 

@@ -23,12 +23,11 @@ _SYNONYMS = frozenset({"synonym", "exact_synonym", "narrow_synonym", "broad_syno
 
 _STANZA = re.compile(r"\[(\w+)\]\s*(?:!.*)?")
 _PAIR = re.compile(r"([\w.-]+)\s*:\s*(.*)", re.DOTALL)
-_QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)', re.DOTALL)
+_INSIDE_QUOTES = r'(?>(?:[^"\\]++|\\.)*)'
+_QUOTED = re.compile(rf'"({_INSIDE_QUOTES})"\s*(\w*)', re.DOTALL)
+_MODIFIERS = r'\{\s*[^\s={}]++\s*=(?>(?:[^"{}]++|"' + _INSIDE_QUOTES + r'")*)\}'
 # Writers escape neither the "!" inside a word nor the braces of a chemical's name.
-_TRAILER = re.compile(
-    r"""(?: (?<=\s) \{ \s* [^\s={}]++ \s* = (?: [^"{}] | "(?:[^"\\]|\\.)*+" )*+ \} \s*+ (?:!.*)? | (?<!\S) !.* ) \Z""",
-    re.DOTALL | re.VERBOSE,
-)
+_TRAILER = re.compile(rf"(?:(?<=\s){_MODIFIERS}\s*+(?:!.*)?|(?<!\S)!.*)\Z", re.DOTALL)
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "W": " "}
 
