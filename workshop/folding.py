@@ -1,37 +1,48 @@
-"""Takes inputs out of the shipped networks of detection and confidence, with no refit.
+"""Takes inputs out of the shipped networks of detection and confidence, and keeps their answers as far as it can.
 
     python -m workshop.folding --spans first.upper words --confidence place
 
 Run it while the code still has those inputs, and then delete them there. Each is predicted from the remaining ones by
-least squares, and its weights are added to theirs in those proportions. So an input that only repeats others goes
-with almost no change to any answer. How far the probabilities move is printed.
+least squares, and its weights are added to theirs in those proportions. The smaller network is then trained to give
+the earlier one's probabilities, which is called distillation. How far the probabilities move is printed.
 """
 
 import argparse
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
+from linkwalk.linking.decision.confidence import evidence
+from linkwalk.linking.methods import Fitted
+from linkwalk.linking.pipeline import solve
+from linkwalk.linking.settings import settings_of
+from linkwalk.models.descent import Descent
 from linkwalk.models.network import Inputs, Network, probability
 from linkwalk.models.ranking import Model, shipped_model
 from linkwalk.runtime.arrays import Array, Floats
+from linkwalk.runtime.clock import Clock
 from linkwalk.training.detection import span_rows
+from linkwalk.training.examples import Example, in_batches
 from linkwalk.training.ranking import solved, stacked
+from linkwalk_client.options import Options
 from workshop.mixture import Mixture
 from workshop.parallel import examples_in
 from workshop.ranking import MIXTURES, SHIPPED, mixture_of, opener
 
-EVERY = 3  # one document in so many is used
 SURE_ROW_WEIGHT = 0.02  # close calls count for more, and rows that are beyond doubt still count for this
 RIDGE = 1e-4  # keeps the solution small where inputs repeat each other
+SOLVED_ROWS = 500_000  # about as many are enough for least squares
+STEPS, BATCH, RATE = 30_000, 512, 1e-3
+PENALTY = 1e-6  # holds the weights near the folded ones where no row says otherwise
 
 
 def substitution(inputs: Inputs, kept: tuple[str, ...], chances: Floats) -> Floats:
     """Return the matrix that predicts all inputs from the `kept` ones. Its last row and column are for the bias."""
-    weights = chances * (1 - chances) + SURE_ROW_WEIGHT
-    values = np.column_stack([inputs.values, np.ones(len(weights))])
+    every = 1 + len(chances) // SOLVED_ROWS
+    weights = (chances * (1 - chances))[::every] + SURE_ROW_WEIGHT
+    values = np.column_stack([inputs.values[::every], np.ones(len(weights))])
     products = (values.T * weights) @ values / weights.sum() + RIDGE * np.eye(values.shape[1])
     places = [*map(inputs.names.index, kept), len(inputs.names)]
     return np.linalg.solve(products[np.ix_(places, places)], products[places]).astype(np.float32)
@@ -42,27 +53,59 @@ def folded(network: Network, names: tuple[str, ...], kept: tuple[str, ...], matr
     return Network(kept, (matrix @ network.first_layer(names), *network.layers[1:]))
 
 
+def distilled(start: Network, inputs: Inputs, chances: Floats, offsets: Floats) -> Network:
+    """Train a network so that its outputs, added to the `offsets`, are the log odds of the `chances`."""
+    values = inputs.columns(start.names).values
+    descent = Descent(start, PENALTY, dropped=0)
+    random = np.random.default_rng(0)
+    for rate in np.linspace(RATE, 0, STEPS).tolist():
+        rows = random.integers(len(values), size=BATCH)
+        descent.step(values[rows], partial(_errors, offsets[rows], chances[rows]), rate, random)
+    return descent.network()
+
+
+def _errors(offsets: Floats, chances: Floats, outputs: Floats) -> Array:
+    return np.asarray((probability(outputs + offsets) - chances) / len(chances))
+
+
 def _without_span_inputs(model: Model, mixture: Mixture, dropped: Collection[str]) -> Model:
     inputs = stacked([rows.inputs for rows in examples_in(mixture.detection)(span_rows)])
     kept = _remaining(inputs, dropped)
-    before = probability(model.spans(inputs)[:, 0])
-    spans = folded(model.spans, inputs.names, kept, substitution(inputs, kept, before))
-    _print_change("spans", before, probability(spans(inputs)[:, 0]))
+    before = probability(model.spans(inputs))
+    start = folded(model.spans, inputs.names, kept, substitution(inputs, kept, before[:, 0]))
+    spans = distilled(start, inputs, before, np.zeros_like(before))
+    _print_change("spans", before, probability(spans(inputs)))
     return replace(model, spans=spans)
 
 
 def _without_confidence_inputs(model: Model, mixture: Mixture, dropped: Collection[str]) -> Model:
     assert model.recalibration
-    found = examples_in([*mixture.ranking, *mixture.confidence])(partial(solved, model=model))
-    inputs = stacked([batch.evidence for batch in found])
+    given = examples_in([*mixture.ranking, *mixture.confidence])(partial(_given_evidence, model=model))
+    detected = examples_in(mixture.detection)(partial(_detected_evidence, model=model))
+    inputs = stacked([*given, *detected])
     kept = _remaining(inputs, dropped)
-    before = probability((model.linear_odds(inputs) + model.recalibration(inputs))[:, 0])
-    matrix = substitution(inputs, kept, before)
-    recalibration = folded(model.recalibration, inputs.names, kept, matrix)
+    before = probability(model.linear_odds(inputs) + model.recalibration(inputs))
+    matrix = substitution(inputs, kept, before[:, 0])
     calibration = _as_weights(folded(model.linear_odds, inputs.names, kept, matrix))
-    after = probability((Network.linear(calibration)(inputs) + recalibration(inputs))[:, 0])
-    _print_change("confidence", before, after)
+    linear_odds = Network.linear(calibration)(inputs)
+    start = folded(model.recalibration, inputs.names, kept, matrix)
+    recalibration = distilled(start, inputs, before, linear_odds)
+    _print_change("confidence", before, probability(linear_odds + recalibration(inputs)))
     return replace(model, calibration=calibration, recalibration=recalibration)
+
+
+def _given_evidence(examples: Iterable[Example], model: Model) -> Iterator[Inputs]:
+    return (batch.evidence for batch in solved(examples, model))
+
+
+def _detected_evidence(examples: Iterable[Example], model: Model) -> Iterator[Inputs]:
+    """Yield the inputs of confidence for the spans of plain text, many of which are no mentions."""
+    method = Fitted(settings_of(Options()), model)
+    for owners, pieces in in_batches(examples, detect=True):
+        kb = owners[0].kb
+        if batch := method.find_mentions(kb, pieces):
+            outcome, _ = solve(batch, kb, method, Clock())
+            yield evidence(outcome)
 
 
 def _as_weights(linear: Network) -> Mapping[str, float]:
@@ -96,7 +139,7 @@ def main() -> None:
         for name in MIXTURES:
             print(name)
             model = shipped_model(name)
-            mixture = mixture_of(name, opened, is_trial=True).thinned(EVERY).built()
+            mixture = mixture_of(name, opened, is_trial=True).built()
             if arguments.spans:
                 model = _without_span_inputs(model, mixture, arguments.spans)
             if arguments.confidence:
