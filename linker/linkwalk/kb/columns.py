@@ -8,7 +8,7 @@ from typing import Self
 import numpy as np
 
 from linkwalk.runtime.arrays import Array, Flags, Ints
-from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.compiled import kernel, prefetch
 from linkwalk.runtime.ragged import Ragged, among, starts_of
 from linkwalk.runtime.searching import first_places
 from linkwalk.text.tokens import mixed, spread
@@ -185,9 +185,12 @@ def _search(
     """
     asked = np.empty(len(keys), np.int64)
     passed = np.empty(len(keys), np.int64)
+    for number in range(len(keys)):
+        asked[number] = spread(keys[number]) % (8 * len(bits))
+        prefetch(bits.ctypes.data + (asked[number] >> 3))
     count = 0
     for number in range(len(keys)):
-        bit = spread(keys[number]) % (8 * len(bits))
+        bit = asked[number]
         asked[count], passed[count] = number, keys[number]
         count += bits[bit >> 3] >> (bit & 7) & 1
     firsts = first_places(known, passed[:count])

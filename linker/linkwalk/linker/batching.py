@@ -8,7 +8,7 @@ from linkwalk_client.documents import Document
 from linkwalk_client.options import Options
 from linkwalk_client.results import Failure
 
-BATCH_CHARACTERS = 50_000
+BATCH_CHARACTERS = 150_000  # a larger batch is no faster on prose, and takes more memory
 BATCH_DOCUMENTS = 500
 LEAST_CHARACTERS = 50  # even an empty document is some work
 MENTION_CHARACTERS = 100  # of plain text, which are about as much work as one given mention

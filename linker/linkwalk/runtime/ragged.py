@@ -213,9 +213,10 @@ def _numbered(keys: Ints) -> tuple[Ints, Ints]:
 
 def rows_with(keys: Ints, asked: Ints) -> Ragged:
     """Return for each of the `asked` keys the rows of `keys` that have it, in their order."""
-    order = np.argsort(keys, kind="stable")
-    firsts = keys.searchsorted(asked, sorter=order)
-    return slices(order, firsts, keys.searchsorted(asked, "right", order) - firsts)
+    firsts, numbers = numbered(np.append(keys, asked))
+    of_keys = numbers[: len(keys)]
+    rows = Ragged(starts_of(np.bincount(of_keys, minlength=len(firsts))), np.argsort(of_keys, kind="stable"))
+    return rows.take(numbers[len(keys) :])
 
 
 def sums(values: Array, firsts: Ints, stops: Ints) -> Ints:
@@ -284,6 +285,30 @@ def _ranked(groups: Ints, scores: Doubles) -> tuple[Ints, Ints]:
 @non_allocating
 def _is_ahead(groups: Ints, scores: Doubles, row: int, other: int) -> bool:
     return bool(scores[row] > scores[other] if groups[row] == groups[other] else groups[row] < groups[other])
+
+
+def best_of(groups: Ints, scores: Array, limit: int) -> Ints:
+    """Return the first few rows of each group as `ranked` orders them, without sorting the others."""
+    starts = starts_of(np.minimum(np.bincount(groups), limit))
+    return _best_of(_plain(groups), scores.astype(np.float64), starts)
+
+
+@kernel
+def _best_of(groups: Ints, scores: Doubles, starts: Ints) -> Ints:
+    """Insert each row among the best of its group so far. Where those fill their room, the last one drops out."""
+    best = np.empty(starts[-1], np.int64)
+    sizes = np.zeros(len(starts), np.int64)
+    for row, group in enumerate(groups):
+        first, stop = starts[group], starts[group + 1]
+        place = first + sizes[group]
+        sizes[group] += place < stop
+        while place > first and scores[row] > scores[best[place - 1]]:
+            if place < stop:
+                best[place] = best[place - 1]
+            place -= 1
+        if place < stop:
+            best[place] = row
+    return best
 
 
 def maxima(groups: Ints, values: Array, count: int, least: float = 0) -> Floats:

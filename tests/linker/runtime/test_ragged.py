@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from linkwalk.runtime.hashing import index_of
-from linkwalk.runtime.ragged import Ragged, among, ranked
+from linkwalk.runtime.ragged import Ragged, among, best_of, ranked, rows_with
 from linkwalk.runtime.searching import occurrences
 
 NUMBERS = st.lists(st.integers(-5, 5) | st.integers(-(2**63), 2**63 - 1))
@@ -30,6 +30,21 @@ def test_rows_are_ranked_as_a_stable_sort_ranks_them(rows):
     assert places.tolist() == [
         np.count_nonzero(groups[order[:n]] == groups[row]) for n, row in enumerate(order)
     ]
+
+
+@given(st.lists(st.tuples(st.integers(0, 4), st.integers(-3, 3))), st.integers(0, 4))
+def test_the_best_rows_of_each_group_are_the_first_of_a_stable_sort(rows, limit):
+    groups, scores = np.array(rows, np.int64).reshape(-1, 2).T
+    order = np.lexsort((-scores, groups))
+    wanted = [row for group in range(5) for row in order[groups[order] == group][:limit]]
+    assert best_of(groups, scores, limit).tolist() == wanted
+
+
+@given(st.lists(st.integers(-5, 5)), st.lists(st.integers(-7, 7)))
+def test_each_asked_key_gets_the_rows_that_have_it(keys, asked):
+    found = rows_with(np.array(keys, np.int64), np.array(asked, np.int64))
+    wanted = [[row for row, key in enumerate(keys) if key == asked_key] for asked_key in asked]
+    assert [found[number].tolist() for number in range(len(found))] == wanted
 
 
 @given(st.lists(st.integers(-5, 5)), st.lists(st.integers(-7, 7)))

@@ -14,7 +14,7 @@ from linkwalk.linking.candidates.words import WordQuery
 from linkwalk.linking.mentions.tables import IGNORED, Batch
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, ranked, run_starts
+from linkwalk.runtime.ragged import Ragged, best_of, ranked, run_starts
 from linkwalk.text.encoder import encoder_of, unit
 
 BATCH_PAGES = 25_000  # queries × K. The deadline is looked at between so many.
@@ -74,8 +74,8 @@ def by_names(kb: KnowledgeBase, queries: Queries, limit: int, similarity: Simila
     if np.bincount(found.groups).max(initial=0) <= max(LISTED, limit):
         return found
     prior = np.log(kb.entities.pagerank(found.entities))
-    order, places = ranked(found.groups, 100 * (found.similarity + found.share) + prior)
-    return found.take(np.sort(order[places < max(LISTED, limit)]))
+    best = best_of(found.groups, 100 * (found.similarity + found.share) + prior, max(LISTED, limit))
+    return found.take(np.sort(best))
 
 
 def as_candidates(

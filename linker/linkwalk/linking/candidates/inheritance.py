@@ -9,7 +9,7 @@ from linkwalk.linking.candidates.short_names import linked_longer_names
 from linkwalk.linking.candidates.similarity import Similarity
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.ragged import Ragged, found_in, ranked
+from linkwalk.runtime.ragged import Ragged, best_of, found_in
 
 INHERITED = 4  # candidates that a short name takes from each longer one
 
@@ -32,8 +32,7 @@ def with_inherited(kb: KnowledgeBase, batch: Batch, found: Candidates) -> Candid
         return found
     rows, pairs = of_antecedents(batch, found)
     prior = np.log(kb.entities.pagerank(found.entities[rows])) / 20
-    order, places = ranked(pairs, found.named[rows] + found.similarity[rows] + found.share[rows] + prior)
-    best = order[places < INHERITED]
+    best = best_of(pairs, found.named[rows] + found.similarity[rows] + found.share[rows] + prior, INHERITED)
     rows, pairs = rows[best], pairs[best]
     keys, firsts = np.unique(batch.antecedents.short[pairs] << 32 | found.entities[rows], return_index=True)
     is_new = ~found_in(keys, found.keys)

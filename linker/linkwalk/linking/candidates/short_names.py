@@ -9,7 +9,7 @@ from linkwalk.linking.candidates.candidates import Candidates
 from linkwalk.linking.mentions.stating import stated_values, value_phrases
 from linkwalk.linking.mentions.tables import Batch
 from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.ragged import found_in, paired, places_in_runs, ranked
+from linkwalk.runtime.ragged import best_of, found_in, paired, places_in_runs
 
 BEST_KNOWN = 12  # such entities are always candidates
 LINKED = 8  # further ones, which are linked to what another name may mean
@@ -55,6 +55,6 @@ def linked_longer_names(kb: KnowledgeBase, batch: Batch, found: Candidates) -> t
     if kb.entities.has_values:
         stated = stated_values(kb, batch, value_phrases(kb, batch)[0], asking[which], entities)
         support += stated.values.totals(stated.closeness * stated.rarity)
-    order, places = ranked(which, support)
-    linked = order[(places < LINKED) & (support[order] > 0)]
+    best = best_of(which, support, LINKED)
+    linked = best[support[best] > 0]
     return asking[which[linked]], entities[linked]

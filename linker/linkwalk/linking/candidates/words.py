@@ -8,7 +8,7 @@ from linkwalk.kb.base import KnowledgeBase
 from linkwalk.kb.schema import rarity
 from linkwalk.runtime.arrays import Array, Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Lists, Ragged, numbered, paired, ranked
+from linkwalk.runtime.ragged import Lists, Ragged, best_of, numbered, paired, ranked
 from linkwalk.text.language import FILLER, marked
 
 POSTINGS = 5  # pages that are read for each word, as a multiple of K
@@ -53,10 +53,8 @@ class WordQuery:
         covered, covering = self.coverage(names, pages)
         kept = (any_word[names] | (covered > 0.99)).nonzero()[0]
         kept = kept[numbered(paired(names[kept], pages[kept]))[0]]
-        order, places = ranked(
-            names[kept], (covered * np.where(any_word[names], covering + 0.5, 1))[kept].round(3)
-        )
-        best = kept[order[places < limit]]
+        fits = covered * np.where(any_word[names], covering + 0.5, 1)
+        best = kept[best_of(names[kept], fits[kept].round(3), limit)]
         return names[best], pages[best]
 
 

@@ -9,7 +9,7 @@ from linkwalk.linking.mentions.names import Names, column_of
 from linkwalk.linking.mentions.tables import IGNORED, Antecedents, Batch
 from linkwalk.linking.spans.detection import LIKELY
 from linkwalk.runtime.arrays import Ints
-from linkwalk.runtime.ragged import Ragged, paired, ranked, rows_with
+from linkwalk.runtime.ragged import Ragged, best_of, paired, rows_with
 from linkwalk.text import english
 from linkwalk.text.word_lists import FUNCTION_WORDS, GENERATIONS, HONORIFICS
 
@@ -43,8 +43,7 @@ def antecedents(batch: Batch) -> Antecedents:
     fits = (fullness[long] > fullness[short]) & ((ways != ACRONYM) | may_be_acronym[groups.names[short]])
     short, long, ways = short[fits], long[fits], ways[fits]
     is_referent = batch.name_keys[long] == groups.referents[short]
-    order, places = ranked(short, is_referent * len(batch) - abs(long - short))
-    nearest = order[places < NEAREST]
+    nearest = best_of(short, is_referent * len(batch) - abs(long - short), NEAREST)
     return Antecedents(short[nearest], long[nearest], ways[nearest])
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from linkwalk.kb.base import KnowledgeBase
 from linkwalk.runtime.arrays import Flags, Floats, Ints, ShortInts
 from linkwalk.runtime.compiled import kernel
+from linkwalk.runtime.ragged import numbered
 from linkwalk.text.casing import ACRONYM, COLUMNS, IN_LOWER, OPENING, PART, WHOLE, english_casing
 
 _LEAST_WORDS = 100_000
@@ -25,9 +26,11 @@ class Usage(NamedTuple):
 
 def usage(kb: KnowledgeBase, keys: Ints, is_counted: Flags | None = None) -> Usage:
     """Return how each key is used, by the source that has seen it more. One that is not counted is never used."""
-    own = kb.about.casing.of(keys)
-    shipped = english_casing().of(keys) if kb.about.language.is_english else own
-    return Usage(*_merged(own, shipped, np.ones(len(keys), np.bool_) if is_counted is None else is_counted))
+    firsts, numbers = numbered(keys)
+    own = kb.about.casing.of(keys[firsts])
+    shipped = english_casing().of(keys[firsts]) if kb.about.language.is_english else own
+    is_counted = np.ones(len(keys), np.bool_) if is_counted is None else is_counted
+    return Usage(*_merged(own.take(numbers, axis=0), shipped.take(numbers, axis=0), is_counted))
 
 
 @kernel
