@@ -54,7 +54,7 @@ def _dice(names: Array, owners: Ints, others: Array) -> Floats:
         if owners[other] != owner:
             owner = owners[other]
             wanted = _grams(names, name_ends[owner - 1] + 1 if owner else 0, name_ends[owner], grams)
-            table = new_table(2 * wanted)
+            table = new_table(4 * wanted)
             tallies = np.zeros((len(table), 3), np.int64)
             for gram in grams[:wanted]:
                 slot = slot_of(table, gram)
@@ -63,11 +63,10 @@ def _dice(names: Array, owners: Ints, others: Array) -> Floats:
         offered, shared = _grams(others, ends[other - 1] + 1 if other else 0, ends[other], grams), 0
         for gram in grams[:offered]:
             slot = slot_of(table, gram)
-            if tallies[slot, 1] != other:
-                tallies[slot, 1], tallies[slot, 2] = other, 0
-            if tallies[slot, 2] < tallies[slot, 0]:
-                tallies[slot, 2] += 1
-                shared += 1
+            met = tallies[slot, 2] * (tallies[slot, 1] == other)
+            shared += met < tallies[slot, 0]
+            tallies[slot, 1] = other
+            tallies[slot, 2] = met + 1
         scores[other] = 2 * shared / (wanted + offered)
     return scores
 
