@@ -15,18 +15,13 @@ from functools import partial
 import numpy as np
 
 from linkwalk.linking.decision.confidence import evidence
-from linkwalk.linking.methods import Fitted
-from linkwalk.linking.pipeline import solve
-from linkwalk.linking.settings import settings_of
 from linkwalk.models.descent import Descent
 from linkwalk.models.network import Inputs, Network, probability
 from linkwalk.models.ranking import Model, shipped_model
 from linkwalk.runtime.arrays import Array, Floats
-from linkwalk.runtime.clock import Clock
-from linkwalk.training.detection import span_rows
-from linkwalk.training.examples import Example, in_batches
+from linkwalk.training.detection import solved_spans, span_rows
+from linkwalk.training.examples import Example
 from linkwalk.training.ranking import solved, stacked
-from linkwalk_client.options import Options
 from workshop.mixture import Mixture
 from workshop.parallel import examples_in
 from workshop.ranking import MIXTURES, SHIPPED, mixture_of, opener
@@ -99,13 +94,8 @@ def _given_evidence(examples: Iterable[Example], model: Model) -> Iterator[Input
 
 
 def _detected_evidence(examples: Iterable[Example], model: Model) -> Iterator[Inputs]:
-    """Yield the inputs of confidence for the spans of plain text, many of which are no mentions."""
-    method = Fitted(settings_of(Options()), model)
-    for owners, pieces in in_batches(examples, detect=True):
-        kb = owners[0].kb
-        if batch := method.find_mentions(kb, pieces):
-            outcome, _ = solve(batch, kb, method, Clock())
-            yield evidence(outcome)
+    """Return the inputs of confidence for the spans of plain text, many of which are no mentions."""
+    return (evidence(outcome) for _, outcome in solved_spans(examples, model))
 
 
 def _as_weights(linear: Network) -> Mapping[str, float]:

@@ -183,14 +183,14 @@ def _search(
 
     Unless `kept` is empty, only those rows count.
     """
+    key_bits = np.empty(len(keys), np.int64)
+    for number in range(len(keys)):
+        key_bits[number] = spread(keys[number]) % (8 * len(bits))
+        prefetch(bits.ctypes.data + (key_bits[number] >> 3))
     asked = np.empty(len(keys), np.int64)
     passed = np.empty(len(keys), np.int64)
-    for number in range(len(keys)):
-        asked[number] = spread(keys[number]) % (8 * len(bits))
-        prefetch(bits.ctypes.data + (asked[number] >> 3))
     count = 0
-    for number in range(len(keys)):
-        bit = asked[number]
+    for number, bit in enumerate(key_bits):
         asked[count], passed[count] = number, keys[number]
         count += bits[bit >> 3] >> (bit & 7) & 1
     firsts = first_places(known, passed[:count])

@@ -4,7 +4,7 @@ import numpy as np
 
 from linkwalk.runtime.arrays import Array, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, ranked, run_starts
+from linkwalk.runtime.ragged import Ragged, best_of, run_starts
 
 
 def distinct(keys: Ints) -> Ints:
@@ -21,9 +21,8 @@ def sorted_lists(owners: Array, keys: Array, count: int) -> Ragged:
 
 def heaviest(lists: Ragged, weights: Floats, most: int) -> Ragged:
     """Return the lists with at most so many keys each, so that comparing two takes a bounded time."""
-    order, places = ranked(lists.owners, weights[lists.values])
-    kept = np.zeros(len(order), np.bool_)
-    kept[order[places < most]] = True
+    kept = np.zeros(len(lists.values), np.bool_)
+    kept[best_of(lists.owners, weights[lists.values], most)] = True
     return lists.where(kept)
 
 

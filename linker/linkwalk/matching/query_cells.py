@@ -11,7 +11,7 @@ from linkwalk.matching.calibration import chances
 from linkwalk.matching.columns import Column
 from linkwalk.models.network import log_odds
 from linkwalk.runtime.arrays import Doubles, Ints
-from linkwalk.runtime.ragged import ranked
+from linkwalk.runtime.ragged import best_of
 from linkwalk_client.errors import InvalidInput
 
 Cells = Mapping[str, str]  # of one query, by their titles
@@ -46,8 +46,7 @@ def evidence(
     if not comparisons:
         return added, differing
     # A tie says nothing: the column that breaks it agrees with one of the namesakes, however little it is worth.
-    order, places = ranked(queries, odds)
-    best = order[places == 0]
+    best = best_of(queries, odds, 1)
     is_best = odds == odds[best][queries[best].searchsorted(queries)]
     best = best[np.bincount(queries, is_best)[queries[best]] == 1]
     anchors = [Comparison(levels[best], log_u[best], kind) for levels, log_u, kind in comparisons]

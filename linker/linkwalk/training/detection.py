@@ -12,6 +12,7 @@ import numpy as np
 from linkwalk.kb.corrections import Corrections
 from linkwalk.linking.decision.confidence import confidences, evidence
 from linkwalk.linking.decision.selection import linked_spans
+from linkwalk.linking.features.scored import Outcome
 from linkwalk.linking.mentions.finding import passage_of
 from linkwalk.linking.methods import Fitted
 from linkwalk.linking.pieces import Piece
@@ -74,18 +75,25 @@ def span_rows(examples: Iterable[Example]) -> Iterator[Rows]:
         yield _rows(spans.features, judged, targets, weights, np.zeros_like(weights), np.ones_like(weights))
 
 
-def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
-    """Link the likely spans, and yield those that the gold judges."""
+def solved_spans(examples: Iterable[Example], model: Model) -> Iterator[tuple[list[Example], Outcome]]:
+    """Link the likely spans. Yield for each batch that has some the example of each piece, and the outcome."""
     method = Fitted(settings_of(Options()), model)
     for owners, pieces in in_batches(examples, detect=True):
         kb = owners[0].kb
         batch = method.find_mentions(kb, pieces)
-        if not (spans := batch.spans):
-            continue
-        outcome, _ = solve(batch, kb, method, Clock())
+        if batch.spans:
+            outcome, _ = solve(batch, kb, method, Clock())
+            yield owners, outcome
+
+
+def link_rows(examples: Iterable[Example], model: Model) -> Iterator[Rows]:
+    """Link the likely spans, and yield those that the gold judges."""
+    for owners, outcome in solved_spans(examples, model):
+        batch, spans = outcome.batch, outcome.batch.spans
+        assert spans
         known = evidence(outcome)
         linked = linked_spans(spans, outcome, known, confidences(outcome, known, model))
-        places, judged = _gold_places(owners, pieces, spans)
+        places, judged = _gold_places(owners, batch.pieces, spans)
         winners = np.append(outcome.table.entities, -1)[outcome.winners[batch.group_of[batch.detected]]]
         weights = np.array([(example.weight, example.weight) for example in owners])[spans.pieces]
         targets = np.zeros((len(spans), 2), np.bool_)

@@ -16,7 +16,7 @@ from linkwalk.matching.lists import shared
 from linkwalk.matching.verdicts import NO_MATCH, REVIEW, SAFE
 from linkwalk.models.network import probability
 from linkwalk.runtime.arrays import Array, Floats, Ints
-from linkwalk.runtime.ragged import among, ranked
+from linkwalk.runtime.ragged import among, best_of
 from linkwalk.text import english
 from linkwalk.text.names import normalise
 
@@ -109,8 +109,7 @@ def _best(left: Ints, right: Ints, chances: Floats, count: int) -> tuple[Ints, I
     owners = np.append(left, right)
     others = np.append(right, left)
     values = np.tile(chances, 2)
-    order, places = ranked(owners, values)
-    best = order[places == 0]
+    best = best_of(owners, values, 1)
     partners, pairs = np.full((2, count), -1)
     partners[owners[best]], pairs[owners[best]] = others[best], best % max(len(left), 1)
     return partners, pairs, np.bincount(owners, values, count) / np.bincount(owners, minlength=count).clip(1)

@@ -8,7 +8,7 @@ import numpy as np
 from linkwalk.matching.duplicates.rows import Rows
 from linkwalk.matching.lists import distinct
 from linkwalk.runtime.arrays import Flags, Ints
-from linkwalk.runtime.ragged import Ragged, ranked
+from linkwalk.runtime.ragged import Ragged, best_of
 
 NEAREST = 6  # names that are most like each name
 POSTINGS = 2_000  # that are read to find those
@@ -71,8 +71,8 @@ def _pairs(rows: Rows, is_new: Flags) -> Iterator[tuple[Ints, Ints]]:
 
 
 def _first(lists: Ragged, worth: np.ndarray, most: int) -> Ragged:
-    order, places = ranked(lists.owners, worth)
-    return Ragged.grouped(lists.owners[order[places < most]], lists.values[order[places < most]], len(lists))
+    best = best_of(lists.owners, worth, most)
+    return Ragged.grouped(lists.owners[best], lists.values[best], len(lists))
 
 
 def _beside(keys: list[Ints], orders: list[Ints]) -> Iterator[tuple[Ints, Ints]]:

@@ -18,7 +18,7 @@ from linkwalk.matching.lists import heaviest, sorted_lists
 from linkwalk.matching.spellings import KEY, as_typed
 from linkwalk.runtime.arrays import Flags, Floats, Ints
 from linkwalk.runtime.compiled import kernel
-from linkwalk.runtime.ragged import Ragged, among, distinct, numbered, ranked
+from linkwalk.runtime.ragged import Ragged, among, best_of, distinct, numbered
 from linkwalk.text.names import normalise, words
 from linkwalk.text.writing import signs_of
 
@@ -84,9 +84,9 @@ class Rows:
 
     def _longer_names(self) -> Ragged:
         """Return for each name the longer ones that hold all its words, as "Ada Quill" does for "Quill"."""
-        order, places = ranked(self.words.owners, -self.word_names.sizes[self.words.values])
+        best = best_of(self.words.owners, -self.word_names.sizes[self.words.values], 1)
         rarest = np.full(len(self.names), -1)
-        rarest[self.words.owners[order[places == 0]]] = self.words.values[order[places == 0]]
+        rarest[self.words.owners[best]] = self.words.values[best]
         found = _holding_all(
             self.words.starts, self.words.values, rarest, self.word_names.starts, self.word_names.values
         )
